@@ -1,0 +1,135 @@
+#include "core/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <filesystem>
+#include <mutex>
+#include <set>
+
+#include "tidemark/error.hpp"
+
+namespace tidemark {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct LiveFolders {
+  std::mutex mutex;
+  std::set<std::string> paths;
+};
+
+LiveFolders& live_folders() {
+  static LiveFolders folders;
+  return folders;
+}
+
+void write_all(const Descriptor& file, std::string_view content, const std::string& path) {
+  while (!content.empty()) {
+    const ssize_t written = ::write(file.number(), content.data(), content.size());
+    if (written < 0) throw_system_error(path, "write");
+    content.remove_prefix(static_cast<std::size_t>(written));
+  }
+}
+
+}  // namespace
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) ::close(number_);
+}
+
+void throw_system_error(const std::string& path, const std::string& action) {
+  const int code = errno;
+  const char* hint = code == ENOENT                    ? "check the path"
+                     : code == EACCES || code == EROFS ? "check the permissions of the file and its folder"
+                     : code == ENOSPC                  ? "free some disk space and run again"
+                                                       : "";
+  throw Error{{path}, fmt::format("cannot {} it: {}", action, std::generic_category().message(code)), hint};
+}
+
+bool file_exists(const std::string& path) {
+  std::error_code problem;
+  // What cannot be looked at counts as there, so that opening it reports the real cause.
+  return fs::exists(path, problem) || (problem && problem != std::errc::filename_too_long);
+}
+
+std::string read_file(const std::string& path, std::size_t limit_mb) {
+  const Descriptor file{::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  struct stat status {};
+  if (file.number() < 0 || ::fstat(file.number(), &status) != 0) throw_system_error(path, "read");
+  std::string content;
+  std::array<char, 1 << 16> block{};
+  while (std::max(content.size(), static_cast<std::size_t>(status.st_size)) <= limit_mb << 20U) {
+    const ssize_t count = ::read(file.number(), block.data(), block.size());
+    if (count < 0) throw_system_error(path, "read");
+    if (count == 0) return content;
+    content.append(block.data(), static_cast<std::size_t>(count));
+  }
+  throw Error{{path}, fmt::format("the file is larger than the limit of {} MB", limit_mb)};
+}
+
+void replace_file(const std::string& path, std::string_view content) {
+  struct stat old {};
+  const bool existed = ::stat(path.c_str(), &old) == 0;
+  if (existed && !S_ISREG(old.st_mode)) {  // Such as /dev/stdout or a pipe, which must not be renamed over.
+    const Descriptor device{::open(path.c_str(), O_WRONLY | O_CLOEXEC)};
+    if (device.number() < 0) throw_system_error(path, "write");
+    return write_all(device, content, path);
+  }
+  if (existed && ::access(path.c_str(), W_OK) != 0) throw_system_error(path, "write");
+  const fs::path target = canonical_path(path);
+  const std::string draft = fmt::format("{}.{}.tmp", target.string(), ::getpid());
+  try {
+    const Descriptor file{::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666)};
+    if (file.number() < 0 || (existed && ::fchmod(file.number(), old.st_mode) != 0)) throw_system_error(path, "write");
+    write_all(file, content, path);
+    if (::fsync(file.number()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) throw_system_error(path, "write");
+  } catch (const Error&) {
+    ::unlink(draft.c_str());
+    throw;
+  }
+  // Makes the rename itself durable. Some file systems cannot sync a folder, and the content is in place by now.
+  const Descriptor folder{::open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
+  ::fsync(folder.number());
+}
+
+std::string beside(const std::string& file, const std::string& path) { return fs::path{file}.parent_path() / path; }
+
+std::string canonical_path(const std::string& path) {
+  std::error_code problem;
+  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, problem), problem);
+  return problem ? path : resolved.string();
+}
+
+std::string file_stem(const std::string& path) { return fs::path{path}.stem(); }
+
+ScratchFolder::~ScratchFolder() {
+  if (path_.empty()) return;
+  const std::scoped_lock lock{live_folders().mutex};
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+  live_folders().paths.erase(path_);
+}
+
+const std::string& ScratchFolder::path() {
+  if (!path_.empty()) return path_;
+  const std::scoped_lock lock{live_folders().mutex};
+  std::string pattern = fs::temp_directory_path() / "tidemark-XXXXXX";
+  if (::mkdtemp(pattern.data()) == nullptr) throw_system_error(pattern, "create");
+  live_folders().paths.insert(pattern);
+  return path_ = pattern;
+}
+
+std::string ScratchFolder::new_file_name() { return fmt::format("{}/{}", path(), ++files_); }
+
+void ScratchFolder::remove_all_now() {
+  const std::scoped_lock lock{live_folders().mutex};
+  std::error_code ignored;
+  for (const std::string& path : live_folders().paths) fs::remove_all(path, ignored);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace tidemark {
+
+/// Owns a POSIX file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number) : number_{number} {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor();
+  [[nodiscard]] int number() const { return number_; }
+
+ private:
+  int number_;
+};
+
+/// Throws Error for the system call that has just failed on `path`.
+[[noreturn]] void throw_system_error(const std::string& path, const std::string& action);
+
+[[nodiscard]] bool file_exists(const std::string& path);
+/// Throws Error if the file cannot be read or is larger than `limit_mb` megabytes.
+[[nodiscard]] std::string read_file(const std::string& path, std::size_t limit_mb);
+/// Readers see the old content or the new, also after a crash. A link is followed and permissions are kept.
+void replace_file(const std::string& path, std::string_view content);
+/// `path` as seen from the folder that holds `file`.
+[[nodiscard]] std::string beside(const std::string& file, const std::string& path);
+/// One spelling for all the names of a file, which need not exist.
+[[nodiscard]] std::string canonical_path(const std::string& path);
+[[nodiscard]] std::string file_stem(const std::string& path);
+
+/// A private temporary folder, made on first use and removed with its contents.
+class ScratchFolder {
+ public:
+  ScratchFolder() = default;
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::string& path();
+  [[nodiscard]] std::string new_file_name();
+  /// For a process that a signal is about to end: copies of private data must not stay behind.
+  static void remove_all_now();
+
+ private:
+  std::string path_;
+  std::size_t files_ = 0;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/node.hpp"
+
+namespace tidemark {
+
+/// Also takes the bare NaN, Infinity and -Infinity that Deequ writes. Throws Error, placed in `file`.
+[[nodiscard]] Node parse_json(std::string_view text, const std::string& file = {});
+
+/// For storage: on one line unless `indent`, and with non-finite numbers bare, so that nothing is lost.
+[[nodiscard]] std::string stored_json(const Node& node, bool indent = false);
+/// For other programs: strict JSON, in which a non-finite number is null.
+[[nodiscard]] std::string strict_json(const Node& node, bool indent = false);
+
+/// Whether JSON can hold the text as it is.
+[[nodiscard]] bool is_utf8(std::string_view text);
+
+}  // namespace tidemark

@@ -1,0 +1,51 @@
+#include "core/tags.hpp"
+
+#include <algorithm>
+
+#include "core/json.hpp"
+#include "tidemark/error.hpp"
+
+namespace tidemark {
+
+bool has_tags(const Tags& tags, const Tags& wanted) { return std::ranges::includes(tags, wanted); }
+
+Tags merged(Tags base, const Tags& overrides) {
+  for (const auto& [key, value] : overrides) base[key] = value;
+  return base;
+}
+
+Tags parse_tags(const Names& pairs, const std::string& flag) {
+  Tags tags;
+  for (const std::string& pair : pairs) {
+    const std::size_t equals = pair.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      throw UsageError{{flag}, excerpt(pair) + " is not KEY=VALUE", "write it like env=prod"};
+    }
+    if (!is_utf8(pair)) throw UsageError{{flag}, "this text is not UTF-8"};
+    const auto [entry, added] = tags.emplace(pair.substr(0, equals), pair.substr(equals + 1));
+    if (!added && entry->second != pair.substr(equals + 1)) {
+      throw UsageError{{flag}, excerpt(entry->first) + " is given two values", "keep one"};
+    }
+  }
+  return tags;
+}
+
+std::string format_tags(const Tags& tags) {
+  std::string text;
+  for (const auto& [key, value] : tags) text.append(text.empty() ? "" : " ").append(key).append("=").append(value);
+  return text;
+}
+
+std::string format_series(const SeriesKey& series) {
+  return series.tags.empty() ? series.metric : series.metric + "{" + format_tags(series.tags) + "}";
+}
+
+Node tags_to_node(const Tags& tags) { return Node::Map{tags.begin(), tags.end()}; }
+
+Tags tags_from_node(const Node& node) {
+  Tags tags;
+  for (const auto& [key, value] : node.map()) tags[key] = value.text();
+  return tags;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/node.hpp"
+#include "core/text.hpp"
+#include "tidemark/series.hpp"
+
+namespace tidemark {
+
+/// Whether `tags` has every one of `wanted`. Names and values are compared with their case.
+[[nodiscard]] bool has_tags(const Tags& tags, const Tags& wanted);
+/// `base`, with `overrides` added or put in its place.
+[[nodiscard]] Tags merged(Tags base, const Tags& overrides);
+/// Reads `key=value` pairs. Throws UsageError, naming `flag`.
+[[nodiscard]] Tags parse_tags(const Names& pairs, const std::string& flag);
+/// For people: `env=prod region=eu`.
+[[nodiscard]] std::string format_tags(const Tags& tags);
+/// For people: `size{env=prod}`.
+[[nodiscard]] std::string format_series(const SeriesKey& series);
+
+[[nodiscard]] Node tags_to_node(const Tags& tags);
+[[nodiscard]] Tags tags_from_node(const Node& node);
+
+}  // namespace tidemark

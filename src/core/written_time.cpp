@@ -1,0 +1,193 @@
+#include "core/written_time.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "core/text.hpp"
+
+namespace tidemark {
+namespace {
+
+namespace chrono = std::chrono;
+
+// Runs once for each row of a dataset, so it reads in one pass and allocates nothing for numeric dates.
+class TimeScanner {
+ public:
+  explicit TimeScanner(std::string_view text) : rest_{trim(text)} {}
+
+  std::optional<Timestamp> read(const Zone& zone, DateOrder order) {
+    const chrono::year_month_day day = date(order);
+    if (failed_ || !day.ok()) return std::nullopt;
+    WallTime wall = chrono::local_days{day};
+    if (rest_.empty()) return zone.instant(wall);
+    if (!skip("Tt, ")) return std::nullopt;
+    wall += time_of_day();
+    const std::optional<Millis> shift = offset();
+    if (failed_ || !rest_.empty()) return std::nullopt;
+    return shift ? Timestamp{wall.time_since_epoch() - *shift} : zone.instant(wall);
+  }
+
+ private:
+  bool skip(std::string_view any_of) {
+    const std::size_t count = std::min(rest_.find_first_not_of(any_of), rest_.size());
+    rest_.remove_prefix(count);
+    return count > 0;
+  }
+  bool take(char wanted) {
+    if (!rest_.starts_with(wanted)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+  void require(bool condition) { failed_ = failed_ || !condition; }
+  [[nodiscard]] std::size_t digits_ahead() const {
+    std::size_t count = 0;
+    while (count < rest_.size() && is_digit(rest_[count])) ++count;
+    return count;
+  }
+  int number(std::size_t least, std::size_t most) {
+    const std::size_t count = std::min(digits_ahead(), most);
+    require(count >= least);
+    int value = 0;
+    for (const char digit : rest_.substr(0, count)) value = value * 10 + (digit - '0');
+    rest_.remove_prefix(count);
+    return value;
+  }
+  [[nodiscard]] bool at_word() const { return !rest_.empty() && is_letter(rest_[0]); }
+  bool take_word(std::string_view word) {
+    if (!at_word() || lower(rest_.substr(0, word.size())) != word) return false;
+    rest_.remove_prefix(word.size());
+    return true;
+  }
+
+  int month_name() {
+    constexpr std::array<std::string_view, 12> k_months{"january",   "february", "march",    "april",
+                                                        "may",       "june",     "july",     "august",
+                                                        "september", "october",  "november", "december"};
+    for (std::size_t i = 0; i < k_months.size(); ++i) {
+      if (take_word(k_months[i]) || take_word(k_months[i].substr(0, 3))) return static_cast<int>(i) + 1;
+    }
+    return 0;
+  }
+
+  chrono::year_month_day date(DateOrder order) {
+    int year = 0;
+    int month = 0;
+    int day = 0;
+    if (at_word()) {
+      month = month_name();
+      skip(". ");
+      day = number(1, 2);
+      require(skip(", "));
+      year = number(4, 4);
+    } else if (digits_ahead() == 8 && rest_.size() > 8 && rest_[8] == 'T') {
+      year = number(4, 4);
+      month = number(2, 2);
+      day = number(2, 2);
+    } else if (digits_ahead() == 4) {
+      year = number(4, 4);
+      const char separator = rest_.empty() ? ' ' : rest_[0];
+      require(take('-') || take('/') || take('.'));
+      month = number(1, 2);
+      require(take(separator));
+      day = number(1, 2);
+    } else {
+      day = number(1, 2);
+      const char separator = rest_.empty() ? ' ' : rest_[0];
+      require(skip("./- "));
+      if (at_word()) {
+        month = month_name();
+        require(skip(".-/, "));
+      } else {
+        month = number(1, 2);
+        // Nobody writes the month first with points.
+        require(separator != ' ' && take(separator) && (separator == '.' || order != DateOrder::unknown));
+        if (separator != '.' && order == DateOrder::month_first) std::swap(day, month);
+      }
+      year = number(4, 4);
+    }
+    return chrono::year{year} / month / day;
+  }
+
+  Millis time_of_day() {
+    const bool compact = digits_ahead() >= 4;
+    int hour = number(1, 2);
+    require(compact || take(':'));
+    const int minute = number(2, 2);
+    const int second = (compact ? digits_ahead() > 0 : take(':')) ? number(2, 2) : 0;
+    int millis = 0;
+    if (take('.') || take(',')) {
+      const std::size_t places = std::min<std::size_t>(digits_ahead(), 3);
+      millis = number(1, 3) * (places == 1 ? 100 : places == 2 ? 10 : 1);
+      skip("0123456789");
+    }
+    skip(" ");
+    if (const bool afternoon = take_word("pm"); afternoon || take_word("am")) {
+      require(hour >= 1 && hour <= 12);
+      hour = hour % 12 + (afternoon ? 12 : 0);
+    }
+    require(hour < 24 && minute < 60 && second < 60);
+    return chrono::hours{hour} + chrono::minutes{minute} + chrono::seconds{second} + Millis{millis};
+  }
+
+  std::optional<Millis> offset() {
+    skip(" ");
+    const bool utc = take('Z') || take('z') || take_word("utc") || take_word("gmt");
+    const bool west = take('-');
+    if (!west && !take('+')) return utc ? std::optional{Millis{0}} : std::nullopt;
+    const int hours = number(2, 2);
+    const int minutes = take(':') || !rest_.empty() ? number(2, 2) : 0;
+    require(hours < 24 && minutes < 60);
+    return (chrono::hours{hours} + chrono::minutes{minutes}) * (west ? -1 : 1);
+  }
+
+  std::string_view rest_;
+  bool failed_ = false;
+};
+
+bool is_compact_date(double number) {
+  return number >= 1900'00'00 && number < 2200'00'00 && number == std::floor(number);
+}
+
+}  // namespace
+
+std::optional<Timestamp> parse_written_time(std::string_view text, const Zone& zone, DateOrder order) {
+  return TimeScanner{text}.read(zone, order);
+}
+
+std::optional<Timestamp> time_from_number(double number, const Zone& zone) {
+  if (is_compact_date(number)) {
+    const int digits = static_cast<int>(number);
+    const chrono::year_month_day date = chrono::year{digits / 10000} / (digits / 100 % 100) / (digits % 100);
+    return date.ok() ? std::optional{zone.instant(chrono::local_days{date})} : std::nullopt;
+  }
+  // From 1e13 on are 20260309120000 and microseconds, either of which would land centuries ahead.
+  if (!(number >= 0 && number < 1e13)) return std::nullopt;
+  return from_millis(std::round(number < 1e11 ? number * 1000 : number));
+}
+
+TimeRange parse_given_time(std::string_view text, const Zone& zone, Timestamp now, const Location& where) {
+  const Duration day{.days = 1};
+  const auto whole_day = [&](Timestamp time) {
+    return TimeRange{zone.period_start(time, day), zone.next_period(time, day) - k_instant};
+  };
+  const std::string word = lower(trim(text));
+  if (word == "now") return {now, now};
+  if (word == "today") return whole_day(now);
+  if (word == "yesterday") return whole_day(zone.add(now, day, -1));
+  if (const auto number = parse_number(word)) {
+    const bool looks_like_year = *number >= 1900 && *number < 2200;
+    if (const auto time = time_from_number(*number, zone); time && !looks_like_year) {
+      return is_compact_date(*number) ? whole_day(*time) : TimeRange{*time, *time};
+    }
+  } else if (const auto age = parse_duration(trim(text))) {
+    return {zone.add(now, *age, -1), zone.add(now, *age, -1)};
+  } else if (const auto time = parse_written_time(text, zone)) {
+    const bool bare_date =
+        !contains(word, ":") && !(word.size() > 8 && word[8] == 't' && is_digit(word[0]) && is_digit(word[7]));
+    return bare_date ? whole_day(*time) : TimeRange{*time, *time};
+  }
+  throw UsageError{where, excerpt(text) + " is not a date or time",
+                   "write it like 2026-03-09, 2026-03-09T14:30:00Z, Unix seconds, today, yesterday or 7d"};
+}
+
+}  // namespace tidemark

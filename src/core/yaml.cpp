@@ -1,0 +1,109 @@
+#include "core/yaml.hpp"
+
+#include <yaml-cpp/yaml.h>
+
+#include <set>
+
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "tidemark/error.hpp"
+
+namespace tidemark {
+namespace {
+
+// Aliases can make a small file expand without end, so the limits count what it expands to.
+constexpr int k_max_depth = 32;
+constexpr std::size_t k_max_values = 500'000;
+constexpr std::size_t k_max_text_bytes = 64 << 20;
+
+class Converter {
+ public:
+  Converter(std::string file, bool numbered) : file_{std::move(file)}, numbered_{numbered} {}
+
+  Node document(const std::string& text) {
+    try {
+      std::vector<YAML::Node> documents = YAML::LoadAll(text);
+      std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
+      if (documents.size() > 1)
+        fail(documents[1].Mark(), "a second YAML document starts here", "use one file for each");
+      return documents.empty() ? Node{} : convert(documents[0], 0);
+    } catch (const YAML::Exception& problem) {
+      fail(problem.mark, "this is not valid YAML: " + problem.msg,
+           "indent with spaces, not tabs, and put quotes around a value that has ': ' in it or starts with a symbol");
+    }
+  }
+
+ private:
+  [[nodiscard]] int line(const YAML::Mark& mark) const { return numbered_ ? mark.line + 1 : 0; }
+
+  [[noreturn]] void fail(const YAML::Mark& mark, const std::string& problem, const std::string& hint = {}) const {
+    throw UsageError{{file_, line(mark)}, problem, hint};
+  }
+
+  Node convert(const YAML::Node& source, int depth) {
+    if (depth > k_max_depth) fail(source.Mark(), "this is nested more than 32 levels deep");
+    if (++values_ > k_max_values) fail(source.Mark(), "the file holds more than 500,000 values", "split it");
+    Node result;
+    if (source.IsMap()) {
+      result = convert_map(source, depth);
+    } else if (source.IsSequence()) {
+      result = Node::List{};
+      for (const YAML::Node& item : source) result.push(convert(item, depth + 1));
+    } else if (source.IsScalar()) {
+      result = scalar(source);
+    }
+    result.set_line(line(source.Mark()));
+    return result;
+  }
+
+  std::string scalar(const YAML::Node& source) {
+    text_bytes_ += source.Scalar().size();
+    if (text_bytes_ > k_max_text_bytes) fail(source.Mark(), "the file expands to more than 64 MB of text");
+    if (!is_utf8(source.Scalar())) fail(source.Mark(), "this text is not UTF-8", "save the file in the UTF-8 encoding");
+    // Unquoted, `!= 0` is a YAML tag followed by 0, which would silently mean the opposite.
+    if (source.Tag().size() > 1 && source.Tag()[0] == '!')
+      fail(source.Mark(), "a value that starts with ! needs quotes");
+    return source.Scalar();
+  }
+
+  Node convert_map(const YAML::Node& source, int depth) {
+    Node::Map entries;
+    Node::List inherited;
+    std::set<std::string> seen;
+    for (const auto& entry : source) {
+      const std::string key = entry.first.IsNull() ? "null" : scalar(entry.first);
+      Node value = convert(entry.second, depth + 1);
+      value.set_line(line(entry.first.Mark()));
+      if (key == "<<") {
+        inherited = value.is_list() ? value.list() : Node::List(1, value);
+      } else if (seen.insert(key).second) {
+        entries.emplace_back(key, std::move(value));
+      } else {
+        fail(entry.first.Mark(), "the key " + excerpt(key) + " appears twice",
+             "remove one, or start a new item with -");
+      }
+    }
+    for (const Node& parent : inherited) {
+      if (!parent.is_map()) fail(source.Mark(), "<< takes a mapping");
+      for (const auto& entry : parent.map()) {
+        if (seen.insert(entry.first).second) entries.push_back(entry);
+      }
+    }
+    return entries;
+  }
+
+  std::string file_;
+  bool numbered_;
+  std::size_t values_ = 0;
+  std::size_t text_bytes_ = 0;
+};
+
+}  // namespace
+
+Node parse_yaml(const std::string& text, const std::string& file) { return Converter{file, true}.document(text); }
+
+Node parse_flag_value(const std::string& text, const std::string& flag) {
+  return trim(text).starts_with('{') ? Converter{flag, false}.document(text) : Node{text};
+}
+
+}  // namespace tidemark
