@@ -1,0 +1,156 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/metric.hpp"
+#include "engine/dataset.hpp"
+
+namespace tidemark {
+
+/// A metric's value on some rows: a number, a structure, or neither and the reason.
+struct Measurement {
+  double value = k_no_value;
+  Node structure{};
+  std::string reason{};
+  std::size_t broken_rows = 0;  ///< For a rule about single rows.
+
+  /// Undefined unless the value is finite.
+  static Measurement of(double value);
+  static Measurement of_structure(Node structure) { return {.structure = std::move(structure)}; }
+  static Measurement undefined(std::string reason) { return {.reason = std::move(reason)}; }
+  [[nodiscard]] bool defined() const { return reason.empty(); }
+};
+
+/// How an aggregate folds values. All skip nulls. The planner spells them in the engine's dialect.
+enum class Fold { count, sum, min, max, mean, variance, correlation, distinct, entropy, quantile, data_quantile };
+
+struct Aggregate {
+  Fold fold;
+  std::string of;
+  std::string with{};  ///< The second column of a correlation, or a quantile's position.
+};
+
+/// What the counts of each distinct value come to.
+struct Frequencies {
+  double rows = 0;
+  double groups = 0;
+  double singles = 0;  ///< Groups of one row.
+  double entropy = 0;
+};
+
+/// The least that a plan needs of Frequencies, which decides whether the shared scan can give it.
+enum class Needs { groups, entropy, singles };
+
+struct FrequencyRequest {
+  std::vector<const Column*> columns;
+  Needs needs = Needs::singles;
+  bool whole_keys_only = false;  ///< Leaves out rows with any null, not only those with all nulls.
+};
+
+/// The rows that pass the metric's filter, for an analyzer's own query.
+struct Scope {
+  std::string rows;     ///< A subquery.
+  std::string keys;     ///< The columns of `rows` that tell periods and segments apart. They are never null.
+  std::string no_keys;  ///< Values for `keys` that stand for a group without rows.
+  bool grouped = false;
+};
+
+/// What the engine found for one group. A group without rows has only nulls, zeros and no rows.
+struct State {
+  Row cells{};  ///< One for each aggregate.
+  Frequencies frequencies{};
+  Table rows{};  ///< From the plan's own query, without the keys.
+
+  /// 0 for null.
+  [[nodiscard]] double number(std::size_t cell) const { return cell < cells.size() ? cells[cell].number_or(0) : 0; }
+  [[nodiscard]] bool has(std::size_t cell) const { return cell < cells.size() && !cells[cell].is_null(); }
+};
+
+/// How to compute one metric. Aggregates join the shared scan; the other two may cost a scan each.
+struct Plan {
+  std::vector<Aggregate> aggregates{};
+  std::optional<FrequencyRequest> frequencies{};
+  /// Must select the keys, then only DOUBLE and VARCHAR columns.
+  std::function<std::string(const Scope&)> query{};
+  std::function<Measurement(const State&)> finish{};
+  std::string offending{};  ///< For a rule about single rows: SQL that holds where a row breaks it.
+};
+
+/// What a metric may depend on beside its rows.
+struct Surroundings {
+  Timestamp now;
+  /// Opens a second dataset in the same engine.
+  std::function<Dataset&(const std::string& path)> open;
+};
+
+/// Ties a metric to a dataset: gives SQL for its columns, and notes which kinds the scan must confirm.
+/// Each method throws Error if the column is missing or of the wrong kind.
+class Binding {
+ public:
+  Binding(Dataset& data, const Metric& metric, const Surroundings& surroundings, Usage& usage)
+      : data_{data}, metric_{metric}, surroundings_{surroundings}, usage_{usage} {}
+
+  [[nodiscard]] const Metric& metric() const { return metric_; }
+  [[nodiscard]] Dataset& data() const { return data_; }
+  [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
+  [[nodiscard]] const std::string& name(std::size_t position = 0) const { return metric_.columns()[position]; }
+
+  /// A column of any kind, whose values will be compared with each other.
+  const Column& key(const std::string& name);
+  /// The metric's columns as keys; all of the dataset's if it names none.
+  std::vector<const Column*> keys();
+  /// A column of any kind, of which only the presence of values matters.
+  const Column& any(const std::string& name);
+  /// Notes that the column's kind matters, and accepts whatever it is.
+  const Column& inspect(const Column& column, const Use& use = {});
+  /// A DOUBLE. Where a group has NaN or an infinity, the metric is undefined.
+  std::string number(const std::string& name);
+  /// A DOUBLE that may be NaN or infinite.
+  std::string any_number(const std::string& name);
+  std::string text(const std::string& name);
+  std::string millis(const std::string& name);
+  /// The user's own SQL, in brackets.
+  std::string sql(const std::string& fragment);
+
+  /// Every column that was asked for, in order.
+  [[nodiscard]] const std::vector<const Column*>& used() const { return used_; }
+  /// The columns of `number` that are known to hold NaN or an infinity.
+  [[nodiscard]] const std::vector<const Column*>& non_finite() const { return non_finite_; }
+  /// Why the metric has no value on any rows at all, if so.
+  [[nodiscard]] const std::string& undefined() const { return undefined_; }
+
+ private:
+  const Column& take(const std::string& name, const Use& use, Doubt refused);
+
+  Dataset& data_;
+  const Metric& metric_;
+  const Surroundings& surroundings_;
+  Usage& usage_;
+  std::vector<const Column*> used_;
+  std::vector<const Column*> non_finite_;
+  std::string undefined_;
+};
+
+struct Analyzer {
+  std::string_view type;
+  Plan (*plan)(Binding&);
+};
+
+// A new analyzer is a function in one of these families, and a row in core/catalog.cpp.
+[[nodiscard]] std::span<const Analyzer> row_analyzers();
+[[nodiscard]] std::span<const Analyzer> numeric_analyzers();
+[[nodiscard]] std::span<const Analyzer> frequency_analyzers();
+[[nodiscard]] std::span<const Analyzer> histogram_analyzers();
+[[nodiscard]] std::span<const Analyzer> table_analyzers();
+
+/// Null if the metric is one that can be stored but not measured.
+[[nodiscard]] const Analyzer* find_implementation(const Metric& metric);
+
+constexpr const char* k_no_rows = "there are no rows to measure";
+constexpr const char* k_no_values = "there are no values to measure";
+
+}  // namespace tidemark

@@ -1,0 +1,334 @@
+#include "analyzer/measure.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "analyzer/planner.hpp"
+#include "engine/sql.hpp"
+
+namespace tidemark {
+namespace {
+
+/// Puts the engine's complaint in terms of the user's columns.
+Error explain(const QueryError& failure, const Job& job, const Dataset& data) {
+  const std::string said = failure.what();
+  if (const Names quoted = split(said, '"'); said.starts_with("Referenced column") && quoted.size() >= 3) {
+    try {
+      (void)data.column(quoted[1]);
+    } catch (const Error& missing) {
+      return missing;
+    }
+  }
+  for (const Column* column : job.used) {
+    const bool clash = contains(said, "VARCHAR") || contains(said, "convert string");
+    if (clash && column->kind() == Kind::text && column->guess.leaning == Kind::number)
+      return data.wrong_kind(*column, "numeric");
+  }
+  if (contains(said, "More than one row")) return {{}, "the query must give one row"};
+  if (contains(said, "Subquery returns")) return {{}, "the query must give one column"};
+  if (failure.detail.starts_with("Out of Memory"))
+    return {{}, "it needs more memory than there is", "raise --memory-limit"};
+  const bool quotes_data = failure.detail.starts_with("Conversion") && !data.source().show_values;
+  return {{}, "the SQL failed: " + (quotes_data ? "a value cannot be converted" : said)};
+}
+
+/// One try at measuring, which is void if the scan disproves what was assumed about the columns.
+class Attempt {
+ public:
+  Attempt(Dataset& data, const MeasureOptions& options, const Surroundings& surroundings,
+          const std::vector<Request>& requests, std::map<std::size_t, Error>& refused)
+      : data_{data},
+        planner_{data, options.slicing, surroundings, usage_},
+        results_(requests.size()),
+        refused_{refused} {
+    for (std::size_t i = 0; i < requests.size(); ++i) {
+      try {
+        if (refused.contains(i)) throw Error{refused.at(i)};
+        tasks_.push_back({i, bind_request(data, requests[i], surroundings, usage_)});
+      } catch (const Error& problem) {
+        results_[i].error = problem;
+      }
+    }
+  }
+
+  std::optional<std::vector<Measured>> run() {
+    Planner::SharedScan scan;
+    scan.add("count(*)");
+    scan.add_grouping({});
+    std::vector<std::size_t> audit;
+    for (const std::string& aggregate : data_.audit(usage_)) audit.push_back(scan.add(aggregate));
+    for (Task& task : tasks_) enlist(task, scan);
+    try {
+      const Table table = data_.engine().query(planner_.render(scan));
+      if (refuse_crowded(scan, table) || settle(scan, table, audit)) return std::nullopt;
+      for (Task& task : tasks_) read_scan(task, scan, table);
+    } catch (const QueryError& failure) {
+      if (data_.recover(failure) || data_.confirm(usage_) || refuse_failing(true) || refuse_failing(false))
+        return std::nullopt;
+      throw;
+    }
+    for (Task& task : tasks_) {
+      try {
+        if (task.job.plan.frequencies) count_values(task);
+        if (task.job.plan.query) run_own_query(task);
+        finish(task);
+      } catch (const QueryError& failure) {
+        if (data_.recover(failure)) return std::nullopt;
+        results_[task.request].error = explain(failure, task.job, data_);
+      }
+    }
+    return std::move(results_);
+  }
+
+ private:
+  /// A job's cells in the shared scan are its plan's aggregates, one for each column that may not be finite, and then
+  /// whatever serves its frequencies.
+  struct Task {
+    std::size_t request;
+    Job job;
+    std::size_t grouping = 0;
+    std::vector<std::size_t> cells{};
+    std::map<Group, State> states{};
+    State of_no_rows{};
+
+    [[nodiscard]] std::size_t first_count() const { return job.plan.aggregates.size() + job.non_finite.size(); }
+  };
+
+  void enlist(Task& task, Planner::SharedScan& scan) const {
+    const Job& job = task.job;
+    task.grouping = scan.add_grouping(job.by);
+    task.cells.clear();
+    const auto add = [&](const Aggregate& aggregate) {
+      task.cells.push_back(scan.add(Planner::render(aggregate, job)));
+    };
+    for (const Aggregate& aggregate : job.plan.aggregates) add(aggregate);
+    for (const Column* column : job.non_finite)
+      add({Fold::count, fmt::format("CASE WHEN NOT isfinite({}) THEN 1 END", column->value())});
+    if (!job.plan.frequencies) return;
+    const std::string value = job.plan.frequencies->columns[0]->value();
+    if (planner_.counts_in_scan(job)) {
+      add({Fold::count, value});
+      add({Fold::distinct, value});
+      if (job.plan.frequencies->needs == Needs::entropy) add({Fold::entropy, value});
+    } else if (const auto proof = planner_.uniqueness_proof(job)) {
+      add({Fold::count, value});
+      task.cells.push_back(scan.add(*proof));
+    }
+  }
+
+  /// Finds the jobs that made the shared scan fail, by running each alone.
+  bool refuse_failing(bool dry) {
+    const std::size_t before = refused_.size();
+    for (Task& task : tasks_) {
+      Planner::SharedScan scan;
+      scan.add("count(*)");
+      enlist(task, scan);
+      try {
+        (void)data_.engine().query(planner_.render(scan, dry));
+      } catch (const QueryError& failure) {
+        refused_.emplace(task.request, explain(failure, task.job, data_));
+      }
+    }
+    return refused_.size() > before;
+  }
+
+  bool refuse_crowded(const Planner::SharedScan& scan, const Table& table) {
+    std::vector<std::set<Names>> segments(scan.groupings.size());
+    for (const Row& row : table) {
+      const auto grouping = static_cast<std::size_t>(row[0].number());
+      segments[grouping].insert(group_of(row, scan, scan.groupings[grouping]).segment);
+    }
+    const std::size_t before = refused_.size();
+    for (const Task& task : tasks_) {
+      if (segments[task.grouping].size() <= k_max_segments) continue;
+      Names names;
+      for (const Column* column : task.job.by) names.push_back(column->name);
+      refused_.emplace(task.request, Error{{data_.name()},
+                                           fmt::format("by {} makes more than the limit of {}", join(names, ", "),
+                                                       counted(k_max_segments, "segment")),
+                                           "segment by a column that has fewer values"});
+    }
+    if (refused_.size() == before && table.size() > k_max_groups) {
+      throw Error{{data_.name()},
+                  "periods times segments come to more than the limit of 2,000,000",
+                  "take a shorter range with --from and --to"};
+    }
+    return refused_.size() > before;
+  }
+
+  bool settle(const Planner::SharedScan& scan, const Table& table, const std::vector<std::size_t>& audit) {
+    const std::size_t first = 2 + scan.by.size();
+    std::vector<double> results(audit.size());
+    double timeless = 0;
+    for (const Row& row : table) {
+      if (row[0].number() != 0) continue;
+      for (std::size_t i = 0; i < audit.size(); ++i) results[i] += row[first + audit[i]].number_or(0);
+      if (from_millis(row[1].number()) == k_no_time) timeless = row[first].number();
+    }
+    if (data_.settle(usage_, results)) return true;
+    if (timeless > 0)
+      data_.notice(fmt::format("{}: left out {} without a time", data_.name(),
+                               counted(static_cast<std::size_t>(timeless), "row")));
+    return false;
+  }
+
+  static Group group_of(const Row& row, const Planner::SharedScan& scan, const std::vector<const Column*>& by) {
+    Group group{from_millis(row[1].number())};
+    for (const Column* column : by)
+      group.segment.push_back(
+          row[2 + static_cast<std::size_t>(std::ranges::find(scan.by, column) - scan.by.begin())].text());
+    return group;
+  }
+
+  static void read_scan(Task& task, const Planner::SharedScan& scan, const Table& table) {
+    for (const Row& row : table) {
+      if (static_cast<std::size_t>(row[0].number()) != task.grouping) continue;
+      State& state = task.states[group_of(row, scan, task.job.by)];
+      for (const std::size_t cell : task.cells) state.cells.push_back(row[2 + scan.by.size() + cell]);
+    }
+  }
+
+  /// Hands each row of a query to its group, without the keys.
+  template <class Take>
+  static void distribute(Task& task, const Table& table, const Take& take) {
+    const auto keys = static_cast<std::ptrdiff_t>(1 + task.job.by.size());
+    for (const Row& row : table) {
+      Group group{from_millis(row[0].number())};
+      std::for_each(row.begin() + 1, row.begin() + keys,
+                    [&](const Node& label) { group.segment.push_back(label.text()); });
+      take(group.period == k_no_group ? task.of_no_rows : task.states[group], Row{row.begin() + keys, row.end()});
+    }
+  }
+
+  void count_values(Task& task) {
+    const std::size_t at = task.first_count();
+    if (planner_.counts_in_scan(task.job)) {
+      for (auto& [group, state] : task.states)
+        state.frequencies = {.rows = state.number(at), .groups = state.number(at + 1), .entropy = state.number(at + 2)};
+      return;
+    }
+    if (task.cells.size() > at) {
+      State& state = task.states.begin()->second;
+      const double rows = state.number(at);
+      state.frequencies = {rows, rows, rows, std::log(rows)};
+      if (rows == state.number(at + 1)) return;
+    }
+    const std::string sql = planner_.frequency_query(task.job);
+    if (!counts_.contains(sql)) counts_[sql] = data_.engine().query(sql);
+    distribute(task, counts_[sql], [](State& state, const Row& row) {
+      state.frequencies = {row[0].number_or(0), row[1].number(), row[2].number(), row[3].number_or(0)};
+    });
+  }
+
+  void run_own_query(Task& task) {
+    distribute(task, data_.engine().query(task.job.plan.query(planner_.scope(task.job))),
+               [](State& state, Row row) { state.rows.push_back(std::move(row)); });
+  }
+
+  void finish(const Task& task) {
+    const Job& job = task.job;
+    const auto value_of = [&](const State& state) {
+      for (std::size_t i = 0; i < job.non_finite.size(); ++i) {
+        if (state.number(job.plan.aggregates.size() + i) == 0) continue;
+        const std::string way_out = job.non_finite[i]->stored_type.empty()
+                                        ? "if NaN means no value, " + data_.source().advice("null_values", "NaN")
+                                        : "leave them out with where";
+        return Measurement::undefined(
+            fmt::format("column {} holds NaN or an infinity; {}", excerpt(job.non_finite[i]->name), way_out));
+      }
+      return job.undefined.empty() ? job.plan.finish(state) : Measurement::undefined(job.undefined);
+    };
+    Measured& result = results_[task.request];
+    result.of_no_rows = value_of(task.of_no_rows);
+    for (const auto& [group, state] : task.states) {
+      if (group.period != k_no_time) result.groups[group] = value_of(state);
+    }
+  }
+
+  Dataset& data_;
+  Usage usage_;
+  Planner planner_;
+  std::vector<Task> tasks_;
+  std::vector<Measured> results_;
+  std::map<std::size_t, Error>& refused_;
+  std::map<std::string, Table> counts_;  // By query, since several analyzers read the same counts.
+};
+
+}  // namespace
+
+Measurer::Measurer(Dataset& data, MeasureOptions options)
+    : data_{data},
+      options_{std::move(options)},
+      surroundings_{options_.now, [this](const std::string& path) -> Dataset& { return open(path); }} {}
+
+Dataset& Measurer::open(const std::string& path) {
+  if (!others_.contains(path)) {
+    Source source = data_.source();  // It likely comes from the same exporter, but has its own shape.
+    source.path = expand_date(path, data_.engine().zone(), options_.date);
+    source.opened = nullptr;
+    source.delimiter = 0;
+    source.skip.reset();
+    source.text_columns.clear();
+    others_.emplace(path, std::make_unique<Dataset>(data_.engine(), source));
+  }
+  return *others_.at(path);
+}
+
+std::vector<Measured> Measurer::measure(const std::vector<Request>& requests) {
+  // Each void attempt has settled a guess, mended a file or refused a request, and there are only so many of those.
+  std::map<std::size_t, Error> refused;
+  while (true) {
+    auto results = Attempt{data_, options_, surroundings_, requests, refused}.run();
+    if (!results) continue;
+    for (const auto& [path, other] : others_) {
+      for (const std::string& text : other->notices()) data_.notice(text);
+    }
+    return std::move(*results);
+  }
+}
+
+Names Measurer::examples(const Request& request, const Names& segment, std::size_t most) {
+  Usage usage;
+  const Job job = bind_request(data_, request, surroundings_, usage);
+  if (job.plan.offending.empty()) return {};
+  Names examples;
+  for (const Row& row : data_.engine().query(
+           Planner{data_, options_.slicing, surroundings_, usage}.examples_query(job, segment, most))) {
+    Names cells;
+    for (std::size_t i = 0; i < std::min<std::size_t>(job.used.size(), 6); ++i) {
+      cells.push_back(job.used[i]->name + (row[i + 1].is_null() ? " is empty" : " = " + excerpt(row[i + 1].text())));
+    }
+    examples.push_back(fmt::format("row {}: {}", short_number(row[0].number()), join(cells, ", ")));
+  }
+  return examples;
+}
+
+void check_measurable(const Metric& metric, const Location& where, const std::function<Engine&()>& engine) {
+  if (find_implementation(metric) == nullptr) {
+    throw UsageError{where, metric.text() + " can be stored and copied, but not measured",
+                     "use histogram_binned or approx_quantiles"};
+  }
+  const auto check_sql = [&](const std::string& name, const std::string& sql) {
+    if (const auto problem = engine().syntax_error("SELECT " + sql_fragment(sql))) {
+      throw UsageError{where, fmt::format("{} {} is not valid SQL: {}", name, excerpt(sql), *problem),
+                       "text goes in 'single quotes', and a column with spaces in \"double quotes\""};
+    }
+  };
+  if (!metric.where().empty()) check_sql("where", metric.where());
+  for (const AnalyzerOption& option : metric.analyzer()->options) {
+    const std::string text = option.type == OptionType::sql ? metric.option(option.name).text() : "";
+    if (option.type == OptionType::sql) check_sql(option.name, text.substr(0, text.find_last_not_of("; \n") + 1));
+  }
+  if (metric.option("pattern").is_null()) return;
+  try {
+    (void)engine().query("SELECT regexp_extract('', " + sql_text(metric.option("pattern").text()) + ")");
+  } catch (const QueryError& failure) {
+    throw UsageError{where, fmt::format("the pattern is not valid: {}", failure.what()),
+                     "patterns are RE2's, which has no look-around and no back-references"};
+  }
+}
+
+}  // namespace tidemark

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "analyzer/analyzer.hpp"
+
+namespace tidemark {
+
+constexpr std::size_t k_max_segments = 10'000;
+constexpr std::size_t k_max_groups = 2'000'000;  ///< Periods times segments.
+
+struct Request {
+  Metric metric;
+  Names by{};  ///< One value for each combination of these columns' values.
+};
+
+/// Splits the rows into periods by a column of times.
+struct Slicing {
+  std::string time_column;
+  Duration period;
+  TimeRange range{};  ///< Other rows are left out.
+};
+
+struct Group {
+  Timestamp period{};  ///< The epoch, without a Slicing.
+  Names segment{};     ///< One label for each `by` column. That of a null is empty.
+
+  [[nodiscard]] bool operator==(const Group& other) const = default;
+  [[nodiscard]] bool operator<(const Group& other) const {
+    return std::tie(period, segment) < std::tie(other.period, other.segment);
+  }
+};
+
+struct Measured {
+  std::optional<Error> error{};           ///< Why the metric could not be measured at all.
+  std::map<Group, Measurement> groups{};  ///< Those that have rows.
+  Measurement of_no_rows{};
+
+  [[nodiscard]] const Measurement& at(const Group& group) const {
+    const auto found = groups.find(group);
+    return found == groups.end() ? of_no_rows : found->second;
+  }
+};
+
+struct MeasureOptions {
+  Timestamp now{};                  ///< For freshness.
+  std::optional<Timestamp> date{};  ///< For `{date}` in the path of a second dataset.
+  std::optional<Slicing> slicing{};
+};
+
+/// Measures metrics on one dataset, in as few scans as they allow.
+class Measurer {
+ public:
+  Measurer(Dataset& data, MeasureOptions options);
+
+  /// One result for each request. One metric's error spares the others; a faulty file or time column throws Error.
+  [[nodiscard]] std::vector<Measured> measure(const std::vector<Request>& requests);
+  /// Up to `most` rows of the segment that break a rule about single rows, for people. Costs a scan.
+  [[nodiscard]] Names examples(const Request& request, const Names& segment, std::size_t most);
+
+ private:
+  Dataset& open(const std::string& path);
+
+  Dataset& data_;
+  MeasureOptions options_;
+  Surroundings surroundings_;
+  std::map<std::string, std::unique_ptr<Dataset>> others_;
+};
+
+/// Throws UsageError at `where` if the metric cannot be measured, or its SQL or pattern is malformed. Reads no data.
+void check_measurable(const Metric& metric, const Location& where, const std::function<Engine&()>& engine);
+
+}  // namespace tidemark

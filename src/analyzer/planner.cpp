@@ -1,0 +1,197 @@
+#include "analyzer/planner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/sql.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr const char* k_period = "\"tidemark:period\"";
+
+/// The dialect: DuckDB's spelling of each fold.
+const char* spelling(Fold fold) {
+  switch (fold) {
+    case Fold::count:
+      return "count({})";
+    case Fold::sum:
+      return "fsum({})";  // Compensated, so that a total hardly depends on the order of the rows.
+    case Fold::min:
+      return "min({})";
+    case Fold::max:
+      return "max({})";
+    case Fold::mean:
+      return "favg({})";
+    case Fold::variance:
+      return "var_pop({})";
+    case Fold::correlation:
+      return "corr({}, {})";
+    case Fold::distinct:
+      return "count(DISTINCT {})";
+    case Fold::entropy:
+      return "entropy({}) * ln(2)";
+    case Fold::quantile:
+      return "quantile_cont({}, {})";
+    case Fold::data_quantile:
+      return "quantile_disc({}, {})";
+  }
+  return "";
+}
+
+std::string key_name(const Column* column) { return fmt::format("\"tidemark:by{}\"", column->index); }
+
+Names key_names(const std::vector<const Column*>& by) {
+  Names names{k_period};
+  for (const Column* column : by) names.push_back(key_name(column));
+  return names;
+}
+
+template <class Item>
+std::size_t index_of(std::vector<Item>& items, const Item& item) {
+  const auto index = static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
+  if (index == items.size()) items.push_back(item);
+  return index;
+}
+
+}  // namespace
+
+Job bind_request(Dataset& data, const Request& request, const Surroundings& surroundings, Usage& usage) {
+  const Analyzer* analyzer = find_implementation(request.metric);
+  if (analyzer == nullptr) throw Error{{}, request.metric.text() + " cannot be measured"};
+  Binding binding{data, request.metric, surroundings, usage};
+  Job job{analyzer->plan(binding), {}, {}, {}, binding.non_finite(), binding.undefined()};
+  if (!request.metric.where().empty()) job.filter = binding.sql(request.metric.where());
+  job.used = binding.used();
+  for (const std::string& name : request.by) job.by.push_back(&binding.key(name));
+  return job;
+}
+
+std::size_t Planner::SharedScan::add(const std::string& sql) { return index_of(aggregates, sql); }
+
+std::size_t Planner::SharedScan::add_grouping(const std::vector<const Column*>& columns) {
+  for (const Column* column : columns) index_of(by, column);
+  std::vector<const Column*> sorted = columns;
+  std::ranges::sort(sorted);
+  return index_of(groupings, sorted);
+}
+
+Planner::Planner(Dataset& data, const std::optional<Slicing>& slicing, const Surroundings& surroundings, Usage& usage)
+    : data_{data} {
+  if (!slicing) return;
+  const Metric none;
+  const std::string time = Binding{data, none, surroundings, usage}.millis(slicing->time_column);
+  const Duration period = slicing->period;
+  const std::string start = data.engine().number_function(
+      fmt::format("period {}", period.nominal().count()), [zone = data.engine().zone(), period](double millis) {
+        return static_cast<double>(to_millis(zone.period_start(from_millis(millis), period)));
+      });
+  period_ = fmt::format("coalesce({}({}), {})", start, time, to_millis(k_no_time));
+  // Rows without a time stay in, for the audit to see and a notice to count.
+  in_range_ = fmt::format("coalesce({} BETWEEN {} AND {}, true)", time,
+                          sql_number(static_cast<double>(to_millis(slicing->range.from))),
+                          sql_number(static_cast<double>(to_millis(slicing->range.to))));
+}
+
+std::string Planner::keyed(const std::string& rows, const std::vector<const Column*>& by,
+                           const std::string& filter) const {
+  Names keys{fmt::format("CAST({} AS DOUBLE) AS {}", period_.empty() ? "0" : period_, k_period)};
+  for (const Column* column : by)
+    keys.push_back(fmt::format("coalesce({}, '') AS {}", column->label(), key_name(column)));
+  Names conditions{in_range_, filter};
+  std::erase(conditions, "");
+  return fmt::format("(SELECT *, {} FROM {}{}{})", join(keys, ", "), rows, conditions.empty() ? "" : " WHERE ",
+                     join(conditions, " AND "));
+}
+
+std::string Planner::render(const Aggregate& aggregate, const Job& job) {
+  const std::string of =
+      job.filter.empty() ? aggregate.of : fmt::format("CASE WHEN {} THEN {} END", job.filter, aggregate.of);
+  return fmt::format(fmt::runtime(spelling(aggregate.fold)), of, aggregate.with);
+}
+
+std::string Planner::render(const SharedScan& scan, bool dry) const {
+  const std::string rows = keyed(data_.rows(), scan.by, dry ? "false" : "");
+  Names values;
+  for (const std::string& aggregate : scan.aggregates) values.push_back("CAST(" + aggregate + " AS DOUBLE)");
+  if (scan.by.empty() && period_.empty()) return fmt::format("SELECT 0e0, 0e0, {} FROM {}", join(values, ", "), rows);
+  Names sets;
+  std::string which = "CASE";
+  for (const auto& grouping : scan.groupings) {
+    which += " WHEN true";
+    for (const Column* column : scan.by) {
+      which += fmt::format(" AND {} IS {}NULL", key_name(column),
+                           std::ranges::find(grouping, column) == grouping.end() ? "" : "NOT ");
+    }
+    which += fmt::format(" THEN {}e0", sets.size());
+    sets.push_back("(" + join(key_names(grouping), ", ") + ")");
+  }
+  // One row more than the limits allow is enough to know that one of them is broken.
+  const std::size_t limit = period_.empty() ? scan.groupings.size() * k_max_segments : k_max_groups;
+  return fmt::format("SELECT {} END, {}, {} FROM {} GROUP BY GROUPING SETS ({}) LIMIT {}", which,
+                     join(key_names(scan.by), ", "), join(values, ", "), rows, join(sets, ", "), limit + 1);
+}
+
+Scope Planner::scope(const Job& job) const {
+  Names no_keys(job.by.size() + 1, "''");
+  no_keys[0] = sql_number(static_cast<double>(to_millis(k_no_group)));
+  const bool grouped = !job.by.empty() || !period_.empty();
+  return {keyed(data_.rows(), job.by, job.filter), join(key_names(job.by), ", "), grouped ? join(no_keys, ", ") : "0e0",
+          grouped};
+}
+
+bool Planner::counts_in_scan(const Job& job) const {
+  const FrequencyRequest& wanted = job.plan.frequencies.value();
+  // Parquet reads one column alone, and groups a dictionary faster than it hashes it. Entropy's table cannot spill.
+  return wanted.columns.size() == 1 && data_.format() != Format::parquet &&
+         (wanted.needs == Needs::groups ||
+          (wanted.needs == Needs::entropy && (wanted.columns[0]->has_few_values || data_.is_small())));
+}
+
+std::optional<std::string> Planner::uniqueness_proof(const Job& job) const {
+  const FrequencyRequest& wanted = job.plan.frequencies.value();
+  const Column& column = *wanted.columns[0];
+  const bool likely = wanted.columns.size() == 1 && wanted.needs == Needs::singles && column.kind() == Kind::number &&
+                      column.guess.whole && column.may_be_key;
+  if (!likely || data_.is_small() || !job.by.empty() || !period_.empty()) return std::nullopt;
+  // Values that set as many bits as there are values are distinct, and so are any that map to them. It takes 16 MB.
+  const std::string bit = fmt::format("CAST(TRY_CAST({} AS BIGINT) & 134217727 AS INTEGER)", column.value());
+  return fmt::format("bit_count(bitstring_agg({}, 0, 134217727))",
+                     job.filter.empty() ? bit : fmt::format("CASE WHEN {} THEN {} END", job.filter, bit));
+}
+
+std::string Planner::frequency_query(const Job& job) const {
+  const FrequencyRequest& wanted = job.plan.frequencies.value();
+  const Scope rows = scope(job);
+  Names values;
+  Names present;
+  for (const Column* column : wanted.columns) {
+    values.push_back(column->value());
+    present.push_back(column->value() + " IS NOT NULL");
+  }
+  const std::string keys = rows.grouped ? rows.keys + ", " : "";
+  return fmt::format(
+      "SELECT {0}, sum(n), CAST(count(*) AS DOUBLE), CAST(count(*) FILTER (n = 1) AS DOUBLE), ln(sum(n)) - fsum(CASE "
+      "WHEN n > 1 THEN n * ln(n) ELSE 0 END) / sum(n) "
+      "FROM (SELECT {1}CAST(count(*) AS DOUBLE) AS n FROM {2} WHERE {3} GROUP BY {1}{4}){5}",
+      rows.grouped ? rows.keys : rows.no_keys, keys, rows.rows,
+      join(present, wanted.whole_keys_only ? " AND " : " OR "), join(values, ", "),
+      rows.grouped ? " GROUP BY " + rows.keys : "");
+}
+
+std::string Planner::examples_query(const Job& job, const Names& segment, std::size_t most) const {
+  Names conditions{fmt::format("{} <> {}", k_period, to_millis(k_no_time))};
+  for (std::size_t i = 0; i < job.by.size(); ++i)
+    conditions.push_back(key_name(job.by[i]) + " = " + sql_text(segment[i]));
+  Names shown{"CAST(\"tidemark:row\" AS DOUBLE)"};
+  for (const Column* column : job.used) shown.push_back(column->label());
+  const std::string numbered =
+      fmt::format("(SELECT row_number() OVER () AS \"tidemark:row\", * FROM {})", data_.rows());
+  return fmt::format(
+      "SELECT {} FROM (SELECT *, {} AS \"tidemark:broken\" FROM {} WHERE {}) WHERE \"tidemark:broken\" ORDER BY 1 "
+      "LIMIT {}",
+      join(shown, ", "), job.plan.offending, keyed(numbered, job.by, job.filter), join(conditions, " AND "), most);
+}
+
+}  // namespace tidemark

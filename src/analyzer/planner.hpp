@@ -1,0 +1,69 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analyzer/measure.hpp"
+
+namespace tidemark {
+
+/// A request tied to the dataset's columns, as they are now thought to be.
+struct Job {
+  Plan plan;
+  std::vector<const Column*> by;
+  std::string filter;  ///< Empty for all rows.
+  std::vector<const Column*> used;
+  std::vector<const Column*> non_finite;
+  std::string undefined;
+};
+
+/// Notes in `usage` the columns that it relies on, also when it then throws Error.
+[[nodiscard]] Job bind_request(Dataset& data, const Request& request, const Surroundings& surroundings, Usage& usage);
+
+/// A period that stands for "no rows", and one for rows that have no time.
+constexpr Timestamp k_no_group{Millis{-(1LL << 52)}};
+constexpr Timestamp k_no_time{Millis{1LL << 52}};
+
+/// Renders jobs as SQL.
+class Planner {
+ public:
+  /// One statement for the aggregates of all the jobs, however they are segmented. Its columns are the index of the
+  /// grouping, the period, every `by` column, and then `aggregates`.
+  struct SharedScan {
+    std::vector<std::vector<const Column*>> groupings;
+    std::vector<const Column*> by;
+    Names aggregates;
+
+    /// The aggregate's index. Jobs that want the same one share it.
+    std::size_t add(const std::string& sql);
+    std::size_t add_grouping(const std::vector<const Column*>& columns);
+  };
+
+  /// Throws Error if the time column will not do.
+  Planner(Dataset& data, const std::optional<Slicing>& slicing, const Surroundings& surroundings, Usage& usage);
+
+  [[nodiscard]] static std::string render(const Aggregate& aggregate, const Job& job);
+  /// With `dry`, the statement reads no rows, and only shows whether it is sound.
+  [[nodiscard]] std::string render(const SharedScan& scan, bool dry = false) const;
+  [[nodiscard]] Scope scope(const Job& job) const;
+
+  /// Whether the shared scan can give the job's frequencies, as the aggregates rows, groups and entropy.
+  [[nodiscard]] bool counts_in_scan(const Job& job) const;
+  /// An aggregate that equals the number of values only if none repeats, where that is likely and saves a scan.
+  [[nodiscard]] std::optional<std::string> uniqueness_proof(const Job& job) const;
+  /// The keys, then the members of Frequencies.
+  [[nodiscard]] std::string frequency_query(const Job& job) const;
+  /// The row's number, then the labels of the job's columns.
+  [[nodiscard]] std::string examples_query(const Job& job, const Names& segment, std::size_t most) const;
+
+ private:
+  [[nodiscard]] std::string keyed(const std::string& rows, const std::vector<const Column*>& by,
+                                  const std::string& filter) const;
+
+  Dataset& data_;
+  std::string period_;  // Empty without a Slicing.
+  std::string in_range_;
+};
+
+}  // namespace tidemark

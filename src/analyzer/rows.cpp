@@ -1,0 +1,126 @@
+// Analyzers that test each row alone.
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "analyzer/analyzer.hpp"
+#include "engine/sql.hpp"
+
+namespace tidemark {
+namespace {
+
+/// The share of rows for which `rule` holds. Where it is null, it does not.
+Plan share_keeping(const std::string& rule) {
+  return {.aggregates = {{Fold::count, "1"}, {Fold::count, "CASE WHEN " + rule + " THEN 1 END"}},
+          .finish =
+              [](const State& state) {
+                if (state.number(0) == 0) return Measurement::undefined(k_no_rows);
+                return Measurement{.value = state.number(1) / state.number(0),
+                                   .broken_rows = static_cast<std::size_t>(state.number(0) - state.number(1))};
+              },
+          .offending = "NOT coalesce(" + rule + ", false)"};
+}
+
+/// For the short forms, in which a missing value is completeness's business and breaks nothing.
+Plan share_of_values_keeping(const std::string& value, const std::string& rule) {
+  return share_keeping(fmt::format("({} IS NULL OR {})", value, rule));
+}
+
+Plan completeness(Binding& with) { return share_keeping(with.any(with.name()).cell() + " IS NOT NULL"); }
+
+Plan compliance(Binding& with) { return share_keeping(with.sql(with.metric().option("predicate").text())); }
+
+Plan pattern_match(Binding& with) {
+  return share_keeping(
+      fmt::format("regexp_matches({}, {})", with.text(with.name()), sql_text(with.metric().option("pattern").text())));
+}
+
+Plan allowed_values(Binding& with) {
+  const Column& column = with.key(with.name());
+  Names values;
+  for (const Node& value : with.metric().option("values").list()) {
+    const auto number = column.kind() == Kind::number && !column.guess.huge ? parse_number(value.text()) : std::nullopt;
+    values.push_back(number                           ? exact_number(*number)
+                     : column.kind() == Kind::boolean ? lower(value.text())
+                                                      : value.text());
+  }
+  return share_of_values_keeping(column.value(), fmt::format("{} IN ({})", column.label(), sql_texts(values)));
+}
+
+Plan in_range(Binding& with) {
+  const std::string value = with.any_number(with.name());
+  return share_of_values_keeping(
+      value, fmt::format("{} BETWEEN {} AND {}", value, sql_number(with.metric().option("min").number_or(-k_infinity)),
+                         sql_number(with.metric().option("max").number_or(k_infinity))));
+}
+
+Plan whole_match(Binding& with, const char* pattern) {
+  // By its label, so that a column of nothing but numbers fails the rule rather than the run.
+  const Column& column = with.any(with.name());
+  return share_of_values_keeping(column.value(),
+                                 fmt::format("regexp_full_match({}, {})", column.label(), sql_text(pattern)));
+}
+
+Plan valid_email(Binding& with) {
+  return whole_match(
+      with, R"([^\s@<>(),;:"\[\].]+(\.[^\s@<>(),;:"\[\].]+)*@([\pL\pN]([\pL\pN-]*[\pL\pN])?\.)+[\pL][\pL\pN-]+)");
+}
+
+Plan valid_url(Binding& with) { return whole_match(with, R"((?i)(https?|ftp)://[^\s/?#.:][^\s/?#]*([/?#]\S*)?)"); }
+
+Plan foreign_key(Binding& with) {
+  Dataset& other = with.surroundings().open(with.metric().option("references").text());
+  const Node::List& named = with.metric().option("key").list();
+  Usage usage;
+  std::vector<const Column*> theirs;
+  for (std::size_t i = 0; i < with.metric().columns().size(); ++i) {
+    theirs.push_back(&other.column(named.empty() ? with.name(i) : named[i].text()));
+    usage[theirs.back()->index].as_key = true;
+  }
+  other.confirm(usage);
+  Names selected;
+  Names equal;
+  Names missing;
+  for (std::size_t i = 0; i < theirs.size(); ++i) {
+    // Compared as labels, since one stray word makes a column text on one side only.
+    const Column& ours = with.key(with.name(i));
+    selected.push_back(fmt::format("{} AS \"tidemark:key{}\"", theirs[i]->label(), i));
+    equal.push_back(fmt::format("\"tidemark:key{}\" = {}", i, ours.label()));
+    missing.push_back(ours.value() + " IS NULL");
+  }
+  return share_keeping(fmt::format("({} OR EXISTS (SELECT 1 FROM (SELECT {} FROM {}) WHERE {}))", join(missing, " OR "),
+                                   join(selected, ", "), other.rows(), join(equal, " AND ")));
+}
+
+Plan extreme_length(Binding& with, Fold fold) {
+  const std::string text = with.text(with.name());
+  const std::string nulls = with.metric().option("null_behavior").text();
+  return {.aggregates = {{fold,
+                          fmt::format(fmt::runtime(nulls == "empty_string" ? "coalesce(length({}), 0)" : "length({})"),
+                                      text)},
+                         {Fold::count, "1"},
+                         {Fold::count, text}},
+          .finish = [nulls](const State& state) {
+            if (nulls == "fail" && state.number(1) > state.number(2))
+              return Measurement::undefined("a value is missing, and null_behavior is fail");
+            return state.has(0) ? Measurement::of(state.number(0)) : Measurement::undefined(k_no_values);
+          }};
+}
+
+Plan min_length(Binding& with) { return extreme_length(with, Fold::min); }
+Plan max_length(Binding& with) { return extreme_length(with, Fold::max); }
+
+constexpr std::array k_analyzers{
+    Analyzer{"completeness", completeness},   Analyzer{"compliance", compliance},
+    Analyzer{"pattern_match", pattern_match}, Analyzer{"allowed_values", allowed_values},
+    Analyzer{"in_range", in_range},           Analyzer{"valid_email", valid_email},
+    Analyzer{"valid_url", valid_url},         Analyzer{"foreign_key", foreign_key},
+    Analyzer{"min_length", min_length},       Analyzer{"max_length", max_length},
+};
+
+}  // namespace
+
+std::span<const Analyzer> row_analyzers() { return k_analyzers; }
+
+}  // namespace tidemark

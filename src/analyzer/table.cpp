@@ -1,0 +1,88 @@
+// Analyzers of the dataset as a whole.
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "analyzer/analyzer.hpp"
+#include "engine/sql.hpp"
+
+namespace tidemark {
+namespace {
+
+Plan known(Measurement measurement) {
+  return {.finish = [measurement = std::move(measurement)](const State& /*state*/) { return measurement; }};
+}
+
+Plan size(Binding& /*with*/) {
+  return {.aggregates = {{Fold::count, "1"}},
+          .finish = [](const State& state) { return Measurement::of(state.number(0)); }};
+}
+
+Plan column_count(Binding& with) { return known(Measurement::of(static_cast<double>(with.data().columns().size()))); }
+
+Plan column_exists(Binding& with) { return known(Measurement::of(with.data().find(with.name()) != nullptr ? 1 : 0)); }
+
+Plan schema(Binding& with) {
+  Node::Map types;
+  for (const Column& column : with.data().columns()) {
+    const std::string type = with.inspect(column).type();
+    types.emplace_back(column.name, type.empty() ? Node{} : Node{type});
+  }
+  return known(Measurement::of_structure(types));
+}
+
+Plan freshness(Binding& with) {
+  const std::int64_t now = to_millis(with.surroundings().now);
+  // One row dated 2099 must not keep a stalled table fresh. A day's slack covers clocks and zones.
+  const std::string time = with.millis(with.name());
+  return {.aggregates = {{Fold::max, fmt::format("CASE WHEN {0} <= {1} THEN {0} END", time, now + k_day.count())},
+                         {Fold::count, with.data().column(with.name()).cell()}},
+          .finish = [now](const State& state) {
+            if (state.has(0)) return Measurement::of((static_cast<double>(now) - state.number(0)) / 1000);
+            return Measurement::undefined(state.number(1) > 0 ? "every time is more than a day in the future"
+                                                              : k_no_values);
+          }};
+}
+
+Plan custom_sql(Binding& with) {
+  std::string text{trim(with.metric().option("expression").text())};
+  if (text.ends_with(';')) text.pop_back();
+  const std::string query = with.sql(text);
+  Names visible;
+  for (const Column& column : with.data().columns()) {
+    visible.push_back(column.value());
+    // Through * a query can read a column without naming it.
+    if (contains(replace_all(text, "(*)", ""), "*")) with.inspect(column, {.as_key = true});
+  }
+  return {.query =
+              [query, columns = join(visible, ", ")](const Scope& scope) {
+                const auto on = [&](const std::string& rows) {
+                  return fmt::format("CAST((WITH data AS (SELECT {} FROM {}) SELECT * FROM {}) AS DOUBLE)", columns,
+                                     rows, query);
+                };
+                if (!scope.grouped) return fmt::format("SELECT {}, {}", scope.no_keys, on(scope.rows));
+                const std::string own_keys = replace_all(scope.keys, "\"tidemark:", "part.\"tidemark:");
+                return fmt::format("SELECT {0}, {1} FROM (SELECT DISTINCT {0} FROM {2} UNION ALL SELECT {3}) AS part",
+                                   scope.keys,
+                                   on(fmt::format("{} WHERE ({}) = ({})", scope.rows, scope.keys, own_keys)),
+                                   scope.rows, scope.no_keys);
+              },
+          .finish =
+              [](const State& state) {
+                if (state.rows.empty() || state.rows[0][0].is_null())
+                  return Measurement::undefined("the query gave no value");
+                return Measurement::of(state.rows[0][0].number());
+              }};
+}
+
+constexpr std::array k_analyzers{
+    Analyzer{"size", size},     Analyzer{"column_count", column_count}, Analyzer{"column_exists", column_exists},
+    Analyzer{"schema", schema}, Analyzer{"freshness", freshness},       Analyzer{"custom_sql", custom_sql},
+};
+
+}  // namespace
+
+std::span<const Analyzer> table_analyzers() { return k_analyzers; }
+
+}  // namespace tidemark

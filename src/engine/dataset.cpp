@@ -1,0 +1,349 @@
+#include "engine/dataset.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "engine/sql.hpp"
+#include "engine/written_number.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_sample_rows = 20'000;
+constexpr std::size_t k_sample_cells = 1'000'000;
+constexpr std::size_t k_few_values = 500;
+
+Guess stored_kind(const std::string& type) {
+  const auto starts = [&](const char* prefix) { return type.starts_with(prefix); };
+  if (type.ends_with("]") || starts("STRUCT") || starts("MAP")) return {.kind = Kind::other};
+  if (type.ends_with("INT") || type.ends_with("INTEGER")) return {.kind = Kind::number, .whole = true};
+  if (type == "DOUBLE" || type == "FLOAT" || starts("DECIMAL")) return {.kind = Kind::number};
+  if (type == "DATE" || starts("TIMESTAMP")) return {.kind = Kind::time, .whole = type == "DATE"};
+  if (type == "BOOLEAN") return {.kind = Kind::boolean};
+  return {.kind = type == "VARCHAR" || type == "UUID" || starts("ENUM") ? Kind::text : Kind::other};
+}
+
+std::optional<double> as_millis(std::optional<Timestamp> time) {
+  return time ? std::optional{static_cast<double>(to_millis(*time))} : std::nullopt;
+}
+
+}  // namespace
+
+std::string Column::type() const {
+  if (!stored_type.empty()) return lower(stored_type);
+  switch (guess.doubt == Doubt::as_value && guess.leaning != Kind::text ? guess.leaning : guess.kind) {
+    case Kind::empty:
+      return {};
+    case Kind::number:
+      return "number";
+    case Kind::boolean:
+      return "boolean";
+    case Kind::time:
+      return "time";
+    default:
+      return "text";
+  }
+}
+
+std::string Column::value() const { return sql_name(name); }
+std::string Column::cell() const { return fmt::format("\"tidemark:{}\"", index); }
+
+std::string Column::label(bool as_deequ) const {
+  std::string text = fmt::format("CAST({} AS VARCHAR)", value());
+  if (kind() == Kind::time && guess.whole) return fmt::format("replace({}, ' 00:00:00', '')", text);
+  if (kind() != Kind::number || (as_deequ && !guess.whole)) return text;
+  return fmt::format("CASE WHEN ends_with({0}, '.0') THEN left({0}, -2) ELSE {0} END", text);
+}
+
+Dataset::Dataset(Engine& engine, const Source& source)
+    : engine_{engine}, source_{source}, files_{engine, source, notices_} {
+  for (const FileSet::Field& field : files_.fields()) {
+    Column& added = columns_.emplace_back(Column{field.name, columns_.size()});
+    if (format() != Format::parquet) continue;
+    added.stored_type = field.type;
+    added.guess = stored_kind(field.type);
+  }
+  for (const std::string& wanted : source.text_columns) (void)column(wanted);
+  if (format() == Format::parquet) {
+    empty_rows_ = EmptyRows::kept;  // A program wrote them on purpose.
+  } else {
+    take_sample();
+    guess_all();
+  }
+}
+
+void Dataset::notice(const std::string& text) {
+  if (!is_one_of(text, notices_)) notices_.push_back(text);
+}
+
+void Dataset::take_sample() {
+  Names names;
+  for (const Column& each : columns_) names.push_back(each.value());
+  const std::size_t limit = std::min(k_sample_rows, k_sample_cells / columns_.size());
+  while (true) {
+    samples_.assign(columns_.size(), {});
+    std::size_t number = 0;
+    try {
+      return engine_.each_row(fmt::format("SELECT {} FROM {} LIMIT {}", join(names, ", "), files_.table(), limit),
+                              [&](const RowView& row) {
+                                ++number;
+                                for (std::size_t i = 0; i < samples_.size(); ++i) {
+                                  if (const auto text = row.text(i))
+                                    samples_[i].push_back({number, std::string{*text}});
+                                }
+                              });
+    } catch (const QueryError& failure) {
+      if (!recover(failure)) throw;
+    }
+  }
+}
+
+void Dataset::guess_all() {
+  clues_.delimiter = files_.delimiter();
+  std::string evidence;
+  for (Column& each : columns_) {
+    set_guess(each);
+    if (each.guess.evidence != 0 && evidence.find(each.guess.evidence) == std::string::npos)
+      evidence += each.guess.evidence;
+    std::unordered_set<std::string_view> distinct;
+    for (const Cell& cell : samples_[each.index]) {
+      each.may_be_key = distinct.insert(cell.text).second && each.may_be_key;
+      if (!each.may_be_key && distinct.size() > k_few_values) break;
+    }
+    each.has_few_values = !each.may_be_key && distinct.size() <= k_few_values;
+    const auto word = std::ranges::find_if(samples_[each.index], [](const Cell& cell) {
+      return cell.text == "NULL" || cell.text == "\\N" || cell.text == "#N/A";
+    });
+    if (word != samples_[each.index].end() && each.guess.doubt != Doubt::always) {
+      notice(fmt::format("{}: column {} holds '{}', which counts as a value; if it means none, {}", name(),
+                         excerpt(each.name), word->text, source_.advice("null_values", word->text)));
+    }
+  }
+  if (evidence.size() != 1) return;
+  // One column's 2,5 settles another's 1,234.
+  clues_.decimal = evidence[0];
+  for (Column& each : columns_) {
+    const bool open = each.guess.leaning == Kind::number || (each.kind() == Kind::number && clues_.decimal == ',');
+    if (open && each.guess.evidence == 0) set_guess(each);
+  }
+}
+
+void Dataset::set_guess(Column& column) {
+  const bool forced =
+      std::ranges::any_of(source_.text_columns, [&](const std::string& wanted) { return find(wanted) == &column; });
+  column.guess =
+      forced ? Guess{.kind = Kind::text, .leaning = Kind::text} : guess_kind(samples_[column.index], clues_, source_);
+}
+
+const Column* Dataset::find(std::string_view name) const {
+  const std::string wanted = lower(trim(name));
+  const auto found =
+      std::ranges::find_if(columns_, [&](const Column& each) { return lower(trim(each.name)) == wanted; });
+  return found == columns_.end() ? nullptr : &*found;
+}
+
+const Column& Dataset::column(std::string_view name) const {
+  if (const Column* found = find(name)) return *found;
+  Names names;
+  for (const Column& each : columns_) names.push_back(each.name);
+  std::string hint = suggest(name, names);
+  if (hint.starts_with("choose")) hint = replace_all(hint, "choose one of", "its columns are");
+  throw Error{{this->name()}, "there is no column " + excerpt(name), hint};
+}
+
+Error Dataset::wrong_kind(const Column& column, const std::string& wanted) const {
+  std::string hint = column.guess.hint;
+  std::string cause = column.guess.cause.empty() ? "its type is " + column.type() : column.guess.cause;
+  if (wanted == "text" && column.stored_type.empty())
+    hint = "to read it as text, " + source_.advice("text_columns", column.name);
+  if (column.guess.doubt != Doubt::none && wanted == "clear") {
+    hint += (hint.empty() ? "if it is text, " : "; if it is text, ") + source_.advice("text_columns", column.name);
+  }
+  if (wanted == "a time" && !column.not_a_time.empty()) cause = column.not_a_time;
+  if (wanted == "a time" && hint.empty())
+    hint = "write times like 2026-03-09 14:30, or " + source_.advice("date_format", "%d/%m/%y") + " with their format";
+  return {{name()}, fmt::format("column {} is not {}: {}", excerpt(column.name), wanted, cause), hint};
+}
+
+std::string Dataset::parsed_millis(const Column& column) const {
+  const Zone& zone = engine_.zone();
+  std::string function;
+  if (column.guess.by_format || (!column.stored_type.empty() && !source_.date_format.empty())) {
+    function = engine_.text_function(
+        "time " + source_.date_format,
+        [zone, pattern = source_.date_format](std::string_view text) { return as_millis(zone.parse(text, pattern)); });
+  } else {
+    const DateOrder order = column.guess.order;
+    function = engine_.text_function(
+        fmt::format("time {}", static_cast<int>(order)),
+        [zone, order](std::string_view text) { return as_millis(parse_written_time(text, zone, order)); });
+  }
+  return fmt::format("{}(CAST({} AS VARCHAR))", function, column.cell());
+}
+
+std::string Dataset::millis(const Column& column) const {
+  const Zone& zone = engine_.zone();
+  const bool stored = !column.stored_type.empty();
+  if (!column.not_a_time.empty()) throw wrong_kind(column, "a time");
+  if (column.kind() == Kind::empty) return "CAST(NULL AS DOUBLE)";
+  if (column.kind() == (stored ? Kind::text : Kind::time)) return parsed_millis(column);
+  if (column.kind() == Kind::number) {
+    const std::string function = engine_.number_function("time", [zone](double number) {
+      const bool spreadsheet_serial = number >= 20'000 && number < 80'000;
+      return spreadsheet_serial ? std::nullopt : as_millis(time_from_number(number, zone));
+    });
+    return fmt::format("{}(CAST({} AS DOUBLE))", function, column.value());
+  }
+  if (column.kind() != Kind::time) throw wrong_kind(column, "a time");
+  std::string shown = fmt::format("CAST(epoch_ms({}) AS DOUBLE)", column.value());
+  if (column.stored_type.ends_with("ZONE") || zone.name() == "UTC") return shown;
+  return engine_.number_function(
+             "instant",
+             [zone](double wall) { return as_millis(zone.instant(WallTime{from_millis(wall).time_since_epoch()})); }) +
+         "(" + shown + ")";
+}
+
+std::string Dataset::typed(const Column& column) const {
+  const Guess& guess = column.guess;
+  std::string cell = column.cell();
+  if (column.stored_type == "UUID" || column.stored_type.starts_with("ENUM")) return "CAST(" + cell + " AS VARCHAR)";
+  if (!column.stored_type.empty()) return cell;
+  if (guess.kind == Kind::empty) return "NULL";  // Untyped, so that it compares with anything.
+  if (guess.kind == Kind::boolean)
+    return fmt::format("CASE lower(trim({})) WHEN 'true' THEN true WHEN 'false' THEN false END", cell);
+  if (guess.kind == Kind::time) {
+    const std::string wall = engine_.number_function("wall", [zone = engine_.zone()](double instant) {
+      return static_cast<double>(zone.wall(from_millis(instant)).time_since_epoch().count());
+    });
+    return fmt::format("epoch_ms(CAST({}({}) AS BIGINT))", wall, parsed_millis(column));
+  }
+  if (guess.kind != Kind::number) return cell;
+  // Never a bare cast to an integer, which would round a late 2.6.
+  if (guess.whole && guess.huge)
+    return fmt::format("CASE WHEN regexp_full_match({0}, ' *[+-]?[0-9]+ *') THEN TRY_CAST({0} AS HUGEINT) END", cell);
+  if (guess.decimal == 0) return fmt::format("TRY_CAST({} AS DOUBLE)", cell);
+  const auto read = [decimal = guess.decimal](std::string_view text) { return parse_written_number(text, decimal); };
+  return fmt::format("{}({})", engine_.text_function(std::string{"number "} + guess.decimal, read), cell);
+}
+
+std::string Dataset::all_empty() const {
+  Names tests;
+  for (const Column& each : columns_) tests.push_back(each.cell() + " IS NULL");
+  return "(" + join(tests, " AND ") + ")";
+}
+
+std::string Dataset::rows() const {
+  Names cells;
+  Names values;
+  for (const Column& each : columns_) {
+    cells.push_back(each.value() + " AS " + each.cell());
+    values.push_back(typed(each) + " AS " + each.value());
+  }
+  return fmt::format("(SELECT {}, * FROM (SELECT {} FROM {}){})", join(values, ", "), join(cells, ", "), files_.table(),
+                     empty_rows_ == EmptyRows::dropped ? " WHERE NOT " + all_empty() : "");
+}
+
+std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
+  const Guess& guess = column.guess;
+  const std::string value = column.value();
+  Names faults;
+  if (column.stored_type.empty() && guess.kind != Kind::text) {
+    faults.push_back(value + " IS NULL");
+    if (guess.kind == Kind::number && !guess.huge) {
+      faults.push_back(fmt::format("abs({}) >= 9007199254740992e0{}", value,
+                                   guess.non_finite ? " AND isfinite(" + value + ")" : ""));
+    }
+    if (guess.kind == Kind::number && use.as_key)
+      faults.push_back(fmt::format("{0} >= '00' AND {0} < '0:'", column.cell()));
+  }
+  const bool floats = column.stored_type == "DOUBLE" || column.stored_type == "FLOAT" || (guess.huge && !guess.whole);
+  if (floats && !guess.non_finite) faults.push_back("NOT isfinite(" + value + ")");
+  const bool converted = guess.kind == Kind::number || (guess.kind == Kind::text && !column.stored_type.empty());
+  if (use.as_time && converted && column.not_a_time.empty()) faults.push_back(millis(column) + " IS NULL");
+  return faults.empty() ? "false" : fmt::format("{} IS NOT NULL AND ({})", column.cell(), join(faults, " OR "));
+}
+
+Names Dataset::audit(const Usage& usage) const {
+  Names aggregates;
+  for (const auto& [index, use] : usage) {
+    const std::string fault = breaks_guess(columns_[index], use);
+    aggregates.push_back(fault == "false" ? "0" : "bool_or(" + fault + ")");
+  }
+  aggregates.push_back(empty_rows_ == EmptyRows::unknown ? "bool_or(" + all_empty() + ")" : "0");
+  return aggregates;
+}
+
+void Dataset::examine(Column& column, const Use& use) {
+  const auto offenders = [&](const Use& how) {
+    std::vector<Cell> cells;
+    const std::string sql = fmt::format(
+        "SELECT CAST(\"tidemark:row\" AS DOUBLE), CAST({} AS VARCHAR) FROM (SELECT row_number() OVER () AS "
+        "\"tidemark:row\", * FROM {}) WHERE {} LIMIT 1000",
+        column.cell(), rows(), breaks_guess(column, how));
+    for (const Row& row : engine_.query(sql))
+      cells.push_back({static_cast<std::size_t>(row[0].number()), row[1].text()});
+    return cells;
+  };
+  const std::vector<Cell> cells = offenders({.as_key = use.as_key});
+  if (cells.empty()) {
+    const std::vector<Cell> timeless = offenders(use);
+    if (timeless.empty())
+      throw Error{{name()}, "the file changed while it was being read", "run again when it is complete"};
+    column.not_a_time = fmt::format("row {} holds {}", timeless[0].row, source_.quote_cell(timeless[0].text));
+    if (column.kind() == Kind::number)
+      column.guess.hint =
+          "a number must be Unix seconds or milliseconds, or a date like 20260309; in a spreadsheet, format the column "
+          "as dates";
+  } else if (!column.stored_type.empty()) {
+    column.guess.non_finite = true;
+  } else {
+    const Guess before = column.guess;
+    samples_[column.index].insert(samples_[column.index].end(), cells.begin(), cells.end());
+    set_guess(column);
+    // Where our parser and DuckDB's disagree, no guess can hold.
+    if (column.guess == before)
+      column.guess = {.kind = Kind::text,
+                      .leaning = before.kind,
+                      .cause = fmt::format("row {} holds {}", cells[0].row, source_.quote_cell(cells[0].text))};
+  }
+}
+
+bool Dataset::settle(const Usage& usage, std::span<const double> results) {
+  bool changed = false;
+  std::size_t at = 0;
+  for (const auto& [index, use] : usage) {
+    if (results[at++] == 0) continue;
+    examine(columns_[index], use);
+    changed = true;
+  }
+  if (results[at] == 0) return changed;
+  const double count =
+      engine_.query(fmt::format("SELECT CAST(count(*) AS DOUBLE) FROM {} WHERE {}", rows(), all_empty()))[0][0]
+          .number();
+  // In JSON, and in a file of one column, such a row is how a missing value is written.
+  const bool filler = format() == Format::delimited && columns_.size() > 1;
+  empty_rows_ = filler ? EmptyRows::dropped : EmptyRows::kept;
+  notice(fmt::format("{}: {} {} of only empty cells", name(), filler ? "left out" : "counted",
+                     counted(static_cast<std::size_t>(count), "row")));
+  return changed || filler;
+}
+
+bool Dataset::confirm(const Usage& usage) {
+  for (bool changed = false;; changed = true) {
+    try {
+      Names aggregates = audit(usage);
+      for (std::string& aggregate : aggregates) aggregate = fmt::format("CAST({} AS DOUBLE)", aggregate);
+      const Table table =
+          engine_.query(fmt::format("SELECT {}, CAST(count(*) AS DOUBLE) FROM {}", join(aggregates, ", "), rows()));
+      std::vector<double> results;
+      for (const Node& cell : table[0]) results.push_back(cell.number_or(0));
+      if (!settle(usage, results)) return changed;
+    } catch (const QueryError& failure) {
+      if (!recover(failure)) throw;
+    }
+  }
+}
+
+}  // namespace tidemark

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/file_set.hpp"
+#include "engine/kinds.hpp"
+
+namespace tidemark {
+
+struct Column {
+  std::string name;
+  std::size_t index = 0;
+  Guess guess{};
+  std::string stored_type{};    ///< In a Parquet file. Empty for a text file's column.
+  bool may_be_key = true;       ///< The sample has no value twice.
+  bool has_few_values = false;  ///< In the sample.
+  std::string not_a_time{};     ///< Why its text or numbers cannot serve as times, once that is known.
+
+  [[nodiscard]] Kind kind() const { return guess.kind; }
+  /// What the schema test compares. Empty for a text file's column that has no values.
+  [[nodiscard]] std::string type() const;
+
+  // SQL on Dataset::rows.
+  [[nodiscard]] std::string value() const;  ///< Typed: the column as the user's SQL sees it.
+  [[nodiscard]] std::string cell() const;   ///< As it is in the file. Null where the value is, and cheaper.
+  /// The value as text. Whole numbers have no ".0", unless `as_deequ` and the column has fractions.
+  [[nodiscard]] std::string label(bool as_deequ = false) const;
+};
+
+/// How a query relies on a column's kind.
+struct Use {
+  bool as_key = false;  ///< Values are compared with each other, so 007 must not pass for 7.
+  bool as_time = false;
+};
+using Usage = std::map<std::size_t, Use>;  // By column index.
+
+/// A source as a typed table. The kinds of a text file's columns are guessed from its first rows, so a query must also
+/// compute the `audit` of the columns that it uses, and run again if `settle` changes anything.
+class Dataset {
+ public:
+  /// Throws Error if the source cannot be read.
+  Dataset(Engine& engine, const Source& source);
+
+  [[nodiscard]] Engine& engine() const { return engine_; }
+  [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] const std::string& name() const { return files_.name(); }
+  [[nodiscard]] Format format() const { return files_.format(); }
+  [[nodiscard]] bool is_small() const { return files_.is_small(); }
+  /// What was left out or assumed in reading.
+  [[nodiscard]] const Names& notices() const { return notices_; }
+  void notice(const std::string& text);
+
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  /// Without regard to case. Null if there is none.
+  [[nodiscard]] const Column* find(std::string_view name) const;
+  /// Throws Error, naming the nearest, if there is none.
+  [[nodiscard]] const Column& column(std::string_view name) const;
+  /// A subquery with the user's columns, and beside them the hidden ones that Column's SQL refers to.
+  [[nodiscard]] std::string rows() const;
+  /// SQL for the column's instants, in Unix milliseconds. Throws Error if it holds none.
+  [[nodiscard]] std::string millis(const Column& column) const;
+  /// The error for a column that is not `wanted`, such as "numeric".
+  [[nodiscard]] Error wrong_kind(const Column& column, const std::string& wanted) const;
+
+  /// Aggregates over `rows` that are above 0 where a guess is wrong.
+  [[nodiscard]] Names audit(const Usage& usage) const;
+  /// Takes the audit's results. True if that changed a column or the rows, so that results so far are void.
+  bool settle(const Usage& usage, std::span<const double> results);
+  /// Audits in scans of its own, until the guesses hold. True if that changed anything.
+  bool confirm(const Usage& usage);
+  /// As FileSet::recover.
+  bool recover(const QueryError& failure) { return files_.recover(failure); }
+
+ private:
+  void take_sample();
+  void guess_all();
+  void set_guess(Column& column);
+  void examine(Column& column, const Use& use);
+  [[nodiscard]] std::string typed(const Column& column) const;
+  [[nodiscard]] std::string parsed_millis(const Column& column) const;
+  [[nodiscard]] std::string breaks_guess(const Column& column, const Use& use) const;
+  [[nodiscard]] std::string all_empty() const;
+
+  Engine& engine_;
+  Source source_;
+  Names notices_;
+  FileSet files_;
+  std::vector<Column> columns_;
+  std::vector<std::vector<Cell>> samples_;
+  Clues clues_;
+  enum class EmptyRows { unknown, kept, dropped } empty_rows_ = EmptyRows::unknown;
+};
+
+}  // namespace tidemark

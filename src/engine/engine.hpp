@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/node.hpp"
+#include "core/time.hpp"
+#include "tidemark/error.hpp"
+
+namespace tidemark {
+
+/// The engine refused or could not finish a query. `what` is its own first line, and `detail` all that it said.
+struct QueryError : Error {
+  explicit QueryError(const std::string& said);
+  std::string detail;
+};
+
+struct EngineOptions {
+  std::string memory_limit{};  ///< Such as "2GB". Past it the engine spills to disk. Empty leaves it the choice.
+  std::size_t threads = 0;     ///< 0 is one for each core.
+  /// Called from another thread while a long query runs, with the share done, and with 1 at its end.
+  std::function<void(double)> progress{};
+};
+
+/// One row of a result, valid during the call that receives it. Columns are DOUBLE or VARCHAR.
+class RowView {
+ public:
+  struct Vector;
+  RowView(const std::vector<Vector>& columns, std::size_t row) : columns_{columns}, row_{row} {}
+  [[nodiscard]] std::optional<double> number(std::size_t column) const;
+  [[nodiscard]] std::optional<std::string_view> text(std::size_t column) const;
+  [[nodiscard]] Node::List cells() const;
+
+ private:
+  const std::vector<Vector>& columns_;
+  std::size_t row_;
+};
+
+using Row = Node::List;
+using Table = std::vector<Row>;
+
+/// An embedded DuckDB, in memory, that downloads nothing.
+class Engine {
+ public:
+  explicit Engine(const EngineOptions& options = {}, const Zone& zone = {});
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  ~Engine();
+
+  [[nodiscard]] const Zone& zone() const;
+  /// Runs one statement. Throws QueryError.
+  void each_row(const std::string& sql, const std::function<void(const RowView&)>& visit);
+  [[nodiscard]] Table query(const std::string& sql);
+  /// The parser's complaint about the statement, if it has one. Nothing runs.
+  [[nodiscard]] std::optional<std::string> syntax_error(const std::string& sql);
+
+  /// Makes a function of ours callable from SQL, and returns its name there. Functions with the same `identity` are
+  /// taken to be the same. They run on several threads at once, and must not throw.
+  using TextFunction = std::function<std::optional<double>(std::string_view)>;
+  using NumberFunction = std::function<std::optional<double>(double)>;
+  [[nodiscard]] std::string text_function(const std::string& identity, TextFunction function);
+  [[nodiscard]] std::string number_function(const std::string& identity, NumberFunction function);
+
+ private:
+  struct Handles;
+  std::unique_ptr<Handles> handles_;
+};
+
+}  // namespace tidemark

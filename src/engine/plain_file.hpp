@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "core/files.hpp"
+
+namespace tidemark {
+
+/// A data file as UTF-8 bytes in a regular file, which can be read more than once and from both ends.
+struct PlainFile {
+  std::string name;    ///< What the user calls it.
+  std::string path;    ///< The file itself, or a copy in the scratch folder.
+  std::string head;    ///< Its first bytes, without a byte-order mark.
+  std::string tail;    ///< Its last bytes.
+  bool whole = false;  ///< Whether `head` is all of it.
+};
+
+/// Copies what is compressed, piped or in another encoding. Inflating here rather than in DuckDB is what notices a gzip
+/// file that is cut short. Throws Error.
+[[nodiscard]] PlainFile open_plain(const std::string& path, const std::string& encoding, ScratchFolder& scratch);
+
+[[nodiscard]] bool is_encoding(const std::string& name);
+
+}  // namespace tidemark

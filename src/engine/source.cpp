@@ -1,0 +1,97 @@
+#include "engine/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/mistakes.hpp"
+#include "engine/plain_file.hpp"
+
+namespace tidemark {
+namespace {
+
+char read_delimiter(const Setting& setting) {
+  const std::string text = setting.text();
+  if (text == "\\t" || lower(text) == "tab") return '\t';
+  if (text.size() != 1 || contains("\"\r\n", text)) setting.fail("a delimiter is one character, or the word tab");
+  return text[0];
+}
+
+std::string read_encoding(const Setting& setting) {
+  // Everyone writes latin-1, and iconv knows it only without the hyphen.
+  std::string name = replace_all(lower(setting.text()), "latin-", "latin");
+  if (!is_encoding(name))
+    setting.fail("unknown encoding " + excerpt(setting.text()), "try windows-1252, latin-1 or utf-16");
+  return name;
+}
+
+}  // namespace
+
+const std::vector<ReadingOption>& reading_options() {
+  static const std::vector<ReadingOption> k_options{
+      {"delimiter", "--delimiter", "CHAR", "What separates fields: one character, or tab"},
+      {"decimal", "--decimal", "CHAR", "The decimal mark: . or ,"},
+      {"encoding", "--encoding", "NAME", "Such as windows-1252 or utf-16 (default: UTF-8)"},
+      {"skip", "--skip", "N", "The number of lines above the header"},
+      {"null_values", "--null", "TEXT", "A cell that means no value, such as NA", true},
+      {"date_format", "--date-format", "FORMAT", "How dates are written, such as %m/%d/%Y"},
+      {"text_columns", "--text", "COLUMN", "Read this column as text, whatever it looks like", true},
+      {"totals", "--totals", "keep|drop", "What to do with a last row that starts with Total"},
+  };
+  return k_options;
+}
+
+std::string Source::advice(const std::string& key, const std::string& value) const {
+  const std::string shown = std::ranges::all_of(value, is_word) ? value : "'" + value + "'";
+  if (in_suite) return fmt::format("add {}: {} under source", key, shown);
+  const auto option = std::ranges::find_if(reading_options(), [&](const ReadingOption& row) { return row.key == key; });
+  return fmt::format("add {} {}", option->flag, shown);
+}
+
+std::string Source::quote_cell(std::string_view cell) const {
+  return show_values ? excerpt(cell) : "another kind of value";
+}
+
+std::string expand_date(std::string path, const Zone& zone, std::optional<Timestamp> time) {
+  path = replace_all(path, "{date}", "{date:%Y-%m-%d}");
+  for (std::size_t start = 0; (start = path.find("{date:", start)) != std::string::npos;) {
+    const std::size_t end = path.find('}', start);
+    if (end == std::string::npos) break;
+    std::string date = zone.format(time.value_or(clock_now()), path.substr(start + 6, end - start - 6));
+    if (!time) std::ranges::replace_if(date, is_word, '?');
+    path.replace(start, end + 1 - start, date);
+    start += date.size();
+  }
+  return path;
+}
+
+void apply_reading_options(Source& source, const Setting& mapping) {
+  Mistakes mistakes;
+  const auto read = [&](const char* key, const auto& apply) {
+    if (mapping[key].given()) mistakes.attempt([&] { apply(mapping[key]); });
+  };
+  read("delimiter", [&](const Setting& value) { source.delimiter = read_delimiter(value); });
+  read("decimal", [&](const Setting& value) {
+    if (value.text() != "." && value.text() != ",") value.fail("the decimal mark is '.' or ','");
+    source.decimal = value.text()[0];
+  });
+  read("encoding", [&](const Setting& value) { source.encoding = read_encoding(value); });
+  read("skip", [&](const Setting& value) { source.skip = value.count(0, 10'000); });
+  read("null_values", [&](const Setting& value) {
+    for (const Setting& word : value.items()) {
+      if (word.node().is_null()) word.fail("YAML reads a bare NULL as nothing", "put quotes around it");
+    }
+    source.null_values = value.texts();
+  });
+  read("date_format", [&](const Setting& value) {
+    source.date_format = value.text();
+    if (!contains(source.date_format, "%")) value.fail("a date format uses strptime's codes", "write it like %d/%m/%Y");
+  });
+  read("text_columns", [&](const Setting& value) { source.text_columns = value.texts(); });
+  read("totals", [&](const Setting& value) {
+    source.totals = value.choice({"keep", "drop"}) == "keep" ? Totals::keep : Totals::drop;
+  });
+  mistakes.raise();
+}
+
+}  // namespace tidemark

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/text.hpp"
+
+namespace tidemark {
+
+// Every name and value of the user's reaches SQL through one of these.
+[[nodiscard]] inline std::string sql_name(std::string_view name) { return '"' + replace_all(name, "\"", "\"\"") + '"'; }
+[[nodiscard]] inline std::string sql_text(std::string_view text) { return '\'' + replace_all(text, "'", "''") + '\''; }
+/// Through text, since a bare 0.1 is a DECIMAL.
+[[nodiscard]] inline std::string sql_number(double value) { return "CAST('" + exact_number(value) + "' AS DOUBLE)"; }
+/// SQL that the user wrote. The line break ends a trailing comment.
+[[nodiscard]] inline std::string sql_fragment(std::string_view sql) { return "(" + std::string{sql} + "\n)"; }
+
+[[nodiscard]] inline std::string sql_texts(const Names& texts) {
+  Names literals;
+  for (const std::string& text : texts) literals.push_back(sql_text(text));
+  return join(literals, ", ");
+}
+
+}  // namespace tidemark
