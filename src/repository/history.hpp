@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "repository/store.hpp"
+
+namespace tidemark {
+
+/// What strategies and rules can judge: no structures, and none of the NaNs that Deequ stores.
+[[nodiscard]] std::vector<Point> finite_points(const std::vector<StoredPoint>& points);
+
+struct HistoryQuery {
+  std::vector<Metric> metrics{};  ///< Empty for all.
+  Tags tags{};
+  TimeRange range{};
+  std::size_t last = k_all;  ///< Of each series.
+};
+
+/// The series of metrics that the query matches, whether or not they have points in its range.
+[[nodiscard]] std::vector<Series> matching_series(Store& store, const HistoryQuery& query);
+
+/// All that is known of one series at one time.
+struct HistoryEntry {
+  std::size_t series = 0;  ///< An index into History::series.
+  StoredPoint point{};     ///< Without a value, where there is only a verdict or a mark.
+  std::vector<StoredVerdict> verdicts{};
+  Names marks{};
+  Tags labels{};
+};
+
+struct History {
+  std::vector<Series> series;
+  std::vector<HistoryEntry> entries;  ///< Oldest first.
+};
+
+[[nodiscard]] History read_history(Store& store, const HistoryQuery& query);
+
+}  // namespace tidemark

@@ -1,0 +1,123 @@
+#include "repository/maintenance.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "core/json.hpp"
+#include "core/tags.hpp"
+#include "repository/records.hpp"
+
+namespace tidemark {
+namespace {
+
+/// Hands over each series that has anything, with all that it has.
+template <class Visit>
+Counts each_series(Store& store, const Visit& visit) {
+  Counts counts;
+  for (const Series& series : store.find_series(nullptr, {})) {
+    const auto points = store.points(series.id, {}, k_all);
+    const auto verdicts = store.verdicts(series.id, {});
+    const auto records = store.records(series.id, {}, {}, {}, k_all);
+    if (points.empty() && verdicts.empty() && records.empty()) continue;
+    counts = {counts.series + (points.empty() ? 0 : 1), counts.points + points.size(),
+              counts.verdicts + verdicts.size(), counts.records + records.size()};
+    visit(series, points, verdicts, records);
+  }
+  return counts;
+}
+
+std::vector<Record> expired_records(Store& store, SeriesId series, Timestamp keep_from) {
+  const std::vector<Record> all = store.records(series, {}, {}, {}, k_all);
+  std::vector<Record> expired;
+  std::set<std::pair<std::string, std::string>> has_newer;
+  for (auto record = all.rbegin(); record != all.rend(); ++record) {
+    const bool newest = has_newer.emplace(record->kind, record->name).second;
+    const bool follows_points = record->kind == kind::k_labels || record->kind == kind::k_deequ;
+    const bool superseded = !newest && (record->kind == kind::k_cursor || record->kind == kind::k_event);
+    const bool closed = record->kind == kind::k_event && parse_json(record->body)["status"] == "ok";
+    if (record->time < keep_from && (follows_points || superseded || closed)) expired.push_back(*record);
+  }
+  return expired;
+}
+
+}  // namespace
+
+Counts copy_store(Store& from, Store& to) {
+  const Transaction reading{from, Access::read};
+  Transaction writing{to, Access::write};
+  const Counts counts =
+      each_series(from, [&](const Series& series, const auto& points, const auto& verdicts, const auto& records) {
+        const SeriesId id = to.add_series(Metric::named(series.metric), series.tags);
+        to.put_points(id, points);
+        for (const StoredVerdict& verdict : verdicts) to.put_verdict(id, verdict);
+        for (const Record& record : records) to.put_record(id, record);
+      });
+  writing.commit();
+  return counts;
+}
+
+Counts prune_store(Store& store, const PruneRule& rule) {
+  Transaction transaction{store, rule.dry_run ? Access::read : Access::write};
+  Counts counts;
+  const auto prune = [&](const Series& series, Timestamp keep_from) {
+    const std::size_t points = store.points(series.id, before(keep_from), k_all).size();
+    const std::vector<Record> records = expired_records(store, series.id, keep_from);
+    counts = {counts.series + (points > 0 ? 1 : 0), counts.points + points,
+              counts.verdicts + store.verdicts(series.id, before(keep_from)).size(), counts.records + records.size()};
+    if (rule.dry_run) return;
+    store.erase_points(series.id, before(keep_from));
+    store.erase_verdicts(series.id, before(keep_from));
+    for (const Record& record : records) store.erase_record(series.id, record);
+  };
+  const Timestamp by_age = rule.older_than.value_or(Timestamp::max());
+  std::vector<Series> runs;
+  std::vector<std::pair<Tags, Timestamp>> kept;
+  for (const Series& series : store.find_series(rule.metric ? &*rule.metric : nullptr, rule.tags)) {
+    if (series.metric.empty()) {
+      runs.push_back(series);
+      continue;
+    }
+    Timestamp keep_from = by_age;
+    if (rule.keep_last) {
+      const auto newest = store.points(series.id, {}, *rule.keep_last);
+      keep_from = std::min(by_age, newest.size() < *rule.keep_last ? Timestamp::min() : newest[0].time);
+    }
+    prune(series, keep_from);
+    kept.emplace_back(series.tags, keep_from);
+  }
+  // What is known of a run stays for as long as any of its points might.
+  for (const Series& run : runs) {
+    Timestamp keep_from = by_age;
+    for (const auto& [tags, from] : kept) {
+      if (has_tags(tags, run.tags)) keep_from = std::min(keep_from, from);
+    }
+    if (keep_from != Timestamp::max()) prune(run, keep_from);
+  }
+  transaction.commit();
+  return counts;
+}
+
+Counts check_store(Store& store, const std::string& location) {
+  const Transaction reading{store, Access::read};
+  Names damage = store.find_damage();
+  Counts counts;
+  if (damage.empty()) {
+    counts = each_series(store,
+                         [&](const Series& series, const auto& points, const auto& /*verdicts*/, const auto& records) {
+                           try {
+                             for (const StoredPoint& point : points)
+                               (void)parse_json(point.structure.empty() ? "0" : point.structure);
+                             for (const Record& record : records) (void)parse_json(record.body);
+                           } catch (const Error&) {
+                             damage.push_back(format_series({series.metric, series.tags}) + " holds invalid JSON");
+                           }
+                         });
+  }
+  damage.resize(std::min<std::size_t>(damage.size(), 3));
+  if (!damage.empty())
+    throw Error{{location}, "the repository is damaged: " + join(damage, "; "), "restore it from a backup"};
+  return counts;
+}
+
+}  // namespace tidemark

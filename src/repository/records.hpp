@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/node.hpp"
+#include "repository/store.hpp"
+
+namespace tidemark {
+
+/// The kinds of Record. They are part of the stored format. "Of a run" means on the series that has no metric.
+namespace kind {
+constexpr const char* k_owner = "owner";    ///< The suite that measures the series is its name.
+constexpr const char* k_cursor = "cursor";  ///< How far a check had judged the series after the run at this time.
+constexpr const char* k_labels = "labels";  ///< Of a run.
+constexpr const char* k_mark = "mark";      ///< Named exclude, baseline or retire.
+constexpr const char* k_event = "event";    ///< A check's alarm began, went on or ended.
+constexpr const char* k_outbox = "outbox";  ///< Of a run: a notification that is still to be delivered.
+constexpr const char* k_deequ = "deequ";    ///< What Deequ wrote and our model has no place for.
+}  // namespace kind
+
+/// The name of a record that belongs to one check.
+[[nodiscard]] std::string check_key(const std::string& suite, const std::string& check);
+
+/// The body of the newest such record within `range`, or null.
+[[nodiscard]] Node latest_record(Store& store, SeriesId series, const std::string& kind, const std::string& name,
+                                 TimeRange range);
+
+/// Stores a run's labels, in place of any that an earlier run at that time had.
+void put_labels(Store& store, const Tags& tags, Timestamp time, const std::string& suite, const Tags& labels);
+
+/// All times before `time`.
+[[nodiscard]] inline TimeRange before(Timestamp time) {
+  return {.to = time == Timestamp::min() ? time : time - k_instant};
+}
+
+}  // namespace tidemark

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/metric.hpp"
+#include "tidemark/series.hpp"
+
+namespace tidemark {
+
+/// Valid in one store, from the transaction that gave it on, unless that is rolled back.
+using SeriesId = std::int64_t;
+
+struct Series {
+  SeriesId id = 0;
+  std::string metric{};  ///< As first spelt. Empty for a series that only holds records about a run.
+  Tags tags{};
+};
+
+struct StoredPoint {
+  Timestamp time{};
+  double value = k_no_value;
+  std::string structure{};  ///< JSON, in place of `value`.
+};
+
+/// What a check said of a series at a time. It exists also where there is no point.
+struct StoredVerdict {
+  Timestamp time{};
+  std::string suite{};
+  std::string check{};
+  Status status = Status::pass;
+  double lower = -k_infinity;
+  double upper = k_infinity;
+  std::string message{};
+};
+
+/// Any other state, keyed by series, kind, name and time. The kinds are in records.hpp.
+struct Record {
+  std::string kind{};
+  std::string name{};
+  Timestamp time{};
+  std::string body = "{}";  ///< JSON.
+};
+
+constexpr std::size_t k_all = 0;
+
+enum class Access { read, write };
+
+/// The one seam to storage. Every call but `begin` belongs inside a Transaction. Failures throw Error.
+/// Reads give rows oldest first, and `last` keeps the newest so many. Putting a row with a stored key replaces it.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  /// A reader sees one state throughout. A writer also waits for other writers, and keeps them out.
+  virtual void begin(Access access) = 0;
+  virtual void commit() = 0;
+  virtual void rollback() noexcept = 0;
+
+  /// The series that have all of `tags`, and the metric if one is given, ordered by metric and tags.
+  [[nodiscard]] virtual std::vector<Series> find_series(const Metric* metric, const Tags& tags) = 0;
+  /// The series with just these tags.
+  [[nodiscard]] virtual std::optional<SeriesId> series_id(const Metric& metric, const Tags& tags) = 0;
+  /// The same, made if there is none.
+  virtual SeriesId add_series(const Metric& metric, const Tags& tags) = 0;
+
+  [[nodiscard]] virtual std::vector<StoredPoint> points(SeriesId series, TimeRange range, std::size_t last) = 0;
+  virtual void put_points(SeriesId series, std::span<const StoredPoint> points) = 0;
+  virtual void erase_points(SeriesId series, TimeRange range) = 0;
+
+  [[nodiscard]] virtual std::vector<StoredVerdict> verdicts(SeriesId series, TimeRange range) = 0;
+  virtual void put_verdict(SeriesId series, const StoredVerdict& verdict) = 0;
+  virtual void erase_verdicts(SeriesId series, TimeRange range) = 0;
+
+  /// Of one kind and name, or of all where that is not given.
+  [[nodiscard]] virtual std::vector<Record> records(SeriesId series, const std::optional<std::string>& kind,
+                                                    const std::optional<std::string>& name, TimeRange range,
+                                                    std::size_t last) = 0;
+  virtual void put_record(SeriesId series, const Record& record) = 0;
+  virtual void erase_record(SeriesId series, const Record& record) = 0;
+
+  /// Looks through the whole store, and returns what is damaged.
+  [[nodiscard]] virtual Names find_damage() = 0;
+};
+
+/// Rolls back unless committed.
+class Transaction {
+ public:
+  Transaction(Store& store, Access access) : store_{&store} { store.begin(access); }
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+  ~Transaction() {
+    if (store_ != nullptr) store_->rollback();
+  }
+  void commit() {
+    store_->commit();
+    store_ = nullptr;
+  }
+
+ private:
+  Store* store_;
+};
+
+/// `location` is `memory:`, a path that ends in .json, or any other path, for SQLite. Only with Access::write is a
+/// missing store created. A store of a newer format is refused, untouched.
+[[nodiscard]] std::unique_ptr<Store> open_store(const std::string& location, Access access);
+[[nodiscard]] bool store_exists(const std::string& location);
+/// Whether the location is a path, which a suite gives relative to itself.
+[[nodiscard]] bool is_file_store(const std::string& location);
+
+}  // namespace tidemark
