@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "notify/target.hpp"
+#include "repository/store.hpp"
+
+namespace tidemark {
+
+/// Queues `events` for each target, in the caller's transaction, so that an alarm is queued if and only if it is
+/// stored.
+void enqueue(Store& store, const std::string& suite, std::span<const Target> targets, const Node::List& events);
+
+/// Sends what is queued for the suite, oldest first, and holds no lock while it waits for a server. What cannot be
+/// delivered stays for the next run. Returns a notice for each target that still has some.
+[[nodiscard]] Names deliver(Store& store, const std::string& suite, std::span<const Target> targets);
+
+}  // namespace tidemark

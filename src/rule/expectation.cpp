@@ -1,0 +1,45 @@
+#include "rule/expectation.hpp"
+
+#include "rule/comparison.hpp"
+
+namespace tidemark {
+
+Expectation Expectation::parse(const Setting& setting, bool takes_durations) {
+  Expectation result{std::string{trim(setting.text())}};
+  const auto bound = [&](std::string_view text) {
+    text = trim(text);
+    const auto number = parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
+    if (number && std::isfinite(*number)) return text.ends_with('%') ? *number / 100 : *number;
+    if (const auto length = takes_durations ? parse_duration(text) : std::nullopt)
+      return static_cast<double>(length->nominal().count()) / 1000;
+    setting.fail("cannot read the expectation " + excerpt(result.text),
+                 R"(write it like ">= 0.98" or "between 1 and 5", in quotes)");
+  };
+  const std::string folded = tidemark::lower(result.text);
+  std::string_view rest = folded;
+  if (const std::size_t middle = rest.find(" and "); rest.starts_with("between ") && middle != std::string_view::npos) {
+    result.lower = bound(rest.substr(7, middle - 7));
+    result.upper = bound(rest.substr(middle + 5));
+    if (result.lower > result.upper)
+      setting.fail("the first bound of " + excerpt(result.text) + " is above the second");
+    return result;
+  }
+  const Operator op = take_operator(rest).value_or(Operator::equal);
+  if (op != Operator::less && op != Operator::at_most) result.lower = bound(rest);
+  if (op != Operator::greater && op != Operator::at_least) result.upper = bound(rest);
+  result.strict = op == Operator::less || op == Operator::greater;
+  result.negated = op == Operator::unequal;
+  return result;
+}
+
+bool Expectation::met_by(double value) const {
+  const auto on = [&](double bound) {
+    const bool both_whole =
+        value == std::floor(value) && bound == std::floor(bound) && std::abs(bound) < 9e15;  // These are exact.
+    return std::isfinite(bound) && std::abs(value - bound) <= (both_whole ? 0 : 1e-12 * std::abs(bound));
+  };
+  const bool inside = on(lower) || on(upper) ? !strict : lower < value && value < upper;
+  return inside != negated;
+}
+
+}  // namespace tidemark

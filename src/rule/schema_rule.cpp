@@ -1,0 +1,48 @@
+#include "rule/schema_rule.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace tidemark {
+
+SchemaRule SchemaRule::parse(const Setting& setting) {
+  SchemaRule rule;
+  if (!setting.node().is_map()) {
+    if (!setting.flag()) setting.fail("'schema' is true, or a mapping with allow", "remove the check to switch it off");
+    return rule;
+  }
+  setting.allow_only({"allow"});
+  for (const Setting& item : setting["allow"].items())
+    rule.allowed.push_back(item.choice({"added", "removed", "retyped"}));
+  return rule;
+}
+
+SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Node& schema) const {
+  std::map<std::string, std::string> known_types;
+  for (const Node& past : earlier) {
+    for (const auto& [name, type] : past.map()) {
+      if (type.is_text()) known_types[lower(name)] = type.text();
+    }
+  }
+  std::map<std::string, std::string> unseen;
+  for (const auto& [name, type] : earlier.back().map()) unseen[lower(name)] = name;
+  std::map<std::string, Names> found;
+  for (const auto& [name, type] : schema.map()) {
+    const auto was = known_types.find(lower(name));
+    if (unseen.erase(lower(name)) == 0) {
+      found["added"].push_back(name);
+    } else if (type.is_text() && was != known_types.end() && was->second != type.text()) {
+      found["retyped"].push_back(fmt::format("{} ({} to {})", name, was->second, type.text()));
+    }
+  }
+  for (const auto& [folded, name] : unseen) found["removed"].push_back(name);
+  Changes changes;
+  for (const auto& [change, columns] : found) {
+    changes.text += fmt::format("{}{} {}", changes.text.empty() ? "" : "; ", change, join(columns, ", "));
+    changes.failed = changes.failed || !is_one_of(change, allowed);
+  }
+  return changes;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "core/setting.hpp"
+
+namespace tidemark {
+
+/// Fails when columns were added, removed or retyped since the run before.
+struct SchemaRule {
+  Names allowed{};  ///< Of "added", "removed" and "retyped".
+
+  /// Reads `true`, or a mapping with `allow`. Throws UsageError.
+  [[nodiscard]] static SchemaRule parse(const Setting& setting);
+
+  struct Changes {
+    std::string text;  ///< Empty if there are none.
+    bool failed = false;
+  };
+  /// Each schema maps names to types. A null type is unknown, so the last known one in `earlier` stands in for it.
+  [[nodiscard]] Changes compare(std::span<const Node> earlier, const Node& schema) const;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,223 @@
+// Deequ's strategies that take one pass over a series. They share a file because each one that includes Eigen costs
+// seconds to compile.
+
+#include <Eigen/Core>
+#include <cmath>
+
+#include "core/bounds.hpp"
+#include "strategy/detector.hpp"
+
+namespace tidemark {
+namespace {
+
+using Values = Eigen::Map<const Eigen::ArrayXd, Eigen::Unaligned, Eigen::InnerStride<2>>;
+static_assert(sizeof(Point) == 2 * sizeof(double));
+
+/// The values of the points, in place.
+Values values_of(Points points) {
+  return {points.empty() ? nullptr : &points[0].value, static_cast<Eigen::Index>(points.size())};
+}
+
+struct Limits {
+  double lower;
+  double upper;
+};
+
+Limits read_limits(const StrategySpec& spec, const char* lower, const char* upper, bool may_be_open) {
+  const Limits limits{spec.limit(lower, -k_infinity, -k_infinity), spec.limit(upper, k_infinity, k_infinity)};
+  if (!may_be_open && std::isinf(limits.lower) && std::isinf(limits.upper)) {
+    spec.parameters.fail(std::string{"give "} + lower + ", " + upper + " or both");
+  }
+  if (limits.lower > limits.upper) {
+    spec.parameters.fail(
+        std::string{lower} + " is above " + upper,
+        may_be_open ? "" : "both are bounds on the change, so a fall of 5 is -5, and a fall to half is 0.5");
+  }
+  return limits;
+}
+
+/// How many standard deviations are normal on each side. An open side stays open where the deviation is 0.
+struct Factors {
+  explicit Factors(const StrategySpec& spec)
+      : below{spec.limit("lower_deviation_factor", 3, k_infinity)},
+        above{spec.limit("upper_deviation_factor", 3, k_infinity)} {
+    if (below < 0 || above < 0) spec.parameters.fail("a deviation factor cannot be negative");
+    if (std::isinf(below) && std::isinf(above)) spec.parameters.fail("at least one deviation factor must be a number");
+  }
+  [[nodiscard]] Limits around(double mean, double deviation) const {
+    return {std::isinf(below) ? -k_infinity : mean - below * deviation,
+            std::isinf(above) ? k_infinity : mean + above * deviation};
+  }
+  double below;
+  double above;
+};
+
+std::vector<Verdict> within(Points points, Limits limits, double expected) {
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(points.size());
+  for (const Point& point : points)
+    verdicts.push_back({outcome_of(point.value, limits.lower, limits.upper), limits.lower, limits.upper, expected});
+  return verdicts;
+}
+
+class SimpleThreshold final : public Detector {
+ public:
+  explicit SimpleThreshold(const StrategySpec& spec) : limits_{read_limits(spec, "lower_bound", "upper_bound", true)} {}
+  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
+    return within(series.subspan(begin, end - begin), limits_, k_no_value);
+  }
+  [[nodiscard]] std::size_t min_points() const override { return 0; }
+
+ private:
+  [[nodiscard]] std::size_t memory() const override { return 0; }
+  Limits limits_;
+};
+
+class BatchNormal final : public Detector {
+ public:
+  explicit BatchNormal(const StrategySpec& spec)
+      : factors_{spec},
+        include_interval_{spec.parameters["include_interval"].given() && spec.parameters["include_interval"].flag()} {}
+
+  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
+    const Values before = values_of(series.first(include_interval_ ? end : begin));
+    const Values after = values_of(series.subspan(end));
+    const auto count = static_cast<double>(before.size() + after.size());
+    if (count == 0) return std::vector<Verdict>(end - begin);
+    // Summed as distances from one of the values, a flat history has exactly its own value as its mean.
+    const double origin = before.size() > 0 ? before[0] : after[0];
+    const double mean = origin + ((before - origin).sum() + (after - origin).sum()) / count;
+    const double squares = (before - mean).square().sum() + (after - mean).square().sum();
+    return within(series.subspan(begin, end - begin),
+                  factors_.around(mean, count > 1 ? std::sqrt(squares / (count - 1)) : 0), mean);
+  }
+  [[nodiscard]] std::size_t min_points() const override { return 5; }
+  [[nodiscard]] bool needs_training() const override { return true; }
+
+ private:
+  Factors factors_;
+  bool include_interval_;
+};
+
+class OnlineNormal final : public Detector {
+ public:
+  explicit OnlineNormal(const StrategySpec& spec) : factors_{spec} {
+    if (const Setting share = spec.parameters["ignore_start_percentage"]; share.given())
+      ignored_start_ = share.number_in(0, 1);
+    if (const Setting flag = spec.parameters["ignore_anomalies"]; flag.given()) ignore_anomalies_ = flag.flag();
+  }
+
+  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
+    std::vector<Verdict> verdicts(end - begin);
+    const double first_tested = static_cast<double>(series.size()) * ignored_start_;
+    double mean = 0;
+    double squares = 0;
+    for (std::size_t i = 0; i < end; ++i) {
+      const double value = series[i].value;
+      const auto count = static_cast<double>(i + 1);
+      const double next_mean = mean + 1 / count * (value - mean);
+      const double next_squares = squares + (value - mean) * (value - next_mean);
+      if (i >= begin && i > 0 && static_cast<double>(i) >= first_tested) {
+        const Limits limits = factors_.around(next_mean, std::sqrt(next_squares / count));
+        Verdict& verdict = verdicts[i - begin];
+        verdict = {outcome_of(value, limits.lower, limits.upper), mean - reach(factors_.below, squares, count),
+                   mean + reach(factors_.above, squares, count), mean};
+        if (verdict.outcome == Outcome::anomalous && ignore_anomalies_) continue;
+      }
+      mean = next_mean;
+      squares = next_squares;
+    }
+    return verdicts;
+  }
+
+  [[nodiscard]] std::size_t min_points() const override {
+    const double to_fire = std::floor(std::pow(std::min(factors_.below, factors_.above), 2)) + 1;
+    return static_cast<std::size_t>(
+        std::min(1e9, std::max(to_fire, std::ceil(ignored_start_ / (1 - ignored_start_) - 1e-9))));
+  }
+
+ private:
+  /// The tested value is part of its own mean and deviation, so the bounds that it is held against move with it. This
+  /// solves for how far from the earlier mean it may lie, which is a range that a person can use.
+  static double reach(double factor, double squares, double count) {
+    const double room = count - 1 - factor * factor;
+    return room > 0 ? factor * std::sqrt(squares * count / ((count - 1) * room)) : k_infinity;
+  }
+
+  Factors factors_;
+  double ignored_start_ = 0.1;
+  bool ignore_anomalies_ = true;
+};
+
+/// What the two strategies that bound a change have in common.
+class ChangeLimit : public Detector {
+ public:
+  ChangeLimit(const StrategySpec& spec, std::size_t least_order, std::size_t most_order)
+      : limits_{read_limits(spec, "max_rate_decrease", "max_rate_increase", false)},
+        order_{spec.parameters["order"].given() ? spec.parameters["order"].count(least_order, most_order) : 1} {}
+  [[nodiscard]] std::size_t min_points() const override { return order_; }
+
+ protected:
+  [[nodiscard]] std::size_t memory() const override { return order_; }
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+
+ private:
+  Limits limits_;
+  std::size_t order_;
+};
+
+class AbsoluteChange final : public ChangeLimit {
+ public:
+  explicit AbsoluteChange(const StrategySpec& spec) : ChangeLimit{spec, 0, 1000} {}
+
+  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
+    std::vector<Verdict> verdicts(end - begin);
+    const std::size_t order = memory();
+    const std::size_t first = std::max(begin, order);
+    if (first >= end) return verdicts;
+    Eigen::ArrayXd changes = values_of(series.subspan(first - order, end - first + order));
+    for (std::size_t round = 0; round < order; ++round)
+      changes = (changes.tail(changes.size() - 1) - changes.head(changes.size() - 1)).eval();
+    for (std::size_t i = first; i < end; ++i) {
+      const double change = changes[static_cast<Eigen::Index>(i - first)];
+      const double unchanged = order == 1 ? series[i - 1].value : series[i].value - change;
+      verdicts[i - begin] = {outcome_of(change, limits().lower, limits().upper), unchanged + limits().lower,
+                             unchanged + limits().upper, order == 0 ? k_no_value : unchanged};
+    }
+    return verdicts;
+  }
+};
+
+class RelativeRateOfChange final : public ChangeLimit {
+ public:
+  explicit RelativeRateOfChange(const StrategySpec& spec) : ChangeLimit{spec, 1, 1'000'000} {}
+
+  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
+    std::vector<Verdict> verdicts(end - begin);
+    const std::size_t lag = memory();
+    for (std::size_t i = std::max(begin, lag); i < end; ++i) {
+      const double earlier = series[i - lag].value + 0.0;  // Turns -0 into 0.
+      const auto scaled = [&](double limit) {
+        return std::isinf(limit) ? (earlier < 0 ? -limit : limit) : earlier * limit;
+      };
+      const double a = scaled(limits().lower);
+      const double b = scaled(limits().upper);
+      // 0/0 is NaN, and so beyond neither limit.
+      verdicts[i - begin] = {outcome_of(series[i].value / earlier, limits().lower, limits().upper), std::min(a, b),
+                             std::max(a, b), earlier};
+    }
+    return verdicts;
+  }
+};
+
+}  // namespace
+
+DetectorPtr make_simple_threshold(const StrategySpec& spec) { return std::make_shared<SimpleThreshold>(spec); }
+DetectorPtr make_batch_normal(const StrategySpec& spec) { return std::make_shared<BatchNormal>(spec); }
+DetectorPtr make_online_normal(const StrategySpec& spec) { return std::make_shared<OnlineNormal>(spec); }
+DetectorPtr make_absolute_change(const StrategySpec& spec) { return std::make_shared<AbsoluteChange>(spec); }
+DetectorPtr make_relative_rate_of_change(const StrategySpec& spec) {
+  return std::make_shared<RelativeRateOfChange>(spec);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,81 @@
+#include "strategy/registry.hpp"
+
+#include "core/bounds.hpp"
+#include "core/call.hpp"
+#include "core/yaml.hpp"
+
+namespace tidemark {
+
+const std::vector<StrategyInfo>& strategy_catalog() {
+  static const std::vector<StrategyInfo> k_strategies{
+      {"simple_threshold", "fixed bounds", {"lower_bound", "upper_bound"}, make_simple_threshold},
+      {"batch_normal",
+       "so many standard deviations around the mean",
+       {"lower_deviation_factor", "upper_deviation_factor", "include_interval"},
+       make_batch_normal},
+      {"online_normal",
+       "the same around a running mean",
+       {"lower_deviation_factor", "upper_deviation_factor", "ignore_start_percentage", "ignore_anomalies"},
+       make_online_normal},
+      {"absolute_change",
+       "bounds on the difference from the previous value",
+       {"max_rate_decrease", "max_rate_increase", "order"},
+       make_absolute_change},
+      {"relative_rate_of_change",
+       "bounds on the ratio to an earlier value",
+       {"max_rate_decrease", "max_rate_increase", "order"},
+       make_relative_rate_of_change},
+  };
+  return k_strategies;
+}
+
+NamedStrategy parse_strategy(const Setting& setting, const Zone& zone) {
+  const Node mapping = setting.node().is_map() ? setting.node() : call_as_mapping(setting);
+  const Setting parameters = setting.with(mapping);
+  const std::string type = lower(parameters["type"].text());
+  Names types;
+  for (const StrategyInfo& info : strategy_catalog()) {
+    types.push_back(info.type);
+    if (info.type != type) continue;
+    Names keys = info.parameters;
+    keys.emplace_back("type");
+    parameters.allow_only(keys);
+    return {type, info.make({parameters, zone})};
+  }
+  parameters["type"].fail("unknown strategy " + excerpt(type), suggest(type, types));
+}
+
+double StrategySpec::limit(const char* key, double fallback, double open) const {
+  if (!parameters[key].given()) return fallback;
+  return parameters[key].node().is_null() ? open : parameters[key].number();
+}
+
+std::string describe(const Judgement& judgement, double value) {
+  const Comparison words = compare_in_words(value, judgement.lower, judgement.upper);
+  if (!judgement.note.empty()) return words.value + ", " + judgement.note;
+  return words.value + ", expected " + words.range + (judgement.when.empty() ? "" : " " + judgement.when);
+}
+
+Judgement Detector::judge(Points history, Point candidate) const {
+  history = history.last(std::min(history.size(), memory()));
+  std::vector<Point> series{history.begin(), history.end()};
+  series.push_back(candidate);
+  return {detect(series, history.size(), series.size()).at(0)};
+}
+
+Strategy::Strategy(const std::string& spec, const std::string& time_zone) {
+  const Node node = parse_flag_value(spec, "strategy");
+  detector_ = parse_strategy({node, "", "strategy"}, Zone{time_zone, {}}).detector;
+}
+
+Verdict Strategy::judge(std::span<const Point> history, Point candidate) const {
+  const Judgement judgement = detector_->judge(history, candidate);
+  return {judgement.outcome, judgement.lower, judgement.upper, judgement.expected};
+}
+
+std::vector<Verdict> Strategy::detect(std::span<const Point> series, std::size_t begin, std::size_t end) const {
+  end = std::min(end, series.size());
+  return begin < end ? detector_->detect(series, begin, end) : std::vector<Verdict>{};
+}
+
+}  // namespace tidemark
