@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "cli/arguments.hpp"
+#include "engine/source.hpp"
+#include "repository/history.hpp"
+
+namespace tidemark {
+
+// Interprets the flags that several commands share. Each function throws UsageError.
+
+/// A flag beats the suite of --suite, and the suite beats the environment.
+struct Context {
+  explicit Context(const Arguments& arguments);
+  std::string repository;
+  Zone zone;
+  Tags tags;
+};
+
+[[nodiscard]] VerifyOptions verify_options(const Arguments& arguments);
+[[nodiscard]] Source source_of(const std::string& path, const VerifyOptions& options);
+
+/// A bare date is its whole day.
+[[nodiscard]] std::optional<TimeRange> time_flag(const Arguments& arguments, const std::string& flag, const Zone& zone);
+[[nodiscard]] TimeRange range_flags(const Arguments& arguments, const Zone& zone);
+[[nodiscard]] std::optional<std::size_t> count_flag(const Arguments& arguments, const std::string& flag);
+[[nodiscard]] std::string choice_of(const std::string& text, const std::string& name, const Names& words);
+[[nodiscard]] std::vector<Metric> metric_flags(const Arguments& arguments, bool analyzers_only = false);
+
+/// An output that is one sentence for people.
+[[nodiscard]] Output summary_output(Node document, const std::string& sentence);
+
+}  // namespace tidemark

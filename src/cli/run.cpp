@@ -1,0 +1,79 @@
+#include "cli/run.hpp"
+
+#include <algorithm>
+
+#include "cli/context.hpp"
+#include "core/files.hpp"
+#include "core/mistakes.hpp"
+
+namespace tidemark {
+namespace {
+
+struct Formats {
+  std::string out = "text";
+  std::vector<std::pair<std::string, std::string>> files{};  ///< Format and path.
+};
+
+/// For a command line that cannot be parsed, whose caller still expects one JSON document.
+bool asks_for_json(const Names& words) {
+  return is_one_of("--format=json", words) ||
+         std::ranges::adjacent_find(words, [](const std::string& a, const std::string& b) {
+           return a == "--format" && b == "json";
+         }) != words.end();
+}
+
+Formats formats_of(const Arguments& arguments) {
+  Names allowed = output_formats();
+  if (arguments.command->name != "verify") std::erase(allowed, "junit");
+  Formats formats{arguments.has("--format") ? choice_of(arguments.one("--format"), "--format", allowed) : "text"};
+  for (const std::string& report : arguments.all("--report")) {
+    const std::size_t equals = report.find('=');
+    if (equals == std::string::npos || equals + 1 == report.size())
+      throw UsageError{{"--report"}, excerpt(report) + " is not FORMAT=FILE", "write it like json=result.json"};
+    const std::string path = report.substr(equals + 1);
+    if (!file_exists(beside(path, ".")))
+      throw UsageError{{"--report"}, "the folder of " + excerpt(path) + " does not exist", "create it first"};
+    formats.files.emplace_back(choice_of(report.substr(0, equals), "--report format", allowed), path);
+  }
+  return formats;
+}
+
+}  // namespace
+
+Printed run(const Names& words, const Terminal& terminal) {
+  Formats formats{asks_for_json(words) ? "json" : "text"};
+  Reply reply;
+  try {
+    Arguments arguments = parse_arguments(words);
+    if (arguments.command == nullptr) return {.out = arguments.help};
+    arguments.progress = terminal.progress;
+    formats = formats_of(arguments);
+    reply = arguments.command->run(arguments);
+  } catch (const ManyMistakes& many) {
+    reply = {failure_output({many.all.begin(), many.all.end()}), k_exit_usage};
+  } catch (const UsageError& mistake) {
+    reply = {failure_output({mistake}), k_exit_usage};
+  } catch (const Error& problem) {
+    reply = {failure_output({problem}), k_exit_error};
+  } catch (const std::exception& surprise) {
+    reply = {failure_output({Error{{}, std::string{"unexpected failure: "} + surprise.what()}}), k_exit_error};
+  }
+  // Also after a failure, or CI would publish the green report of an earlier run.
+  for (const auto& [format, path] : formats.files) {
+    try {
+      std::string content = render(reply.output, format, false);
+      for (const Error& error : format == "text" ? reply.output.errors : std::vector<Error>{})
+        content += error_text(error);
+      replace_file(path, content);
+    } catch (const Error& problem) {
+      reply.output.errors.push_back(problem);
+      reply.code = k_exit_error;
+    }
+  }
+  Printed printed{reply.code, render(reply.output, formats.out, terminal.colour)};
+  for (const std::string& notice : reply.output.notices) printed.err += "note: " + printable(notice) + "\n";
+  for (const Error& error : reply.output.errors) printed.err += error_text(error);
+  return printed;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,96 @@
+// The commands that run a suite.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/context.hpp"
+#include "cli/handlers.hpp"
+#include "core/mistakes.hpp"
+#include "core/status.hpp"
+#include "report/listings.hpp"
+#include "report/verify_report.hpp"
+#include "verify/backfill.hpp"
+
+namespace tidemark {
+
+Reply run_verify(const Arguments& arguments) {
+  const VerifyOptions options = verify_options(arguments);
+  const std::string fail_on = arguments.has("--fail-on") ? choice_of(arguments.one("--fail-on"), "--fail-on",
+                                                                     {"learning", "warn", "fail", "never"})
+                                                         : "fail";
+  VerifyResult result = verify(arguments.operands, options);
+  const bool failed = fail_on != "never" && result.status >= parse_status(fail_on);
+  const ExitCode code = result.status == Status::error ? k_exit_error : failed ? k_exit_found : k_exit_ok;
+  return {verify_output(std::move(result), options), code};
+}
+
+Reply run_lint(const Arguments& arguments) {
+  Node::List warnings;
+  std::string text;
+  Mistakes mistakes;
+  for (const std::string& path : arguments.operands) {
+    mistakes.attempt([&] {
+      const LoadedSuite loaded{path, {}, true};
+      for (const Error& warning : loaded.suite().warnings) {
+        warnings.push_back(error_node(warning));
+        text += error_text(warning, "warning");
+      }
+      text += printable(fmt::format("{}: {}, no mistakes", path, counted(loaded.checks().size(), "check"))) + "\n";
+    });
+  }
+  mistakes.raise();
+  return {{.document = Node::Map{{"warnings", warnings}},
+           .rows = "warnings",
+           .columns = {"file", "line", "message", "hint"},
+           .text = [text](bool /*colour*/) { return text; }}};
+}
+
+Reply run_backfill(const Arguments& arguments) {
+  const VerifyOptions options = verify_options(arguments);
+  const auto suites = load_suites(arguments.operands, options, false, arguments.one("--time-column"));
+  const Suite& suite = suites[0]->suite();
+  if (!suite.source) throw UsageError{{suite.file}, "the suite has no source", "give one with --source"};
+  if (suite.time_column.empty())
+    throw UsageError{{suite.file}, "backfill needs the column that dates each row", "add --time-column COLUMN"};
+  const BackfillResult result = backfill(*suites[0], range_flags(arguments, suite.zone), options, clock_now());
+  Node document = Node::Map{{"periods", result.periods.size()},
+                            {"series", result.series},
+                            {"points", result.points},
+                            {"undefined", result.undefined}};
+  std::string sentence =
+      fmt::format("{} {} of {} in {}", options.dry_run ? "would store" : "stored", counted(result.points, "point"),
+                  counted(result.series, "series"), counted(result.periods.size(), "period"));
+  if (!result.periods.empty()) {
+    document.entry("from") = iso_time(result.periods.front());
+    document.entry("to") = iso_time(result.periods.back());
+    sentence += fmt::format(", from {} to {}", suite.zone.brief(result.periods.front()),
+                            suite.zone.brief(result.periods.back()));
+  }
+  if (result.undefined > 0)
+    sentence += fmt::format("; {} had no value", short_number(static_cast<double>(result.undefined)));
+  Output output = summary_output(document, sentence);
+  output.notices = result.notices;
+  output.errors = result.errors;
+  return {output, result.errors.empty() ? k_exit_ok : k_exit_error};
+}
+
+Reply run_backtest(const Arguments& arguments) {
+  const VerifyOptions options = verify_options(arguments);
+  const auto suites = load_suites(arguments.operands, options, false);
+  const Suite& suite = suites[0]->suite();
+  const TimeRange range = range_flags(arguments, suite.zone);
+  const auto store = open_store(choose_repository(options.repository, &suite), Access::read);
+  std::vector<Replayed> replays = backtest(*suites[0], *store, range);
+  if (std::ranges::all_of(
+          replays, [](const Replayed& replay) { return replay.timeline.findings.back().status == Status::error; })) {
+    throw Error{{suite.file},
+                "none of its checks has history in that range",
+                "tidemark backfill or tidemark record gives it some"};
+  }
+  Output output = backtest_output(std::move(replays), suite.zone);
+  output.notices = suites[0]->notices();
+  return {output};
+}
+
+}  // namespace tidemark

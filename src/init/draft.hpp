@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "engine/dataset.hpp"
+
+namespace tidemark {
+
+struct DraftOptions {
+  std::string source_path;  ///< As the suite should name it.
+  Node reading{};           ///< The reading options that were needed, by their keys.
+};
+
+/// Profiles the data, and returns the text of a short, commented suite that passes on it. Throws Error.
+[[nodiscard]] std::string draft_suite(Dataset& data, const DraftOptions& options);
+
+}  // namespace tidemark

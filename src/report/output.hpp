@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/node.hpp"
+#include "core/text.hpp"
+#include "tidemark/error.hpp"
+
+namespace tidemark {
+
+/// What a command has to say. Every format is rendered from this one value.
+struct Output {
+  Node document{};  ///< The JSON, without `schema`.
+  /// The list in `document` that is the CSV's rows, and its keys that are columns. Each tag is one more.
+  /// Without `rows`, the document is the one row.
+  std::string rows{};
+  Names columns{};
+  std::function<std::string(bool colour)> text{};
+  Names notices{};              ///< For standard error.
+  std::vector<Error> errors{};  ///< Likewise.
+};
+
+[[nodiscard]] Names output_formats();
+/// `format` is one of `output_formats`.
+[[nodiscard]] std::string render(const Output& output, const std::string& format, bool colour);
+
+/// For a command that could not run.
+[[nodiscard]] Output failure_output(std::vector<Error> errors);
+/// For standard error: the place, the cause and the next step.
+[[nodiscard]] std::string error_text(const Error& error, const std::string& severity = "error");
+[[nodiscard]] Node error_node(const Error& error);
+
+[[nodiscard]] std::string render_csv(const Output& output);
+/// One test case for each of the document's `checks` or, without any, one for its error.
+[[nodiscard]] std::string render_junit(const Node& document);
+
+}  // namespace tidemark

@@ -1,0 +1,109 @@
+#include "verify/backfill.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/mistakes.hpp"
+#include "verify/subjects.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_max_periods = 200'000;
+
+std::vector<Timestamp> periods_of(const LoadedSuite& loaded) {
+  TimeRange seen{Timestamp::max(), Timestamp::min()};
+  for (const Check* check : loaded.checks()) {
+    for (const Test* test : check->test.leaves()) {
+      const auto& groups = loaded.measured(*test).groups;
+      if (!groups.empty())
+        seen = {std::min(seen.from, groups.begin()->first.period), std::max(seen.to, groups.rbegin()->first.period)};
+    }
+  }
+  const Suite& suite = loaded.suite();
+  std::vector<Timestamp> periods;
+  for (Timestamp start = seen.from; start <= seen.to; start = suite.zone.next_period(start, suite.every.value())) {
+    if (periods.size() == k_max_periods) {
+      throw Error{{suite.file},
+                  fmt::format("from {} to {} are more than the limit of 200,000 periods", suite.zone.brief(seen.from),
+                              suite.zone.brief(seen.to)),
+                  "a stray date may be the cause; set --from and --to"};
+    }
+    periods.push_back(start);
+  }
+  return periods;
+}
+
+/// Each segment from its first period on, as the nights themselves would have measured it.
+std::vector<Subject> subjects_of(const Suite& suite, const Check& check, const Measured& measured,
+                                 const std::vector<Timestamp>& periods) {
+  std::map<Names, Timestamp> first_seen;
+  if (check.by.empty()) first_seen.emplace(Names{}, periods[0]);
+  for (const auto& [group, measurement] : measured.groups) first_seen.try_emplace(group.segment, group.period);
+  if (first_seen.size() * periods.size() > k_max_groups) {
+    throw Error{{suite.file},
+                "periods times segments come to more than the limit of 2,000,000",
+                "take a shorter range with --from and --to"};
+  }
+  std::vector<Subject> subjects;
+  for (const auto& [segment, first] : first_seen) {
+    Subject& subject = subjects.emplace_back(Subject{segment_tags(suite, check.by, segment)});
+    for (auto period = std::ranges::lower_bound(periods, first); period != periods.end(); ++period)
+      subject.candidates.push_back({*period, measured.at({*period, segment})});
+  }
+  return subjects;
+}
+
+}  // namespace
+
+BackfillResult backfill(LoadedSuite& loaded, TimeRange range, const VerifyOptions& options, Timestamp now) {
+  const Suite& suite = loaded.suite();
+  const Duration period = suite.every.value();
+  // Only whole periods are measured: a part of one would be stored as a small one.
+  if (range.from != Timestamp::min()) range.from = suite.zone.period_start(range.from, period);
+  if (range.to != Timestamp::max()) range.to = suite.zone.next_period(range.to, period) - k_instant;
+  range.to = std::min(range.to, suite.zone.period_start(now, period) - k_instant);
+  loaded.measure({.now = now, .slicing = Slicing{suite.time_column, period, range}});
+
+  BackfillResult result{.periods = periods_of(loaded), .notices = loaded.notices()};
+  std::vector<std::pair<const Metric*, Subject>> found;
+  std::set<std::pair<std::string, Names>> done;
+  for (const Check* check : loaded.checks()) {
+    for (const Test* test : check->test.leaves()) {
+      const Measured& measured = loaded.measured(*test);
+      if (!done.emplace(test->metric.key(), check->by).second) continue;
+      if (measured.error) {
+        result.errors.emplace_back(test->where, test->metric.text() + ": " + placed_message(*measured.error),
+                                   measured.error->hint);
+      } else if (test->metric.is("freshness")) {
+        result.notices.push_back(test->metric.text() +
+                                 " depends on when a run takes place, so it has no past to fill in");
+      } else if (!result.periods.empty()) {
+        for (Subject& subject : subjects_of(suite, *check, measured, result.periods))
+          found.emplace_back(&test->metric, std::move(subject));
+      }
+    }
+  }
+  if (found.empty() && result.errors.empty())
+    throw Error{
+        {suite.file}, "no row lies in a complete period of that range", "check the time column, --from and --to"};
+  for (const auto& [metric, subject] : found) {
+    ++result.series;
+    for (const Candidate& candidate : subject.candidates)
+      ++(candidate.measurement.defined() ? result.points : result.undefined);
+  }
+  if (options.dry_run || found.empty()) return result;
+  const auto store = open_store(choose_repository(options.repository, &suite), Access::write);
+  Transaction transaction{*store, Access::write};
+  for (auto& [metric, subject] : found) {
+    // A table may have shed old rows since the night that measured them, and that value must not be lost to "no rows".
+    std::erase_if(subject.candidates, [](const Candidate& candidate) { return !candidate.measurement.defined(); });
+    if (!subject.candidates.empty()) save_measurements(*store, suite, *metric, subject);
+  }
+  transaction.commit();
+  return result;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "repository/history.hpp"
+#include "verify/scene.hpp"
+
+namespace tidemark {
+
+/// Whose alarm it is.
+struct AlarmKey {
+  std::string suite;
+  std::string check;
+  Series series;
+};
+
+/// Carries the stored alarm on through `findings`, and stores the events that follow. Returns those that were not
+/// stored before, in the form of `list_events`, so that a re-run has nothing to send.
+[[nodiscard]] Node::List raise_events(Store& store, const AlarmKey& key, std::span<const Finding> findings);
+
+/// The stored events, oldest first: {time, suite, check, metric, tags, status, step, level, value, message}.
+[[nodiscard]] Node::List list_events(Store& store, const HistoryQuery& query);
+
+}  // namespace tidemark

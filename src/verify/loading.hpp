@@ -1,0 +1,53 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analyzer/measure.hpp"
+#include "suite/suite.hpp"
+#include "tidemark/verify.hpp"
+
+namespace tidemark {
+
+/// A suite, with the engine that has checked its SQL and will measure it. The engine starts on first use.
+class LoadedSuite {
+ public:
+  /// Throws ManyMistakes.
+  LoadedSuite(const std::string& path, const VerifyOptions& options, bool needs_notify,
+              const std::string& time_column = {});
+
+  [[nodiscard]] const Suite& suite() const { return suite_; }
+  /// The checks that --only leaves.
+  [[nodiscard]] const std::vector<const Check*>& checks() const { return checks_; }
+
+  /// Measures all the checks' metrics together. Throws Error if the source cannot be read.
+  void measure(const MeasureOptions& options);
+  [[nodiscard]] const Measured& measured(const Test& test) const { return measured_.at(&test); }
+  [[nodiscard]] Names examples(const Check& check, const Tags& tags);
+  /// Warnings about the suite, and what reading its source left out.
+  [[nodiscard]] Names notices() const;
+
+ private:
+  Engine& engine();
+
+  Suite suite_;
+  EngineOptions engine_options_;
+  std::vector<const Check*> checks_;
+  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Dataset> data_;
+  std::unique_ptr<Measurer> measurer_;
+  std::map<const Test*, Measured> measured_;
+};
+
+/// Loads each file, and throws the mistakes of all of them together. An --only that names no check is one too.
+[[nodiscard]] std::vector<std::unique_ptr<LoadedSuite>> load_suites(const Names& paths, const VerifyOptions& options,
+                                                                    bool needs_notify,
+                                                                    const std::string& time_column = {});
+
+[[nodiscard]] EngineOptions engine_options(const VerifyOptions& options);
+/// The reading options as a suite's `source` would hold them.
+[[nodiscard]] Node reading_options_node(const VerifyOptions& options);
+
+}  // namespace tidemark

@@ -1,0 +1,20 @@
+#include "verify/scene.hpp"
+
+#include <algorithm>
+
+#include "core/written_time.hpp"
+
+namespace tidemark {
+
+RunTime run_time(const Suite& suite, const std::string& at, Timestamp now) {
+  const Zone& zone = suite.zone;
+  const Timestamp clock = at.empty() ? now : parse_given_time(at, zone, now, {"--at"}).from;
+  Timestamp time = at.empty() && suite.lag ? zone.add(now, *suite.lag, -1) : clock;
+  if (!suite.every) return {time, clock, time};
+  const Timestamp running = zone.period_start(now, *suite.every);
+  if (at.empty() && !suite.time_column.empty()) time = std::min(time, running - k_instant);
+  const Timestamp period_end = zone.next_period(time, *suite.every) - k_instant;
+  return {zone.period_start(time, *suite.every), clock, std::min(clock, period_end)};
+}
+
+}  // namespace tidemark

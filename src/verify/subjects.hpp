@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analyzer/measure.hpp"
+#include "verify/scene.hpp"
+
+namespace tidemark {
+
+/// The suite's tags with a segment's.
+[[nodiscard]] Tags segment_tags(const Suite& suite, const Names& by, const Names& segment);
+
+/// The stored series that a test is about. With a source, those are the ones that the suite itself measures.
+[[nodiscard]] std::vector<Series> series_of(const Scene& scene, const Test& test);
+
+/// Tonight's value for each segment. One that has history but no rows tonight is measured as no rows.
+[[nodiscard]] std::vector<Subject> measured_subjects(const Scene& scene, const Test& test, const Measured& measured,
+                                                     const std::string& cursor_name);
+
+/// Each stored series, with its points since the check's previous run.
+[[nodiscard]] std::vector<Subject> stored_subjects(const Scene& scene, const Test& test,
+                                                   const std::string& cursor_name);
+
+/// Each stored series, with its points in `range`, as if the check had never run.
+[[nodiscard]] std::vector<Subject> replayed_subjects(const Scene& scene, const Test& test, TimeRange range);
+
+/// Throws UsageError if a suite of another name measures this series.
+void require_unowned(Store& store, const Suite& suite, SeriesId id, const SeriesKey& series);
+
+/// Stores measured values as the suite's own. An undefined one takes away the value of an earlier run for that time.
+SeriesId save_measurements(Store& store, const Suite& suite, const Metric& metric, const Subject& subject);
+
+}  // namespace tidemark

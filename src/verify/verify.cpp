@@ -1,0 +1,269 @@
+#include "tidemark/verify.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+#include <map>
+
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "core/mistakes.hpp"
+#include "core/status.hpp"
+#include "notify/outbox.hpp"
+#include "repository/records.hpp"
+#include "verify/events.hpp"
+#include "verify/explain.hpp"
+#include "verify/loading.hpp"
+#include "verify/subjects.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_recent_values = 24;
+constexpr std::size_t k_results_with_examples = 10;  // Each costs a scan.
+constexpr const char* k_source_check = "source";
+
+/// The worst, and of equals the newest.
+const Finding& worst_of(const Timeline& timeline) {
+  return *std::max_element(timeline.findings.rbegin(), timeline.findings.rend(),
+                           [](const Finding& a, const Finding& b) { return a.status < b.status; });
+}
+
+/// One suite's part in a run.
+class SuiteRun {
+ public:
+  SuiteRun(LoadedSuite& loaded, const VerifyOptions& options, Timestamp now)
+      : loaded_{loaded}, suite_{loaded.suite()}, options_{options}, run_{run_time(suite_, options.at, now)} {}
+
+  [[nodiscard]] const Suite& suite() const { return suite_; }
+  [[nodiscard]] Timestamp time() const { return run_.time; }
+  /// An unreadable source leaves history as it was, and has only an alarm to raise.
+  [[nodiscard]] bool needs_store() const { return !source_error_ || (!suite_.notify.empty() && !options_.dry_run); }
+
+  /// Takes no lock, since it is what takes long.
+  void measure() {
+    if (!suite_.source) return;
+    MeasureOptions options{.now = run_.clock, .date = run_.time};
+    if (suite_.every && !suite_.time_column.empty()) {
+      options.slicing = {suite_.time_column,
+                         *suite_.every,
+                         {run_.time, suite_.zone.next_period(run_.time, *suite_.every) - k_instant}};
+    }
+    try {
+      loaded_.measure(options);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& problem) {
+      source_error_ = problem;
+    }
+  }
+
+  void judge(Store& store) {
+    if (source_error_) return;
+    for (const Check* check : loaded_.checks()) {
+      const Scene scene{store, suite_, *check, run_};
+      outcomes_.emplace_back(check, judge_check(scene, [&](const Test& test, const std::string& cursor_name) {
+                               if (!suite_.source) return stored_subjects(scene, test, cursor_name);
+                               const Measured& measured = loaded_.measured(test);
+                               if (measured.error) throw CheckError{*measured.error};
+                               return measured_subjects(scene, test, measured, cursor_name);
+                             }));
+      for (const Judged& each : outcomes_.back().second.judged) {
+        if (suite_.source && each.subject.id)
+          require_unowned(store, suite_, *each.subject.id, {each.test->metric.text(), each.subject.tags});
+      }
+    }
+    name_segments();
+    for (auto& [check, outcome] : outcomes_) describe({store, suite_, *check, run_}, outcome);
+  }
+
+  void save(Store& store) {
+    const auto raise = [&](const std::string& check, const Series& series, std::span<const Finding> findings) {
+      for (Node& event : raise_events(store, {suite_.name, check, series}, findings))
+        events_.push_back(std::move(event));
+    };
+    // An alarm about the whole source, or a whole check, is on a series that a sound run has no finding for.
+    const auto close = [&](const std::string& check, const Metric& metric) {
+      const Finding sound{.time = run_.time, .message = "it can be evaluated again"};
+      if (const auto id = store.series_id(metric, suite_.tags))
+        raise(check, {*id, metric.text(), suite_.tags}, {&sound, 1});
+    };
+    if (source_error_) {
+      const Finding failure{.time = run_.time, .status = Status::error, .message = full_message(*source_error_)};
+      raise(k_source_check, {store.add_series({}, suite_.tags), "", suite_.tags}, {&failure, 1});
+    } else {
+      close(k_source_check, {});
+      put_labels(store, suite_.tags, run_.time, suite_.name, options_.labels);
+    }
+    for (const auto& [check, outcome] : outcomes_) {
+      for (const auto& [test, cursor_name, subject, cursor] : outcome.judged) {
+        const SeriesId id =
+            suite_.source ? save_measurements(store, suite_, test->metric, subject) : subject.id.value();
+        if (!cursor.is_null()) store.put_record(id, {kind::k_cursor, cursor_name, run_.time, stored_json(cursor)});
+      }
+      const Metric& metric = check->test.metric;
+      if (std::ranges::count(outcome.timelines, suite_.tags, &Timeline::tags) == 0) close(check->name, metric);
+      for (const Timeline& timeline : outcome.timelines) {
+        const Series series{store.add_series(metric, timeline.tags), metric.text(), timeline.tags};
+        for (const Finding& finding : timeline.findings) {
+          const bool quiet_gap = check->test.window && finding.status == Status::pass && std::isnan(finding.value);
+          if (!quiet_gap)
+            store.put_verdict(series.id, {finding.time, suite_.name, check->name, finding.status, finding.lower,
+                                          finding.upper, finding.message});
+        }
+        raise(check->name, series, timeline.findings);
+      }
+    }
+    std::ranges::stable_sort(events_, {}, [](const Node& event) { return event["time"].text().substr(0, 19); });
+    enqueue(store, suite_.name, suite_.notify, events_);
+  }
+
+  /// After the lock is gone, since examples cost scans.
+  void report(VerifyResult& result) {
+    for (const std::string& notice : loaded_.notices()) result.notices.push_back(notice);
+    if (source_error_) {
+      result.errors.push_back(*source_error_);
+      for (const Check* check : loaded_.checks()) {
+        results_.emplace_back(
+            check, result_of(*check, suite_.tags,
+                             {.time = run_.time, .status = Status::error, .message = full_message(*source_error_)}));
+      }
+    }
+    std::size_t with_examples = 0;
+    for (auto& [check, one] : results_) {
+      if (options_.examples && is_failure(one.status) && one.broken_rows > 0 &&
+          ++with_examples <= k_results_with_examples) {
+        one.examples = loaded_.examples(*check, one.series.tags);
+      }
+      result.status = std::max(result.status, one.status);
+      result.checks.push_back(std::move(one));
+    }
+  }
+
+ private:
+  [[nodiscard]] CheckResult result_of(const Check& check, const Tags& tags, const Finding& finding) const {
+    return {.suite = suite_.name,
+            .name = check.name,
+            .series = {check.test.metric.text(), tags},
+            .time = finding.time,
+            .status = finding.status,
+            .value = finding.value,
+            .lower = finding.lower,
+            .upper = finding.upper,
+            .history_points = finding.history_points,
+            .message = finding.message,
+            .broken_rows = finding.broken_rows,
+            .local_time = suite_.zone.brief(finding.time)};
+  }
+
+  /// Where a total and its segments fail together, the total's message says which of them explain it.
+  void name_segments() {
+    for (auto& [total, outcome] : outcomes_) {
+      Finding& finding = outcome.timelines[0].findings.back();
+      if (!suite_.source || !total->by.empty() || !is_failure(finding.status)) continue;
+      for (const auto& [segmented, segments] : outcomes_) {
+        if (segmented->by.empty() || segmented->test.metric.key() != total->test.metric.key()) continue;
+        const std::string blame = blame_segments(finding, *segmented, segments.timelines);
+        if (!blame.empty() && !contains(finding.message, blame)) finding.message += "; " + blame;
+      }
+    }
+  }
+
+  void describe(const Scene& scene, const CheckOutcome& outcome) {
+    const Test& test = scene.check.test;
+    const auto is_new = [](const Timeline& timeline) {
+      return timeline.findings.back().status == Status::learning && timeline.findings.back().history_points == 0;
+    };
+    std::string twin;
+    if (suite_.source && std::ranges::all_of(outcome.timelines, is_new)) {
+      if (!all_series_) all_series_ = scene.store.find_series(nullptr, {});
+      twin = near_twin(scene, *all_series_);
+    }
+    for (const Timeline& timeline : outcome.timelines) {
+      const Finding& worst = worst_of(timeline);
+      CheckResult& result = results_.emplace_back(&scene.check, result_of(scene.check, timeline.tags, worst)).second;
+      if (!twin.empty()) result.message += "; " + twin;
+      result.next_step = accepting_command(scene, timeline.tags, worst, options_);
+      const auto id =
+          std::isnan(worst.value) || test.drift ? std::nullopt : scene.store.series_id(test.metric, timeline.tags);
+      if (!id) continue;
+      for (const Point& point : finite_points(scene.store.points(*id, before(worst.time), k_recent_values - 1)))
+        result.recent_values.push_back(point.value);
+      result.recent_values.push_back(worst.value);
+    }
+  }
+
+  LoadedSuite& loaded_;
+  const Suite& suite_;
+  const VerifyOptions& options_;
+  RunTime run_;
+  std::optional<Error> source_error_;
+  std::vector<std::pair<const Check*, CheckOutcome>> outcomes_;
+  std::vector<std::pair<const Check*, CheckResult>> results_;
+  std::optional<std::vector<Series>> all_series_;
+  Node::List events_;
+};
+
+struct Destination {
+  std::string location;
+  std::vector<SuiteRun*> runs{};
+  std::unique_ptr<Store> store{};
+};
+
+void open(Destination& destination, bool dry_run, VerifyResult& result) {
+  const std::string& location = destination.location;
+  const bool missing = is_file_store(location) && !store_exists(location);
+  const bool measures =
+      std::ranges::any_of(destination.runs, [](const SuiteRun* run) { return run->suite().source.has_value(); });
+  // Suites that only judge stored series can do nothing with a new repository, and one left behind would hide the typo.
+  destination.store = open_store(missing && dry_run && measures ? "memory:" : location,
+                                 dry_run || (missing && !measures) ? Access::read : Access::write);
+  if (!missing) return;
+  result.repository_created = !dry_run;
+  result.notices.push_back(dry_run ? "there is no repository at " + location + ", so no check has history"
+                                   : "created the repository " + location + "; no check has history yet");
+}
+
+}  // namespace
+
+VerifyResult verify(const std::vector<std::string>& paths, const VerifyOptions& options) {
+  if (paths.empty()) throw UsageError{{}, "no suite was given"};
+  const auto suites = load_suites(paths, options, !options.dry_run);
+  const Timestamp now = clock_now();
+  std::list<SuiteRun> runs;
+  for (const auto& loaded : suites) runs.emplace_back(*loaded, options, now);
+  VerifyResult result{.time = runs.front().time()};
+
+  std::map<std::string, Destination> destinations;  // Ordered, so that two processes lock in the same order.
+  for (SuiteRun& run : runs) {
+    run.measure();
+    const std::string location = choose_repository(options.repository, &run.suite());
+    if (run.needs_store())
+      destinations.try_emplace(is_file_store(location) ? canonical_path(location) : location, Destination{location})
+          .first->second.runs.push_back(&run);
+  }
+  {
+    // Nothing is committed until every suite is judged, since a later one may yet turn out to be wrong.
+    std::list<Transaction> transactions;
+    for (auto& [key, destination] : destinations) {
+      open(destination, options.dry_run, result);
+      transactions.emplace_back(*destination.store, options.dry_run ? Access::read : Access::write);
+      for (SuiteRun* run : destination.runs) {
+        run->judge(*destination.store);
+        if (!options.dry_run) run->save(*destination.store);
+      }
+    }
+    for (Transaction& transaction : transactions) transaction.commit();
+  }
+  for (const auto& [key, destination] : destinations) {
+    for (const SuiteRun* run : destination.runs) {
+      if (run->suite().notify.empty()) continue;
+      for (const std::string& notice : deliver(*destination.store, run->suite().name, run->suite().notify))
+        result.notices.push_back(notice);
+    }
+  }
+  for (SuiteRun& run : runs) run.report(result);
+  return result;
+}
+
+}  // namespace tidemark
