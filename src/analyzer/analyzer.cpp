@@ -98,6 +98,15 @@ std::string Binding::sql(const std::string& fragment) {
   return sql_fragment(fragment);
 }
 
+std::string Binding::condition(const std::string& fragment) {
+  const std::string checked = sql(fragment);
+  // A file of only a header has no types for year(t) to go by, and no rows to test.
+  const bool no_rows = data_.is_small() && std::ranges::all_of(data_.columns(), [](const Column& column) {
+                         return column.kind() == Kind::empty;
+                       });
+  return no_rows && data_.format() == Format::delimited && data_.columns().size() > 1 ? "false" : checked;
+}
+
 const Analyzer* find_implementation(const Metric& metric) {
   for (const auto family :
        {row_analyzers(), numeric_analyzers(), frequency_analyzers(), histogram_analyzers(), table_analyzers()}) {

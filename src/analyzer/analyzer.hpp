@@ -115,6 +115,8 @@ class Binding {
   std::string millis(const std::string& name);
   /// The user's own SQL, in brackets.
   std::string sql(const std::string& fragment);
+  /// The same for a test of one row.
+  std::string condition(const std::string& fragment);
 
   /// Every column that was asked for, in order.
   [[nodiscard]] const std::vector<const Column*>& used() const { return used_; }

@@ -22,7 +22,7 @@ std::pair<std::string, Names> repeated_and_missing(const std::vector<const Colum
   Names values;
   Names missing;
   for (const Column* column : columns) {
-    values.push_back(column->value());
+    values.push_back(column->key());
     missing.push_back(column->value() + " IS NULL");
   }
   return {fmt::format("count(*) OVER (PARTITION BY {}) > 1", join(values, ", ")), missing};

@@ -10,7 +10,8 @@
 namespace tidemark {
 namespace {
 
-constexpr std::size_t k_distribution_size = 100;
+constexpr std::size_t k_distribution_steps = 100;
+constexpr std::size_t k_distribution_values = 1000;
 
 Node bin(double count, double total) {
   return Node::Map{{"absolute", count}, {"ratio", total == 0 ? 0 : count / total}};
@@ -168,7 +169,7 @@ Plan number_distribution(const std::string& x) {
                     "(SELECT {0}, x, CAST(count(*) AS DOUBLE) AS n FROM (SELECT {0}, {1} AS x FROM {2}) WHERE x IS NOT "
                     "NULL GROUP BY {0}, x)) "
                     "GROUP BY {0}, step ORDER BY top",
-                    scope.keys, x, scope.rows, k_distribution_size);
+                    scope.keys, x, scope.rows, k_distribution_steps);
               },
           .finish =
               [](const State& state) {
@@ -183,8 +184,8 @@ Plan number_distribution(const std::string& x) {
 Plan distribution(Binding& with) {
   const Column& column = with.key(with.name());
   if (column.kind() == Kind::number) return number_distribution(with.number(with.name()));
-  return {.query =
-              [label = column.label()](const Scope& scope) { return heaviest(scope, label, "1", k_distribution_size); },
+  return {.query = [label = column.label()](
+                       const Scope& scope) { return heaviest(scope, label, "1", k_distribution_values); },
           .finish =
               [](const State& state) {
                 if (state.rows.empty()) return Measurement::undefined(k_no_values);

@@ -108,7 +108,7 @@ class Attempt {
     for (const Column* column : job.non_finite)
       add({Fold::count, fmt::format("CASE WHEN NOT isfinite({}) THEN 1 END", column->value())});
     if (!job.plan.frequencies) return;
-    const std::string value = job.plan.frequencies->columns[0]->value();
+    const std::string value = job.plan.frequencies->columns[0]->key();
     if (planner_.counts_in_scan(job)) {
       add({Fold::count, value});
       add({Fold::distinct, value});

@@ -62,7 +62,7 @@ Job bind_request(Dataset& data, const Request& request, const Surroundings& surr
   if (analyzer == nullptr) throw Error{{}, request.metric.text() + " cannot be measured"};
   Binding binding{data, request.metric, surroundings, usage};
   Job job{analyzer->plan(binding), {}, {}, {}, binding.non_finite(), binding.undefined()};
-  if (!request.metric.where().empty()) job.filter = binding.sql(request.metric.where());
+  if (!request.metric.where().empty()) job.filter = binding.condition(request.metric.where());
   job.used = binding.used();
   for (const std::string& name : request.by) job.by.push_back(&binding.key(name));
   return job;
@@ -167,7 +167,7 @@ std::string Planner::frequency_query(const Job& job) const {
   Names values;
   Names present;
   for (const Column* column : wanted.columns) {
-    values.push_back(column->value());
+    values.push_back(column->key());
     present.push_back(column->value() + " IS NOT NULL");
   }
   const std::string keys = rows.grouped ? rows.keys + ", " : "";

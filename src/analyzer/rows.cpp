@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <cmath>
 
 #include "analyzer/analyzer.hpp"
 #include "engine/sql.hpp"
@@ -29,7 +30,7 @@ Plan share_of_values_keeping(const std::string& value, const std::string& rule) 
 
 Plan completeness(Binding& with) { return share_keeping(with.any(with.name()).cell() + " IS NOT NULL"); }
 
-Plan compliance(Binding& with) { return share_keeping(with.sql(with.metric().option("predicate").text())); }
+Plan compliance(Binding& with) { return share_keeping(with.condition(with.metric().option("predicate").text())); }
 
 Plan pattern_match(Binding& with) {
   return share_keeping(
@@ -40,16 +41,19 @@ Plan allowed_values(Binding& with) {
   const Column& column = with.key(with.name());
   Names values;
   for (const Node& value : with.metric().option("values").list()) {
-    const auto number = column.kind() == Kind::number && !column.guess.huge ? parse_number(value.text()) : std::nullopt;
-    values.push_back(number                           ? exact_number(*number)
-                     : column.kind() == Kind::boolean ? lower(value.text())
-                                                      : value.text());
+    values.push_back(column.kind() == Kind::boolean ? lower(value.text()) : value.text());
+    const double number = parse_number(value.text()).value_or(k_no_value);
+    if (column.kind() == Kind::number && std::abs(number) < 1e15) values.push_back(exact_number(number));
   }
-  return share_of_values_keeping(column.value(), fmt::format("{} IN ({})", column.label(), sql_texts(values)));
+  return share_of_values_keeping(column.value(), fmt::format("{0} IN ({2}) OR CAST({1} AS VARCHAR) IN ({2})",
+                                                             column.label(), column.cell(), sql_texts(values)));
 }
 
 Plan in_range(Binding& with) {
-  const std::string value = with.any_number(with.name());
+  std::string value = with.any_number(with.name());
+  // Widened bit by bit, a single-precision 19.99 lies below 19.99.
+  if (const Column& column = with.any(with.name()); column.stored_type == "FLOAT")
+    value = "CAST(" + column.label() + " AS DOUBLE)";
   return share_of_values_keeping(
       value, fmt::format("{} BETWEEN {} AND {}", value, sql_number(with.metric().option("min").number_or(-k_infinity)),
                          sql_number(with.metric().option("max").number_or(k_infinity))));

@@ -116,7 +116,7 @@ Arguments parse_arguments(const Names& words) {
   } catch (const CLI::CallForVersion& version) {
     return {.help = std::string{version.what()} + "\n"};
   } catch (const CLI::CallForHelp&) {
-    return {.help = app.help()};
+    return {.help = std::string{trim(app.help())} + "\n"};
   } catch (const CLI::ParseError& problem) {
     complaint = problem.what();
   }

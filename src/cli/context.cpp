@@ -13,6 +13,7 @@ Context::Context(const Arguments& arguments) : tags{parse_tags(arguments.all("--
     suite = load_suite(arguments.one("--suite"), {.tags = tags, .needs_notify = false});
     zone = suite->zone;
     tags = suite->tags;
+    if (suite->source) every = suite->every;
   }
   repository = choose_repository(arguments.one("--repo"), suite ? &*suite : nullptr);
   if (arguments.has("--timezone")) zone = Zone{arguments.one("--timezone"), {"--timezone"}};

@@ -16,6 +16,7 @@ struct Context {
   std::string repository;
   Zone zone;
   Tags tags;
+  std::optional<Duration> every;  ///< The period to which the suite cuts the times of what it measures.
 };
 
 [[nodiscard]] VerifyOptions verify_options(const Arguments& arguments);

@@ -22,6 +22,10 @@ bool asks_for_json(const Names& words) {
          }) != words.end();
 }
 
+void refuse_repository(const std::string& path) {
+  if (looks_like_store(path)) throw UsageError{{path}, "--report would overwrite this repository", "name another file"};
+}
+
 Formats formats_of(const Arguments& arguments) {
   Names allowed = output_formats();
   if (arguments.command->name != "verify") std::erase(allowed, "junit");
@@ -33,6 +37,7 @@ Formats formats_of(const Arguments& arguments) {
     const std::string path = report.substr(equals + 1);
     if (!file_exists(beside(path, ".")))
       throw UsageError{{"--report"}, "the folder of " + excerpt(path) + " does not exist", "create it first"};
+    refuse_repository(path);
     formats.files.emplace_back(choice_of(report.substr(0, equals), "--report format", allowed), path);
   }
   return formats;
@@ -61,6 +66,7 @@ Printed run(const Names& words, const Terminal& terminal) {
   // Also after a failure, or CI would publish the green report of an earlier run.
   for (const auto& [format, path] : formats.files) {
     try {
+      refuse_repository(path);  // This run may have created it.
       std::string content = render(reply.output, format, false);
       for (const Error& error : format == "text" ? reply.output.errors : std::vector<Error>{})
         content += error_text(error);

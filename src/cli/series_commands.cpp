@@ -177,7 +177,8 @@ Reply run_mark(const Arguments& arguments) {
       choice_of(arguments.operands[0], "mark", {mark::k_exclude, mark::k_baseline, mark::k_retire, mark::k_clear});
   const Context context{arguments};
   const HistoryQuery query{metric_flags(arguments), context.tags};
-  const auto at = time_flag(arguments, "--at", context.zone);
+  auto at = time_flag(arguments, "--at", context.zone);
+  if (at && context.every) at->from = context.zone.period_start(at->from, *context.every);
   const auto store = open_store(context.repository, Access::read);
   const std::vector<Marked> marks = apply_mark(*store, action, query, at);
   if (marks.empty()) {

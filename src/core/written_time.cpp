@@ -99,9 +99,9 @@ class TimeScanner {
         require(skip(".-/, "));
       } else {
         month = number(1, 2);
-        // Nobody writes the month first with points.
+        // With points the day comes first, unless the user says otherwise.
         require(separator != ' ' && take(separator) && (separator == '.' || order != DateOrder::unknown));
-        if (separator != '.' && order == DateOrder::month_first) std::swap(day, month);
+        if (order == DateOrder::month_first) std::swap(day, month);
       }
       year = number(4, 4);
     }
@@ -162,6 +162,10 @@ std::optional<Timestamp> time_from_number(double number, const Zone& zone) {
   }
   // From 1e13 on are 20260309120000 and microseconds, either of which would land centuries ahead.
   if (!(number >= 0 && number < 1e13)) return std::nullopt;
+  // Nobody means the 1970s by 2026, 202603 or 202603091200.
+  for (const double year : {number, number / 1e2, number / 1e8}) {
+    if (year >= 1950 && year < 2100) return std::nullopt;
+  }
   return from_millis(std::round(number < 1e11 ? number * 1000 : number));
 }
 
@@ -175,8 +179,7 @@ TimeRange parse_given_time(std::string_view text, const Zone& zone, Timestamp no
   if (word == "today") return whole_day(now);
   if (word == "yesterday") return whole_day(zone.add(now, day, -1));
   if (const auto number = parse_number(word)) {
-    const bool looks_like_year = *number >= 1900 && *number < 2200;
-    if (const auto time = time_from_number(*number, zone); time && !looks_like_year) {
+    if (const auto time = time_from_number(*number, zone)) {
       return is_compact_date(*number) ? whole_day(*time) : TimeRange{*time, *time};
     }
   } else if (const auto age = parse_duration(trim(text))) {

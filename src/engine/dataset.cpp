@@ -50,10 +50,14 @@ std::string Column::type() const {
 std::string Column::value() const { return sql_name(name); }
 std::string Column::cell() const { return fmt::format("\"tidemark:{}\"", index); }
 
+std::string Column::key() const { return kind() == Kind::time ? cell() : value(); }
+
 std::string Column::label(bool as_deequ) const {
   std::string text = fmt::format("CAST({} AS VARCHAR)", value());
   if (kind() == Kind::time && guess.whole) return fmt::format("replace({}, ' 00:00:00', '')", text);
   if (kind() != Kind::number || (as_deequ && !guess.whole)) return text;
+  if (stored_type.starts_with("DECIMAL") && !stored_type.ends_with(",0)"))
+    return fmt::format("rtrim(rtrim({}, '0'), '.')", text);
   return fmt::format("CASE WHEN ends_with({0}, '.0') THEN left({0}, -2) ELSE {0} END", text);
 }
 
@@ -113,9 +117,8 @@ void Dataset::guess_all() {
       if (!each.may_be_key && distinct.size() > k_few_values) break;
     }
     each.has_few_values = !each.may_be_key && distinct.size() <= k_few_values;
-    const auto word = std::ranges::find_if(samples_[each.index], [](const Cell& cell) {
-      return cell.text == "NULL" || cell.text == "\\N" || cell.text == "#N/A";
-    });
+    const auto word = std::ranges::find_if(
+        samples_[each.index], [](const Cell& cell) { return is_exported_null(cell.text) || cell.text == "NaN"; });
     if (word != samples_[each.index].end() && each.guess.doubt != Doubt::always) {
       notice(fmt::format("{}: column {} holds '{}', which counts as a value; if it means none, {}", name(),
                          excerpt(each.name), word->text, source_.advice("null_values", word->text)));

@@ -26,6 +26,8 @@ struct Column {
   // SQL on Dataset::rows.
   [[nodiscard]] std::string value() const;  ///< Typed: the column as the user's SQL sees it.
   [[nodiscard]] std::string cell() const;   ///< As it is in the file. Null where the value is, and cheaper.
+  /// What tells values apart. For times it is the cell, since the typed value has neither microseconds nor an offset.
+  [[nodiscard]] std::string key() const;
   /// The value as text. Whole numbers have no ".0", unless `as_deequ` and the column has fractions.
   [[nodiscard]] std::string label(bool as_deequ = false) const;
 };

@@ -161,10 +161,10 @@ Engine::Engine(const EngineOptions& options, const Zone& zone) : handles_{std::m
     throw QueryError{said};
   }
   duckdb_connect(handles_->database.handle, &handles_->connection.handle);
-  (void)query("SET TimeZone = " + sql_text(zone.name()));
+  run("SET TimeZone = " + sql_text(zone.name()));
   if (options.progress) {
-    (void)query("SET enable_progress_bar = true");
-    (void)query("SET enable_progress_bar_print = false");
+    run("SET enable_progress_bar = true");
+    run("SET enable_progress_bar_print = false");
   }
 }
 
@@ -186,7 +186,7 @@ void Engine::each_row(const std::string& sql, const std::function<void(const Row
       throw QueryError{duckdb_result_error(&result.handle)};
     }
   }
-  while (true) {
+  while (visit) {
     const Owned<duckdb_data_chunk, duckdb_destroy_data_chunk> chunk{duckdb_fetch_chunk(result.handle)};
     if (chunk.handle == nullptr) return;
     std::vector<RowView::Vector> columns;

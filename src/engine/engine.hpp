@@ -55,6 +55,7 @@ class Engine {
   /// Runs one statement. Throws QueryError.
   void each_row(const std::string& sql, const std::function<void(const RowView&)>& visit);
   [[nodiscard]] Table query(const std::string& sql);
+  void run(const std::string& sql) { each_row(sql, nullptr); }
   /// The parser's complaint about the statement, if it has one. Nothing runs.
   [[nodiscard]] std::optional<std::string> syntax_error(const std::string& sql);
 

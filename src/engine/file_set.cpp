@@ -23,6 +23,11 @@ Format format_of(const PlainFile& file) {
   if (file.head.starts_with("PK\x03\x04") || file.head.starts_with("\xD0\xCF\x11\xE0")) {
     throw Error{{file.name}, "this is a spreadsheet or a zip archive", "save or unpack it as CSV"};
   }
+  for (const char* magic : {"\x28\xB5\x2F\xFD", "BZh91AY", "\xFD\x37zXZ"}) {
+    if (file.head.starts_with(magic))
+      throw Error{
+          {file.name}, "this is compressed with zstd, bzip2 or xz", "use gzip, or unpack it into standard input"};
+  }
   const std::string name = replace_all(lower(file.name), ".gz", "");
   if (name.ends_with(".parquet"))
     throw Error{{file.name}, "this is not a Parquet file", "check the job that writes it"};
@@ -30,6 +35,11 @@ Format format_of(const PlainFile& file) {
   const std::string_view start = trim(file.head);
   const bool json_like = start.starts_with('{') || (start.starts_with('[') && trim(start.substr(1)).starts_with('{'));
   return json_like || name.ends_with("json") || name.ends_with(".jsonl") ? Format::json : Format::delimited;
+}
+
+const char* quoting_options(Quoting quoting) {
+  if (quoting == Quoting::none) return "quote = '', escape = ''";
+  return quoting == Quoting::backslash ? R"(quote = '"', escape = '\')" : R"(quote = '"', escape = '"')";
 }
 
 int number_after(const std::string& text, std::string_view label) {
@@ -69,7 +79,8 @@ Error explain(const QueryError& failure, const std::string& name, const Source& 
   if (contains(said, "unterminated quote") || contains(said, "state machine")) {
     return {{name, line},
             "a quoted cell does not end where it should",
-            "the file may be cut short; a quote inside a quoted cell must be doubled"};
+            "the file may be cut short; if its quotes are not doubled, " + source.advice("quoting", "backslash") +
+                " or none"};
   }
   if (contains(said, "Maximum line size"))
     return {{name, line}, "a row is longer than the limit of 2 MB", "look for a quote that is not closed"};
@@ -121,7 +132,7 @@ void FileSet::add(const PlainFile& plain, Names& notices) {
 
 void FileSet::tidy(File& file) {
   const std::string copy = scratch_.new_file_name();
-  write_tidy_copy(file.path, file.layout, copy);
+  write_tidy_copy(file.path, file.layout, source_.quoting, copy);
   file.path = copy;
   file.tidied = true;
 }
@@ -187,9 +198,10 @@ std::string FileSet::delimited_table() const {
       selected.push_back(cell + " AS " + sql_name(file.layout.names[i]));
     }
     const std::string options = fmt::format(
-        "auto_detect = false, header = true, skip = {}, delim = {}, quote = '\"', escape = '\"', nullstr = [{}], "
+        "auto_detect = false, header = true, skip = {}, delim = {}, {}, nullstr = [{}], "
         "compression = 'none', hive_partitioning = false, buffer_size = 4200000, columns = {{{}}}",
-        file.layout.skipped, sql_text({&file.layout.delimiter, 1}), sql_texts(nulls), join(declared, ", "));
+        file.layout.skipped, sql_text({&file.layout.delimiter, 1}), quoting_options(source_.quoting), sql_texts(nulls),
+        join(declared, ", "));
     alike[{join(selected, ", "), options}].push_back(escape_glob(file.path));
   }
   Names readers;

@@ -81,13 +81,13 @@ std::optional<Guess> guess_times(const Cells& cells, const Source& source) {
   const auto reads_with = [&](DateOrder order) {
     return all_cells(cells, [&](const std::string& text) { return parse_written_time(text, utc, order); });
   };
-  if (reads_with(DateOrder::unknown)) return guess;
+  const bool year_last = source.date_format.starts_with("%d") || source.date_format.starts_with("%m");
+  if (!year_last && reads_with(DateOrder::unknown)) return guess;
   if (!source.date_format.empty()) {
     // A format for the date settles the order also for columns that add a time of day.
     guess.order =
         source.date_format.find("%d") < source.date_format.find("%m") ? DateOrder::day_first : DateOrder::month_first;
-    const bool numeric = contains(source.date_format, "%d") && contains(source.date_format, "%m");
-    return numeric && reads_with(guess.order) ? std::optional{guess} : std::nullopt;
+    return year_last && reads_with(guess.order) ? std::optional{guess} : std::nullopt;
   }
   const bool day_first = reads_with(DateOrder::day_first);
   if (day_first != reads_with(DateOrder::month_first)) {
@@ -135,9 +135,12 @@ Guess explain_text(const Cells& cells, const Source& source) {
     guess.hint = "a leading zero makes it a code";
   }
   guess.cause = holds(*culprit, source);
+  guess.starts_with_digits =
+      all_cells(cells, [](const std::string& text) { return !text.empty() && is_digit(text[0]); });
   // Compared as text, 13.04.2026 comes after 01.05.2026; and NA among numbers would count as a value.
   if (timed) guess.doubt = Doubt::as_value;
-  if (words > 0 && values > 0 && words + values == cells.size()) guess.doubt = Doubt::always;
+  if (words > 0 && (values > 0 ? words + values == cells.size() : all_cells(cells, is_exported_null)))
+    guess.doubt = Doubt::always;
   return guess;
 }
 
@@ -158,6 +161,11 @@ bool looks_like_time(std::string_view text) {
 bool is_null_word(std::string_view text) {
   static const Names k_words{"", "na", "n/a", "#n/a", "null", "(null)", "\\n", "none", "nil", "nat", "-", "?"};
   return text.size() < 12 && is_one_of(lower(trim(text)), k_words);
+}
+
+bool is_exported_null(std::string_view text) {
+  static const Names k_words{"NA", "N/A", "#N/A", "NULL", "null", "\\N"};
+  return text.size() <= 4 && is_one_of(text, k_words);
 }
 
 Guess guess_kind(const Cells& cells, const Clues& clues, const Source& source) {

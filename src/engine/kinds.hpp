@@ -25,11 +25,12 @@ struct Cell {
 /// scan checks the guess against every row.
 struct Guess {
   Kind kind = Kind::empty;
-  Kind leaning = Kind::empty;  ///< For text: what most of its cells are.
-  char decimal = 0;            ///< For numbers. 0 where plain casting reads them.
-  char evidence = 0;           ///< The decimal mark that this column proves its file to use.
-  bool whole = false;          ///< No number has a fraction, or no time a time of day.
-  bool huge = false;           ///< Some number is too large for a double to hold it exactly.
+  Kind leaning = Kind::empty;       ///< For text: what most of its cells are.
+  bool starts_with_digits = false;  ///< For text: each cell does.
+  char decimal = 0;                 ///< For numbers. 0 where plain casting reads them.
+  char evidence = 0;                ///< The decimal mark that this column proves its file to use.
+  bool whole = false;               ///< No number has a fraction, or no time a time of day.
+  bool huge = false;                ///< Some number is too large for a double to hold it exactly.
   bool non_finite = false;
   DateOrder order = DateOrder::unknown;
   bool by_format = false;  ///< The times are in the user's date format.
@@ -52,5 +53,7 @@ struct Clues {
 [[nodiscard]] bool looks_like_time(std::string_view text);
 /// NA, NULL and the like, which may or may not mean that there is no value.
 [[nodiscard]] bool is_null_word(std::string_view text);
+/// Those of them that programs write for a missing value.
+[[nodiscard]] bool is_exported_null(std::string_view text);
 
 }  // namespace tidemark

@@ -23,6 +23,6 @@ struct Layout {
 
 /// Writes the file's rows to `target` below a plain header, with plain line ends and no lines of only spaces.
 /// Each row keeps its line number.
-void write_tidy_copy(const std::string& path, const Layout& layout, const std::string& target);
+void write_tidy_copy(const std::string& path, const Layout& layout, Quoting quoting, const std::string& target);
 
 }  // namespace tidemark

@@ -48,8 +48,10 @@ Roles assign_roles(const Dataset& data, const SeriesRequest& request) {
     (&column == value || (roles.wide && numeric) ? roles.values : roles.tags).push_back(&column);
   }
   if (roles.wide && request.metric) {
-    const auto named = std::ranges::find(roles.values, data.find(request.metric->text()));
-    if (named != roles.values.end()) roles.values = {*named};
+    if (const Column* named = data.find(request.metric->text())) {
+      roles.values = {named};
+      std::erase(roles.tags, named);
+    }
     if (roles.values.size() > 1) (void)data.column(request.metric->text());
   }
   if (roles.values.empty()) {
@@ -180,6 +182,12 @@ std::vector<SeriesData> read_table(Engine& engine, const Source& source, const S
   for (const Column* column : roles.tags) {
     selected.push_back(column->kind() == Kind::other ? "CAST(to_json(" + column->cell() + ") AS VARCHAR)"
                                                      : "CAST(" + column->cell() + " AS VARCHAR)");
+  }
+  for (const Column* column : roles.tags) {
+    // Such as 5% or 12 kg, which were hardly meant to tell series apart.
+    if (roles.wide && column->guess.starts_with_digits)
+      data.notice(fmt::format("{}: column {} became a tag, not a metric: {}", data.name(), excerpt(column->name),
+                              column->guess.cause));
   }
   Collector collector;
   RowReader reader{roles, request, collector};

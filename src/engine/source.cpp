@@ -36,13 +36,14 @@ const std::vector<ReadingOption>& reading_options() {
       {"null_values", "--null", "TEXT", "A cell that means no value, such as NA", true},
       {"date_format", "--date-format", "FORMAT", "How dates are written, such as %m/%d/%Y"},
       {"text_columns", "--text", "COLUMN", "Read this column as text, whatever it looks like", true},
-      {"totals", "--totals", "keep|drop", "What to do with a last row that starts with Total"},
+      {"totals", "--totals", "keep|drop", "What to do with a last row labelled Total"},
+      {"quoting", "--quoting", "STYLE", "Quotes in cells: doubled (default), backslash or none"},
   };
   return k_options;
 }
 
 std::string Source::advice(const std::string& key, const std::string& value) const {
-  const std::string shown = std::ranges::all_of(value, is_word) ? value : "'" + value + "'";
+  const std::string shown = !value.empty() && std::ranges::all_of(value, is_word) ? value : "'" + value + "'";
   if (in_suite) return fmt::format("add {}: {} under source", key, shown);
   const auto option = std::ranges::find_if(reading_options(), [&](const ReadingOption& row) { return row.key == key; });
   return fmt::format("add {} {}", option->flag, shown);
@@ -86,10 +87,17 @@ void apply_reading_options(Source& source, const Setting& mapping) {
   read("date_format", [&](const Setting& value) {
     source.date_format = value.text();
     if (!contains(source.date_format, "%")) value.fail("a date format uses strptime's codes", "write it like %d/%m/%Y");
+    if (contains(source.date_format, "%Z"))
+      value.fail("a zone's abbreviation is ambiguous",
+                 "write it out in the format, and give the zone as the time zone");
   });
   read("text_columns", [&](const Setting& value) { source.text_columns = value.texts(); });
   read("totals", [&](const Setting& value) {
     source.totals = value.choice({"keep", "drop"}) == "keep" ? Totals::keep : Totals::drop;
+  });
+  read("quoting", [&](const Setting& value) {
+    const std::string style = value.choice({"doubled", "backslash", "none"});
+    source.quoting = style == "none" ? Quoting::none : style == "backslash" ? Quoting::backslash : Quoting::doubled;
   });
   mistakes.raise();
 }

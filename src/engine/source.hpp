@@ -9,7 +9,10 @@ namespace tidemark {
 
 struct PlainFile;
 
-/// What to do with a last row that starts with "Total".
+/// How a quote inside a quoted cell is written; with `none`, quotes are text like any other.
+enum class Quoting { doubled, backslash, none };
+
+/// What to do with a last row that is labelled "Total".
 enum class Totals { refuse, keep, drop };
 
 /// Where a dataset is, and what the user has said about reading it. What is not said is worked out from the data.
@@ -24,6 +27,7 @@ struct Source {
   std::string date_format{};
   Names text_columns{};
   Totals totals = Totals::refuse;
+  Quoting quoting = Quoting::doubled;
   /// The one file, where a caller has already opened it: standard input cannot be read twice.
   const PlainFile* opened = nullptr;
   bool in_suite = false;    ///< Hints then name keys, not flags.

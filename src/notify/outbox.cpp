@@ -18,25 +18,25 @@ constexpr std::size_t k_events_per_letter = 500;
 constexpr Millis k_lease = std::chrono::minutes{10};
 
 // A letter is a record named for its suite and target, at the time it was queued. Its body is {events, not_before}.
-std::vector<Record> letters(Store& store, const std::optional<std::string>& name) {
-  const auto box = store.series_id({}, {});
+std::vector<Record> letters(Store& store, const Tags& tags, const std::optional<std::string>& name) {
+  const auto box = store.series_id({}, tags);
   return box ? store.records(*box, kind::k_outbox, name, {}, k_all) : std::vector<Record>{};
 }
 
-void hold_until(Store& store, Record& letter, Timestamp time) {
+void hold_until(Store& store, const Tags& tags, Record& letter, Timestamp time) {
   Node body = parse_json(letter.body);
   body.entry("not_before") = to_millis(time);
   letter.body = stored_json(body);
-  store.put_record(store.add_series({}, {}), letter);
+  store.put_record(store.add_series({}, tags), letter);
 }
 
 /// Takes the oldest letter after `after`, unless another run has taken it or the server has asked for a pause.
-std::optional<Record> claim(Store& store, const std::string& name, Timestamp after) {
+std::optional<Record> claim(Store& store, const Tags& tags, const std::string& name, Timestamp after) {
   Transaction transaction{store, Access::write};
-  for (Record& letter : letters(store, name)) {
+  for (Record& letter : letters(store, tags, name)) {
     if (letter.time <= after) continue;
     if (from_millis(parse_json(letter.body)["not_before"].number_or(0)) > clock_now()) break;
-    hold_until(store, letter, clock_now() + k_lease);
+    hold_until(store, tags, letter, clock_now() + k_lease);
     transaction.commit();
     return letter;
   }
@@ -44,10 +44,10 @@ std::optional<Record> claim(Store& store, const std::string& name, Timestamp aft
 }
 
 /// Returns why it stopped, if a letter could not be delivered.
-std::string deliver_to(Store& store, const std::string& name, const Target& target) {
+std::string deliver_to(Store& store, const Tags& tags, const std::string& name, const Target& target) {
   std::string failure;
   Timestamp after = Timestamp::min();
-  while (auto letter = claim(store, name, after)) {
+  while (auto letter = claim(store, tags, name, after)) {
     after = letter->time;
     const Node payload = render_payload(target.format, parse_json(letter->body)["events"].list());
     const std::string body = strict_json(payload);
@@ -57,9 +57,9 @@ std::string deliver_to(Store& store, const std::string& name, const Target& targ
             : post(target, body, fmt::format("{}-{:x}", to_millis(letter->time), std::hash<std::string>{}(body)));
     Transaction transaction{store, Access::write};
     if (delivery.failure.empty()) {
-      store.erase_record(store.add_series({}, {}), *letter);
+      store.erase_record(store.add_series({}, tags), *letter);
     } else {
-      hold_until(store, *letter, clock_now() + delivery.retry_after);
+      hold_until(store, tags, *letter, clock_now() + delivery.retry_after);
       failure = delivery.failure;
     }
     transaction.commit();
@@ -71,11 +71,11 @@ std::string deliver_to(Store& store, const std::string& name, const Target& targ
 
 }  // namespace
 
-void enqueue(Store& store, const std::string& suite, std::span<const Target> targets, const Node::List& events) {
+void enqueue(Store& store, const Sender& sender, std::span<const Target> targets, const Node::List& events) {
   if (events.empty()) return;
   for (const Target& target : targets) {
-    const std::string name = check_key(suite, target.name);
-    const SeriesId box = store.add_series({}, {});
+    const std::string name = check_key(sender.suite, target.name);
+    const SeriesId box = store.add_series({}, sender.tags);
     const std::vector<Record> newest = store.records(box, kind::k_outbox, name, {}, 1);
     Timestamp time = newest.empty() ? clock_now() : std::max(clock_now(), newest[0].time + k_instant);
     for (std::span rest{events}; !rest.empty(); time += k_instant) {
@@ -87,14 +87,16 @@ void enqueue(Store& store, const std::string& suite, std::span<const Target> tar
   }
 }
 
-Names deliver(Store& store, const std::string& suite, std::span<const Target> targets) {
+Names deliver(Store& store, const Sender& sender, std::span<const Target> targets) {
   std::map<std::string, std::string> failures;
-  for (const Target& target : targets) failures[target.name] = deliver_to(store, check_key(suite, target.name), target);
+  for (const Target& target : targets)
+    failures[target.name] = deliver_to(store, sender.tags, check_key(sender.suite, target.name), target);
   const Transaction reading{store, Access::read};
   std::map<std::string, std::size_t> waiting;
-  for (const Record& letter : letters(store, {})) {
+  for (const Record& letter : letters(store, sender.tags, {})) {
     const Node key = parse_json(letter.name);
-    if (key.list().at(0) == suite) waiting[key.list().at(1).text()] += parse_json(letter.body)["events"].list().size();
+    if (key.list().at(0) == sender.suite)
+      waiting[key.list().at(1).text()] += parse_json(letter.body)["events"].list().size();
   }
   Names notices;
   for (const auto& [name, count] : waiting) {

@@ -59,9 +59,12 @@ Node rename_keys(const Node& value, bool to_deequ) {
 /// The analyzer as a suite would give it.
 Node analyzer_mapping(const Node& analyzer, const AnalyzerInfo& info) {
   Node mapping = Node::Map{{"type", info.type}, {"where", analyzer["where"]}};
-  for (const std::string& key : info.deequ_columns) mapping.entry("columns").push(analyzer[key]);
-  for (const char* key : {"column", "columns"}) {
-    if (!analyzer[key].is_null()) mapping.entry(key) = analyzer[key];
+  Names keys = info.deequ_columns;
+  keys.insert(keys.end(), {"column", "columns"});
+  for (const std::string& key : keys) {
+    // Spark's backticks are no part of a name.
+    for (const std::string& column : Setting{analyzer, "", ""}[key].texts())
+      mapping.entry("columns").push(replace_all(column, "`", ""));
   }
   for (const AnalyzerOption& option : info.options) {
     Node value = analyzer[deequ_key(option)];
@@ -109,7 +112,10 @@ Node encode_analyzer(const Metric& metric) {
 
 Node encode_value(const Metric& metric, const StoredPoint& point) {
   const Names& columns = metric.columns();
-  const Node value = point.structure.empty() ? Node{point.value} : rename_keys(parse_json(point.structure), true);
+  Node value = point.structure.empty() ? Node{point.value} : rename_keys(parse_json(point.structure), true);
+  for (const char* count : {"tailCount", "nullCount"}) {
+    if (value[count] == 0) value.erase(count);
+  }
   if (metric.is("kll_sketch")) return Node::Map{{"metricName", "KLLMetric"}, {"column", columns[0]}, {"value", value}};
   if (const Node* bins = value.find("numberOfBins")) {
     const char* name = metric.is("histogram_binned") ? "HistogramBinnedMetric" : "HistogramMetric";

@@ -118,7 +118,8 @@ class JsonStore final : public MemoryStore {
     const Tags tags = tags_from_node(result["resultKey"]["tags"]);
     load_ours(result["tidemark"], time, tags);  // First: what Deequ has added since is the newer.
 
-    const Node earlier = latest_record(*this, add_series({}, tags), kind::k_deequ, k_remainder, {time, time});
+    const auto run = series_id({}, tags);
+    const Node earlier = run ? latest_record(*this, *run, kind::k_deequ, k_remainder, {time, time}) : Node{};
     Node::List unknown = earlier["analyzerContext"]["metricMap"].list();
     std::map<SeriesId, const Node*> seen;
     for (const Node& entry : result["analyzerContext"]["metricMap"].list()) {

@@ -27,6 +27,12 @@ Counts each_series(Store& store, const Visit& visit) {
   return counts;
 }
 
+bool has_open_alarm(Store& store, SeriesId series) {
+  std::map<std::string, std::string> newest;
+  for (const Record& event : store.records(series, kind::k_event, {}, {}, k_all)) newest[event.name] = event.body;
+  return std::ranges::any_of(newest, [](const auto& event) { return parse_json(event.second)["status"] == "problem"; });
+}
+
 std::vector<Record> expired_records(Store& store, SeriesId series, Timestamp keep_from) {
   const std::vector<Record> all = store.records(series, {}, {}, {}, k_all);
   std::vector<Record> expired;
@@ -82,6 +88,10 @@ Counts prune_store(Store& store, const PruneRule& rule) {
     if (rule.keep_last) {
       const auto newest = store.points(series.id, {}, *rule.keep_last);
       keep_from = std::min(by_age, newest.size() < *rule.keep_last ? Timestamp::min() : newest[0].time);
+    }
+    // Without its last point, a host that is down would drop out of its checks and look well.
+    for (const StoredPoint& newest : store.points(series.id, {}, 1)) {
+      if (newest.time < keep_from && has_open_alarm(store, series.id)) keep_from = newest.time;
     }
     prune(series, keep_from);
     kept.emplace_back(series.tags, keep_from);

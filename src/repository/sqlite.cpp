@@ -33,7 +33,7 @@ void Sqlite::fail() const {
     case SQLITE_NOTADB:
       throw Error{{path_},
                   "this is not a repository, or it is damaged: " + said,
-                  "check the path, or restore the file from a backup"};
+                  "check the path, or restore it from a backup; a JSON repository's name must end in .json"};
     case SQLITE_CORRUPT:
       throw Error{{path_}, "the repository is damaged: " + said, "restore it from a backup; it was left as it is"};
     case SQLITE_CANTOPEN:

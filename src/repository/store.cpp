@@ -1,5 +1,8 @@
 #include "repository/store.hpp"
 
+#include <filesystem>
+#include <fstream>
+
 #include "core/files.hpp"
 #include "repository/json_store.hpp"
 #include "repository/memory_store.hpp"
@@ -10,6 +13,14 @@ namespace tidemark {
 bool is_file_store(const std::string& location) { return location != "memory:" && !contains(location, "://"); }
 
 bool store_exists(const std::string& location) { return is_file_store(location) && file_exists(location); }
+
+bool looks_like_store(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::string head(256, '\0');
+  std::ifstream{path, std::ios::binary}.read(head.data(), static_cast<std::streamsize>(head.size()));
+  return head.starts_with("SQLite format 3") || (trim(head).starts_with('[') && contains(head, "\"resultKey\""));
+}
 
 std::unique_ptr<Store> open_store(const std::string& location, Access access) {
   if (location == "memory:") return std::make_unique<MemoryStore>();

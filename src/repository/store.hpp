@@ -109,6 +109,8 @@ class Transaction {
 /// missing store created. A store of a newer format is refused, untouched.
 [[nodiscard]] std::unique_ptr<Store> open_store(const std::string& location, Access access);
 [[nodiscard]] bool store_exists(const std::string& location);
+/// Whether the file starts as a repository of either format does.
+[[nodiscard]] bool looks_like_store(const std::string& path);
 /// Whether the location is a path, which a suite gives relative to itself.
 [[nodiscard]] bool is_file_store(const std::string& location);
 

@@ -68,7 +68,7 @@ Distance between_categories(const Runs& earlier, const Node& current) {
   const Shares<Category> before = category_shares(earlier);
   const Shares<Category> after = category_shares({&current});
   // A value that one side does not list may hide among its rare ones. Where there can be such, only common ones count.
-  const double rare = std::max(before.at(std::nullopt), after.at(std::nullopt)) > 1e-9 ? 0.01 : 0;
+  const double rare = std::max(before.at(std::nullopt), after.at(std::nullopt)) > 1e-9 ? 0.001 : 0;
   Distance distance;
   Move others{"rarer values"};
   for (const auto& [value, shares] : side_by_side(before, after)) {
@@ -136,6 +136,9 @@ DriftRule::Drift DriftRule::compare(std::span<const Node> earlier, const Node& c
   if (runs.empty())
     return {1, 0,
             is_numeric(current) ? "the column held text, and now numbers" : "the column held numbers, and now text"};
+  if (!is_numeric(current) && category_shares({&current}).at(std::nullopt) > 0.5) {
+    return {1, 0, "most rows have values too rare to be compared; drift is for categories and numbers"};
+  }
   Distance distance = between(runs, current);
   const double chance = distance.chance * std::sqrt(1 / current["count"].number() + 1 / earlier_rows);
   const double limit =

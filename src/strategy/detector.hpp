@@ -53,6 +53,9 @@ struct StrategySpec {
 };
 using DetectorPtr = std::shared_ptr<const Detector>;
 
+[[nodiscard]] DetectorPtr make_auto(const StrategySpec& spec);
+[[nodiscard]] DetectorPtr make_holt_winters(const StrategySpec& spec);
+[[nodiscard]] DetectorPtr make_change_point(const StrategySpec& spec);
 [[nodiscard]] DetectorPtr make_simple_threshold(const StrategySpec& spec);
 [[nodiscard]] DetectorPtr make_batch_normal(const StrategySpec& spec);
 [[nodiscard]] DetectorPtr make_online_normal(const StrategySpec& spec);

@@ -8,6 +8,10 @@ namespace tidemark {
 
 const std::vector<StrategyInfo>& strategy_catalog() {
   static const std::vector<StrategyInfo> k_strategies{
+      {"auto",
+       "learns seasons, growth and noise; needs no thresholds",
+       {"sensitivity", "direction", "holidays"},
+       make_auto},
       {"simple_threshold", "fixed bounds", {"lower_bound", "upper_bound"}, make_simple_threshold},
       {"batch_normal",
        "so many standard deviations around the mean",
@@ -25,6 +29,8 @@ const std::vector<StrategyInfo>& strategy_catalog() {
        "bounds on the ratio to an earlier value",
        {"max_rate_decrease", "max_rate_increase", "order"},
        make_relative_rate_of_change},
+      {"holt_winters", "a forecast with a trend and a season of so many points", {"period"}, make_holt_winters},
+      {"change_point", "lasting shifts of the level", {"min_size", "threshold"}, make_change_point},
   };
   return k_strategies;
 }

@@ -29,7 +29,7 @@ HistoryRule parse_history(const Setting& setting, const Zone& zone) {
   const auto time = [&](const char* key) {
     return parse_given_time(setting[key].text(), zone, clock_now(), setting[key].where());
   };
-  HistoryRule rule;
+  HistoryRule rule{.given = true};
   if (setting["last"].given()) rule.last = setting["last"].count(1);
   if (setting["exclude_failed"].given()) rule.exclude_failed = setting["exclude_failed"].flag();
   if (setting["tags"].given()) rule.tags = setting["tags"].tags();
@@ -144,23 +144,33 @@ class TestParser {
       warn("judge", test.judge->text + " can never fire: " + test.judge->never_fires());
     if (test.window && !test.window->never_fires().empty())
       warn("window", "this window can never fire: " + test.window->never_fires());
-    if (test.window && suite_.every && measures_ && test.window->count > 1 &&
-        test.window->step * test.window->period <= suite_.every->nominal()) {
-      warn("window", "this window can never fire: it is too short to hold two runs",
+    if (test.window && suite_.every && measures_ && test.window->step < suite_.every->nominal() &&
+        suite_.every->months == 0) {
+      warn("window",
+           "this window counts steps of " + format_duration(test.window->step) +
+               ", which is less than the time between runs",
            "set its step to the suite's every");
     }
+    if (test.history.given && !test.anomaly && !test.judge && !test.schema && !test.drift)
+      warn("history", "'history' has no effect on this check's tests");
     if (test.max_age && measures_ && !test.metric.is("freshness"))
       warn("max_age", "a measured value is always new, so max_age says nothing of the data's age",
            "put it on metric: freshness(COLUMN)");
-    if (!test.anomaly) return;
-    const std::size_t needed = test.history.min_points.value_or(test.anomaly->detector->min_points());
+    if (test.metric.is("completeness") && lower(test.metric.columns()[0]) == lower(suite_.time_column)) {
+      warn("metric", "this check can never fire: rows without a time belong to no period",
+           "check it in a suite without time_column");
+    }
+    const std::size_t needed =
+        std::max(test.history.min_points.value_or(test.anomaly ? test.anomaly->detector->min_points() : 0),
+                 test.judge ? test.judge->points_needed() - 1 : 0);
     if (test.history.last > 0 && test.history.last < needed) {
       warn("history",
            fmt::format("this check can never fire: it waits for {} but looks at the last {}", counted(needed, "point"),
                        test.history.last),
            "raise last, or lower min_points");
     }
-    if (test.anomaly->type == "simple_threshold" && test.anomaly->detector->judge({}, {}).lower == -k_infinity &&
+    if (test.anomaly && test.anomaly->type == "simple_threshold" &&
+        test.anomaly->detector->judge({}, {}).lower == -k_infinity &&
         test.anomaly->detector->judge({}, {}).upper == k_infinity) {
       warn("anomaly", "this check can never fire: simple_threshold has no bound");
     }

@@ -24,6 +24,7 @@ struct Tolerance {
 
 /// Which earlier points a value is judged by.
 struct HistoryRule {
+  bool given = false;
   std::size_t last = 0;  ///< 0 for all.
   bool exclude_failed = false;
   std::optional<Tags> tags{};  ///< Every series of the metric that has these, in place of the check's own.

@@ -36,6 +36,12 @@ std::vector<Timestamp> periods_of(const LoadedSuite& loaded) {
   return periods;
 }
 
+/// Freshness depends on when a run took place. And files of many nights are read as one, with the columns of them all.
+bool is_unknowable(const Metric& metric, const Suite& suite) {
+  const bool of_columns = metric.is("schema") || metric.is("column_count") || metric.is("column_exists");
+  return metric.is("freshness") || (of_columns && suite.source.value().path.find_first_of("{*?") != std::string::npos);
+}
+
 /// Each segment from its first period on, as the nights themselves would have measured it.
 std::vector<Subject> subjects_of(const Suite& suite, const Check& check, const Measured& measured,
                                  const std::vector<Timestamp>& periods) {
@@ -77,9 +83,8 @@ BackfillResult backfill(LoadedSuite& loaded, TimeRange range, const VerifyOption
       if (measured.error) {
         result.errors.emplace_back(test->where, test->metric.text() + ": " + placed_message(*measured.error),
                                    measured.error->hint);
-      } else if (test->metric.is("freshness")) {
-        result.notices.push_back(test->metric.text() +
-                                 " depends on when a run takes place, so it has no past to fill in");
+      } else if (is_unknowable(test->metric, suite)) {
+        result.notices.push_back(test->metric.text() + " is left out: the rows do not tell what it was on past nights");
       } else if (!result.periods.empty()) {
         for (Subject& subject : subjects_of(suite, *check, measured, result.periods))
           found.emplace_back(&test->metric, std::move(subject));

@@ -36,16 +36,20 @@ std::vector<Timeline> judge_test(const Scene& scene, const Test& test, const std
   return timelines;
 }
 
-void end_learning(const Scene& scene, std::vector<Timeline>& timelines) {
-  const auto learns = [](const Timeline& timeline) { return timeline.findings.back().status == Status::learning; };
-  // History that is lost is lost for every series. One that learns beside others that do not is merely new.
-  if (!scene.suite.learning_ends || !std::ranges::all_of(timelines, learns)) return;
+void end_learning(const Scene& scene, Timestamp deadline, std::vector<Timeline>& timelines) {
+  // History that is lost is lost for every series. One that learns beside others that have learnt is merely new.
+  Timestamp learnt = Timestamp::max();
+  for (const Timeline& timeline : timelines) {
+    for (const Finding& finding : timeline.findings) {
+      if (finding.status != Status::learning) learnt = std::min(learnt, finding.time);
+    }
+  }
   for (Timeline& timeline : timelines) {
-    Finding& finding = timeline.findings.back();
-    if (finding.time <= *scene.suite.learning_ends) continue;
-    finding.status = Status::fail;
-    finding.message += fmt::format("; max_learning ended on {}, so its history may have been lost",
-                                   scene.suite.zone.brief(*scene.suite.learning_ends));
+    for (Finding& finding : timeline.findings) {
+      if (finding.time <= deadline || finding.time >= learnt) continue;
+      finding.status = Status::fail;
+      finding.message += k_learning_ended + scene.suite.zone.brief(deadline) + ", so its history may have been lost";
+    }
   }
 }
 
@@ -60,7 +64,7 @@ CheckOutcome judge_check(const Scene& scene, const SubjectSource& subjects) {
     return {{{scene.suite.tags, {{.time = scene.run.time, .status = Status::error, .message = full_message(problem)}}}},
             {}};
   }
-  end_learning(scene, outcome.timelines);
+  if (scene.suite.learning_ends) end_learning(scene, *scene.suite.learning_ends, outcome.timelines);
   for (Timeline& timeline : outcome.timelines) {
     std::erase_if(timeline.findings, [](const Finding& finding) { return finding.context_only; });
     for (Finding& finding : timeline.findings) {

@@ -16,8 +16,10 @@ struct AlarmKey {
 };
 
 /// Carries the stored alarm on through `findings`, and stores the events that follow. Returns those that were not
-/// stored before, in the form of `list_events`, so that a re-run has nothing to send.
-[[nodiscard]] Node::List raise_events(Store& store, const AlarmKey& key, std::span<const Finding> findings);
+/// stored before, in the form of `list_events`, so that a re-run has nothing to send. Stored events after `until` are
+/// left alone.
+[[nodiscard]] Node::List raise_events(Store& store, const AlarmKey& key, std::span<const Finding> findings,
+                                      Timestamp until);
 
 /// The stored events, oldest first: {time, suite, check, metric, tags, status, step, level, value, message}.
 [[nodiscard]] Node::List list_events(Store& store, const HistoryQuery& query);

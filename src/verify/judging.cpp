@@ -95,8 +95,8 @@ Finding hold_age(const Duration& limit, double seconds) {
   const Millis age{std::llround(seconds * 1000)};
   return {.status = status_of(age > limit.nominal()),
           .upper = static_cast<double>(limit.nominal().count()) / 1000,
-          .message = fmt::format("the newest row is {} old, and max_age is {}", format_duration(age),
-                                 format_duration(limit.nominal()))};
+          .message = fmt::format("the newest row is {} old, and max_age is {}",
+                                 format_duration(std::max(age, Millis{0})), format_duration(limit.nominal()))};
 }
 
 Finding hold_structure(const Test& test, std::span<const Node> earlier, const Node& structure) {
@@ -136,6 +136,11 @@ class PointJudge {
   PointJudge(const Scene& scene, const Test& test, const Subject& subject) : test_{test} {
     if (test.anomaly || test.schema || test.drift) past_.emplace(scene, test, subject);
     if (!test.judge) return;
+    const bool marked = subject.id && !scene.store.records(*subject.id, kind::k_mark, {}, {}, 1).empty();
+    if (marked || test.history.given) {  // Each point then has a history of its own, and the window cannot slide.
+      if (!past_) past_.emplace(scene, test, subject);
+      return;
+    }
     rule_points_ = with_lead(scene, subject, Timestamp::min(), test.judge->points_needed());
     rule_checks_ = test.judge->evaluate(rule_points_);
   }
@@ -144,7 +149,7 @@ class PointJudge {
     const Measurement& measured = candidate.measurement;
     Finding finding{.time = candidate.time, .value = measured.value, .broken_rows = measured.broken_rows};
     if (!measured.defined()) {
-      combine(finding, {.status = Status::fail, .message = "no value: " + measured.reason, .missing = true});
+      combine(finding, {.status = Status::fail, .message = k_no_value_lead + measured.reason, .missing = true});
       return finding;
     }
     if (past_) past_->advance_to(candidate.time);
@@ -154,7 +159,7 @@ class PointJudge {
               hold_strategy(test_, *test_.anomaly->detector, past_->points(), {candidate.time, measured.value}));
     if (test_.schema || test_.drift) combine(finding, hold_structure(test_, past_->structures(), measured.structure));
     if (test_.max_age && test_.metric.is("freshness")) combine(finding, hold_age(*test_.max_age, measured.value));
-    if (test_.judge) combine(finding, hold_rule(*test_.judge, candidate.time));
+    if (test_.judge) combine(finding, hold_rule(*test_.judge, {candidate.time, measured.value}));
     if (finding.message.empty() && !test_.window)
       finding.message = std::isnan(measured.value) ? "recorded" : short_number(measured.value);
     if (finding.status == Status::fail && finding.broken_rows > 0)
@@ -164,12 +169,20 @@ class PointJudge {
   }
 
  private:
-  [[nodiscard]] Finding hold_rule(const JudgeRule& rule, Timestamp time) const {
-    const auto earlier =
-        static_cast<std::size_t>(std::ranges::lower_bound(rule_points_, time, {}, &Point::time) - rule_points_.begin());
+  [[nodiscard]] Finding hold_rule(const JudgeRule& rule, Point point) const {
+    const bool slides = !rule_points_.empty();
+    const Points earlier =
+        slides ? Points{rule_points_.begin(), std::ranges::lower_bound(rule_points_, point.time, {}, &Point::time)}
+               : past_->points();
     const std::size_t needed = rule.points_needed() - 1;
-    if (earlier < needed) return learning(earlier, needed);
-    const RuleCheck& check = rule_checks_[earlier - needed];
+    const std::size_t awaited = std::max(needed, test_.history.min_points.value_or(0));
+    if (earlier.size() < awaited) return learning(earlier.size(), awaited);
+    const auto alone = [&] {
+      std::vector<Point> window{earlier.last(needed).begin(), earlier.end()};
+      window.push_back(point);
+      return rule.evaluate(window).at(0);
+    };
+    const RuleCheck check = slides ? rule_checks_[earlier.size() - needed] : alone();
     return {.status = status_of(check.holds),
             .history_points = needed,
             .message = rule.describe(check),

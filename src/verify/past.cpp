@@ -36,7 +36,9 @@ void Past::load(const Scene& scene, SeriesId series, bool own, TimeRange judged)
     for (const StoredVerdict& verdict :
          rule.exclude_failed ? scene.store.verdicts(series, span) : std::vector<StoredVerdict>{}) {
       const bool judged_again = own && judged.contains(verdict.time);
-      if (!judged_again && is_failure(verdict.status) && verdict.suite == scene.suite.name &&
+      // A check that failed for want of history would otherwise never get any.
+      const bool blameless = judged_again || contains(verdict.message, k_learning_ended);
+      if (!blameless && is_failure(verdict.status) && verdict.suite == scene.suite.name &&
           verdict.check == scene.check.name)
         excluded.insert(verdict.time);
     }

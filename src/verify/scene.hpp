@@ -10,6 +10,10 @@
 
 namespace tidemark {
 
+// Phrases by which a stored verdict is known again.
+constexpr const char* k_no_value_lead = "no value: ";
+constexpr const char* k_learning_ended = "; max_learning ended on ";
+
 struct RunTime {
   Timestamp time{};   ///< What the run is stored under: lagged, and cut to its period.
   Timestamp clock{};  ///< As given. Ages count from here.

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/json.hpp"
+#include "core/status.hpp"
 #include "core/tags.hpp"
 #include "repository/records.hpp"
 #include "verify/marks.hpp"
@@ -100,36 +101,58 @@ std::vector<Subject> measured_subjects(const Scene& scene, const Test& test, con
 std::vector<Subject> stored_subjects(const Scene& scene, const Test& test, const std::string& cursor_name) {
   const Timestamp until = scene.run.until;
   std::vector<Subject> subjects;
+  std::optional<Timestamp> previous_run;
   for (const Series& series : series_of(scene, test)) {
     if (is_retired(scene.store, series.id, until)) continue;
-    Subject subject{series.tags, series.id};
-    subject.cursor = latest_record(scene.store, series.id, kind::k_cursor, cursor_name, before(scene.run.time));
+    Subject& subject = subjects.emplace_back(Subject{series.tags, series.id});
+    for (const Record& cursor :
+         scene.store.records(series.id, kind::k_cursor, cursor_name, before(scene.run.time), 1)) {
+      subject.cursor = parse_json(cursor.body);
+      previous_run = std::max(previous_run.value_or(cursor.time), cursor.time);
+    }
+  }
+  for (Subject& subject : subjects) {
+    const SeriesId id = subject.id.value();
     // The cursor is the newest point judged, not the time of the run, so that a point which arrives late is not missed.
+    const Node& through = subject.cursor["through"];
     std::optional<Timestamp> from;
-    if (const Node& through = subject.cursor["through"]; through.is_number()) {
+    if (through.is_number()) {
       from = from_millis(through.number()) + k_instant;
     } else if (scene.suite.span) {
-      from = scene.suite.zone.add(until, *scene.suite.span, -1);
+      from = std::min(scene.suite.zone.add(until, *scene.suite.span, -1), previous_run.value_or(until));
+    } else if (previous_run && !scene.store.points(id, {*previous_run, until}, 1).empty()) {
+      from = previous_run;  // The series is new, but the check is not.
     }
-    std::vector<StoredPoint> points = scene.store.points(series.id, from ? before(*from) : TimeRange{.to = until}, 1);
+    std::vector<StoredPoint> points = scene.store.points(id, from ? before(*from) : TimeRange{.to = until}, 1);
     if (from) {
       subject.already_judged = points.size();
-      for (StoredPoint& point : scene.store.points(series.id, {*from, until}, k_all))
-        points.push_back(std::move(point));
+      for (StoredPoint& point : scene.store.points(id, {*from, until}, k_all)) points.push_back(std::move(point));
     }
-    if (points.empty()) continue;
     subject.candidates = as_candidates(points);
-    subject.overdue = why_overdue(scene, test, subject);
-    subjects.push_back(std::move(subject));
+    if (!points.empty()) subject.overdue = why_overdue(scene, test, subject);
   }
+  std::erase_if(subjects, [](const Subject& subject) { return subject.candidates.empty(); });
   return subjects;
 }
 
 std::vector<Subject> replayed_subjects(const Scene& scene, const Test& test, TimeRange range) {
   std::vector<Subject> subjects;
   for (const Series& series : series_of(scene, test)) {
-    Subject subject{series.tags, series.id, as_candidates(scene.store.points(series.id, range, k_all))};
-    if (!subject.candidates.empty()) subjects.push_back(std::move(subject));
+    std::map<Timestamp, Candidate> nights;
+    for (const Candidate& candidate : as_candidates(scene.store.points(series.id, range, k_all)))
+      nights.emplace(candidate.time, candidate);
+    // A night without a value left only its verdict. A window's verdicts, though, are about steps and not points.
+    for (const StoredVerdict& verdict :
+         test.window ? std::vector<StoredVerdict>{} : scene.store.verdicts(series.id, range)) {
+      if (!is_failure(verdict.status) || verdict.suite != scene.suite.name || verdict.check != scene.check.name)
+        continue;
+      nights.emplace(
+          verdict.time,
+          Candidate{verdict.time, Measurement::undefined(replace_all(verdict.message, k_no_value_lead, ""))});
+    }
+    if (nights.empty()) continue;
+    Subject& subject = subjects.emplace_back(Subject{series.tags, series.id});
+    for (auto& [time, candidate] : nights) subject.candidates.push_back(std::move(candidate));
   }
   return subjects;
 }

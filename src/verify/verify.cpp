@@ -23,10 +23,11 @@ constexpr std::size_t k_recent_values = 24;
 constexpr std::size_t k_results_with_examples = 10;  // Each costs a scan.
 constexpr const char* k_source_check = "source";
 
-/// The worst, and of equals the newest.
+/// The worst, and of equals the newest. That a check was learning earlier in the range is no news once it has learnt.
 const Finding& worst_of(const Timeline& timeline) {
-  return *std::max_element(timeline.findings.rbegin(), timeline.findings.rend(),
-                           [](const Finding& a, const Finding& b) { return a.status < b.status; });
+  const auto by_status = [](const Finding& a, const Finding& b) { return a.status < b.status; };
+  const Finding& worst = *std::max_element(timeline.findings.rbegin(), timeline.findings.rend(), by_status);
+  return worst.status == Status::learning ? timeline.findings.back() : worst;
 }
 
 /// One suite's part in a run.
@@ -79,7 +80,7 @@ class SuiteRun {
 
   void save(Store& store) {
     const auto raise = [&](const std::string& check, const Series& series, std::span<const Finding> findings) {
-      for (Node& event : raise_events(store, {suite_.name, check, series}, findings))
+      for (Node& event : raise_events(store, {suite_.name, check, series}, findings, run_.until))
         events_.push_back(std::move(event));
     };
     // An alarm about the whole source, or a whole check, is on a series that a sound run has no finding for.
@@ -115,7 +116,7 @@ class SuiteRun {
       }
     }
     std::ranges::stable_sort(events_, {}, [](const Node& event) { return event["time"].text().substr(0, 19); });
-    enqueue(store, suite_.name, suite_.notify, events_);
+    enqueue(store, {suite_.name, suite_.tags}, suite_.notify, events_);
   }
 
   /// After the lock is gone, since examples cost scans.
@@ -258,7 +259,8 @@ VerifyResult verify(const std::vector<std::string>& paths, const VerifyOptions& 
   for (const auto& [key, destination] : destinations) {
     for (const SuiteRun* run : destination.runs) {
       if (run->suite().notify.empty()) continue;
-      for (const std::string& notice : deliver(*destination.store, run->suite().name, run->suite().notify))
+      for (const std::string& notice :
+           deliver(*destination.store, {run->suite().name, run->suite().tags}, run->suite().notify))
         result.notices.push_back(notice);
     }
   }
