@@ -1,0 +1,19 @@
+find_package(Catch2 REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "/tests/bench/[^/]*$")
+add_executable(tidemark_tests ${test_sources})
+target_include_directories(tidemark_tests PRIVATE .)
+target_compile_definitions(tidemark_tests PRIVATE TIDEMARK_ROOT="${PROJECT_SOURCE_DIR}")
+target_compile_options(tidemark_tests PRIVATE -O0) # The code under test is optimised; the tests would only build slower.
+target_link_libraries(tidemark_tests PRIVATE tidemark_commands rapidcheck SQLite::SQLite3 ZLIB::ZLIB)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_link_libraries(tidemark_tests PRIVATE Catch2::Catch2)
+else()
+  target_link_libraries(tidemark_tests PRIVATE Catch2::Catch2WithMain)
+endif()
+
+add_test(NAME tidemark_tests COMMAND tidemark_tests)
+
+add_subdirectory(bench)

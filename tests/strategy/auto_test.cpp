@@ -1,0 +1,142 @@
+#include <cmath>
+#include <functional>
+
+#include "strategy/auto/calendar.hpp"
+#include "support/fixtures.hpp"
+#include "tidemark/strategy.hpp"
+
+namespace tidemark {
+namespace {
+
+/// Repeatable noise from -1 to 1.
+double noise(int i) { return std::fmod(std::abs(std::sin(i * 12.9898 + 1) * 43758.5453), 2) - 1; }
+
+double weekly(int i) { return std::round((i % 7 > 4 ? 3000 : 10'000) * (1 + 0.03 * noise(i))); }
+
+std::vector<Point> series_of(int days, const std::function<double(int)>& value) {
+  std::vector<double> values;
+  values.reserve(static_cast<std::size_t>(days));
+  for (int i = 0; i < days; ++i) values.push_back(value(i));
+  return daily(values);
+}
+
+/// The indices that fail, from `first` on.
+std::vector<int> alarms(const std::vector<Point>& series, const std::string& spec = "auto", std::size_t first = 0) {
+  std::vector<int> found;
+  auto index = static_cast<int>(first);
+  for (const Verdict& verdict : Strategy{spec}.detect(series, first, series.size())) {
+    if (verdict.outcome == Outcome::anomalous) found.push_back(index);
+    ++index;
+  }
+  return found;
+}
+
+TEST_CASE("auto fails on the incidents, and on no other night", "[auto]") {
+  struct Case {
+    std::string why;
+    std::function<double(int)> value;
+    std::vector<int> expected;
+  };
+  const std::vector<Case> cases{
+      {"a half load, and a weekday that looks like a weekend",
+       [](int i) { return i == 50   ? weekly(i) / 2
+                          : i == 80 ? 3000
+                                    : weekly(i); },
+       {50, 80}},
+      {"an incident does not hide the next",
+       [](int i) {
+         return weekly(i) * (i == 50 ? 20 : i == 53 ? 0.75 : 1);
+       },
+       {50, 53}},
+      {"repeated half loads do not become normal",
+       [](int i) { return weekly(i) / (i > 30 && i % 16 == 0 ? 2 : 1); },
+       {32, 48, 64, 80, 96, 112}},
+      {"a shift is accepted after three nights", [](int i) { return weekly(i) * (i >= 60 ? 2 : 1); }, {60, 61, 62}},
+      {"the old level may come back", [](int i) { return weekly(i) * (i >= 60 && i < 65 ? 2 : 1); }, {60, 61, 62}},
+      {"and is an incident again after eight nights",
+       [](int i) { return (i < 50 || i == 69 ? 1000 : 2000) + i * i % 7 * 5; },
+       {50, 51, 52, 69}},
+      {"noise on a rising line is no running total",
+       [](int i) { return std::round(1000 + 20 * i + 17 * noise(i)); },
+       {}},
+      {"steady growth", [](int i) { return weekly(i) * std::pow(1.01, i); }, {}},
+      {"a stuck value", [](int i) { return 500 + 20 * noise(i == 71 ? 70 : i); }, {71}},
+      {"one stray row in a constant count", [](int i) { return i == 40   ? 1
+                                                               : i == 90 ? 4
+                                                                         : 0; }, {90}},
+      {"a surge of empty cells", [](int i) { return i == 40   ? 0.99999
+                                                    : i == 90 ? 0.98
+                                                              : 1; }, {90}},
+      {"a growing table that missed a load",
+       [total = 1e7](int i) mutable { return total += i == 70 ? 0 : weekly(i); },
+       {70}},
+  };
+  for (const Case& row : cases) {
+    CAPTURE(row.why);
+    CHECK(alarms(series_of(120, row.value)) == row.expected);
+  }
+}
+
+TEST_CASE("nothing at all never becomes auto's level", "[auto]") {
+  const std::vector<int> found = alarms(series_of(90, [](int i) { return i >= 40 && i < 80 ? 0 : weekly(i); }));
+  CHECK(found.size() == 40);
+  CHECK(found.back() == 79);
+}
+
+TEST_CASE("auto goes by timestamps, not positions", "[auto]") {
+  std::vector<Point> series = series_of(100, weekly);
+  std::erase_if(series, [](const Point& point) { return noise(static_cast<int>(point.value)) > 0.6; });
+  CHECK(alarms(series, "auto", 25).empty());
+  CHECK(Strategy{"auto"}.judge(series, {day(103), 3000}).outcome == Outcome::normal);
+  CHECK(Strategy{"auto"}.judge(series, {day(102), 3000}).outcome == Outcome::anomalous);
+}
+
+TEST_CASE("auto comes to expect a peak at the end of each month", "[auto]") {
+  const auto is_last = [](int i) { return date(i + 1).ends_with("-01"); };
+  const std::vector<Point> series = series_of(200, [&](int i) { return weekly(i) * (is_last(i) && i < 170 ? 2 : 1); });
+  CHECK(alarms(series) == std::vector{28, 181});  // The first peak, and the first that stays away.
+}
+
+TEST_CASE("auto learns the hours of the day", "[auto]") {
+  std::vector<Point> series;
+  series.reserve(500);
+  for (int i = 0; i < 500; ++i)
+    series.push_back({day(0) + std::chrono::hours{i}, (i % 24 < 7 || i == 470 ? 100 : 1000) * (1 + 0.03 * noise(i))});
+  CHECK(alarms(series, "auto", 100) == std::vector{470});
+}
+
+TEST_CASE("auto's knobs", "[auto]") {
+  const std::vector<Point> series = series_of(70, [](int i) { return weekly(i) * (i == 43 ? 0.3 : i == 57 ? 3 : 1); });
+  CHECK(alarms(series, "auto(direction=down)") == std::vector{43});
+  CHECK(alarms(series, "auto(direction=up)") == std::vector{57});
+  CHECK(alarms(series, "auto(holidays=[" + date(43) + "])") == std::vector{57});
+  const auto width = [&](const std::string& spec) {
+    const Verdict verdict = Strategy{spec}.judge(series, {day(70), 10'000});
+    return verdict.upper - verdict.lower;
+  };
+  CHECK(width("auto(sensitivity=low)") > width("auto"));
+  CHECK(width("auto(sensitivity=high)") < width("auto"));
+}
+
+TEST_CASE("auto accepts what the same date brought a year before", "[auto]") {
+  CHECK(alarms(series_of(440, [](int i) { return weekly(i) * (i % 365 == 43 ? 0.4 : 1); })) == std::vector{43});
+}
+
+TEST_CASE("holidays come as dates, yearly days and iCalendar files", "[auto]") {
+  const Sandbox sandbox;
+  write("h.ics",
+        "BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART;VALUE=DATE:20201126\r\nRRULE:FREQ=YEARLY;BYMONTH=11;\r\n "
+        "BYDAY=4TH\r\nEND:VEVENT\r\nBEGIN:VEVENT\r\nDTSTART;VALUE=DATE:20260403\r\nDTEND;VALUE=DATE:20260405\r\nEND:"
+        "VEVENT\r\nEND:VCALENDAR\r\n");
+  const Node items = Node::List{"h.ics", "12-25", "2026-05-14"};
+  const Calendar calendar{Setting{items, "suite.yaml", "holidays"}};
+  Names found;
+  for (Timestamp time = at("2026-01-01"); time < at("2027-01-01"); time += k_day) {
+    if (calendar.contains(std::chrono::floor<std::chrono::days>(Zone{}.wall(time))))
+      found.push_back(Zone{}.brief(time).substr(5));
+  }
+  CHECK(join(found, " ") == "04-03 04-04 05-14 11-26 12-25");
+}
+
+}  // namespace
+}  // namespace tidemark

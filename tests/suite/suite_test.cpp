@@ -1,0 +1,69 @@
+#include <cstdlib>
+
+#include "support/fixtures.hpp"
+
+namespace tidemark {
+namespace {
+
+TEST_CASE("lint lists every mistake with its line", "[suite]") {
+  const Sandbox sandbox;
+  write("s.yaml", R"(source: d.csv
+evry: 1d
+checks:
+  - {metric: size, anomoly: auto}
+  - metric: maen(amount)
+  - metric: size
+    expect: about 5
+  - metric: {type: size, where: "a >"}
+  - {metric: size, anomaly: {type: absolute_change}}
+  - {metric: histogram(a), expect: 1}
+)");
+  const Ran ran = cli({"lint", "s.yaml"});
+  CHECK(ran.code == 2);
+  CHECK(ran.each("errors", "line") == "2 4 5 7 8 9 10");
+  for (const char* hint : {"'every'", "'anomaly'", "'mean'"}) CHECK_SAYS(ran.each("errors", "hint"), hint);
+}
+
+TEST_CASE("a suite that could be misread is refused", "[suite]") {
+  const Sandbox sandbox;
+  const auto [text, cause] = GENERATE(table<std::string, std::string>({
+      {"checks: []", "needs a list of checks"},
+      {"checks:\n  - metric: m\n    expect: '> 1'\n    expect: '< 5'", "appears twice"},
+      {"checks:\n  - metric: m\n    expect: != 0", "quotes"},
+      {"checks:\n  - metric: m\n    expect:", "has no value"},
+      {"checks: [{metric: m}, {metric: m}]", "two checks are named"},
+      {"source: d.csv\ntags: {site: a}\nchecks: [{metric: size, by: site}]", "named like a tag"},
+      {"tags: {env: '${TIDEMARK_UNSET}'}\nchecks: [{metric: m}]", "TIDEMARK_UNSET is not set"},
+      {"checks: [{metric: m, all_of: [{expect: '> 1'}, {expect: '< 5'}]}]", "signs of trouble"},
+      {"timezone: localtime\nchecks: [{metric: m}]", "unknown time zone"},
+  }));
+  write("s.yaml", text);
+  const Ran ran = cli({"verify", "s.yaml"});
+  CHECK(ran.code == 2);
+  CHECK_SAYS(ran.said, cause);
+  CHECK_FALSE(file_exists("tidemark.db"));
+}
+
+TEST_CASE("lint warns of a check that can never fire", "[suite]") {
+  const Sandbox sandbox;
+  const std::string test = GENERATE("judge: 'stddev(#5) = 3'", "judge: 'lookup(#4,3) > 1'",
+                                    "window: {op: '>', threshold: 1, period: 2, count: 3}",
+                                    "anomaly: batch_normal, history: {last: 3}", "anomaly: simple_threshold");
+  write("s.yaml", "checks: [{metric: m, " + test + "}]");
+  CHECK_SAYS(must({"lint", "s.yaml"}).each("warnings", "message"), "can never fire");
+}
+
+TEST_CASE("paths start from the suite, and variables stay text", "[suite]") {
+  const Sandbox sandbox;
+  ::setenv("TIDEMARK_TEST_ENV", "a, b: c}", 1);
+  write("job/2026/d.csv", "v\n1\n");
+  write("job/s.yaml",
+        "source: '{date:%Y}/d.csv'\nrepository: r.db\ntags: {env: '${TIDEMARK_TEST_ENV}', v: 1.10, z: "
+        "'${TIDEMARK_UNSET:-$}$${x}'}\nchecks: [{metric: size}]");
+  CHECK(must({"verify", "job/s.yaml", "--at", "2026-03-09"}).each("checks", "tags") ==
+        R"({"env":"a, b: c}","v":"1.10","z":"$${x}"})");
+  CHECK(file_exists("job/r.db"));
+}
+
+}  // namespace
+}  // namespace tidemark
