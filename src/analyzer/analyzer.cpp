@@ -38,7 +38,8 @@ Measurement Measurement::of(double value) {
 }
 
 const Column& Binding::inspect(const Column& column, const Use& use) {
-  Use& known = usage_[column.index];
+  Use& known = usage_.try_emplace(column.index, use).first->second;
+  known.as_value = known.as_value || use.as_value;
   known.as_key = known.as_key || use.as_key;
   known.as_time = known.as_time || use.as_time;
   if (std::ranges::find(used_, &column) == used_.end()) used_.push_back(&column);
@@ -52,7 +53,7 @@ const Column& Binding::take(const std::string& name, const Use& use, Doubt refus
 }
 
 const Column& Binding::key(const std::string& name) { return take(name, {.as_key = true}, Doubt::always); }
-const Column& Binding::any(const std::string& name) { return take(name, {}, Doubt::always); }
+const Column& Binding::any(const std::string& name) { return take(name, {.as_value = false}, Doubt::always); }
 
 std::vector<const Column*> Binding::keys() {
   std::vector<const Column*> columns;

@@ -61,7 +61,7 @@ Plan in_range(Binding& with) {
 
 Plan whole_match(Binding& with, const char* pattern) {
   // By its label, so that a column of nothing but numbers fails the rule rather than the run.
-  const Column& column = with.any(with.name());
+  const Column& column = with.key(with.name());
   return share_of_values_keeping(column.value(),
                                  fmt::format("regexp_full_match({}, {})", column.label(), sql_text(pattern)));
 }

@@ -25,6 +25,11 @@ Guess stored_kind(const std::string& type) {
   return {.kind = type == "VARCHAR" || type == "UUID" || starts("ENUM") ? Kind::text : Kind::other};
 }
 
+bool is_screened(const Column& column, const Use& use) {
+  return !use.as_value && column.stored_type.empty() && column.digits_first &&
+         (column.kind() == Kind::number || column.kind() == Kind::time);
+}
+
 std::optional<double> as_millis(std::optional<Timestamp> time) {
   return time ? std::optional{static_cast<double>(to_millis(*time))} : std::nullopt;
 }
@@ -111,6 +116,8 @@ void Dataset::guess_all() {
     set_guess(each);
     if (each.guess.evidence != 0 && evidence.find(each.guess.evidence) == std::string::npos)
       evidence += each.guess.evidence;
+    each.digits_first = std::ranges::all_of(samples_[each.index],
+                                            [](const Cell& cell) { return cell.text >= "-0" && cell.text < ":"; });
     std::unordered_set<std::string_view> distinct;
     for (const Cell& cell : samples_[each.index]) {
       each.may_be_key = distinct.insert(cell.text).second && each.may_be_key;
@@ -251,6 +258,8 @@ std::string Dataset::rows() const {
 std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
   const Guess& guess = column.guess;
   const std::string value = column.value();
+  // Two comparisons cost far less than parsing, and no word for a missing value passes them.
+  if (is_screened(column, use)) return fmt::format("{0} < '-0' OR {0} >= ':'", column.cell());
   Names faults;
   if (column.stored_type.empty() && guess.kind != Kind::text) {
     faults.push_back(value + " IS NULL");
@@ -262,7 +271,7 @@ std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
       faults.push_back(fmt::format("{0} >= '00' AND {0} < '0:'", column.cell()));
   }
   const bool floats = column.stored_type == "DOUBLE" || column.stored_type == "FLOAT" || (guess.huge && !guess.whole);
-  if (floats && !guess.non_finite) faults.push_back("NOT isfinite(" + value + ")");
+  if (floats && !guess.non_finite && use.as_value) faults.push_back("NOT isfinite(" + value + ")");
   const bool converted = guess.kind == Kind::number || (guess.kind == Kind::text && !column.stored_type.empty());
   if (use.as_time && converted && column.not_a_time.empty()) faults.push_back(millis(column) + " IS NULL");
   return faults.empty() ? "false" : fmt::format("{} IS NOT NULL AND ({})", column.cell(), join(faults, " OR "));
@@ -279,6 +288,10 @@ Names Dataset::audit(const Usage& usage) const {
 }
 
 void Dataset::examine(Column& column, const Use& use) {
+  if (is_screened(column, use)) {
+    column.digits_first = false;  // The next scan audits it in full.
+    return;
+  }
   const auto offenders = [&](const Use& how) {
     std::vector<Cell> cells;
     const std::string sql = fmt::format(

@@ -16,6 +16,7 @@ struct Column {
   Guess guess{};
   std::string stored_type{};    ///< In a Parquet file. Empty for a text file's column.
   bool may_be_key = true;       ///< The sample has no value twice.
+  bool digits_first = true;     ///< As far as is known, each cell starts with a digit, or a minus and a digit.
   bool has_few_values = false;  ///< In the sample.
   std::string not_a_time{};     ///< Why its text or numbers cannot serve as times, once that is known.
 
@@ -34,7 +35,8 @@ struct Column {
 
 /// How a query relies on a column's kind.
 struct Use {
-  bool as_key = false;  ///< Values are compared with each other, so 007 must not pass for 7.
+  bool as_value = true;  ///< Without it, all that matters is that no word for a missing value passes for one.
+  bool as_key = false;   ///< Values are compared with each other, so 007 must not pass for 7.
   bool as_time = false;
 };
 using Usage = std::map<std::size_t, Use>;  // By column index.

@@ -58,7 +58,8 @@ Node::List raise_events(Store& store, const AlarmKey& key, std::span<const Findi
       const Node body = parse_json(next->body);
       alarm.resume_from({next->time, body["status"] == "problem", static_cast<int>(body["step"].number())});
     }
-    if (finding.status == Status::learning) return;
+    // An alarm that was raised after this time is not ended by it.
+    if (finding.status == Status::learning || (finding.status == Status::pass && next != stored.end())) return;
     if (const auto event = alarm.observe(time, finding.status != Status::pass, finding.restraint))
       raised.push_back(store_event(store, key.series, name, *event, finding));
   };

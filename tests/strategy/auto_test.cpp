@@ -54,7 +54,7 @@ TEST_CASE("auto fails on the incidents, and on no other night", "[auto]") {
       {"a shift is accepted after three nights", [](int i) { return weekly(i) * (i >= 60 ? 2 : 1); }, {60, 61, 62}},
       {"the old level may come back", [](int i) { return weekly(i) * (i >= 60 && i < 65 ? 2 : 1); }, {60, 61, 62}},
       {"and is an incident again after eight nights",
-       [](int i) { return (i < 50 || i == 69 ? 1000 : 2000) + i * i % 7 * 5; },
+       [](int i) { return (i < 50 || i == 69 ? 1000 : 2000) * (1 + 0.01 * noise(i)); },
        {50, 51, 52, 69}},
       {"noise on a rising line is no running total",
        [](int i) { return std::round(1000 + 20 * i + 17 * noise(i)); },

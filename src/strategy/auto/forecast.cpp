@@ -21,30 +21,34 @@ struct Band {
   double above;
 };
 
-/// Recent points, without holidays, on their scale.
+/// Recent points, without holidays and outages, on their scale.
 struct Sample {
   std::vector<WallTime> times;  ///< With the candidate's last, as is `gaps`.
   Values gaps;
   Values values;
 };
 
-Sample take_sample(Points history, Timestamp next, Millis step, const AutoOptions& options) {
-  // Fine data needs more points to show five weeks.
+/// The newest points. Fine data needs more of them to show five weeks.
+Points recent_points(Points history, Millis step) {
   const auto for_weeks = static_cast<std::size_t>(chrono::weeks{5} / step);
-  history = history.last(std::min(history.size(), std::clamp(for_weeks, k_usual_points, k_most_points)));
+  return history.last(std::min(history.size(), std::clamp(for_weeks, k_usual_points, k_most_points)));
+}
+
+Sample take_sample(Points recent, Timestamp next, Millis step, const Scale& scale, const AutoOptions& options) {
   Sample sample;
-  Timestamp previous = history[0].time - step;
+  Timestamp previous = recent[0].time - step;
   const auto add_time = [&](Timestamp time, WallTime wall) {
     sample.times.push_back(wall);
     sample.gaps.push_back(
         std::clamp(static_cast<double>((time - previous).count()) / static_cast<double>(step.count()), 0.1, 60.0));
     previous = time;
   };
-  for (const Point& point : history) {
+  for (const Point& point : recent) {
     const WallTime wall = options.zone.wall(point.time);
-    if (options.holidays.contains(chrono::floor<chrono::days>(wall))) continue;
+    const double value = scale.to(point.value);
+    if (scale.is_void(value) || options.holidays.contains(chrono::floor<chrono::days>(wall))) continue;
     add_time(point.time, wall);
-    sample.values.push_back(point.value);
+    sample.values.push_back(value);
   }
   add_time(next, options.zone.wall(next));
   return sample;
@@ -85,10 +89,8 @@ class FadingMean {
 /// The deviation of ordinary errors. A large error counts for no more than the series' habit, and a gross one is an
 /// incident, not noise. A spell of unrest raises it for as long as the spell lasts.
 double current_noise(const Values& errors, double least_noise) {
-  Values sizes;
-  for (const double error : errors) {
-    if (!std::isnan(error)) sizes.push_back(std::abs(error));
-  }
+  Values sizes = errors;
+  for (double& size : sizes) size = std::abs(size);
   const double rough = std::max(least_noise, robust_deviation(sizes));
   const double habit = std::clamp(habitual_excursion(sizes, 1, rough) / rough, tuning::k_gate, tuning::k_clip);
   FadingMean usual{tuning::k_memory};
@@ -152,14 +154,15 @@ Millis usual_step(Points points) {
 
 Judgement forecast(Points history, Point candidate, const AutoOptions& options) {
   const Millis step = usual_step(history);
-  Sample sample = take_sample(history, candidate.time, step, options);
+  const Points recent = recent_points(history, step);
+  Values raw(recent.size());
+  std::ranges::transform(recent, raw.begin(), &Point::value);
+  const Scale scale{raw, candidate.value};
+  Sample sample = take_sample(recent, candidate.time, step, scale, options);
   if (sample.values.size() < k_fewest_points) return {};
-  const Scale scale{sample.values, candidate.value};
-  std::vector<bool> voids;
-  for (double& value : sample.values) voids.push_back(scale.is_void(value = scale.to(value)));
   const Seasons seasons = learn_seasons(sample.times, sample.values, step, scale.least_noise());
   for (std::size_t i = 0; i < sample.values.size(); ++i) sample.values[i] -= seasons.effects[i];
-  const Level level = follow_level(sample.values, sample.gaps, voids, scale.least_noise());
+  const Level level = follow_level(sample.values, sample.gaps, scale.least_noise());
   const Band band = calibrate(level, seasons, scale.least_noise());
 
   const double expected = level.next + seasons.effects.back();

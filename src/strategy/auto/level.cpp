@@ -37,10 +37,9 @@ double recent_slope(const Values& values, const Values& gaps) {
 
 class Follower {
  public:
-  Follower(const Values& values, const Values& gaps, const std::vector<bool>& voids, double least_noise)
+  Follower(const Values& values, const Values& gaps, double least_noise)
       : values_{values},
         gaps_{gaps},
-        voids_{voids},
         noise_{std::max(least_noise, noise_between_neighbours(values))},
         slope_{recent_slope(values, gaps)} {
     Values start;
@@ -58,13 +57,12 @@ class Follower {
     double former = 0;
     std::size_t former_until = 0;
     std::size_t run = 0;
-    result.errors.assign(values_.size(), k_no_value);
+    result.errors.resize(values_.size());
     for (std::size_t i = 0;; ++i) {
       level += slope * gaps_[i];
       former += slope * gaps_[i];
       deviation *= gaps_[i] > 1.5 ? smoother.carry * smoother.carry : smoother.carry;
       if (i == values_.size()) break;
-      if (voids_[i]) continue;
       double error = values_[i] - level - deviation;
       if (i < former_until && std::abs(values_[i] - former) < std::min(std::abs(error), 3 * noise_) &&
           std::abs(error) > tuning::k_gate * noise_) {
@@ -102,7 +100,6 @@ class Follower {
  private:
   const Values& values_;
   const Values& gaps_;
-  const std::vector<bool>& voids_;
   double noise_;
   double slope_;
   double start_ = 0;
@@ -110,8 +107,8 @@ class Follower {
 
 }  // namespace
 
-Level follow_level(const Values& values, const Values& gaps, const std::vector<bool>& voids, double least_noise) {
-  const Follower follower{values, gaps, voids, least_noise};
+Level follow_level(const Values& values, const Values& gaps, double least_noise) {
+  const Follower follower{values, gaps, least_noise};
   Level best;
   Level trial;
   double least = k_infinity;

@@ -56,7 +56,7 @@ Scale::Scale(const Values& all, double candidate) {
     shape_ = Shape::root;
     unit_ = k_anscombe;
     least_noise_ = varies_by_chance(history, typical) ? 0.45 : 0.3 * (to(typical + 1) - to(typical));
-  } else if (share_of([](double value) { return value <= 0; }) > 0.2) {
+  } else if (share_of([](double value) { return value <= 0; }) > 0.1) {
     shape_ = Shape::root;
     least_noise_ = whole ? 0.45 : is_share ? k_least_share_noise : k_least_relative_noise * std::sqrt(most);
   } else {
