@@ -6,9 +6,10 @@ set_target_properties(tidemark_library PROPERTIES OUTPUT_NAME tidemark)
 target_include_directories(tidemark_library PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
 target_compile_features(tidemark_library PUBLIC cxx_std_20)
 target_link_libraries(tidemark_library PRIVATE
-  cctz::cctz CURL::libcurl DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv nlohmann_json::nlohmann_json NLopt::nlopt
-  SQLite::SQLite3
-  Threads::Threads ZLIB::ZLIB $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  cctz::cctz CURL::libcurl DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv nlohmann_json::nlohmann_json SQLite::SQLite3
+  Threads::Threads ZLIB::ZLIB
+  $<IF:$<TARGET_EXISTS:NLopt::nlopt>,NLopt::nlopt,NLopt::nlopt_cxx>
+  $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # The commands are a library too, so that tests can run them in process.
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)

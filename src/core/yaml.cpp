@@ -29,7 +29,9 @@ class Converter {
       return documents.empty() ? Node{} : convert(documents[0], 0);
     } catch (const YAML::Exception& problem) {
       fail(problem.mark, "this is not valid YAML: " + problem.msg,
-           "indent with spaces, not tabs, and put quotes around a value that has ': ' in it or starts with a symbol");
+           contains(text, "\u00A0") ? "the file has no-break spaces, as text from a web page does; type plain ones"
+                                    : "indent with spaces, not tabs, and put quotes around a value that has ': ' in it "
+                                      "or starts with a symbol");
     }
   }
 

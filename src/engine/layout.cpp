@@ -196,7 +196,7 @@ class HeaderSearch {
 
   /// Whether the row has words over a column that holds nothing but values further down.
   [[nodiscard]] bool labels_all_below(std::size_t i) const {
-    if (shape_.width == 1 || i + 1 >= count() || !labels(row(i), row(i + 1))) return false;
+    if (shape_.width == 1 || i + 1 >= count() || !could_be_header(row(i))) return false;
     for (std::size_t column = 0; column < shape_.width; ++column) {
       const auto fits = [&](std::size_t line) {
         return is_value(shape_.lines[line].cells[column]) || is_null_word(shape_.lines[line].cells[column]);

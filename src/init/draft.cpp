@@ -95,14 +95,15 @@ class Drafter {
   }
 
  private:
-  /// A column can be unique by chance, so it must also be named like a key or come first.
+  /// A column can be unique by chance, so it must also be named like a key, come first, or have many rows.
   [[nodiscard]] const Column* find_key() const {
     const Column* first = nullptr;
     for (const auto& [column, completeness, distinct, mean] : profiles_) {
       const bool may_identify = column->kind() == Kind::text || (column->kind() == Kind::number && column->guess.whole);
       if (completeness < 1 || distinct < rows_) continue;
       if (is_named_like_key(column->name)) return column;
-      if (column->index == 0 && may_identify) first = column;
+      if (first == nullptr && may_identify && (column->index == 0 || rows_ >= 10 * k_rows_for_statistics))
+        first = column;
     }
     return first;
   }

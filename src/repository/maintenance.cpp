@@ -34,15 +34,16 @@ bool has_open_alarm(Store& store, SeriesId series) {
 }
 
 std::vector<Record> expired_records(Store& store, SeriesId series, Timestamp keep_from) {
-  const std::vector<Record> all = store.records(series, {}, {}, {}, k_all);
+  std::vector<Record> newest_first = store.records(series, {}, {}, {}, k_all);
+  std::ranges::reverse(newest_first);
   std::vector<Record> expired;
   std::set<std::pair<std::string, std::string>> has_newer;
-  for (auto record = all.rbegin(); record != all.rend(); ++record) {
-    const bool newest = has_newer.emplace(record->kind, record->name).second;
-    const bool follows_points = record->kind == kind::k_labels || record->kind == kind::k_deequ;
-    const bool superseded = !newest && (record->kind == kind::k_cursor || record->kind == kind::k_event);
-    const bool closed = record->kind == kind::k_event && parse_json(record->body)["status"] == "ok";
-    if (record->time < keep_from && (follows_points || superseded || closed)) expired.push_back(*record);
+  for (const Record& record : newest_first) {
+    const bool newest = has_newer.emplace(record.kind, record.name).second;
+    const bool follows_points = record.kind == kind::k_labels || record.kind == kind::k_deequ;
+    const bool superseded = !newest && (record.kind == kind::k_cursor || record.kind == kind::k_event);
+    const bool closed = record.kind == kind::k_event && parse_json(record.body)["status"] == "ok";
+    if (record.time < keep_from && (follows_points || superseded || closed)) expired.push_back(record);
   }
   return expired;
 }

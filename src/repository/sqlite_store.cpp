@@ -60,7 +60,8 @@ std::int64_t row_limit(std::size_t last) { return last == k_all ? -1 : static_ca
 class SqliteStore final : public Store {
  public:
   explicit SqliteStore(Sqlite database) : database_{std::move(database)} {
-    database_.run("PRAGMA synchronous = FULL");  // A run that was reported as saved survives a power cut.
+    database_.run("PRAGMA synchronous = FULL");   // A run that was reported as saved survives a power cut.
+    database_.run("PRAGMA cache_size = -65536");  // Up to 64 MB. With 2, a run of many series spills page by page.
     if (checked_version(database_) == k_migrations.size()) return;
     database_.use_wal();
     database_.run("BEGIN IMMEDIATE");

@@ -6,11 +6,11 @@ namespace tidemark {
 
 Expectation Expectation::parse(const Setting& setting, bool takes_durations) {
   Expectation result{std::string{trim(setting.text())}};
-  const auto bound = [&](std::string_view text) {
-    text = trim(text);
-    const auto number = parse_number(text.ends_with('%') ? text.substr(0, text.size() - 1) : text);
-    if (number && std::isfinite(*number)) return text.ends_with('%') ? *number / 100 : *number;
-    if (const auto length = takes_durations ? parse_duration(text) : std::nullopt)
+  const auto bound = [&](std::string_view word) {
+    word = trim(word);
+    const auto number = parse_number(word.ends_with('%') ? word.substr(0, word.size() - 1) : word);
+    if (number && std::isfinite(*number)) return word.ends_with('%') ? *number / 100 : *number;
+    if (const auto length = takes_durations ? parse_duration(word) : std::nullopt)
       return static_cast<double>(length->nominal().count()) / 1000;
     setting.fail("cannot read the expectation " + excerpt(result.text),
                  R"(write it like ">= 0.98" or "between 1 and 5", in quotes)");

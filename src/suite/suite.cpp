@@ -67,7 +67,10 @@ Node expand(const Node& node, const std::string& file, Mistakes& mistakes) {
 
 Node read_document(const std::string& path) {
   try {
-    return parse_yaml(read_file(path, k_limit_mb), path);
+    std::string text = read_file(path, k_limit_mb);
+    if (!contains(text, "\n"))
+      std::ranges::replace(text, '\r', '\n');  // YAML allows such line ends, and yaml-cpp does not.
+    return parse_yaml(text, path);
   } catch (const Error& problem) {
     throw UsageError{problem.where, problem.what(), problem.hint};
   }

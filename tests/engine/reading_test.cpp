@@ -94,6 +94,7 @@ TEST_CASE("what is ambiguous or broken is refused with its cause", "[engine]") {
       {"export details without a gap", "By,Ana\nDept,Sales\nname,v\na,1\nb,2\n", "size", "--skip 2"},
       {"a column that an export emptied", "c,v\nDE,NA\nFR,NA\n", "completeness(v)", "--null NA"},
       {"years for times", "d,v\n2026,1\n", "freshness(d)", "not a time"},
+      {"units for one column only", "id,v\n,$\n1,2\n", "size", "units"},
       {"a row of totals", "n,v\na,1\nTotal,1\n", "sum(v)", "--totals"},
       {"two columns of one name", "v,V\n1,2\n", "size", "two columns"},
       {"thousands or decimals", "id;v\n1;1,234\n", "sum(v)", "--decimal"},

@@ -1,6 +1,7 @@
 #include "support/property.hpp"
 
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 #include <sstream>
 
@@ -28,7 +29,9 @@ void check_property(const std::function<bool()>& holds) {
   rc::detail::TestParams parameters;
   parameters.seed = 20260309;
   parameters.maxSuccess = 400;
-  const auto result = rc::detail::checkTestable([&] { return holds(); }, rc::detail::TestMetadata{}, parameters);
+  rc::detail::TestListenerAdapter silent;
+  const auto result =
+      rc::detail::checkTestable([&] { return holds(); }, rc::detail::TestMetadata{}, parameters, silent);
   std::ostringstream report;
   rc::detail::printResultMessage(result, report);
   INFO(report.str());

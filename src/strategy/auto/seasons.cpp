@@ -151,8 +151,13 @@ class Learner {
         seasons_.fitted += 1;
         if (is_tonight) seasons_.when = k_names.at(turn);
         if (is_tonight) seasons_.also_normal.push_back(seen.back() - effect);
-      } else if (is_tonight && std::max(seen.back(), effect) > 2 * noise) {
+        continue;
+      }
+      if (is_tonight && std::max(seen.back(), effect) > 2 * noise)
         seasons_.also_normal.push_back(std::max(seen.back(), effect));
+      // Peaks that are too few to expect are still the calendar's, and must not widen the band on other days.
+      for (std::size_t nth = 0; nth < seen.size(); ++nth) {
+        if (effect > 3 * noise && seen[nth] > 3 * noise) apply(members.at(turn)[nth], seen[nth]);
       }
     }
   }
