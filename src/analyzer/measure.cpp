@@ -102,7 +102,7 @@ class Attempt {
     task.grouping = scan.add_grouping(job.by);
     task.cells.clear();
     const auto add = [&](const Aggregate& aggregate) {
-      task.cells.push_back(scan.add(Planner::render(aggregate, job)));
+      task.cells.push_back(scan.add(planner_.render(aggregate, job)));
     };
     for (const Aggregate& aggregate : job.plan.aggregates) add(aggregate);
     for (const Column* column : job.non_finite)

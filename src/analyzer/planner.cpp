@@ -105,7 +105,12 @@ std::string Planner::keyed(const std::string& rows, const std::vector<const Colu
                      join(conditions, " AND "));
 }
 
-std::string Planner::render(const Aggregate& aggregate, const Job& job) {
+std::string Planner::render(const Aggregate& aggregate, const Job& job) const {
+  if (aggregate.fold == Fold::count && job.filter.empty() && job.by.empty() && period_.empty()) {
+    for (const Column* column : job.used) {
+      if (column->stated_count && aggregate.of == column->cell()) return sql_number(*column->stated_count);
+    }
+  }
   const std::string of =
       job.filter.empty() ? aggregate.of : fmt::format("CASE WHEN {} THEN {} END", job.filter, aggregate.of);
   return fmt::format(fmt::runtime(spelling(aggregate.fold)), of, aggregate.with);

@@ -43,7 +43,7 @@ class Planner {
   /// Throws Error if the time column will not do.
   Planner(Dataset& data, const std::optional<Slicing>& slicing, const Surroundings& surroundings, Usage& usage);
 
-  [[nodiscard]] static std::string render(const Aggregate& aggregate, const Job& job);
+  [[nodiscard]] std::string render(const Aggregate& aggregate, const Job& job) const;
   /// With `dry`, the statement reads no rows, and only shows whether it is sound.
   [[nodiscard]] std::string render(const SharedScan& scan, bool dry = false) const;
   [[nodiscard]] Scope scope(const Job& job) const;

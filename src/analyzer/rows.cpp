@@ -28,7 +28,12 @@ Plan share_of_values_keeping(const std::string& value, const std::string& rule) 
   return share_keeping(fmt::format("({} IS NULL OR {})", value, rule));
 }
 
-Plan completeness(Binding& with) { return share_keeping(with.any(with.name()).cell() + " IS NOT NULL"); }
+Plan completeness(Binding& with) {
+  const std::string cell = with.any(with.name()).cell();
+  Plan plan = share_keeping(cell + " IS NOT NULL");
+  plan.aggregates[1].of = cell;  // The same count, in the form that the planner may know without reading the column.
+  return plan;
+}
 
 Plan compliance(Binding& with) { return share_keeping(with.condition(with.metric().option("predicate").text())); }
 

@@ -68,11 +68,14 @@ std::string Column::label(bool as_deequ) const {
 
 Dataset::Dataset(Engine& engine, const Source& source)
     : engine_{engine}, source_{source}, files_{engine, source, notices_} {
+  const std::map<std::string, double> counts = files_.stated_counts(engine);
   for (const FileSet::Field& field : files_.fields()) {
     Column& added = columns_.emplace_back(Column{field.name, columns_.size()});
     if (format() != Format::parquet) continue;
     added.stored_type = field.type;
     added.guess = stored_kind(field.type);
+    const auto count = counts.find(lower(field.name));
+    if (count != counts.end() && added.kind() != Kind::other) added.stated_count = count->second;
   }
   for (const std::string& wanted : source.text_columns) (void)column(wanted);
   if (format() == Format::parquet) {

@@ -14,11 +14,12 @@ struct Column {
   std::string name;
   std::size_t index = 0;
   Guess guess{};
-  std::string stored_type{};    ///< In a Parquet file. Empty for a text file's column.
-  bool may_be_key = true;       ///< The sample has no value twice.
-  bool digits_first = true;     ///< As far as is known, each cell starts with a digit, or a minus and a digit.
-  bool has_few_values = false;  ///< In the sample.
-  std::string not_a_time{};     ///< Why its text or numbers cannot serve as times, once that is known.
+  std::string stored_type{};             ///< In a Parquet file. Empty for a text file's column.
+  bool may_be_key = true;                ///< The sample has no value twice.
+  bool digits_first = true;              ///< As far as is known, each cell starts with a digit, or a minus and a digit.
+  bool has_few_values = false;           ///< In the sample.
+  std::optional<double> stated_count{};  ///< Of its values, where the file says so without a scan.
+  std::string not_a_time{};              ///< Why its text or numbers cannot serve as times, once that is known.
 
   [[nodiscard]] Kind kind() const { return guess.kind; }
   /// What the schema test compares. Empty for a text file's column that has no values.

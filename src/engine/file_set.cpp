@@ -230,6 +230,18 @@ std::string FileSet::table() const {
       join(selected, ", "), paths(), join(declared, ", "));
 }
 
+std::map<std::string, double> FileSet::stated_counts(Engine& engine) const {
+  std::map<std::string, double> counts;
+  if (format_ != Format::parquet || small_) return counts;
+  const std::string sql = fmt::format(
+      "SELECT lower(path_in_schema), CAST(sum(row_group_num_rows - stats_null_count) AS DOUBLE) FROM "
+      "parquet_metadata([{}]) "
+      "GROUP BY 1 HAVING count(stats_null_count) = count(*)",
+      paths());
+  for (const Row& row : engine.query(sql)) counts[row[0].text()] = row[1].number();
+  return counts;
+}
+
 bool FileSet::recover(const QueryError& failure) {
   const auto blamed = std::ranges::find_if(files_, [&](const File& file) {
     const std::string first_line = failure.what();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,9 @@ class FileSet {
   [[nodiscard]] const std::string& name() const { return name_; }
   /// A subquery whose columns are `fields`.
   [[nodiscard]] std::string table() const;
+
+  /// How many values each column has, by its name in lower case, where Parquet's footers say so for every row group.
+  [[nodiscard]] std::map<std::string, double> stated_counts(Engine& engine) const;
 
   /// Throws Error if a query failed because a file is faulty. Returns true if it mended the cause, so that a query on
   /// the new `table` may succeed, and false if the files are not to blame.

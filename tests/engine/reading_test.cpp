@@ -139,6 +139,16 @@ TEST_CASE("Parquet keeps its types, and NaN spares the other metrics", "[engine]
   CHECK(ran.each("metrics", "value") == "3 null 86400");
 }
 
+TEST_CASE("counts from Parquet's footers are those of its rows", "[engine]") {
+  const Sandbox sandbox;
+  Engine engine;
+  engine.run("COPY (SELECT hash(n) AS h, nullif(n % 4, 0) AS v FROM range(200000) t(n)) TO 'a.parquet'");
+  engine.run("COPY (SELECT hash(n) AS h FROM range(100000) t(n)) TO 'b.parquet'");
+  const Ran ran = must({"analyze", "*.parquet", "--metric", "completeness(v)", "--metric", "compliance(v IS NOT NULL)",
+                        "--metric", "completeness(v, where=\"v > 0\")"});
+  CHECK(ran.each("metrics", "value") == "0.5 0.5 1");
+}
+
 TEST_CASE("rules hold on Parquet's decimals and floats as they are written", "[engine]") {
   const Sandbox sandbox;
   Engine{}.run("COPY (SELECT 1.50::DECIMAL(10, 2) AS d, 19.99::FLOAT AS f, 9000000000000000001 AS n) TO 'd.parquet'");

@@ -23,7 +23,7 @@ constexpr double k_near_floor = 1.3;  ///< Noise within this factor of its floor
 constexpr double k_width = 4.25;
 constexpr double k_tail_share = 0.005;  ///< Excursions that are rarer, beyond the first one or two, are no habit.
 constexpr double k_normal_peak = 2.5;   ///< The habit that normal noise has anyway.
-constexpr double k_tail_margin = 2;     ///< What a habit beyond that adds to the band.
+constexpr double k_tail_margin = 3;     ///< What a habit beyond that adds to the band.
 constexpr double k_tail_cap = 3;        ///< No habit widens the band more, so that repeated incidents stay incidents.
 constexpr double k_afterglow = 0.95;    ///< A value is ebbing if it is below this share of the rush before it.
 
