@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.21)
 project(tidemark VERSION 0.1.0 DESCRIPTION "Guards data pipelines with their own history" LANGUAGES C CXX)
 
 option(TIDEMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TIDEMARK_UNITY "Compile each folder as one file" ON)
 option(TIDEMARK_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -14,6 +15,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
+include(Unity)
+
 find_program(CCACHE ccache)
 if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER "${CCACHE}")
@@ -21,6 +24,10 @@ endif()
 
 # Fused multiply-adds would round differently from machine to machine, and so move a value across a bound.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off $<$<BOOL:${TIDEMARK_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND TIDEMARK_UNITY)
+  # It takes the united sources for headers, and loses track of std::optional's flag in what it then inlines.
+  add_compile_options(-Wno-subobject-linkage -Wno-maybe-uninitialized)
+endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict) # GCC 12 warns falsely about "text" + std::string (its bug 105651).
 endif()

@@ -4,6 +4,8 @@ find_package(rapidcheck REQUIRED)
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER test_sources EXCLUDE REGEX "/tests/bench/[^/]*$")
 add_executable(tidemark_tests ${test_sources})
+tidemark_unite(tidemark_tests)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tidemark_tests PRIVATE .)
 target_compile_definitions(tidemark_tests PRIVATE TIDEMARK_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(tidemark_tests PRIVATE -O0) # The code under test is optimised; the tests would only build slower.

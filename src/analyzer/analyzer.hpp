@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/metric.hpp"
-#include "engine/dataset.hpp"
+#include "engine/binder.hpp"
 
 namespace tidemark {
 
@@ -87,52 +87,32 @@ struct Surroundings {
   std::function<Dataset&(const std::string& path)> open;
 };
 
-/// Ties a metric to a dataset: gives SQL for its columns, and notes which kinds the scan must confirm.
-/// Each method throws Error if the column is missing or of the wrong kind.
-class Binding {
+/// Ties a metric to a dataset.
+class Binding : public Binder {
  public:
   Binding(Dataset& data, const Metric& metric, const Surroundings& surroundings, Usage& usage)
-      : data_{data}, metric_{metric}, surroundings_{surroundings}, usage_{usage} {}
+      : Binder{data, usage}, metric_{metric}, surroundings_{surroundings} {}
 
   [[nodiscard]] const Metric& metric() const { return metric_; }
-  [[nodiscard]] Dataset& data() const { return data_; }
   [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
   [[nodiscard]] const std::string& name(std::size_t position = 0) const { return metric_.columns()[position]; }
 
-  /// A column of any kind, whose values will be compared with each other.
-  const Column& key(const std::string& name);
   /// The metric's columns as keys; all of the dataset's if it names none.
   std::vector<const Column*> keys();
-  /// A column of any kind, of which only the presence of values matters.
-  const Column& any(const std::string& name);
-  /// Notes that the column's kind matters, and accepts whatever it is.
-  const Column& inspect(const Column& column, const Use& use = {});
   /// A DOUBLE. Where a group has NaN or an infinity, the metric is undefined.
   std::string number(const std::string& name);
   /// A DOUBLE that may be NaN or infinite.
   std::string any_number(const std::string& name);
   std::string text(const std::string& name);
-  std::string millis(const std::string& name);
-  /// The user's own SQL, in brackets.
-  std::string sql(const std::string& fragment);
-  /// The same for a test of one row.
-  std::string condition(const std::string& fragment);
 
-  /// Every column that was asked for, in order.
-  [[nodiscard]] const std::vector<const Column*>& used() const { return used_; }
   /// The columns of `number` that are known to hold NaN or an infinity.
   [[nodiscard]] const std::vector<const Column*>& non_finite() const { return non_finite_; }
   /// Why the metric has no value on any rows at all, if so.
   [[nodiscard]] const std::string& undefined() const { return undefined_; }
 
  private:
-  const Column& take(const std::string& name, const Use& use, Doubt refused);
-
-  Dataset& data_;
   const Metric& metric_;
   const Surroundings& surroundings_;
-  Usage& usage_;
-  std::vector<const Column*> used_;
   std::vector<const Column*> non_finite_;
   std::string undefined_;
 };

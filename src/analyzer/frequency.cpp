@@ -101,7 +101,7 @@ Plan mutual_information(Binding& with) {
               }};
 }
 
-constexpr std::array k_analyzers{
+constexpr std::array k_frequency_analyzers{
     Analyzer{"uniqueness", uniqueness},
     Analyzer{"duplicate_row_count", duplicate_row_count},
     Analyzer{"primary_key", primary_key},
@@ -116,6 +116,6 @@ constexpr std::array k_analyzers{
 
 }  // namespace
 
-std::span<const Analyzer> frequency_analyzers() { return k_analyzers; }
+std::span<const Analyzer> frequency_analyzers() { return k_frequency_analyzers; }
 
 }  // namespace tidemark

@@ -195,7 +195,7 @@ Plan distribution(Binding& with) {
               }};
 }
 
-constexpr std::array k_analyzers{
+constexpr std::array k_histogram_analyzers{
     Analyzer{"histogram", histogram},
     Analyzer{"histogram_binned", histogram_binned},
     Analyzer{"data_type", data_type},
@@ -204,6 +204,6 @@ constexpr std::array k_analyzers{
 
 }  // namespace
 
-std::span<const Analyzer> histogram_analyzers() { return k_analyzers; }
+std::span<const Analyzer> histogram_analyzers() { return k_histogram_analyzers; }
 
 }  // namespace tidemark

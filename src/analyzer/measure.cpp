@@ -12,38 +12,12 @@
 namespace tidemark {
 namespace {
 
-/// Puts the engine's complaint in terms of the user's columns.
-Error explain(const QueryError& failure, const Job& job, const Dataset& data) {
-  const std::string said = failure.what();
-  if (const Names quoted = split(said, '"'); said.starts_with("Referenced column") && quoted.size() >= 3) {
-    try {
-      (void)data.column(quoted[1]);
-    } catch (const Error& missing) {
-      return missing;
-    }
-  }
-  for (const Column* column : job.used) {
-    const bool clash = contains(said, "VARCHAR") || contains(said, "convert string");
-    if (clash && column->kind() == Kind::text && column->guess.leaning == Kind::number)
-      return data.wrong_kind(*column, "numeric");
-  }
-  if (contains(said, "More than one row")) return {{}, "the query must give one row"};
-  if (contains(said, "Subquery returns")) return {{}, "the query must give one column"};
-  if (failure.detail.starts_with("Out of Memory"))
-    return {{}, "it needs more memory than there is", "raise --memory-limit"};
-  const bool quotes_data = failure.detail.starts_with("Conversion") && !data.source().show_values;
-  return {{}, "the SQL failed: " + (quotes_data ? "a value cannot be converted" : said)};
-}
-
 /// One try at measuring, which is void if the scan disproves what was assumed about the columns.
 class Attempt {
  public:
   Attempt(Dataset& data, const MeasureOptions& options, const Surroundings& surroundings,
           const std::vector<Request>& requests, std::map<std::size_t, Error>& refused)
-      : data_{data},
-        planner_{data, options.slicing, surroundings, usage_},
-        results_(requests.size()),
-        refused_{refused} {
+      : data_{data}, planner_{data, options.slicing, usage_}, results_(requests.size()), refused_{refused} {
     for (std::size_t i = 0; i < requests.size(); ++i) {
       try {
         if (refused.contains(i)) throw Error{refused.at(i)};
@@ -77,7 +51,7 @@ class Attempt {
         finish(task);
       } catch (const QueryError& failure) {
         if (data_.recover(failure)) return std::nullopt;
-        results_[task.request].error = explain(failure, task.job, data_);
+        results_[task.request].error = explain_failure(failure, data_, task.job.used);
       }
     }
     return std::move(results_);
@@ -129,7 +103,7 @@ class Attempt {
       try {
         (void)data_.engine().query(planner_.render(scan, dry));
       } catch (const QueryError& failure) {
-        refused_.emplace(task.request, explain(failure, task.job, data_));
+        refused_.emplace(task.request, explain_failure(failure, data_, task.job.used));
       }
     }
     return refused_.size() > before;
@@ -295,8 +269,8 @@ Names Measurer::examples(const Request& request, const Names& segment, std::size
   const Job job = bind_request(data_, request, surroundings_, usage);
   if (job.plan.offending.empty()) return {};
   Names examples;
-  for (const Row& row : data_.engine().query(
-           Planner{data_, options_.slicing, surroundings_, usage}.examples_query(job, segment, most))) {
+  for (const Row& row :
+       data_.engine().query(Planner{data_, options_.slicing, usage}.examples_query(job, segment, most))) {
     Names cells;
     for (std::size_t i = 0; i < std::min<std::size_t>(job.used.size(), 6); ++i) {
       cells.push_back(job.used[i]->name + (row[i + 1].is_null() ? " is empty" : " = " + excerpt(row[i + 1].text())));
@@ -311,16 +285,11 @@ void check_measurable(const Metric& metric, const Location& where, const std::fu
     throw UsageError{where, metric.text() + " can be stored and copied, but not measured",
                      "use histogram_binned or approx_quantiles"};
   }
-  const auto check_sql = [&](const std::string& name, const std::string& sql) {
-    if (const auto problem = engine().syntax_error("SELECT " + sql_fragment(sql))) {
-      throw UsageError{where, fmt::format("{} {} is not valid SQL: {}", name, excerpt(sql), *problem),
-                       "text goes in 'single quotes', and a column with spaces in \"double quotes\""};
-    }
-  };
-  if (!metric.where().empty()) check_sql("where", metric.where());
+  if (!metric.where().empty()) check_sql(engine(), "where", metric.where(), where);
   for (const AnalyzerOption& option : metric.analyzer()->options) {
     const std::string text = option.type == OptionType::sql ? metric.option(option.name).text() : "";
-    if (option.type == OptionType::sql) check_sql(option.name, text.substr(0, text.find_last_not_of("; \n") + 1));
+    if (option.type == OptionType::sql)
+      check_sql(engine(), option.name, text.substr(0, text.find_last_not_of("; \n") + 1), where);
   }
   if (metric.option("pattern").is_null()) return;
   try {

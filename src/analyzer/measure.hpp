@@ -49,6 +49,8 @@ struct MeasureOptions {
   Timestamp now{};                  ///< For freshness.
   std::optional<Timestamp> date{};  ///< For `{date}` in the path of a second dataset.
   std::optional<Slicing> slicing{};
+  /// For patterns: the rows tell all that happened up to here.
+  Timestamp complete_through = Timestamp::max();
 };
 
 /// Measures metrics on one dataset, in as few scans as they allow.

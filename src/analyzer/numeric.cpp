@@ -118,7 +118,7 @@ Plan kurtosis(Binding& with) {
   return shape(with, [](double m2, double /*m3*/, double m4) { return m4 / (m2 * m2) - 3; });
 }
 
-constexpr std::array k_analyzers{
+constexpr std::array k_numeric_analyzers{
     Analyzer{"mean", folded<Fold::mean>},
     Analyzer{"sum", folded<Fold::sum>},
     Analyzer{"minimum", folded<Fold::min>},
@@ -139,6 +139,6 @@ constexpr std::array k_analyzers{
 
 }  // namespace
 
-std::span<const Analyzer> numeric_analyzers() { return k_analyzers; }
+std::span<const Analyzer> numeric_analyzers() { return k_numeric_analyzers; }
 
 }  // namespace tidemark

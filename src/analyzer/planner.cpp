@@ -77,11 +77,9 @@ std::size_t Planner::SharedScan::add_grouping(const std::vector<const Column*>& 
   return index_of(groupings, sorted);
 }
 
-Planner::Planner(Dataset& data, const std::optional<Slicing>& slicing, const Surroundings& surroundings, Usage& usage)
-    : data_{data} {
+Planner::Planner(Dataset& data, const std::optional<Slicing>& slicing, Usage& usage) : data_{data} {
   if (!slicing) return;
-  const Metric none;
-  const std::string time = Binding{data, none, surroundings, usage}.millis(slicing->time_column);
+  const std::string time = Binder{data, usage}.millis(slicing->time_column);
   const Duration period = slicing->period;
   const std::string start = data.engine().number_function(
       fmt::format("period {}", period.nominal().count()), [zone = data.engine().zone(), period](double millis) {

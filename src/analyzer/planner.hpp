@@ -41,7 +41,7 @@ class Planner {
   };
 
   /// Throws Error if the time column will not do.
-  Planner(Dataset& data, const std::optional<Slicing>& slicing, const Surroundings& surroundings, Usage& usage);
+  Planner(Dataset& data, const std::optional<Slicing>& slicing, Usage& usage);
 
   [[nodiscard]] std::string render(const Aggregate& aggregate, const Job& job) const;
   /// With `dry`, the statement reads no rows, and only shows whether it is sound.

@@ -120,7 +120,7 @@ Plan extreme_length(Binding& with, Fold fold) {
 Plan min_length(Binding& with) { return extreme_length(with, Fold::min); }
 Plan max_length(Binding& with) { return extreme_length(with, Fold::max); }
 
-constexpr std::array k_analyzers{
+constexpr std::array k_row_analyzers{
     Analyzer{"completeness", completeness},   Analyzer{"compliance", compliance},
     Analyzer{"pattern_match", pattern_match}, Analyzer{"allowed_values", allowed_values},
     Analyzer{"in_range", in_range},           Analyzer{"valid_email", valid_email},
@@ -130,6 +130,6 @@ constexpr std::array k_analyzers{
 
 }  // namespace
 
-std::span<const Analyzer> row_analyzers() { return k_analyzers; }
+std::span<const Analyzer> row_analyzers() { return k_row_analyzers; }
 
 }  // namespace tidemark

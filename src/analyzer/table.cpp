@@ -76,13 +76,13 @@ Plan custom_sql(Binding& with) {
               }};
 }
 
-constexpr std::array k_analyzers{
+constexpr std::array k_table_analyzers{
     Analyzer{"size", size},     Analyzer{"column_count", column_count}, Analyzer{"column_exists", column_exists},
     Analyzer{"schema", schema}, Analyzer{"freshness", freshness},       Analyzer{"custom_sql", custom_sql},
 };
 
 }  // namespace
 
-std::span<const Analyzer> table_analyzers() { return k_analyzers; }
+std::span<const Analyzer> table_analyzers() { return k_table_analyzers; }
 
 }  // namespace tidemark

@@ -77,7 +77,7 @@ void check(const Arguments& arguments, const Names& extras) {
                        extra.starts_with('-') ? suggest(extra.substr(0, extra.find('=')), names) : see_help};
   }
   const std::size_t listed = command.operands.empty() ? 0 : split(command.operands, ' ').size();
-  const std::size_t least = command.operands.starts_with('[') ? 0 : listed;
+  const std::size_t least = listed - static_cast<std::size_t>(std::ranges::count(command.operands, '['));
   if (arguments.operands.size() < least || (arguments.operands.size() > listed && !command.operands.ends_with("..."))) {
     throw UsageError{{},
                      command.name + " takes " + command.operands,

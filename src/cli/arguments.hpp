@@ -20,6 +20,9 @@ struct Arguments {
   Names operands{};
   std::map<std::string, Names> flags{};  ///< By their long names. One that takes no value has one empty text.
   std::function<void(double)> progress{};
+  Names formats{};  ///< Of standard output and of each report, so that a command can skip what nobody will read.
+
+  [[nodiscard]] bool wants(std::string_view format) const { return is_one_of(format, formats); }
 
   [[nodiscard]] bool has(const std::string& flag) const { return flags.contains(flag); }
   [[nodiscard]] Names all(const std::string& flag) const { return has(flag) ? flags.at(flag) : Names{}; }

@@ -110,6 +110,17 @@ std::vector<Command> make_commands() {
              zone} +
            range + reading,
        "sizes.csv --strategy auto --from 2026-03-01", run_detect},
+      {"match", "Find a sequence of events in a file or in stored history", "PATTERN [EVENTS]",
+       Flags{{"--time-column", "COLUMN", "The column that dates each event (default: the pattern's)"},
+             {"--key", "COLUMN", "Match each of this column's values apart", true},
+             {"--timeouts", "", "Also list the attempts that timed out"},
+             metric,
+             tag,
+             repo,
+             suite,
+             zone} +
+           range + reading,
+       "login.yaml logins.csv --time-column time --key user", run_match},
       {"mark", "Mark an incident, a new normal, or a series that is gone", "exclude|baseline|retire|clear",
        Flags{metric, tag, {"--at", "TIME", "Which points (default: the newest)"}, repo, suite, zone} + output,
        "exclude --suite orders.yaml --at 2026-03-09", run_mark},

@@ -1,5 +1,7 @@
 #include "cli/context.hpp"
 
+#include <fmt/core.h>
+#include <set>
 #include "core/tags.hpp"
 #include "core/written_time.hpp"
 #include "core/yaml.hpp"
@@ -76,6 +78,19 @@ std::vector<Metric> metric_flags(const Arguments& arguments, bool analyzers_only
     metrics.push_back(analyzers_only ? Metric::parse_analyzer(setting) : Metric::parse(setting));
   }
   return metrics;
+}
+
+std::string what_there_is(Store& store, const HistoryQuery& query) {
+  std::set<std::string> metrics;
+  for (const Series& series : matching_series(store, {})) metrics.insert(series.metric);
+  for (const Metric& metric : query.metrics) {
+    if (store.find_series(&metric, {}).empty())
+      return fmt::format("there is no metric {}{}{}", excerpt(metric.text()), metrics.empty() ? "" : "; ",
+                         suggest(metric.text(), {metrics.begin(), metrics.end()}));
+  }
+  if (metrics.empty()) return "the repository is empty";
+  return matching_series(store, query).empty() ? "no series has the tags " + format_tags(query.tags)
+                                               : "there are none in that range of time";
 }
 
 Output summary_output(Node document, const std::string& sentence) {

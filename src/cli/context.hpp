@@ -29,6 +29,9 @@ struct Context {
 [[nodiscard]] std::string choice_of(const std::string& text, const std::string& name, const Names& words);
 [[nodiscard]] std::vector<Metric> metric_flags(const Arguments& arguments, bool analyzers_only = false);
 
+/// Says what there is instead of what was asked for.
+[[nodiscard]] std::string what_there_is(Store& store, const HistoryQuery& query);
+
 /// An output that is one sentence for people.
 [[nodiscard]] Output summary_output(Node document, const std::string& sentence);
 

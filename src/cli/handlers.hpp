@@ -20,6 +20,9 @@ namespace tidemark {
 [[nodiscard]] Reply run_detect(const Arguments& arguments);
 [[nodiscard]] Reply run_mark(const Arguments& arguments);
 
+// Each in a file of its own.
+[[nodiscard]] Reply run_match(const Arguments& arguments);
+
 // In repo_commands.cpp.
 [[nodiscard]] Reply run_repo_copy(const Arguments& arguments);
 [[nodiscard]] Reply run_repo_prune(const Arguments& arguments);

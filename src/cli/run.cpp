@@ -53,6 +53,8 @@ Printed run(const Names& words, const Terminal& terminal) {
     if (arguments.command == nullptr) return {.out = arguments.help};
     arguments.progress = terminal.progress;
     formats = formats_of(arguments);
+    arguments.formats = {formats.out};
+    for (const auto& [format, path] : formats.files) arguments.formats.push_back(format);
     reply = arguments.command->run(arguments);
   } catch (const ManyMistakes& many) {
     reply = {failure_output({many.all.begin(), many.all.end()}), k_exit_usage};

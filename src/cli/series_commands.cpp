@@ -28,20 +28,6 @@ std::vector<SeriesData> read_series_file(const Arguments& arguments, const Zone&
   return read_series(engine, request, notices);
 }
 
-/// Says what there is instead of what was asked for.
-std::string what_there_is(Store& store, const HistoryQuery& query) {
-  std::set<std::string> metrics;
-  for (const Series& series : matching_series(store, {})) metrics.insert(series.metric);
-  for (const Metric& metric : query.metrics) {
-    if (store.find_series(&metric, {}).empty())
-      return fmt::format("there is no metric {}{}{}", excerpt(metric.text()), metrics.empty() ? "" : "; ",
-                         suggest(metric.text(), {metrics.begin(), metrics.end()}));
-  }
-  if (metrics.empty()) return "the repository is empty";
-  return matching_series(store, query).empty() ? "no series has the tags " + format_tags(query.tags)
-                                               : "there are none in that range of time";
-}
-
 Test test_of(const Arguments& arguments, const Zone& zone) {
   Names given{"--strategy", "--judge", "--window"};
   std::erase_if(given, [&](const std::string& flag) { return !arguments.has(flag); });

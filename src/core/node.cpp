@@ -71,9 +71,9 @@ void Node::erase(std::string_view key) {
   if (is_map()) std::erase_if(std::get<Map>(value_), [&](const auto& entry) { return entry.first == key; });
 }
 
-void Node::push(Node item) {
+Node::List& Node::items() {
   if (is_null()) value_ = List{};
-  expect<List>(value_, "a list").push_back(std::move(item));
+  return expect<List>(value_, "a list");
 }
 
 bool Node::operator==(const Node& other) const {

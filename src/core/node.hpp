@@ -56,7 +56,8 @@ class Node {
   Node& entry(std::string_view key);
   void erase(std::string_view key);
   /// A null node becomes a list.
-  void push(Node item);
+  List& items();
+  void push(Node item) { items().push_back(std::move(item)); }
 
   [[nodiscard]] int line() const { return line_; }
   void set_line(int line) { line_ = line; }

@@ -12,7 +12,7 @@ namespace tidemark {
 namespace {
 
 // Aliases can make a small file expand without end, so the limits count what it expands to.
-constexpr int k_max_depth = 32;
+constexpr int k_max_yaml_depth = 32;
 constexpr std::size_t k_max_values = 500'000;
 constexpr std::size_t k_max_text_bytes = 64 << 20;
 
@@ -43,7 +43,7 @@ class Converter {
   }
 
   Node convert(const YAML::Node& source, int depth) {
-    if (depth > k_max_depth) fail(source.Mark(), "this is nested more than 32 levels deep");
+    if (depth > k_max_yaml_depth) fail(source.Mark(), "this is nested more than 32 levels deep");
     if (++values_ > k_max_values) fail(source.Mark(), "the file holds more than 500,000 values", "split it");
     Node result;
     if (source.IsMap()) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "engine/file_set.hpp"
 #include "engine/sql.hpp"
 #include "engine/written_number.hpp"
 
@@ -67,18 +68,27 @@ std::string Column::label(bool as_deequ) const {
 }
 
 Dataset::Dataset(Engine& engine, const Source& source)
-    : engine_{engine}, source_{source}, files_{engine, source, notices_} {
-  const std::map<std::string, double> counts = files_.stated_counts(engine);
-  for (const FileSet::Field& field : files_.fields()) {
+    : engine_{engine}, source_{source}, origin_{std::make_unique<FileSet>(engine, source, notices_)} {
+  find_columns();
+}
+
+Dataset::Dataset(Engine& engine, Source source, std::unique_ptr<Origin> origin)
+    : engine_{engine}, source_{std::move(source)}, origin_{std::move(origin)} {
+  find_columns();
+}
+
+void Dataset::find_columns() {
+  const std::map<std::string, double> counts = origin_->stated_counts(engine_);
+  for (const Origin::Field& field : origin_->fields()) {
     Column& added = columns_.emplace_back(Column{field.name, columns_.size()});
-    if (format() != Format::parquet) continue;
+    if (field.type.empty()) continue;
     added.stored_type = field.type;
     added.guess = stored_kind(field.type);
     const auto count = counts.find(lower(field.name));
     if (count != counts.end() && added.kind() != Kind::other) added.stated_count = count->second;
   }
-  for (const std::string& wanted : source.text_columns) (void)column(wanted);
-  if (format() == Format::parquet) {
+  for (const std::string& wanted : source_.text_columns) (void)column(wanted);
+  if (format() == Format::parquet || format() == Format::table) {
     empty_rows_ = EmptyRows::kept;  // A program wrote them on purpose.
   } else {
     take_sample();
@@ -98,7 +108,7 @@ void Dataset::take_sample() {
     samples_.assign(columns_.size(), {});
     std::size_t number = 0;
     try {
-      return engine_.each_row(fmt::format("SELECT {} FROM {} LIMIT {}", join(names, ", "), files_.table(), limit),
+      return engine_.each_row(fmt::format("SELECT {} FROM {} LIMIT {}", join(names, ", "), origin_->table(), limit),
                               [&](const RowView& row) {
                                 ++number;
                                 for (std::size_t i = 0; i < samples_.size(); ++i) {
@@ -113,7 +123,7 @@ void Dataset::take_sample() {
 }
 
 void Dataset::guess_all() {
-  clues_.delimiter = files_.delimiter();
+  clues_.delimiter = origin_->delimiter();
   std::string evidence;
   for (Column& each : columns_) {
     set_guess(each);
@@ -247,15 +257,17 @@ std::string Dataset::all_empty() const {
   return "(" + join(tests, " AND ") + ")";
 }
 
+std::string Dataset::typed_rows(const std::string& cells) const {
+  Names values;
+  for (const Column& each : columns_) values.push_back(typed(each) + " AS " + each.value());
+  return fmt::format("(SELECT {}, * FROM {}{})", join(values, ", "), cells,
+                     empty_rows_ == EmptyRows::dropped ? " WHERE NOT " + all_empty() : "");
+}
+
 std::string Dataset::rows() const {
   Names cells;
-  Names values;
-  for (const Column& each : columns_) {
-    cells.push_back(each.value() + " AS " + each.cell());
-    values.push_back(typed(each) + " AS " + each.value());
-  }
-  return fmt::format("(SELECT {}, * FROM (SELECT {} FROM {}){})", join(values, ", "), join(cells, ", "), files_.table(),
-                     empty_rows_ == EmptyRows::dropped ? " WHERE NOT " + all_empty() : "");
+  for (const Column& each : columns_) cells.push_back(each.value() + " AS " + each.cell());
+  return typed_rows(fmt::format("(SELECT {} FROM {})", join(cells, ", "), origin_->table()));
 }
 
 std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
@@ -280,13 +292,16 @@ std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
   return faults.empty() ? "false" : fmt::format("{} IS NOT NULL AND ({})", column.cell(), join(faults, " OR "));
 }
 
+Names Dataset::faults(const Usage& usage) const {
+  Names tests;
+  for (const auto& [index, use] : usage) tests.push_back(breaks_guess(columns_[index], use));
+  tests.push_back(empty_rows_ == EmptyRows::unknown ? all_empty() : "false");
+  return tests;
+}
+
 Names Dataset::audit(const Usage& usage) const {
-  Names aggregates;
-  for (const auto& [index, use] : usage) {
-    const std::string fault = breaks_guess(columns_[index], use);
-    aggregates.push_back(fault == "false" ? "0" : "bool_or(" + fault + ")");
-  }
-  aggregates.push_back(empty_rows_ == EmptyRows::unknown ? "bool_or(" + all_empty() + ")" : "0");
+  Names aggregates = faults(usage);
+  for (std::string& fault : aggregates) fault = fault == "false" ? "0" : fmt::format("bool_or({})", fault);
   return aggregates;
 }
 

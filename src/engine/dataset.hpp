@@ -1,12 +1,13 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "engine/file_set.hpp"
 #include "engine/kinds.hpp"
+#include "engine/origin.hpp"
 
 namespace tidemark {
 
@@ -14,7 +15,7 @@ struct Column {
   std::string name;
   std::size_t index = 0;
   Guess guess{};
-  std::string stored_type{};             ///< In a Parquet file. Empty for a text file's column.
+  std::string stored_type{};             ///< In a Parquet file or a table. Empty for a text file's column.
   bool may_be_key = true;                ///< The sample has no value twice.
   bool digits_first = true;              ///< As far as is known, each cell starts with a digit, or a minus and a digit.
   bool has_few_values = false;           ///< In the sample.
@@ -48,12 +49,13 @@ class Dataset {
  public:
   /// Throws Error if the source cannot be read.
   Dataset(Engine& engine, const Source& source);
+  Dataset(Engine& engine, Source source, std::unique_ptr<Origin> origin);
 
   [[nodiscard]] Engine& engine() const { return engine_; }
   [[nodiscard]] const Source& source() const { return source_; }
-  [[nodiscard]] const std::string& name() const { return files_.name(); }
-  [[nodiscard]] Format format() const { return files_.format(); }
-  [[nodiscard]] bool is_small() const { return files_.is_small(); }
+  [[nodiscard]] const std::string& name() const { return origin_->name(); }
+  [[nodiscard]] Format format() const { return origin_->format(); }
+  [[nodiscard]] bool is_small() const { return origin_->is_small(); }
   /// What was left out or assumed in reading.
   [[nodiscard]] const Names& notices() const { return notices_; }
   void notice(const std::string& text);
@@ -65,21 +67,26 @@ class Dataset {
   [[nodiscard]] const Column& column(std::string_view name) const;
   /// A subquery with the user's columns, and beside them the hidden ones that Column's SQL refers to.
   [[nodiscard]] std::string rows() const;
+  /// The same, from a subquery that has each column's `cell`.
+  [[nodiscard]] std::string typed_rows(const std::string& cells) const;
   /// SQL for the column's instants, in Unix milliseconds. Throws Error if it holds none.
   [[nodiscard]] std::string millis(const Column& column) const;
   /// The error for a column that is not `wanted`, such as "numeric".
   [[nodiscard]] Error wrong_kind(const Column& column, const std::string& wanted) const;
 
+  /// Tests of a row that hold where a guess is wrong.
+  [[nodiscard]] Names faults(const Usage& usage) const;
   /// Aggregates over `rows` that are above 0 where a guess is wrong.
   [[nodiscard]] Names audit(const Usage& usage) const;
   /// Takes the audit's results. True if that changed a column or the rows, so that results so far are void.
   bool settle(const Usage& usage, std::span<const double> results);
   /// Audits in scans of its own, until the guesses hold. True if that changed anything.
   bool confirm(const Usage& usage);
-  /// As FileSet::recover.
-  bool recover(const QueryError& failure) { return files_.recover(failure); }
+  /// As Origin::recover.
+  bool recover(const QueryError& failure) { return origin_->recover(failure); }
 
  private:
+  void find_columns();
   void take_sample();
   void guess_all();
   void set_guess(Column& column);
@@ -92,7 +99,7 @@ class Dataset {
   Engine& engine_;
   Source source_;
   Names notices_;
-  FileSet files_;
+  std::unique_ptr<Origin> origin_;
   std::vector<Column> columns_;
   std::vector<std::vector<Cell>> samples_;
   Clues clues_;

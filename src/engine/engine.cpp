@@ -1,7 +1,5 @@
 #include "engine/engine.hpp"
 
-#include <duckdb.h>
-
 #include <condition_variable>
 #include <list>
 #include <map>
@@ -9,22 +7,11 @@
 #include <thread>
 
 #include "core/files.hpp"
+#include "engine/handle.hpp"
 #include "engine/sql.hpp"
 
 namespace tidemark {
 namespace {
-
-/// Owns one of DuckDB's handles, all of which are released through a pointer to them.
-template <class Handle, void (*Destroy)(Handle*)>
-struct Owned {
-  Handle handle{};
-  Owned() = default;
-  explicit Owned(Handle taken) : handle{taken} {}
-  Owned(const Owned&) = delete;
-  Owned& operator=(const Owned&) = delete;
-  ~Owned() { Destroy(&handle); }
-};
-using LogicalType = Owned<duckdb_logical_type, duckdb_destroy_logical_type>;
 
 std::string first_line(std::string_view said) {
   if (const std::size_t label = said.find(" Error: "); label < 24) said.remove_prefix(label + 8);
@@ -61,8 +48,8 @@ struct Function {
 QueryError::QueryError(const std::string& said) : Error{{}, first_line(said)}, detail{said} {}
 
 struct RowView::Vector {
-  Vector(duckdb_vector vector, bool holds_text)
-      : data{duckdb_vector_get_data(vector)}, validity{duckdb_vector_get_validity(vector)}, is_text{holds_text} {}
+  Vector(duckdb_vector vector, duckdb_type held)
+      : data{duckdb_vector_get_data(vector)}, validity{duckdb_vector_get_validity(vector)}, type{held} {}
   [[nodiscard]] bool has(std::size_t row) const {
     return validity == nullptr || ((validity[row / 64] >> (row % 64)) & 1U) != 0;
   }
@@ -73,27 +60,30 @@ struct RowView::Vector {
   }
   void* data;
   std::uint64_t* validity;
-  bool is_text;
+  duckdb_type type;
 };
 
-std::optional<double> RowView::number(std::size_t column) const {
+Value RowView::value(std::size_t column) const {
   const Vector& vector = columns_[column];
-  return vector.has(row_) && !vector.is_text ? std::optional{vector.number(row_)} : std::nullopt;
+  if (!vector.has(row_)) return {};
+  if (vector.type == DUCKDB_TYPE_BIGINT) return static_cast<const std::int64_t*>(vector.data)[row_];
+  return vector.type == DUCKDB_TYPE_DOUBLE ? Value{vector.number(row_)} : Value{vector.text(row_)};
+}
+
+std::optional<double> RowView::number(std::size_t column) const {
+  return columns_[column].type == DUCKDB_TYPE_VARCHAR ? std::nullopt : number_of(value(column));
 }
 
 std::optional<std::string_view> RowView::text(std::size_t column) const {
   const Vector& vector = columns_[column];
-  return vector.has(row_) && vector.is_text ? std::optional{vector.text(row_)} : std::nullopt;
+  return vector.has(row_) && vector.type == DUCKDB_TYPE_VARCHAR ? std::optional{vector.text(row_)} : std::nullopt;
 }
 
 Row RowView::cells() const {
-  Row row;
-  for (const Vector& vector : columns_) {
-    if (!vector.has(row_)) {
-      row.emplace_back();
-    } else {
-      row.push_back(vector.is_text ? Node{std::string{vector.text(row_)}} : Node{vector.number(row_)});
-    }
+  Row row(columns_.size());
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (const auto words = text(i)) row[i] = std::string{*words};
+    if (const auto amount = number(i)) row[i] = *amount;
   }
   return row;
 }
@@ -109,12 +99,13 @@ struct Engine::Handles {
 
   static void call(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output) {
     const auto& function = *static_cast<const Function*>(duckdb_scalar_function_get_extra_info(info));
-    const RowView::Vector in{duckdb_data_chunk_get_vector(input, 0), static_cast<bool>(function.of_text)};
+    const RowView::Vector in{duckdb_data_chunk_get_vector(input, 0),
+                             function.of_text ? DUCKDB_TYPE_VARCHAR : DUCKDB_TYPE_DOUBLE};
     duckdb_vector_ensure_validity_writable(output);
-    const RowView::Vector out{output, false};
+    const RowView::Vector out{output, DUCKDB_TYPE_DOUBLE};
     for (std::size_t row = 0, rows = duckdb_data_chunk_get_size(input); row < rows; ++row) {
       std::optional<double> result;
-      if (in.has(row)) result = in.is_text ? function.of_text(in.text(row)) : function.of_number(in.number(row));
+      if (in.has(row)) result = function.of_text ? function.of_text(in.text(row)) : function.of_number(in.number(row));
       static_cast<double*>(out.data)[row] = result.value_or(0);
       if (!result) duckdb_validity_set_row_invalid(out.validity, row);
     }
@@ -172,7 +163,9 @@ Engine::~Engine() = default;
 
 const Zone& Engine::zone() const { return handles_->zone; }
 
-void Engine::each_row(const std::string& sql, const std::function<void(const RowView&)>& visit) {
+_duckdb_connection* Engine::connection() const { return handles_->connection.handle; }
+
+void Engine::execute(const std::string& sql, const Visitor& visit, bool streaming) {
   // A prepared statement is one statement, so no fragment of the user's can smuggle in a second.
   Owned<duckdb_prepared_statement, duckdb_destroy_prepare> statement;
   if (duckdb_prepare(handles_->connection.handle, sql.c_str(), &statement.handle) == DuckDBError) {
@@ -182,19 +175,21 @@ void Engine::each_row(const std::string& sql, const std::function<void(const Row
   {
     std::optional<ProgressWatch> watch;
     if (handles_->options.progress) watch.emplace(handles_->connection.handle, handles_->options.progress);
-    if (duckdb_execute_prepared(statement.handle, &result.handle) == DuckDBError) {
+    const auto start = streaming ? duckdb_execute_prepared_streaming : duckdb_execute_prepared;
+    if (start(statement.handle, &result.handle) == DuckDBError) {
       throw QueryError{duckdb_result_error(&result.handle)};
     }
   }
   while (visit) {
-    const Owned<duckdb_data_chunk, duckdb_destroy_data_chunk> chunk{duckdb_fetch_chunk(result.handle)};
+    const Chunk chunk{duckdb_fetch_chunk(result.handle)};
+    if (const char* said = duckdb_result_error(&result.handle)) throw QueryError{said};
     if (chunk.handle == nullptr) return;
     std::vector<RowView::Vector> columns;
     for (idx_t i = 0; i < duckdb_column_count(&result.handle); ++i) {
       const duckdb_type type = duckdb_column_type(&result.handle, i);
-      if (type != DUCKDB_TYPE_DOUBLE && type != DUCKDB_TYPE_VARCHAR)
-        throw QueryError{"a result is neither DOUBLE nor VARCHAR"};
-      columns.emplace_back(duckdb_data_chunk_get_vector(chunk.handle, i), type == DUCKDB_TYPE_VARCHAR);
+      if (type != DUCKDB_TYPE_DOUBLE && type != DUCKDB_TYPE_BIGINT && type != DUCKDB_TYPE_VARCHAR)
+        throw QueryError{"a result is not DOUBLE, BIGINT or VARCHAR"};
+      columns.emplace_back(duckdb_data_chunk_get_vector(chunk.handle, i), type);
     }
     for (std::size_t row = 0, rows = duckdb_data_chunk_get_size(chunk.handle); row < rows; ++row) visit({columns, row});
   }
@@ -212,6 +207,13 @@ std::optional<std::string> Engine::syntax_error(const std::string& sql) {
   if (count == 1) return std::nullopt;
   const char* said = duckdb_extract_statements_error(statements.handle);
   return said != nullptr ? first_line(said) : "it holds more than one statement";
+}
+
+void check_sql(Engine& engine, const std::string& name, const std::string& sql, const Location& where) {
+  if (const auto problem = engine.syntax_error("SELECT " + sql_fragment(sql))) {
+    throw UsageError{where, name + " " + excerpt(sql) + " is not valid SQL: " + *problem,
+                     "text goes in 'single quotes', and a column with spaces in \"double quotes\""};
+  }
 }
 
 std::string Engine::text_function(const std::string& identity, TextFunction function) {

@@ -9,7 +9,10 @@
 
 #include "core/node.hpp"
 #include "core/time.hpp"
+#include "core/value.hpp"
 #include "tidemark/error.hpp"
+
+struct _duckdb_connection;
 
 namespace tidemark {
 
@@ -26,11 +29,12 @@ struct EngineOptions {
   std::function<void(double)> progress{};
 };
 
-/// One row of a result, valid during the call that receives it. Columns are DOUBLE or VARCHAR.
+/// One row of a result, valid during the call that receives it. Columns are DOUBLE, BIGINT or VARCHAR.
 class RowView {
  public:
   struct Vector;
   RowView(const std::vector<Vector>& columns, std::size_t row) : columns_{columns}, row_{row} {}
+  [[nodiscard]] Value value(std::size_t column) const;
   [[nodiscard]] std::optional<double> number(std::size_t column) const;
   [[nodiscard]] std::optional<std::string_view> text(std::size_t column) const;
   [[nodiscard]] Node::List cells() const;
@@ -52,8 +56,11 @@ class Engine {
   ~Engine();
 
   [[nodiscard]] const Zone& zone() const;
+  using Visitor = std::function<void(const RowView&)>;
   /// Runs one statement. Throws QueryError.
-  void each_row(const std::string& sql, const std::function<void(const RowView&)>& visit);
+  void each_row(const std::string& sql, const Visitor& visit) { execute(sql, visit, false); }
+  /// The same without holding the whole result, so `visit` must not use the engine.
+  void stream(const std::string& sql, const Visitor& visit) { execute(sql, visit, true); }
   [[nodiscard]] Table query(const std::string& sql);
   void run(const std::string& sql) { each_row(sql, nullptr); }
   /// The parser's complaint about the statement, if it has one. Nothing runs.
@@ -66,9 +73,16 @@ class Engine {
   [[nodiscard]] std::string text_function(const std::string& identity, TextFunction function);
   [[nodiscard]] std::string number_function(const std::string& identity, NumberFunction function);
 
+  [[nodiscard]] _duckdb_connection* connection() const;
+
  private:
+  void execute(const std::string& sql, const Visitor& visit, bool streaming);
+
   struct Handles;
   std::unique_ptr<Handles> handles_;
 };
+
+/// Throws UsageError at `where` if the user's piece of SQL is malformed.
+void check_sql(Engine& engine, const std::string& name, const std::string& sql, const Location& where);
 
 }  // namespace tidemark

@@ -161,7 +161,7 @@ void FileSet::find_fields(Engine& engine, Names& notices) {
   for (const std::string& name : names) {
     if (name.empty()) continue;
     if (++seen[lower(name)] == 1) {
-      fields_.push_back({name, "VARCHAR"});
+      fields_.push_back({name, ""});
     } else if (format_ == Format::json) {
       throw Error{
           {name_}, "the key " + excerpt(name) + " is also written in another letter case", "spell it in one way"};

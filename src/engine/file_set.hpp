@@ -4,40 +4,27 @@
 #include <string>
 #include <vector>
 
-#include "engine/engine.hpp"
 #include "engine/layout.hpp"
+#include "engine/origin.hpp"
 
 namespace tidemark {
 
-enum class Format { delimited, json, parquet };
-
 /// The files of a source as one table. Text files give every column as text, so that no value is changed on a guess.
-class FileSet {
+class FileSet final : public Origin {
  public:
-  struct Field {
-    std::string name;
-    std::string type;  ///< DuckDB's.
-  };
-
   /// Throws Error if there is no such file, or its shape is in doubt.
   FileSet(Engine& engine, Source source, Names& notices);
 
-  [[nodiscard]] Format format() const { return format_; }
-  [[nodiscard]] char delimiter() const { return files_[0].layout.delimiter; }
-  [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
-  /// Whether reading them again costs next to nothing.
-  [[nodiscard]] bool is_small() const { return small_; }
+  [[nodiscard]] Format format() const override { return format_; }
   /// The one file, or the glob.
-  [[nodiscard]] const std::string& name() const { return name_; }
-  /// A subquery whose columns are `fields`.
-  [[nodiscard]] std::string table() const;
-
-  /// How many values each column has, by its name in lower case, where Parquet's footers say so for every row group.
-  [[nodiscard]] std::map<std::string, double> stated_counts(Engine& engine) const;
-
-  /// Throws Error if a query failed because a file is faulty. Returns true if it mended the cause, so that a query on
-  /// the new `table` may succeed, and false if the files are not to blame.
-  bool recover(const QueryError& failure);
+  [[nodiscard]] const std::string& name() const override { return name_; }
+  [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
+  [[nodiscard]] std::string table() const override;
+  [[nodiscard]] char delimiter() const override { return files_[0].layout.delimiter; }
+  [[nodiscard]] bool is_small() const override { return small_; }
+  /// From Parquet's footers, where they say so for every row group.
+  [[nodiscard]] std::map<std::string, double> stated_counts(Engine& engine) const override;
+  bool recover(const QueryError& failure) override;
 
  private:
   struct File {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/files.hpp"
 #include "core/mistakes.hpp"
 #include "engine/plain_file.hpp"
 
@@ -64,6 +65,22 @@ std::string expand_date(std::string path, const Zone& zone, std::optional<Timest
     start += date.size();
   }
   return path;
+}
+
+Source parse_source(const Setting& setting) {
+  Source source{.folder = beside(setting.where().file, ""), .in_suite = true};
+  if (source.folder.size() > 1) source.folder.pop_back();
+  if (!setting.node().is_map()) {
+    source.path = setting.text();
+    return source;
+  }
+  Names keys{"path"};
+  for (const ReadingOption& option : reading_options()) keys.emplace_back(option.key);
+  if (setting["null"].given()) setting["null"].fail("unknown key 'null' in source", "did you mean 'null_values'?");
+  setting.allow_only(keys);
+  apply_reading_options(source, setting);
+  source.path = setting["path"].text();
+  return source;
 }
 
 void apply_reading_options(Source& source, const Setting& mapping) {

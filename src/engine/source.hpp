@@ -42,6 +42,11 @@ struct Source {
 /// becomes a glob that matches any.
 [[nodiscard]] std::string expand_date(std::string path, const Zone& zone, std::optional<Timestamp> time);
 
+[[nodiscard]] inline Source dated(Source source, const Zone& zone, std::optional<Timestamp> time) {
+  source.path = expand_date(source.path, zone, time);
+  return source;
+}
+
 struct ReadingOption {
   const char* key;
   const char* flag;
@@ -51,6 +56,8 @@ struct ReadingOption {
 };
 [[nodiscard]] const std::vector<ReadingOption>& reading_options();
 
+/// Reads a path, or a mapping with reading options, as a suite has it. Throws UsageError.
+[[nodiscard]] Source parse_source(const Setting& setting);
 /// Applies the reading options in `mapping`, whose keys are a suite's. Throws UsageError.
 void apply_reading_options(Source& source, const Setting& mapping);
 

@@ -30,10 +30,6 @@ std::string value_text(const Node& value) {
   return std::isnan(value.number()) ? "-" : short_number(value.number(), k_listed_digits);
 }
 
-const StoredVerdict* worst_verdict(const HistoryEntry& entry) {
-  return entry.verdicts.empty() ? nullptr : &*std::ranges::max_element(entry.verdicts, {}, &StoredVerdict::status);
-}
-
 Node entry_node(const Series& series, const HistoryEntry& entry) {
   Node node = series_row(entry.point.time, {series.metric, series.tags});
   node.entry("value") = value_of(entry.point);
@@ -47,7 +43,7 @@ Node entry_node(const Series& series, const HistoryEntry& entry) {
                         {"upper", verdict.upper},
                         {"message", verdict.message}});
   }
-  if (const StoredVerdict* worst = worst_verdict(entry)) node.entry("status") = status_name(worst->status);
+  if (const StoredVerdict* worst = entry.worst_verdict()) node.entry("status") = status_name(worst->status);
   if (!entry.marks.empty()) node.entry("marks") = Node::List{entry.marks.begin(), entry.marks.end()};
   if (!entry.labels.empty()) node.entry("labels") = tags_to_node(entry.labels);
   return node;
@@ -57,7 +53,7 @@ std::string history_text(const History& history, const Zone& zone) {
   std::vector<Names> rows;
   for (const HistoryEntry& entry : history.entries) {
     const Series& series = history.series[entry.series];
-    const StoredVerdict* worst = worst_verdict(entry);
+    const StoredVerdict* worst = entry.worst_verdict();
     rows.push_back({zone.brief(entry.point.time), series.metric, format_tags(series.tags),
                     entry.point.structure.empty() ? value_text(entry.point.value) : "(table)",
                     worst != nullptr ? status_name(worst->status) : "", join(entry.marks, ", "),

@@ -23,7 +23,8 @@ Names output_formats() { return {"text", "json", "csv", "junit"}; }
 std::string render(const Output& output, const std::string& format, bool colour) {
   if (format == "json") return strict_json(whole_document(output), true) + "\n";
   if (format == "junit") return render_junit(whole_document(output));
-  if (format == "csv") return render_csv(output);
+  if (format == "csv")
+    return output.flatten != nullptr ? render_csv(output.flatten(output.document)) : render_csv(output);
   return output.text ? output.text(colour) : "";
 }
 

@@ -20,6 +20,8 @@ struct Output {
   std::function<std::string(bool colour)> text{};
   Names notices{};              ///< For standard error.
   std::vector<Error> errors{};  ///< Likewise.
+  /// For a document that is no table: makes the one that the CSV shows.
+  Output (*flatten)(const Node& document) = nullptr;
 };
 
 [[nodiscard]] Names output_formats();

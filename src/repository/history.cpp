@@ -27,6 +27,10 @@ std::map<Timestamp, HistoryEntry> entries_of(Store& store, SeriesId series, cons
 
 }  // namespace
 
+const StoredVerdict* HistoryEntry::worst_verdict() const {
+  return verdicts.empty() ? nullptr : &*std::ranges::max_element(verdicts, {}, &StoredVerdict::status);
+}
+
 std::vector<Point> finite_points(const std::vector<StoredPoint>& points) {
   std::vector<Point> finite;
   finite.reserve(points.size());

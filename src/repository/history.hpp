@@ -26,6 +26,9 @@ struct HistoryEntry {
   std::vector<StoredVerdict> verdicts{};
   Names marks{};
   Tags labels{};
+
+  /// Null if there is none.
+  [[nodiscard]] const StoredVerdict* worst_verdict() const;
 };
 
 struct History {

@@ -6,6 +6,7 @@
 
 #include "core/mistakes.hpp"
 #include "core/written_time.hpp"
+#include "suite/pattern_parser.hpp"
 
 namespace tidemark {
 namespace {
@@ -14,8 +15,8 @@ constexpr std::size_t k_default_examples = 3;
 constexpr std::size_t k_structures_compared = 28;
 
 Names test_keys() {
-  return {"metric", "expect",  "anomaly",   "judge",   "window", "schema",
-          "drift",  "max_age", "tolerance", "history", "all_of", "any_of"};
+  return {"metric",  "expect",    "anomaly", "judge",   "window", "schema", "drift",
+          "max_age", "tolerance", "history", "pattern", "all_of", "any_of"};
 }
 
 Tolerance parse_tolerance(const Setting& setting) {
@@ -52,7 +53,15 @@ class TestParser {
     if (setting["all_of"].given() || setting["any_of"].given()) return parse_join(setting);
     Test test{setting.where()};
     Mistakes mistakes;
-    bool sound = mistakes.attempt([&] { test.metric = parse_metric(setting); });
+    bool sound = mistakes.attempt([&] {
+      if (!setting["pattern"].given()) {
+        test.metric = parse_metric(setting);
+      } else if (in_join) {
+        setting["pattern"].fail("a pattern cannot be part of a join", "make it a check of its own");
+      } else {
+        read_pattern_check(setting, suite_, measures_, test);
+      }
+    });
     const auto read = [&](const char* key, const auto& apply) {
       if (setting[key].given()) sound = mistakes.attempt([&] { apply(setting[key]); }) && sound;
     };
@@ -131,6 +140,7 @@ class TestParser {
       setting.fail(test.metric.text() + " is a table of values, and this test needs one number",
                    "use a drift check, or only record it");
     if (!judges_numbers && test.metric.gives(Result::share_of_valid_rows)) test.expect = Expectation{"== 1", 1, 1};
+    if (!judges_numbers && test.pattern) test.expect = Expectation{"== 0", 0, 0};
     if (in_join && !judges_numbers && !test.expect && !test.schema && !test.drift && !test.max_age)
       setting.fail("each part of a join needs a test");
     if (setting["tolerance"].given() && !test.anomaly && !test.expect)
@@ -188,7 +198,8 @@ std::string default_name(const Test& test) {
     return join(words, test.join == Join::all_of ? " and " : " or ");
   }
   words.push_back(test.drift ? "drift" + test.metric.text().substr(test.metric.text().find('(')) : test.metric.text());
-  const bool implied = test.metric.gives(Result::share_of_valid_rows) && test.expect && test.expect->text == "== 1";
+  const char* usual = test.pattern ? "== 0" : test.metric.gives(Result::share_of_valid_rows) ? "== 1" : "";
+  const bool implied = test.expect && test.expect->text == usual;
   if (test.expect && !implied)
     words.push_back(is_digit(test.expect->text[0]) ? "== " + test.expect->text : test.expect->text);
   if (test.anomaly) words.push_back(test.anomaly->type);
@@ -240,7 +251,7 @@ Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size
   Mistakes mistakes;
   mistakes.attempt([&] { setting.allow_only(keys); });
   mistakes.attempt([&] { check.test = TestParser{suite, measures}.parse(setting, false); });
-  mistakes.attempt([&] { check.by = parse_by(setting["by"], suite, measures); });
+  mistakes.attempt([&] { check.by = parse_by(setting["by"], suite, measures || setting["pattern"].given()); });
   mistakes.attempt([&] { check.examples = parse_examples(setting["examples"], default_examples); });
   mistakes.attempt([&] {
     if (setting["level"].given() && setting["level"].choice({"error", "warning"}) == "warning")
@@ -248,8 +259,7 @@ Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size
   });
   mistakes.attempt([&] { check.name = setting["name"].given() ? setting["name"].text() : ""; });
   mistakes.raise();
-  if (check.name.empty())
-    check.name = default_name(check.test) + (check.by.empty() ? "" : " by " + join(check.by, ", "));
+  if (check.name.empty()) check.name = default_name(check.test) + by_suffix(check.by);
   return check;
 }
 

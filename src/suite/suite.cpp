@@ -6,91 +6,15 @@
 #include <cstdlib>
 #include <set>
 
+#include "core/document.hpp"
 #include "core/files.hpp"
-#include "core/json.hpp"
 #include "core/mistakes.hpp"
 #include "core/tags.hpp"
 #include "core/written_time.hpp"
-#include "core/yaml.hpp"
 #include "suite/check_parser.hpp"
 
 namespace tidemark {
 namespace {
-
-constexpr std::size_t k_limit_mb = 4;
-
-/// Expands `${NAME}` and `${NAME:-default}`; `$${` is a plain `${`. It works on parsed values, so that no variable can
-/// add keys to the suite.
-std::string expand_variables(std::string_view text, const Location& where, Mistakes& mistakes) {
-  std::string result;
-  for (std::size_t start = 0; (start = text.find("${")) != std::string_view::npos;) {
-    const std::size_t end = text.find('}', start);
-    if ((start > 0 && text[start - 1] == '$') || end == std::string_view::npos) {
-      result.append(text.substr(0, end == std::string_view::npos ? start + 1 : start)).append("{");
-      text.remove_prefix(start + 2);
-      continue;
-    }
-    const std::string_view inside = text.substr(start + 2, end - start - 2);
-    const std::size_t colon = inside.find(":-");
-    const std::string name{inside.substr(0, colon)};
-    const char* value = std::getenv(name.c_str());
-    result += text.substr(0, start);
-    if (colon != std::string_view::npos && (value == nullptr || *value == 0)) {
-      result += inside.substr(colon + 2);
-    } else if (value != nullptr && is_utf8(value)) {
-      result += value;
-    } else {
-      mistakes.add({where,
-                    fmt::format("the environment variable {} is not {}", name, value == nullptr ? "set" : "UTF-8 text"),
-                    fmt::format("set it, or give a default: ${{{}:-value}}", name)});
-    }
-    text.remove_prefix(end + 1);
-  }
-  return result.append(text);
-}
-
-Node expand(const Node& node, const std::string& file, Mistakes& mistakes) {
-  Node result;
-  if (node.is_text()) {
-    result = expand_variables(node.text(), {file, node.line()}, mistakes);
-  } else if (node.is_map()) {
-    Node::Map entries;
-    for (const auto& [key, value] : node.map()) entries.emplace_back(key, expand(value, file, mistakes));
-    result = std::move(entries);
-  } else if (node.is_list()) {
-    result = Node::List{};
-    for (const Node& item : node.list()) result.push(expand(item, file, mistakes));
-  }
-  result.set_line(node.line());
-  return result;
-}
-
-Node read_document(const std::string& path) {
-  try {
-    std::string text = read_file(path, k_limit_mb);
-    if (!contains(text, "\n"))
-      std::ranges::replace(text, '\r', '\n');  // YAML allows such line ends, and yaml-cpp does not.
-    return parse_yaml(text, path);
-  } catch (const Error& problem) {
-    throw UsageError{problem.where, problem.what(), problem.hint};
-  }
-}
-
-Source parse_source(const Setting& setting) {
-  Source source{.folder = beside(setting.where().file, ""), .in_suite = true};
-  if (source.folder.size() > 1) source.folder.pop_back();
-  if (!setting.node().is_map()) {
-    source.path = setting.text();
-    return source;
-  }
-  Names keys{"path"};
-  for (const ReadingOption& option : reading_options()) keys.emplace_back(option.key);
-  if (setting["null"].given()) setting["null"].fail("unknown key 'null' in source", "did you mean 'null_values'?");
-  setting.allow_only(keys);
-  apply_reading_options(source, setting);
-  source.path = setting["path"].text();
-  return source;
-}
 
 Duration parse_period(const Setting& setting) {
   const Duration period = setting.duration();
@@ -133,6 +57,25 @@ void read_identity(const Setting& root, const SuiteOverrides& overrides, Suite& 
   suite.tags = merged(suite.tags, overrides.tags);
 }
 
+/// A pattern over a metric's history needs tonight's point, and a series of its own for its count.
+void complete_patterns(Suite& suite, Mistakes& mistakes) {
+  std::set<std::pair<std::string, Names>> measured;
+  for (const Check& check : suite.checks) {
+    for (const Test* test : check.test.leaves()) {
+      if (!measured.emplace(test->metric.key(), check.by).second && test->pattern)
+        mistakes.add(
+            {test->where, "two patterns would be counted as " + test->metric.text(), "give each check a name"});
+    }
+  }
+  std::vector<Check> implied;
+  for (const Check& check : suite.checks) {
+    const std::optional<Metric> over = check.test.pattern ? check.test.pattern->over : std::nullopt;
+    if (suite.source && over && measured.emplace(over->key(), check.by).second)
+      implied.push_back({over->text() + by_suffix(check.by), {check.test.where, *over}, check.by});
+  }
+  suite.checks.insert(suite.checks.end(), implied.begin(), implied.end());
+}
+
 void read_checks(const Setting& root, const SuiteOverrides& overrides, Suite& suite, bool measures,
                  Mistakes& mistakes) {
   std::size_t examples = 0;
@@ -147,7 +90,7 @@ void read_checks(const Setting& root, const SuiteOverrides& overrides, Suite& su
     mistakes.attempt([&] {
       suite.checks.push_back(parse_check(item, suite, measures, examples));
       for (const Test* test : suite.checks.back().test.leaves()) {
-        if (measures && overrides.check_metric) overrides.check_metric(test->metric, test->where, suite.zone);
+        if ((measures || test->pattern) && overrides.check_sql) overrides.check_sql(*test, suite);
       }
       if (!names.insert(suite.checks.back().name).second)
         item.fail("two checks are named " + excerpt(suite.checks.back().name), "give one of them a name of its own");
@@ -164,7 +107,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
         {path}, "this is not a suite", "a suite is a YAML mapping with a list of checks; tidemark init writes one"};
   if (!overrides.needs_notify) written.erase("notify");
   Mistakes mistakes;
-  const Node document = expand(written, path, mistakes);
+  const Node document = expand_variables(written, path, mistakes);
   const Setting root{document, path, "the suite"};
   mistakes.attempt([&] {
     root.allow_only({"name", "dataset", "source", "repository", "every", "lag", "timezone", "tags", "time_column",
@@ -196,13 +139,16 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   if (!suite.time_column.empty() && !suite.every) suite.every = Duration{.days = 1};
 
   const bool measures = root["source"].given() || !overrides.source.empty();
+  const bool has_patterns =
+      std::ranges::any_of(root["checks"].items(), [](const Setting& check) { return check["pattern"].given(); });
   for (const char* key : {"span", "max_age", "time_column"}) {
     const bool for_source = std::string_view{key} == "time_column";
-    if (root[key].given() && for_source != measures)
+    if (root[key].given() && for_source != measures && !has_patterns)
       suite.warnings.emplace_back(root[key].where(), fmt::format("'{}' has no effect in a suite {} a source", key,
                                                                  measures ? "with" : "without"));
   }
   read_checks(root, overrides, suite, measures, mistakes);
+  complete_patterns(suite, mistakes);
   mistakes.raise();
   return suite;
 }

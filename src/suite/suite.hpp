@@ -7,6 +7,7 @@
 #include "core/metric.hpp"
 #include "engine/source.hpp"
 #include "notify/target.hpp"
+#include "pattern/pattern.hpp"
 #include "rule/drift_rule.hpp"
 #include "rule/expectation.hpp"
 #include "rule/judge.hpp"
@@ -34,6 +35,15 @@ struct HistoryRule {
   std::optional<std::size_t> min_points{};
 };
 
+/// Makes a test's value the number of a pattern's results.
+struct PatternCheck {
+  Pattern pattern{};
+  bool counts_timeouts = false;
+  bool reads_history = false;      ///< The events are stored points, not rows.
+  std::optional<Metric> over{};    ///< Only this metric's points.
+  std::optional<Source> events{};  ///< In place of the suite's source.
+};
+
 enum class Join { none, all_of, any_of };
 
 /// A metric with its tests, all of which it must pass; or a join of several such.
@@ -47,6 +57,7 @@ struct Test {
   std::optional<SchemaRule> schema{};
   std::optional<DriftRule> drift{};
   std::optional<Duration> max_age{};
+  std::optional<PatternCheck> pattern{};
   Tolerance tolerance{};
   HistoryRule history{};
 
@@ -81,6 +92,9 @@ struct Suite {
   std::vector<Check> checks{};
   std::vector<Target> notify{};
   std::vector<Error> warnings{};  ///< What is allowed, but cannot be meant.
+
+  /// Whether the run itself finds the test's values, rather than judging stored ones.
+  [[nodiscard]] bool measures(const Test& test) const { return source || test.pattern; }
 };
 
 /// What the command line puts in place of a suite's own keys.
@@ -91,8 +105,8 @@ struct SuiteOverrides {
   Tags tags{};
   std::string time_column{};
   bool needs_notify = true;  ///< Commands that send nothing must work without the webhooks' secrets.
-  /// Called for each metric that is to be measured, to throw UsageError if an engine would reject it.
-  std::function<void(const Metric&, const Location&, const Zone&)> check_metric{};
+  /// Called for each test that is to be measured, to throw UsageError if an engine would reject its SQL.
+  std::function<void(const Test&, const Suite&)> check_sql{};
 };
 
 /// Reads a suite without touching its data. Throws ManyMistakes, with every mistake that it can find.

@@ -83,6 +83,9 @@ BackfillResult backfill(LoadedSuite& loaded, TimeRange range, const VerifyOption
       if (measured.error) {
         result.errors.emplace_back(test->where, test->metric.text() + ": " + placed_message(*measured.error),
                                    measured.error->hint);
+      } else if (test->pattern && test->pattern->reads_history) {
+        result.notices.push_back(test->metric.text() +
+                                 " is left out: it counts in stored points, which tidemark match can try");
       } else if (is_unknowable(test->metric, suite)) {
         result.notices.push_back(test->metric.text() + " is left out: the rows do not tell what it was on past nights");
       } else if (!result.periods.empty()) {

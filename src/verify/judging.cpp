@@ -54,8 +54,9 @@ Finding hold_expectation(const Test& test, const Expectation& expect, double val
     if (!test.anomaly && value != nearest && std::abs(value - nearest) <= slack(test.tolerance, nearest))
       finding.status = Status::pass;
   }
-  const std::string shown = test.metric.is("freshness") ? format_duration(Millis{std::llround(value * 1000)})
-                                                        : compare_in_words(value, expect.lower, expect.upper).value;
+  std::string shown = test.metric.is("freshness") ? format_duration(Millis{std::llround(value * 1000)})
+                                                  : compare_in_words(value, expect.lower, expect.upper).value;
+  if (test.pattern) shown += test.pattern->counts_timeouts ? " timed out" : " matched";
   finding.message =
       fmt::format("{}, expected {}", shown, expect.text.starts_with("== ") ? expect.text.substr(3) : expect.text);
   return finding;
@@ -235,7 +236,7 @@ void apply_window(const Scene& scene, const WindowRule& rule, const Subject& sub
     const auto step = by_step.find(rule.step_of(finding.time));
     if (step == by_step.end()) continue;
     combine(step->second, finding);
-    if (scene.suite.source) step->second.time = finding.time;
+    if (scene.suite.measures(scene.check.test)) step->second.time = finding.time;
   }
   timeline.findings.clear();
   for (auto& [step, finding] : by_step) timeline.findings.push_back(std::move(finding));
@@ -253,7 +254,7 @@ Timeline judge_subject(const Scene& scene, const Test& test, const Subject& subj
   // While a gap is allowed, the newest point stays the answer: a failure does not pass by growing old.
   timeline.findings.back().context_only = false;
   const Timestamp newest = subject.candidates.back().time;
-  if (!scene.suite.source) timeline.cursor.entry("through") = to_millis(newest);
+  if (!scene.suite.measures(test)) timeline.cursor.entry("through") = to_millis(newest);
   if (!subject.overdue.empty()) {
     const Timestamp time = test.window ? scene.run.until : std::max(scene.run.time, newest + k_instant);
     timeline.findings.push_back({.time = time, .status = Status::fail, .message = subject.overdue, .missing = true});

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/mistakes.hpp"
+#include "pattern/search.hpp"
 
 namespace tidemark {
 
@@ -24,9 +25,11 @@ LoadedSuite::LoadedSuite(const std::string& path, const VerifyOptions& options, 
     : engine_options_{engine_options(options)} {
   SuiteOverrides overrides{options.source, reading_options_node(options), options.timezone, options.tags, time_column,
                            needs_notify};
-  overrides.check_metric = [this](const Metric& metric, const Location& where, const Zone& zone) {
-    suite_.zone = zone;
-    check_measurable(metric, where, [this]() -> Engine& { return engine(); });
+  overrides.check_sql = [this](const Test& test, const Suite& suite) {
+    suite_.zone = suite.zone;
+    if (test.pattern) check_conditions(test.pattern->pattern, engine());
+    const std::optional<Metric> metric = test.pattern ? test.pattern->over : test.metric;
+    if (metric && suite.source) check_measurable(*metric, test.where, [this]() -> Engine& { return engine(); });
   };
   suite_ = load_suite(path, overrides);
   if (suite_.source && !options.examples) suite_.source->show_values = false;
@@ -41,31 +44,53 @@ Engine& LoadedSuite::engine() {
 }
 
 void LoadedSuite::measure(const MeasureOptions& options) {
-  Source source = suite_.source.value();
-  source.path = expand_date(source.path, suite_.zone, options.date);
-  data_ = std::make_unique<Dataset>(engine(), source);
-  measurer_ = std::make_unique<Measurer>(*data_, options);
   std::vector<Request> requests;
   std::vector<const Test*> tests;
+  if (suite_.source) data_ = std::make_unique<Dataset>(engine(), dated(*suite_.source, suite_.zone, options.date));
   for (const Check* check : checks_) {
+    if (check->test.pattern) count_rows(*check, options);
     for (const Test* test : check->test.leaves()) {
+      if (!suite_.source || test->pattern) continue;
       requests.push_back({test->metric, check->by});
       tests.push_back(test);
     }
   }
+  if (requests.empty()) return;
+  measurer_ = std::make_unique<Measurer>(*data_, options);
   std::vector<Measured> results = measurer_->measure(requests);
   for (std::size_t i = 0; i < tests.size(); ++i) measured_[tests[i]] = std::move(results[i]);
 }
 
+void LoadedSuite::count_rows(const Check& check, const MeasureOptions& options) {
+  const PatternCheck& wanted = check.test.pattern.value();
+  PatternCount& count = counts_[&check.test];
+  if (wanted.reads_history) return;
+  try {
+    std::optional<Dataset> own;
+    if (wanted.events) own.emplace(engine(), dated(*wanted.events, suite_.zone, options.date));
+    count = count_in_rows(own ? *own : *data_, check, options);
+    if (own) notices_.insert(notices_.end(), own->notices().begin(), own->notices().end());
+  } catch (const Error& problem) {
+    count.measured.error = problem;
+  }
+}
+
+const PatternCount& LoadedSuite::count_stored(const Scene& scene, const std::string& cursor_name,
+                                              std::span<const Unsaved> unsaved) {
+  return counts_[&scene.check.test] = count_in_history(scene, engine(), cursor_name, unsaved);
+}
+
 Names LoadedSuite::examples(const Check& check, const Tags& tags) {
-  if (!measurer_ || check.examples == 0) return {};
   Names segment;
-  for (const std::string& column : check.by) segment.push_back(tags.at(column));
+  for (const std::string& column : check.by) segment.push_back(tags.contains(column) ? tags.at(column) : "");
+  if (check.test.pattern) return counts_[&check.test].examples[segment];
+  if (!measurer_ || check.examples == 0) return {};
   return measurer_->examples({check.test.metric, check.by}, segment, check.examples);
 }
 
 Names LoadedSuite::notices() const {
   Names notices = data_ ? data_->notices() : Names{};
+  notices.insert(notices.end(), notices_.begin(), notices_.end());
   for (const Error& warning : suite_.warnings) notices.push_back(full_message(warning));
   return notices;
 }

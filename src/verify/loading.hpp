@@ -8,6 +8,7 @@
 #include "analyzer/measure.hpp"
 #include "suite/suite.hpp"
 #include "tidemark/verify.hpp"
+#include "verify/pattern_counts.hpp"
 
 namespace tidemark {
 
@@ -24,13 +25,19 @@ class LoadedSuite {
 
   /// Measures all the checks' metrics together. Throws Error if the source cannot be read.
   void measure(const MeasureOptions& options);
-  [[nodiscard]] const Measured& measured(const Test& test) const { return measured_.at(&test); }
+  [[nodiscard]] const Measured& measured(const Test& test) const {
+    return test.pattern ? counts_.at(&test).measured : measured_.at(&test);
+  }
+  /// Counts a pattern over stored points, so that it is `measured` too. Throws CheckError.
+  const PatternCount& count_stored(const Scene& scene, const std::string& cursor_name,
+                                   std::span<const Unsaved> unsaved);
   [[nodiscard]] Names examples(const Check& check, const Tags& tags);
   /// Warnings about the suite, and what reading its source left out.
   [[nodiscard]] Names notices() const;
 
  private:
   Engine& engine();
+  void count_rows(const Check& check, const MeasureOptions& options);
 
   Suite suite_;
   EngineOptions engine_options_;
@@ -39,6 +46,8 @@ class LoadedSuite {
   std::unique_ptr<Dataset> data_;
   std::unique_ptr<Measurer> measurer_;
   std::map<const Test*, Measured> measured_;
+  std::map<const Test*, PatternCount> counts_;
+  Names notices_;
 };
 
 /// Loads each file, and throws the mistakes of all of them together. An --only that names no check is one too.

@@ -15,9 +15,10 @@ constexpr const char* k_no_value_lead = "no value: ";
 constexpr const char* k_learning_ended = "; max_learning ended on ";
 
 struct RunTime {
-  Timestamp time{};   ///< What the run is stored under: lagged, and cut to its period.
-  Timestamp clock{};  ///< As given. Ages count from here.
-  Timestamp until{};  ///< The newest stored point that belongs to the run.
+  Timestamp time{};     ///< What the run is stored under: lagged, and cut to its period.
+  Timestamp clock{};    ///< As given. Ages count from here.
+  Timestamp until{};    ///< The newest stored point that belongs to the run.
+  Timestamp covered{};  ///< The end of the time that the run's data speaks for.
 };
 
 /// `at` is the text of --at, or empty. Throws UsageError.

@@ -36,10 +36,10 @@ std::optional<Duration> gap_allowed_elsewhere(const Suite& suite, const Test& te
   return std::nullopt;
 }
 
-std::string why_overdue(const Scene& scene, const Test& test, const Subject& subject) {
+}  // namespace
+
+std::string why_overdue(const Scene& scene, const Test& test, Timestamp newest, bool has_news) {
   const Suite& suite = scene.suite;
-  const Timestamp newest = subject.candidates.back().time;
-  const bool has_news = subject.already_judged < subject.candidates.size();
   std::optional<Duration> limit = test.max_age ? test.max_age : suite.max_age;
   if (!limit && !has_news) limit = gap_allowed_elsewhere(suite, test);
   if (limit ? suite.zone.add(newest, *limit) >= scene.run.clock : has_news) return {};
@@ -48,8 +48,6 @@ std::string why_overdue(const Scene& scene, const Test& test, const Subject& sub
   return limit ? fmt::format("{}, and max_age is {}", age, format_duration(limit->nominal()))
                : "no new point: " + age + "; set max_age to allow a gap";
 }
-
-}  // namespace
 
 Tags segment_tags(const Suite& suite, const Names& by, const Names& segment) {
   Tags tags = suite.tags;
@@ -62,7 +60,7 @@ std::vector<Series> series_of(const Scene& scene, const Test& test) {
   const Names& by = scene.check.by;
   std::erase_if(found, [&](const Series& series) {
     if (test.window && !test.window->admits(series.tags)) return true;
-    if (!scene.suite.source) return false;
+    if (!scene.suite.measures(test)) return false;
     return series.tags.size() != scene.suite.tags.size() + by.size() ||
            !std::ranges::all_of(by, [&](const std::string& column) { return series.tags.contains(column); });
   });
@@ -129,7 +127,8 @@ std::vector<Subject> stored_subjects(const Scene& scene, const Test& test, const
       for (StoredPoint& point : scene.store.points(id, {*from, until}, k_all)) points.push_back(std::move(point));
     }
     subject.candidates = as_candidates(points);
-    if (!points.empty()) subject.overdue = why_overdue(scene, test, subject);
+    if (!points.empty())
+      subject.overdue = why_overdue(scene, test, points.back().time, subject.already_judged < points.size());
   }
   std::erase_if(subjects, [](const Subject& subject) { return subject.candidates.empty(); });
   return subjects;

@@ -8,6 +8,9 @@
 
 namespace tidemark {
 
+/// Why stored points fail for want of newer ones. Empty if they do not.
+[[nodiscard]] std::string why_overdue(const Scene& scene, const Test& test, Timestamp newest, bool has_news);
+
 /// The suite's tags with a segment's.
 [[nodiscard]] Tags segment_tags(const Suite& suite, const Names& by, const Names& segment);
 

@@ -38,13 +38,17 @@ class SuiteRun {
 
   [[nodiscard]] const Suite& suite() const { return suite_; }
   [[nodiscard]] Timestamp time() const { return run_.time; }
+  [[nodiscard]] bool reads_data() const {
+    return suite_.source || std::ranges::any_of(loaded_.checks(), [](const Check* check) {
+             return check->test.pattern && check->test.pattern->events;
+           });
+  }
   /// An unreadable source leaves history as it was, and has only an alarm to raise.
   [[nodiscard]] bool needs_store() const { return !source_error_ || (!suite_.notify.empty() && !options_.dry_run); }
 
   /// Takes no lock, since it is what takes long.
   void measure() {
-    if (!suite_.source) return;
-    MeasureOptions options{.now = run_.clock, .date = run_.time};
+    MeasureOptions options{.now = run_.clock, .date = run_.time, .complete_through = run_.covered};
     if (suite_.every && !suite_.time_column.empty()) {
       options.slicing = {suite_.time_column,
                          *suite_.every,
@@ -61,17 +65,12 @@ class SuiteRun {
 
   void judge(Store& store) {
     if (source_error_) return;
-    for (const Check* check : loaded_.checks()) {
-      const Scene scene{store, suite_, *check, run_};
-      outcomes_.emplace_back(check, judge_check(scene, [&](const Test& test, const std::string& cursor_name) {
-                               if (!suite_.source) return stored_subjects(scene, test, cursor_name);
-                               const Measured& measured = loaded_.measured(test);
-                               if (measured.error) throw CheckError{*measured.error};
-                               return measured_subjects(scene, test, measured, cursor_name);
-                             }));
-      for (const Judged& each : outcomes_.back().second.judged) {
-        if (suite_.source && each.subject.id)
-          require_unowned(store, suite_, *each.subject.id, {each.test->metric.text(), each.subject.tags});
+    for (const Check* check : loaded_.checks()) outcomes_.emplace_back(check, CheckOutcome{});
+    // Patterns over history come last, since they see the other checks' verdicts.
+    for (const bool last : {false, true}) {
+      for (auto& [check, outcome] : outcomes_) {
+        if (last == (check->test.pattern && check->test.pattern->reads_history))
+          outcome = judge_one({store, suite_, *check, run_});
       }
     }
     name_segments();
@@ -95,11 +94,12 @@ class SuiteRun {
     } else {
       close(k_source_check, {});
       put_labels(store, suite_.tags, run_.time, suite_.name, options_.labels);
+      for (const Record& cursor : run_cursors_) store.put_record(store.add_series({}, suite_.tags), cursor);
     }
     for (const auto& [check, outcome] : outcomes_) {
       for (const auto& [test, cursor_name, subject, cursor] : outcome.judged) {
         const SeriesId id =
-            suite_.source ? save_measurements(store, suite_, test->metric, subject) : subject.id.value();
+            suite_.measures(*test) ? save_measurements(store, suite_, test->metric, subject) : subject.id.value();
         if (!cursor.is_null()) store.put_record(id, {kind::k_cursor, cursor_name, run_.time, stored_json(cursor)});
       }
       const Metric& metric = check->test.metric;
@@ -132,7 +132,7 @@ class SuiteRun {
     }
     std::size_t with_examples = 0;
     for (auto& [check, one] : results_) {
-      if (options_.examples && is_failure(one.status) && one.broken_rows > 0 &&
+      if (options_.examples && is_failure(one.status) && (one.broken_rows > 0 || check->test.pattern) &&
           ++with_examples <= k_results_with_examples) {
         one.examples = loaded_.examples(*check, one.series.tags);
       }
@@ -142,6 +142,36 @@ class SuiteRun {
   }
 
  private:
+  [[nodiscard]] CheckOutcome judge_one(const Scene& scene) {
+    CheckOutcome outcome = judge_check(scene, [&](const Test& test, const std::string& cursor_name) {
+      if (!suite_.measures(test)) return stored_subjects(scene, test, cursor_name);
+      if (test.pattern && test.pattern->reads_history) return history_counts(scene, cursor_name);
+      const Measured& measured = loaded_.measured(test);
+      if (measured.error) throw CheckError{*measured.error};
+      return measured_subjects(scene, test, measured, cursor_name);
+    });
+    for (const Judged& each : outcome.judged) {
+      if (suite_.measures(*each.test) && each.subject.id)
+        require_unowned(scene.store, suite_, *each.subject.id, {each.test->metric.text(), each.subject.tags});
+    }
+    return outcome;
+  }
+
+  [[nodiscard]] std::vector<Subject> history_counts(const Scene& scene, const std::string& cursor_name) {
+    std::vector<Unsaved> unsaved;
+    for (const auto& [check, outcome] : outcomes_) {
+      for (const Timeline& timeline : outcome.timelines) unsaved.push_back({check, &timeline});
+    }
+    const Test& test = scene.check.test;
+    const PatternCount& count = loaded_.count_stored(scene, cursor_name, unsaved);
+    run_cursors_.push_back({kind::k_cursor, cursor_name, run_.time, stored_json(count.cursor)});
+    std::vector<Subject> subjects = measured_subjects(scene, test, count.measured, cursor_name);
+    for (Subject& subject : subjects) {
+      if (!suite_.source) subject.overdue = why_overdue(scene, test, count.newest, count.has_news);
+    }
+    return subjects;
+  }
+
   [[nodiscard]] CheckResult result_of(const Check& check, const Tags& tags, const Finding& finding) const {
     return {.suite = suite_.name,
             .name = check.name,
@@ -202,6 +232,7 @@ class SuiteRun {
   std::vector<std::pair<const Check*, CheckOutcome>> outcomes_;
   std::vector<std::pair<const Check*, CheckResult>> results_;
   std::optional<std::vector<Series>> all_series_;
+  std::vector<Record> run_cursors_;
   Node::List events_;
 };
 
@@ -214,8 +245,7 @@ struct Destination {
 void open(Destination& destination, bool dry_run, VerifyResult& result) {
   const std::string& location = destination.location;
   const bool missing = is_file_store(location) && !store_exists(location);
-  const bool measures =
-      std::ranges::any_of(destination.runs, [](const SuiteRun* run) { return run->suite().source.has_value(); });
+  const bool measures = std::ranges::any_of(destination.runs, [](const SuiteRun* run) { return run->reads_data(); });
   // Suites that only judge stored series can do nothing with a new repository, and one left behind would hide the typo.
   destination.store = open_store(missing && dry_run && measures ? "memory:" : location,
                                  dry_run || (missing && !measures) ? Access::read : Access::write);

@@ -1,11 +1,6 @@
 // Each benchmark runs beside its baseline, in turns, and reports the median ratio. docs/benchmarks.md has the results.
 
-#include <duckdb.h>
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -14,77 +9,12 @@
 #include <utility>
 
 #include "core/files.hpp"
+#include "harness.hpp"
 #include "rule/window.hpp"
-#include "strategy/robust.hpp"
 #include "tidemark/repository.hpp"
 
 namespace tidemark {
 namespace {
-
-struct Cost {
-  double seconds = 0;
-  double megabytes = 0;
-};
-using Work = std::function<Cost()>;
-
-Cost timed(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return {std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count()};
-}
-
-/// A whole process, with its peak memory. A failed check is a result too.
-Cost process(Names words) {
-  std::vector<char*> argv;
-  for (std::string& word : words) argv.push_back(word.data());
-  argv.push_back(nullptr);
-  posix_spawn_file_actions_t quiet;
-  posix_spawn_file_actions_init(&quiet);
-  posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  int status = -1;
-  rusage usage{};
-  Cost cost = timed([&] {
-    pid_t child = 0;
-    if (posix_spawn(&child, argv[0], &quiet, nullptr, argv.data(), environ) == 0) wait4(child, &status, 0, &usage);
-  });
-  posix_spawn_file_actions_destroy(&quiet);
-  if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) throw Error{{words[0]}, words[1] + " failed"};
-  cost.megabytes = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
-  return cost;
-}
-
-void compare(const std::string& name, const Work& subject, const Work& baseline, int rounds = 5) {
-  Values ratios;
-  Values seconds;
-  double peak = 0;
-  double baseline_peak = 0;
-  for (int round = 0; round < rounds; ++round) {
-    const Cost theirs = baseline();
-    const Cost ours = subject();
-    ratios.push_back(ours.seconds / theirs.seconds);
-    seconds.push_back(ours.seconds);
-    peak = std::max(peak, ours.megabytes);
-    baseline_peak = std::max(baseline_peak, theirs.megabytes);
-  }
-  fmt::print("{:<58} {:5.2f}x  {:8.3f} s{}\n", name, median(ratios), median(seconds),
-             peak > 0 ? fmt::format("  {:.0f} MB (baseline {:.0f} MB)", peak, baseline_peak) : "");
-  std::fflush(stdout);
-}
-
-/// DuckDB as it comes, with none of our settings.
-void run_sql(const std::string& sql) {
-  duckdb_database database = nullptr;
-  duckdb_connection connection = nullptr;
-  duckdb_result result;
-  duckdb_open(nullptr, &database);
-  duckdb_connect(database, &connection);
-  const std::string failure =
-      duckdb_query(connection, sql.c_str(), &result) == DuckDBError ? duckdb_result_error(&result) : "";
-  duckdb_destroy_result(&result);
-  duckdb_disconnect(&connection);
-  duckdb_close(&database);
-  if (!failure.empty()) throw Error{{}, failure};
-}
 
 class Scans {
  public:
@@ -97,11 +27,7 @@ class Scans {
         const std::string baseline = replace_all(text("baseline.sql"), "$SOURCE", fmt::format("'{}'", file));
         compare(
             fmt::format("30 metrics, {}, {} key / SQL by hand", file, key[0] == 'i' ? "integer" : "text"),
-            [&] { return analyze(file); },
-            [&] {
-              return process({"/proc/self/exe", "sql", baseline});
-            },
-            3);
+            [&] { return analyze(file); }, [&] { return plain_duckdb(baseline); }, 3);
       }
     }
   }
@@ -121,8 +47,7 @@ class Scans {
 
   void generate(const char* file, const char* key, int rows) const {
     const std::string table = replace_all(text("orders.sql"), "$ROWS", std::to_string(rows));
-    process({"/proc/self/exe", "sql",
-             fmt::format("{} COPY (SELECT * REPLACE ({} AS id) FROM orders) TO '{}'", table, key, file)});
+    plain_duckdb(fmt::format("{} COPY (SELECT * REPLACE ({} AS id) FROM orders) TO '{}'", table, key, file));
   }
 
   Cost analyze(const char* file, Names words = {}) const {
@@ -197,9 +122,16 @@ void automatic() {
 void run(const Names& words) {
   if (words.size() == 2 && words[0] == "sql") return run_sql(words[1]);
   const Scans scans{words.size() == 2 ? canonical_path(words[1]) : TIDEMARK_BENCH};
-  const std::map<std::string, std::function<void()>> benchmarks{
-      {"scan", [&] { scans.speed(); }}, {"memory", [&] { scans.memory(); }}, {"rules", rules}, {"auto", automatic}};
-  if (words.empty() || !benchmarks.contains(words[0])) throw Error{{}, "name one of scan, memory, rules and auto"};
+  const std::map<std::string, std::function<void()>> benchmarks{{"scan", [&] { scans.speed(); }},
+                                                                {"memory", [&] { scans.memory(); }},
+                                                                {"rules", rules},
+                                                                {"auto", automatic},
+                                                                {"patterns", bench_patterns}};
+  if (words.empty() || !benchmarks.contains(words[0])) {
+    Names names;
+    for (const auto& [name, work] : benchmarks) names.push_back(name);
+    throw Error{{}, "name one of " + join(names, ", ")};
+  }
   ScratchFolder scratch;
   std::filesystem::current_path(scratch.path());
   benchmarks.at(words[0])();

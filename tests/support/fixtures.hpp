@@ -64,7 +64,7 @@ void record_days(const std::string& metric, int first_day, const std::vector<dou
 
 #define CHECK_SAYS(text, part)                    \
   do {                                            \
-    const std::string output_text = (text);       \
+    const std::string& output_text = (text);      \
     CAPTURE(output_text);                         \
     CHECK(tidemark::contains(output_text, part)); \
   } while (false)

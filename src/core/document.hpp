@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/mistakes.hpp"
+#include "core/node.hpp"
+
+namespace tidemark {
+
+/// Reads a YAML or JSON file that the user wrote. Throws UsageError.
+[[nodiscard]] Node read_document(const std::string& path);
+/// Puts environment variables into its texts. One that is not set is a mistake.
+[[nodiscard]] Node expand_variables(const Node& node, const std::string& file, Mistakes& mistakes);
+
+}  // namespace tidemark

@@ -1,0 +1,93 @@
+#include "engine/binder.hpp"
+
+#include <algorithm>
+
+#include "engine/sql.hpp"
+
+namespace tidemark {
+namespace {
+
+/// The names in a piece of SQL. Keywords and functions are among them, which at worst confirms a column needlessly.
+Names identifiers(std::string_view sql) {
+  const auto in_name = [](char c) { return is_word(c) || static_cast<unsigned char>(c) >= 0x80; };
+  Names names;
+  for (std::size_t i = 0; i < sql.size();) {
+    const char first = sql[i];
+    std::size_t end = i + 1;
+    if (first == '\'' || first == '"') {
+      while (end < sql.size() && (sql[end] != first || (end + 1 < sql.size() && sql[end + 1] == first)))
+        end += sql[end] == first ? 2 : 1;
+      if (first == '"') names.push_back(replace_all(sql.substr(i + 1, end - i - 1), "\"\"", "\""));
+      ++end;
+    } else if (in_name(first)) {
+      while (end < sql.size() && in_name(sql[end])) ++end;
+      names.emplace_back(sql.substr(i, end - i));
+    }
+    i = end;
+  }
+  return names;
+}
+
+}  // namespace
+
+const Column& Binder::inspect(const Column& column, const Use& use) {
+  Use& known = usage_.try_emplace(column.index, use).first->second;
+  known.as_value = known.as_value || use.as_value;
+  known.as_key = known.as_key || use.as_key;
+  known.as_time = known.as_time || use.as_time;
+  if (std::ranges::find(used_, &column) == used_.end()) used_.push_back(&column);
+  return column;
+}
+
+const Column& Binder::take(const std::string& name, const Use& use, Doubt refused) {
+  const Column& column = inspect(data_.column(name), use);
+  if (column.guess.doubt >= refused) throw data_.wrong_kind(column, "clear");
+  return column;
+}
+
+const Column& Binder::key(const std::string& name) { return take(name, {.as_key = true}, Doubt::always); }
+const Column& Binder::any(const std::string& name) { return take(name, {.as_value = false}, Doubt::always); }
+
+std::string Binder::millis(const std::string& name) {
+  return data_.millis(inspect(data_.column(name), {.as_time = true}));
+}
+
+std::string Binder::sql(const std::string& fragment) {
+  for (const std::string& word : identifiers(fragment)) {
+    if (data_.find(word) != nullptr) take(word, {.as_key = true}, Doubt::as_value);
+  }
+  return sql_fragment(fragment);
+}
+
+std::string Binder::condition(const std::string& fragment) {
+  const std::string checked = sql(fragment);
+  // A file of only a header has no types for year(t) to go by, and no rows to test.
+  const bool no_rows = data_.is_small() && std::ranges::all_of(data_.columns(), [](const Column& column) {
+                         return column.kind() == Kind::empty;
+                       });
+  return no_rows && data_.format() == Format::delimited && data_.columns().size() > 1 ? "false" : checked;
+}
+
+Error explain_failure(const QueryError& failure, const Dataset& data, const std::vector<const Column*>& used) {
+  const std::string said = failure.what();
+  if (const Names quoted = split(said, '"'); said.starts_with("Referenced column") && quoted.size() >= 3) {
+    try {
+      (void)data.column(quoted[1]);
+    } catch (const Error& missing) {
+      return missing;
+    }
+  }
+  for (const Column* column : used) {
+    const bool clash = contains(said, "VARCHAR") || contains(said, "convert string");
+    if (clash && column->kind() == Kind::text && column->guess.leaning == Kind::number)
+      return data.wrong_kind(*column, "numeric");
+  }
+  if (contains(said, "More than one row")) return {{}, "the query must give one row"};
+  if (contains(said, "Subquery returns")) return {{}, "the query must give one column"};
+  if (failure.detail.starts_with("Out of Memory"))
+    return {{}, "it needs more memory than there is", "raise --memory-limit"};
+  const bool quotes_data = failure.detail.starts_with("Conversion") && !data.source().show_values;
+  return {{}, "the SQL failed: " + (quotes_data ? "a value cannot be converted" : said)};
+}
+
+}  // namespace tidemark

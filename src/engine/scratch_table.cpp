@@ -1,0 +1,134 @@
+#include "engine/scratch_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+#include "core/json.hpp"
+#include "engine/handle.hpp"
+
+namespace tidemark {
+namespace {
+
+const char* type_name(Storage storage) {
+  return std::array{"BIGINT", "DOUBLE", "VARCHAR"}.at(static_cast<std::size_t>(storage));
+}
+
+std::string no_rows(const std::vector<Storage>& columns) {
+  Names cells;
+  for (const Storage storage : columns)
+    cells.push_back(fmt::format("CAST(NULL AS {}) AS c{}", type_name(storage), cells.size()));
+  return "SELECT " + join(cells, ", ") + " LIMIT 0";
+}
+
+std::string new_table_name() {
+  static std::atomic<std::size_t> count;
+  return fmt::format("tidemark_scratch_{}", ++count);
+}
+
+}  // namespace
+
+ScratchTable::ScratchTable(Engine& engine, const std::string& select) : engine_{engine}, name_{new_table_name()} {
+  engine.run(fmt::format("CREATE TABLE {} AS {}", name_, select));
+}
+
+ScratchTable::~ScratchTable() { duckdb_query(engine_.connection(), ("DROP TABLE " + name_).c_str(), nullptr); }
+
+/// Writes straight into DuckDB's vectors, which is several times faster than appending value by value.
+class TableWriter::Batch {
+ public:
+  Batch(Engine& engine, const std::string& table, const std::vector<Storage>& columns) : columns_{columns} {
+    check(duckdb_appender_create(engine.connection(), nullptr, table.c_str(), &appender_.handle));
+    std::vector<duckdb_logical_type> types;
+    for (idx_t i = 0; i < columns.size(); ++i) types.push_back(duckdb_appender_column_type(appender_.handle, i));
+    chunk_.handle = duckdb_create_data_chunk(types.data(), types.size());
+    for (duckdb_logical_type& type : types) duckdb_destroy_logical_type(&type);
+    reset();
+  }
+
+  void add(ValueRow row) {
+    for (std::size_t i = 0; i < row.size(); ++i) put(i, row[i]);
+    if (++rows_ == capacity_) append();
+  }
+  void flush() {
+    append();
+    check(duckdb_appender_flush(appender_.handle));
+  }
+
+ private:
+  void put(std::size_t column, const Value& value) {
+    const auto& [vector, data] = vectors_[column];
+    if (is_null(value)) {
+      duckdb_vector_ensure_validity_writable(vector);
+      duckdb_validity_set_row_invalid(duckdb_vector_get_validity(vector), rows_);
+    } else if (columns_[column] == Storage::integer) {
+      static_cast<std::int64_t*>(data)[rows_] = std::get<std::int64_t>(value);
+    } else if (columns_[column] == Storage::real) {
+      static_cast<double*>(data)[rows_] = number_of(value).value();
+    } else if (const auto* text = std::get_if<std::string_view>(&value)) {
+      const bool ascii = std::ranges::all_of(*text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
+      if (!ascii && !is_utf8(*text))
+        throw Error{
+            {}, fmt::format("column {} holds bytes that are not UTF-8 text", column + 1), "convert it in the query"};
+      duckdb_vector_assign_string_element_len(vector, rows_, text->empty() ? "" : text->data(), text->size());
+    } else {
+      duckdb_vector_assign_string_element(vector, rows_, text_of(value).c_str());
+    }
+  }
+
+  void append() {
+    duckdb_data_chunk_set_size(chunk_.handle, rows_);
+    check(duckdb_append_data_chunk(appender_.handle, chunk_.handle));
+    reset();
+  }
+  void reset() {
+    duckdb_data_chunk_reset(chunk_.handle);
+    rows_ = 0;
+    vectors_.clear();
+    for (idx_t i = 0; i < columns_.size(); ++i) {
+      duckdb_vector vector = duckdb_data_chunk_get_vector(chunk_.handle, i);
+      vectors_.emplace_back(vector, duckdb_vector_get_data(vector));
+    }
+  }
+  void check(duckdb_state state) const {
+    if (state == DuckDBError) throw QueryError{duckdb_appender_error(appender_.handle)};
+  }
+
+  std::vector<Storage> columns_;
+  Owned<duckdb_appender, duckdb_appender_destroy> appender_;
+  Chunk chunk_;
+  std::vector<std::pair<duckdb_vector, void*>> vectors_;
+  std::size_t rows_ = 0;
+  std::size_t capacity_ = duckdb_vector_size();
+};
+
+TableWriter::TableWriter(Engine& engine, std::vector<Storage> columns)
+    : engine_{engine}, columns_{std::move(columns)}, table_{engine, no_rows(columns_)} {}
+
+TableWriter::~TableWriter() = default;
+
+void TableWriter::add(ValueRow row) {
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    if (row[i].index() > static_cast<std::size_t>(columns_[i]) + 1) widen(i, static_cast<Storage>(row[i].index() - 1));
+  }
+  if (!batch_) batch_ = std::make_unique<Batch>(engine_, table_.name(), columns_);
+  batch_->add(row);
+  ++size_;
+}
+
+const std::string& TableWriter::flush() {
+  if (batch_) batch_->flush();
+  batch_.reset();
+  return table_.name();
+}
+
+void TableWriter::widen(std::size_t column, Storage storage) {
+  const std::string as_text = fmt::format(R"( USING regexp_replace(CAST(c{} AS VARCHAR), '\.0$', ''))", column);
+  engine_.run(fmt::format("ALTER TABLE {} ALTER c{} TYPE {}{}", flush(), column, type_name(storage),
+                          storage == Storage::text ? as_text : ""));
+  columns_[column] = storage;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/value.hpp"
+#include "engine/engine.hpp"
+
+namespace tidemark {
+
+/// A table of the engine's that is dropped with this object. It spills to disk past the memory limit.
+/// Its `rowid` counts its rows in the order in which they came.
+class ScratchTable {
+ public:
+  ScratchTable(Engine& engine, const std::string& select);
+  ScratchTable(const ScratchTable&) = delete;
+  ScratchTable& operator=(const ScratchTable&) = delete;
+  ~ScratchTable();
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+ private:
+  Engine& engine_;
+  std::string name_;
+};
+
+/// From the narrowest to the widest.
+enum class Storage { integer, real, text };
+
+/// Fills a scratch table row by row. Its columns are c0, c1 and so on, and each widens to hold what it is given, since
+/// SQLite's columns may hold anything.
+class TableWriter {
+ public:
+  TableWriter(Engine& engine, std::vector<Storage> columns);
+  TableWriter(const TableWriter&) = delete;
+  TableWriter& operator=(const TableWriter&) = delete;
+  ~TableWriter();
+
+  /// Throws Error for text that is not UTF-8.
+  void add(ValueRow row);
+  /// Makes the rows visible, and returns the table's name.
+  const std::string& flush();
+  [[nodiscard]] Storage storage(std::size_t column) const { return columns_[column]; }
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+ private:
+  class Batch;
+  void widen(std::size_t column, Storage storage);
+
+  Engine& engine_;
+  std::vector<Storage> columns_;
+  ScratchTable table_;
+  std::unique_ptr<Batch> batch_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace tidemark

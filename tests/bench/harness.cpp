@@ -1,0 +1,77 @@
+#include "harness.hpp"
+
+#include <duckdb.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+
+#include "strategy/robust.hpp"
+#include "tidemark/error.hpp"
+
+namespace tidemark {
+
+Cost timed(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return {std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count()};
+}
+
+Cost process(Names words) {
+  std::vector<char*> argv;
+  for (std::string& word : words) argv.push_back(word.data());
+  argv.push_back(nullptr);
+  posix_spawn_file_actions_t quiet;
+  posix_spawn_file_actions_init(&quiet);
+  posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  int status = -1;
+  rusage usage{};
+  Cost cost = timed([&] {
+    pid_t child = 0;
+    if (posix_spawnp(&child, argv[0], &quiet, nullptr, argv.data(), environ) == 0) wait4(child, &status, 0, &usage);
+  });
+  posix_spawn_file_actions_destroy(&quiet);
+  if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) throw Error{{words[0]}, words[1] + " failed"};
+  cost.megabytes = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+  return cost;
+}
+
+void compare(const std::string& name, const Work& subject, const Work& baseline, int rounds) {
+  std::vector<double> ratios;
+  std::vector<double> seconds;
+  double peak = 0;
+  double baseline_peak = 0;
+  for (int round = 0; round < rounds; ++round) {
+    const Cost theirs = baseline();
+    const Cost ours = subject();
+    ratios.push_back(ours.seconds / theirs.seconds);
+    seconds.push_back(ours.seconds);
+    peak = std::max(peak, ours.megabytes);
+    baseline_peak = std::max(baseline_peak, theirs.megabytes);
+  }
+  fmt::print("{:<58} {:5.2f}x  {:8.3f} s{}\n", name, median(ratios), median(seconds),
+             peak > 0 ? fmt::format("  {:.0f} MB (baseline {:.0f} MB)", peak, baseline_peak) : "");
+  std::fflush(stdout);
+}
+
+Cost plain_duckdb(const std::string& sql) { return process({"/proc/self/exe", "sql", sql}); }
+
+void run_sql(const std::string& sql) {
+  duckdb_database database = nullptr;
+  duckdb_connection connection = nullptr;
+  duckdb_result result;
+  duckdb_open(nullptr, &database);
+  duckdb_connect(database, &connection);
+  const std::string failure =
+      duckdb_query(connection, sql.c_str(), &result) == DuckDBError ? duckdb_result_error(&result) : "";
+  duckdb_destroy_result(&result);
+  duckdb_disconnect(&connection);
+  duckdb_close(&database);
+  if (!failure.empty()) throw Error{{}, failure};
+}
+
+}  // namespace tidemark
