@@ -1,5 +1,6 @@
 #include "core/written_time.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -29,7 +30,8 @@ class TimeScanner {
 
  private:
   bool skip(std::string_view any_of) {
-    const std::size_t count = std::min(rest_.find_first_not_of(any_of), rest_.size());
+    std::size_t count = 0;
+    while (count < rest_.size() && std::ranges::count(any_of, rest_[count]) > 0) ++count;
     rest_.remove_prefix(count);
     return count > 0;
   }
@@ -45,10 +47,11 @@ class TimeScanner {
     return count;
   }
   int number(std::size_t least, std::size_t most) {
-    const std::size_t count = std::min(digits_ahead(), most);
-    require(count >= least);
+    std::size_t count = 0;
     int value = 0;
-    for (const char digit : rest_.substr(0, count)) value = value * 10 + (digit - '0');
+    for (; count < most && count < rest_.size() && is_digit(rest_[count]); ++count)
+      value = value * 10 + (rest_[count] - '0');
+    require(count >= least);
     rest_.remove_prefix(count);
     return value;
   }

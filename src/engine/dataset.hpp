@@ -69,6 +69,8 @@ class Dataset {
   [[nodiscard]] std::string rows() const;
   /// The same, from a subquery that has each column's `cell`.
   [[nodiscard]] std::string typed_rows(const std::string& cells) const;
+  /// SQL that makes the column's value from its cell.
+  [[nodiscard]] std::string typed(const Column& column) const;
   /// SQL for the column's instants, in Unix milliseconds. Throws Error if it holds none.
   [[nodiscard]] std::string millis(const Column& column) const;
   /// The error for a column that is not `wanted`, such as "numeric".
@@ -91,7 +93,7 @@ class Dataset {
   void guess_all();
   void set_guess(Column& column);
   void examine(Column& column, const Use& use);
-  [[nodiscard]] std::string typed(const Column& column) const;
+
   [[nodiscard]] std::string parsed_millis(const Column& column) const;
   [[nodiscard]] std::string breaks_guess(const Column& column, const Use& use) const;
   [[nodiscard]] std::string all_empty() const;

@@ -153,6 +153,7 @@ Engine::Engine(const EngineOptions& options, const Zone& zone) : handles_{std::m
   }
   duckdb_connect(handles_->database.handle, &handles_->connection.handle);
   run("SET TimeZone = " + sql_text(zone.name()));
+  run("SET streaming_buffer_size = '32MB'");  // With the default, the other threads wait for the reader.
   if (options.progress) {
     run("SET enable_progress_bar = true");
     run("SET enable_progress_bar_print = false");

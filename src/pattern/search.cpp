@@ -31,15 +31,6 @@ std::vector<Condition> conditions_of(const Pattern& pattern) {
   return conditions;
 }
 
-/// Numbers sort much faster than their labels.
-std::string sortable(const Column& column) {
-  if (column.stored_type == "BIGINT" || column.stored_type == "INTEGER")
-    return "CAST(" + column.value() + " AS BIGINT)";
-  if (column.stored_type.empty() && column.kind() == Kind::number && !column.guess.huge && !column.guess.non_finite)
-    return column.value();
-  return "coalesce(" + column.label() + ", '')";
-}
-
 /// Places a failure at the condition that fails alone.
 [[noreturn]] void blame(Dataset& data, const Pattern& pattern, const QueryError& failure) {
   for (const Condition& condition : conditions_of(pattern)) {
@@ -86,8 +77,8 @@ bool Search::load() {
   Names bits;
   try {
     selected.push_back(fmt::format("CAST({} AS BIGINT) AS at_time", binder.millis(pattern_.time_column)));
-    for (std::size_t i = 0; i < pattern_.key.size(); ++i)
-      selected.push_back(fmt::format("{} AS key{}", sortable(binder.key(pattern_.key[i])), i));
+    for (const std::string& name : pattern_.key) binder.key(name);
+
     for (const Condition& condition : conditions_of(pattern_)) {
       const std::string test = "CASE WHEN " + binder.condition(condition.sql);
       if (condition.bit == 0) selected.push_back(test + " THEN true ELSE false END AS is_event");
@@ -96,7 +87,9 @@ bool Search::load() {
     selected.push_back(join(bits, " + ") + " AS bits");
     selected.push_back("(" + join(data_.faults(usage), ") OR (") + ") AS is_faulty");
     for (const Column& column : data_.columns()) {
-      if (options_.keep_rows) selected.push_back(column.cell());
+      if (options_.keep_rows ||
+          std::ranges::count(pattern_.key, &column, [&](const auto& name) { return data_.find(name); }) > 0)
+        selected.push_back(column.cell());
     }
     table_ = std::make_unique<ScratchTable>(data_.engine(),
                                             fmt::format("SELECT {} FROM {}", join(selected, ", "), data_.rows()));
@@ -118,38 +111,64 @@ bool Search::load() {
   return true;
 }
 
+/// Time, row and bits, key by key. Text sorts several times slower than numbers, so the keys are numbered, and each
+/// one's labels come once, in a row of their own before its events.
+std::string Search::sorted_events(std::optional<ScratchTable>& keys) const {
+  if (pattern_.key.empty()) return "SELECT at_time, rowid, bits FROM " + chosen() + " ORDER BY 1, 2";
+  Names cells;
+  Names values;
+  Names labels;
+  Names equal;
+  for (const std::string& name : pattern_.key) {
+    const Column& column = data_.column(name);
+    if (!is_one_of(column.cell(), cells)) cells.push_back(column.cell());
+    if (values.size() < cells.size()) values.push_back(data_.typed(column) + " AS " + column.value());
+    labels.push_back(fmt::format("coalesce({}, '') AS \"tidemark:label{}\"", column.label(), labels.size()));
+    equal.push_back(fmt::format("e.{0} IS NOT DISTINCT FROM k.{0}", column.cell()));
+  }
+  Names names;
+  for (std::size_t i = 0; i < labels.size(); ++i) names.push_back(fmt::format("\"tidemark:label{}\"", i));
+  // Cells such as 7 and 7.0 have one label, and so one number.
+  keys.emplace(
+      data_.engine(),
+      fmt::format(
+          "SELECT {0}, {1}, CAST(dense_rank() OVER (ORDER BY {1}) AS INTEGER) AS number FROM (SELECT *, {2} FROM "
+          "(SELECT *, {3} FROM (SELECT DISTINCT {0} FROM {4})))",
+          join(cells, ", "), join(names, ", "), join(labels, ", "), join(values, ", "), chosen()));
+  return fmt::format(
+      "SELECT * EXCLUDE (number) FROM (SELECT number, at_time, place, bits FROM (SELECT rowid AS place, * FROM {0}) e "
+      "JOIN {1} k ON {2} "
+      "UNION ALL BY NAME SELECT number, {3} AS at_time, -1 AS place, {4} FROM {1}) ORDER BY number, at_time, place",
+      chosen(), keys->name(), join(equal, " AND "), -(1LL << 62), join(names, ", "));
+}
+
 void Search::run(const std::function<void(const Names&, const Found&)>& on_found,
                  const std::function<void(const Names&, TimeRange)>& on_key) {
   const Timestamp horizon = std::min(options_.until, std::max(options_.complete_through, newest_));
   Names key(pattern_.key.size());
-  std::vector<Value> current(key.size());  // Its texts are those in `key`.
-  TimeRange seen;
+  std::optional<TimeRange> seen;
   Automaton automaton{pattern_, options_.unfinished, [&](const Found& found) { on_found(key, found); }};
   const auto end_key = [&] {
-    if (events_ == 0) return;
-    automaton.finish(horizon);
-    if (on_key) on_key(key, seen);
+    if (seen) automaton.finish(horizon);
+    if (seen && on_key) on_key(key, *seen);
+    seen.reset();
   };
   const auto take = [&](const RowView& row) {
-    bool same = events_ > 0;
-    for (std::size_t i = 0; same && i < key.size(); ++i) same = row.value(i) == current[i];
-    if (!same) end_key();
-    for (std::size_t i = 0; !same && i < key.size(); ++i) {
-      key[i] = text_of(row.value(i));
-      current[i] = row.text(i) ? Value{std::string_view{key[i]}} : row.value(i);
+    const auto integer = [&](std::size_t column) { return std::get<std::int64_t>(row.value(column)); };
+    if (integer(1) < 0) {
+      end_key();
+      for (std::size_t i = 0; i < key.size(); ++i) key[i] = text_of(row.value(3 + i));
+      return;
     }
-    const auto integer = [&](std::size_t column) { return std::get<std::int64_t>(row.value(key.size() + column)); };
-    seen.to = from_millis(integer(0));
-    if (!same) seen.from = seen.to;
-    automaton.feed({seen.to, static_cast<std::uint64_t>(integer(2)), integer(1)});
+    const Timestamp time = from_millis(integer(0));
+    seen = {seen ? seen->from : time, time};
+    automaton.feed({time, static_cast<std::uint64_t>(integer(2)), integer(1)});
     ++events_;
   };
 
-  std::string order;
-  for (std::size_t i = 0; i < key.size(); ++i) order += fmt::format("key{}, ", i);
   try {
-    data_.engine().stream(
-        fmt::format("SELECT {0}at_time, rowid, bits FROM {1} ORDER BY {0}at_time, rowid", order, chosen()), take);
+    std::optional<ScratchTable> keys;
+    data_.engine().stream(sorted_events(keys), take);
     end_key();
   } catch (const Explosion& explosion) {
     Tags named;

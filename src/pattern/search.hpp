@@ -35,6 +35,7 @@ class Search {
  private:
   [[nodiscard]] bool load();
   [[nodiscard]] std::string chosen() const;
+  [[nodiscard]] std::string sorted_events(std::optional<ScratchTable>& keys) const;
 
   Dataset& data_;
   const Pattern& pattern_;

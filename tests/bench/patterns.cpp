@@ -11,7 +11,7 @@ namespace {
 // In no order. Each of 10,000 users tries about once in two seconds, and one try in ten fails.
 constexpr const char* k_logins = R"(
 COPY (SELECT i AS id, TIMESTAMP '2026-03-09' + to_milliseconds(CAST(hash(i, 't') % ({0} // 5) AS BIGINT)) AS time,
-             'user' || hash(i, 'u') % 10000 AS user, CASE WHEN hash(CAST(i AS VARCHAR)) % 10 = 0 THEN 'fail' ELSE 'ok' END AS result
+             'user' || hash(i, 'u') % 10000 AS user, CASE WHEN hash(hash(i) + 1 :: HUGEINT) % 10 = 0 THEN 'fail' ELSE 'ok' END AS result
       FROM range({0}) AS rows(i)) TO '{1}')";
 
 constexpr const char* k_lag_query = R"(

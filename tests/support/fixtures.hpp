@@ -62,9 +62,9 @@ void record_days(const std::string& metric, int first_day, const std::vector<dou
 
 }  // namespace tidemark
 
-#define CHECK_SAYS(text, part)                    \
-  do {                                            \
-    const std::string& output_text = (text);      \
-    CAPTURE(output_text);                         \
-    CHECK(tidemark::contains(output_text, part)); \
+#define CHECK_SAYS(text, part)                             \
+  do {                                                     \
+    const std::string output_text{std::string_view{text}}; \
+    CAPTURE(output_text);                                  \
+    CHECK(tidemark::contains(output_text, part));          \
   } while (false)
