@@ -5,10 +5,11 @@ tidemark_unite(tidemark_library)
 add_library(tidemark::tidemark ALIAS tidemark_library)
 set_target_properties(tidemark_library PROPERTIES OUTPUT_NAME tidemark)
 target_include_directories(tidemark_library PUBLIC "${PROJECT_SOURCE_DIR}/include" PRIVATE .)
+target_compile_definitions(tidemark_library PRIVATE TIDEMARK_VERSION="${PROJECT_VERSION}")
 target_compile_features(tidemark_library PUBLIC cxx_std_20)
 target_link_libraries(tidemark_library PRIVATE
-  cctz::cctz CURL::libcurl DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv nlohmann_json::nlohmann_json SQLite::SQLite3
-  Threads::Threads ZLIB::ZLIB
+  cctz::cctz CURL::libcurl DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv MariaDB::client nlohmann_json::nlohmann_json
+  PostgreSQL::PostgreSQL pugixml::pugixml SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
   $<IF:$<TARGET_EXISTS:NLopt::nlopt>,NLopt::nlopt,NLopt::nlopt_cxx>
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

@@ -20,7 +20,8 @@ class Repository {
     Point point;
   };
 
-  /// `location` is `memory:`, a path that ends in .json, or any other path, for SQLite. A missing one is an Error.
+  /// `location` is `memory:`, a postgresql:// URL, a path that ends in .json, or any other path, for SQLite.
+  /// A missing one is an Error.
   [[nodiscard]] static Repository open(const std::string& location);
   [[nodiscard]] static Repository open_or_create(const std::string& location);
 

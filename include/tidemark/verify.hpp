@@ -28,6 +28,7 @@ struct VerifyOptions {
   std::map<std::string, std::vector<std::string>> reading_options{};
   std::string memory_limit{};
   std::size_t threads = 0;
+  std::optional<std::chrono::milliseconds> timeout{};
   /// Called from another thread during a long scan, with the share done, and with 1 at its end.
   std::function<void(double)> progress{};
 };

@@ -1,4 +1,5 @@
 #include "analyzer/analyzer.hpp"
+#include "engine/sql.hpp"
 
 #include <fmt/core.h>
 
@@ -9,6 +10,19 @@ namespace tidemark {
 
 Measurement Measurement::of(double value) {
   return std::isfinite(value) ? Measurement{.value = value} : undefined("the result is not a finite number");
+}
+
+std::string Scope::counts_of(const std::string& number) const {
+  return fmt::format(
+      "(SELECT {0}, x, CAST(count(*) AS DOUBLE PRECISION) AS n FROM (SELECT {0}, {1} AS x FROM {2}) AS numbers "
+      "WHERE x IS NOT NULL GROUP BY {0}, x) AS counts",
+      keys, number, rows);
+}
+
+Plan by_own_query(Plan plan, std::function<std::string(const Scope&)> query) {
+  return {.query = std::move(query), .finish = [finish = std::move(plan.finish)](const State& state) {
+            return finish({.cells = state.rows.empty() ? Row{} : state.rows[0]});
+          }};
 }
 
 std::vector<const Column*> Binding::keys() {
@@ -26,7 +40,7 @@ std::string Binding::any_number(const std::string& name) {
   } else if (column.kind() != Kind::number) {
     throw data().wrong_kind(column, "numeric");
   }
-  return "CAST(" + column.value() + " AS DOUBLE)";
+  return sql_double(column.value());
 }
 
 std::string Binding::number(const std::string& name) {
@@ -35,7 +49,7 @@ std::string Binding::number(const std::string& name) {
   if (!column.guess.non_finite) return value;
   // Kept from the aggregates, where one NaN would throw and take the other metrics with it.
   non_finite_.push_back(&column);
-  return fmt::format("CASE WHEN isfinite({0}) THEN {0} END", value);
+  return fmt::format("CASE WHEN {} THEN {} END", dialect().is_finite(value), value);
 }
 
 std::string Binding::text(const std::string& name) {

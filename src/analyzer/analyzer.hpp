@@ -26,7 +26,22 @@ struct Measurement {
 };
 
 /// How an aggregate folds values. All skip nulls. The planner spells them in the engine's dialect.
-enum class Fold { count, sum, min, max, mean, variance, correlation, distinct, entropy, quantile, data_quantile };
+enum class Fold {
+  count,
+  sum,
+  min,
+  max,
+  mean,
+  variance,
+  correlation,
+  distinct,
+  entropy,
+  quantile,
+  data_quantile,
+  // Only as the parts of others. The centre is the mean, and exactly so for a constant.
+  centre,
+  covariance
+};
 
 struct Aggregate {
   Fold fold;
@@ -53,10 +68,13 @@ struct FrequencyRequest {
 
 /// The rows that pass the metric's filter, for an analyzer's own query.
 struct Scope {
-  std::string rows;     ///< A subquery.
+  std::string rows;     ///< A subquery, with an alias.
   std::string keys;     ///< The columns of `rows` that tell periods and segments apart. They are never null.
   std::string no_keys;  ///< Values for `keys` that stand for a group without rows.
   bool grouped = false;
+
+  /// A subquery of the keys, each `x` that the number takes, and `n` for how often.
+  [[nodiscard]] std::string counts_of(const std::string& number) const;
 };
 
 /// What the engine found for one group. A group without rows has only nulls, zeros and no rows.
@@ -76,15 +94,22 @@ struct Plan {
   std::optional<FrequencyRequest> frequencies{};
   /// Must select the keys, then only DOUBLE and VARCHAR columns.
   std::function<std::string(const Scope&)> query{};
+  bool query_is_correlated = false;  ///< Some engines then need it once for each group.
   std::function<Measurement(const State&)> finish{};
   std::string offending{};  ///< For a rule about single rows: SQL that holds where a row breaks it.
+  /// Whether a state that was merged from earlier nights' is still what a scan would give. Null if it always is.
+  std::function<bool(const State&)> is_current{};
 };
+
+/// Gives the plan's aggregates by a query of its own, for an engine in whose shared scan they have no place.
+[[nodiscard]] Plan by_own_query(Plan plan, std::function<std::string(const Scope&)> query);
 
 /// What a metric may depend on beside its rows.
 struct Surroundings {
   Timestamp now;
   /// Opens a second dataset in the same engine.
   std::function<Dataset&(const std::string& path)> open;
+  bool of_part = false;  ///< The dataset is one file of several, and its state will be kept.
 };
 
 /// Ties a metric to a dataset.
@@ -96,6 +121,8 @@ class Binding : public Binder {
   [[nodiscard]] const Metric& metric() const { return metric_; }
   [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
   [[nodiscard]] const std::string& name(std::size_t position = 0) const { return metric_.columns()[position]; }
+
+  [[nodiscard]] const Dialect& dialect() const { return data().dialect(); }
 
   /// The metric's columns as keys; all of the dataset's if it names none.
   std::vector<const Column*> keys();
@@ -117,9 +144,13 @@ class Binding : public Binder {
   std::string undefined_;
 };
 
+/// Whether the states of several files make that of them all. The rows of a plan's own query are then put together.
+enum class Merges { no, yes };
+
 struct Analyzer {
   std::string_view type;
   Plan (*plan)(Binding&);
+  Merges merges = Merges::no;
 };
 
 // A new analyzer is a function in one of these families, and a row in core/catalog.cpp.

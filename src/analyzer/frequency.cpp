@@ -87,11 +87,13 @@ Plan mutual_information(Binding& with) {
   return {.query =
               [a = with.key(with.name(0)).value(), b = with.key(with.name(1)).value()](const Scope& scope) {
                 return fmt::format(
-                    "SELECT {0}, sum(n / total * ln(n * total / (na * nb))) FROM (SELECT {0}, n, sum(n) OVER "
-                    "(PARTITION BY {0}) AS total, "
-                    "sum(n) OVER (PARTITION BY {0}, a) AS na, sum(n) OVER (PARTITION BY {0}, b) AS nb FROM "
-                    "(SELECT {0}, a, b, CAST(count(*) AS DOUBLE) AS n FROM (SELECT {0}, {1} AS a, {2} AS b FROM {3}) "
-                    "WHERE a IS NOT NULL AND b IS NOT NULL GROUP BY {0}, a, b)) GROUP BY {0}",
+                    R"(SELECT {0}, sum(n / total * ln(n * total / (na * nb)))
+FROM (SELECT {0}, n, sum(n) OVER (PARTITION BY {0}) AS total,
+             sum(n) OVER (PARTITION BY {0}, a) AS na, sum(n) OVER (PARTITION BY {0}, b) AS nb
+      FROM (SELECT {0}, a, b, CAST(count(*) AS DOUBLE PRECISION) AS n
+            FROM (SELECT {0}, {1} AS a, {2} AS b FROM {3}) AS pairs
+            WHERE a IS NOT NULL AND b IS NOT NULL GROUP BY {0}, a, b) AS counts) AS margins
+GROUP BY {0})",
                     scope.keys, a, b, scope.rows);
               },
           .finish =

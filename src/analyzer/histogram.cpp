@@ -18,15 +18,16 @@ Node bin(double count, double total) {
 }
 
 /// Rows of label, weight, number of labels and total weight, for the `most` heaviest labels.
-std::string heaviest(const Scope& scope, const std::string& label, const std::string& weight, std::size_t most) {
-  return fmt::format(
-      "SELECT {0}, label, n, bins, total FROM (SELECT *, CAST(count(*) OVER (PARTITION BY {0}) AS DOUBLE) AS bins, "
-      "sum(n) OVER (PARTITION BY {0}) AS total, row_number() OVER (PARTITION BY {0} ORDER BY n DESC, label) AS place "
-      "FROM "
-      "(SELECT {0}, label, coalesce(CAST(sum(weight) AS DOUBLE), 0) AS n FROM (SELECT {0}, {1} AS label, {2} AS weight "
-      "FROM {3}) "
-      "WHERE label IS NOT NULL GROUP BY {0}, label)) WHERE place <= {4} ORDER BY place",
-      scope.keys, label, weight, scope.rows, most);
+std::string heaviest(const Scope& scope, const Dialect& dialect, const std::string& label, const std::string& weight,
+                     std::size_t most) {
+  return fmt::format(R"(SELECT {0}, label, n, bins, total
+FROM (SELECT *, count(*) OVER (PARTITION BY {0}) AS bins, sum(n) OVER (PARTITION BY {0}) AS total,
+             row_number() OVER (PARTITION BY {0} ORDER BY n DESC, {5}) AS place
+      FROM (SELECT {0}, label, coalesce(CAST(sum(weight) AS DOUBLE PRECISION), 0) AS n
+            FROM (SELECT {0}, {1} AS label, {2} AS weight FROM {3}) AS weights
+            WHERE label IS NOT NULL GROUP BY {0}, label) AS counts) AS ranked
+WHERE place <= {4} ORDER BY place)",
+                     scope.keys, label, weight, scope.rows, most, spell(dialect.by_bytes, "label"));
 }
 
 Plan histogram(Binding& with) {
@@ -34,7 +35,8 @@ Plan histogram(Binding& with) {
   const Node& summed = with.metric().option("sum_column");
   const std::string weight = summed.is_null() ? "1" : with.number(summed.text());
   const auto most = static_cast<std::size_t>(with.metric().option("max_detail_bins").number());
-  return {.query = [=](const Scope& scope) { return heaviest(scope, label, weight, most); },
+  return {.query = [=, &dialect = with.dialect()](
+                       const Scope& scope) { return heaviest(scope, dialect, label, weight, most); },
           .finish =
               [](const State& state) {
                 const double bins = state.rows.empty() ? 0 : state.rows[0][2].number();
@@ -89,8 +91,9 @@ Plan with_edges(const std::string& x, const Node::List& given, bool overflow) {
   return {.query =
               [=](const Scope& scope) {
                 return fmt::format(
-                    "SELECT {0}, CAST({1} AS DOUBLE) AS bin, CAST(count(*) AS DOUBLE) FROM (SELECT {0}, {2} AS x FROM "
-                    "{3}) GROUP BY {0}, bin",
+                    R"(SELECT {0}, bin, count(*)
+FROM (SELECT {0}, CAST({1} AS DOUBLE PRECISION) AS bin FROM (SELECT {0}, {2} AS x FROM {3}) AS numbers) AS binned
+GROUP BY {0}, bin)",
                     scope.keys, index, x, scope.rows);
               },
           .finish = [=](const State& state) { return binned(edges, state.rows, overflow); }};
@@ -101,14 +104,14 @@ Plan with_equal_bins(const std::string& x, double count, bool overflow) {
               [=](const Scope& scope) {
                 // Division can land a value one bin off the edges that are reported, so the edges have the last word.
                 return fmt::format(
-                    "WITH ends AS (SELECT {0}, min({1}) AS low, max({1}) AS high, (max({1}) - min({1})) / {3} AS width "
-                    "FROM {2} GROUP BY {0}) "
-                    "SELECT {0}, CASE WHEN x IS NULL THEN NULL WHEN width = 0 THEN 0 WHEN x < low + near * width THEN "
-                    "near - 1 "
-                    "WHEN near + 1 < {3} AND x >= low + (near + 1) * width THEN near + 1 ELSE near END AS bin, "
-                    "CAST(count(*) AS DOUBLE), min(low), min(high) "
-                    "FROM (SELECT *, least(floor((x - low) / width), {3} - 1) AS near FROM (SELECT {0}, {1} AS x FROM "
-                    "{2}) JOIN ends USING ({0})) GROUP BY {0}, bin",
+                    R"(WITH ends AS (
+  SELECT {0}, min({1}) AS low, max({1}) AS high, (max({1}) - min({1})) / {3} AS width FROM {2} GROUP BY {0})
+SELECT {0}, bin, count(*), min(low), min(high)
+FROM (SELECT *, CASE WHEN x IS NULL THEN NULL WHEN width = 0 THEN 0 WHEN x < low + near * width THEN near - 1
+                     WHEN near + 1 < {3} AND x >= low + (near + 1) * width THEN near + 1 ELSE near END AS bin
+      FROM (SELECT *, least(floor((x - low) / nullif(width, 0)), {3} - 1) AS near
+            FROM (SELECT {0}, {1} AS x FROM {2}) AS numbers JOIN ends USING ({0})) AS divided) AS binned
+GROUP BY {0}, bin)",
                     scope.keys, x, scope.rows, count);
               },
           .finish =
@@ -135,8 +138,7 @@ Plan histogram_binned(Binding& with) {
 Plan data_type(Binding& with) {
   const std::string text = with.inspect(with.data().column(with.name()), {.as_key = true}).label(true);
   const auto matching = [&](const char* pattern) {
-    return Aggregate{Fold::count,
-                     fmt::format("CASE WHEN regexp_full_match({}, {}) THEN 1 END", text, sql_text(pattern))};
+    return Aggregate{Fold::count, "CASE WHEN " + with.dialect().matches(text, pattern) + " THEN 1 END"};
   };
   return {.aggregates = {{Fold::count, "1"},
                          {Fold::count, text},
@@ -162,14 +164,12 @@ Plan number_distribution(const std::string& x) {
   return {.query =
               [x](const Scope& scope) {
                 return fmt::format(
-                    "SELECT {0}, max(x) AS top, sum(n) FROM (SELECT *, CASE WHEN count(*) OVER (PARTITION BY {0}) <= "
-                    "{3} THEN x ELSE "
-                    "ceil(sum(n) OVER (PARTITION BY {0} ORDER BY x) * {3} / sum(n) OVER (PARTITION BY {0})) END AS "
-                    "step FROM "
-                    "(SELECT {0}, x, CAST(count(*) AS DOUBLE) AS n FROM (SELECT {0}, {1} AS x FROM {2}) WHERE x IS NOT "
-                    "NULL GROUP BY {0}, x)) "
-                    "GROUP BY {0}, step ORDER BY top",
-                    scope.keys, x, scope.rows, k_distribution_steps);
+                    R"(SELECT {0}, max(x) AS top, sum(n)
+FROM (SELECT *, CASE WHEN count(*) OVER (PARTITION BY {0}) <= {2} THEN x
+                ELSE ceil(sum(n) OVER (PARTITION BY {0} ORDER BY x) * {2} / sum(n) OVER (PARTITION BY {0})) END AS step
+      FROM {1}) AS steps
+GROUP BY {0}, step ORDER BY top)",
+                    scope.keys, scope.counts_of(x), k_distribution_steps);
               },
           .finish =
               [](const State& state) {
@@ -184,8 +184,8 @@ Plan number_distribution(const std::string& x) {
 Plan distribution(Binding& with) {
   const Column& column = with.key(with.name());
   if (column.kind() == Kind::number) return number_distribution(with.number(with.name()));
-  return {.query = [label = column.label()](
-                       const Scope& scope) { return heaviest(scope, label, "1", k_distribution_values); },
+  return {.query = [label = column.label(), &dialect = with.dialect()](
+                       const Scope& scope) { return heaviest(scope, dialect, label, "1", k_distribution_values); },
           .finish =
               [](const State& state) {
                 if (state.rows.empty()) return Measurement::undefined(k_no_values);

@@ -29,14 +29,10 @@ class Attempt {
   }
 
   std::optional<std::vector<Measured>> run() {
-    Planner::SharedScan scan;
-    scan.add("count(*)");
-    scan.add_grouping({});
     std::vector<std::size_t> audit;
-    for (const std::string& aggregate : data_.audit(usage_)) audit.push_back(scan.add(aggregate));
-    for (Task& task : tasks_) enlist(task, scan);
+    const Planner::SharedScan scan = shared_scan(audit);
     try {
-      const Table table = data_.engine().query(planner_.render(scan));
+      const Table table = data_.query(planner_.render(scan));
       if (refuse_crowded(scan, table) || settle(scan, table, audit)) return std::nullopt;
       for (Task& task : tasks_) read_scan(task, scan, table);
     } catch (const QueryError& failure) {
@@ -57,6 +53,21 @@ class Attempt {
     return std::move(results_);
   }
 
+  Names statements() {
+    for (const Measured& result : results_) {
+      if (result.error) throw Error{*result.error};
+    }
+    std::vector<std::size_t> audit;
+    Names all{planner_.render(shared_scan(audit))};
+    for (const Task& task : tasks_) {
+      const Job& job = task.job;
+      Names own = job.plan.query ? own_queries(task) : Names{};
+      if (job.plan.frequencies && !planner_.counts_in_scan(job)) own.push_back(planner_.frequency_query(job));
+      std::ranges::copy_if(own, std::back_inserter(all), [&](const std::string& sql) { return !is_one_of(sql, all); });
+    }
+    return all;
+  }
+
  private:
   /// A job's cells in the shared scan are its plan's aggregates, one for each column that may not be finite, and then
   /// whatever serves its frequencies.
@@ -71,6 +82,15 @@ class Attempt {
     [[nodiscard]] std::size_t first_count() const { return job.plan.aggregates.size() + job.non_finite.size(); }
   };
 
+  Planner::SharedScan shared_scan(std::vector<std::size_t>& audit) {
+    Planner::SharedScan scan;
+    scan.add("count(*)");
+    scan.add_grouping({});
+    for (const std::string& aggregate : data_.audit(usage_)) audit.push_back(scan.add(aggregate));
+    for (Task& task : tasks_) enlist(task, scan);
+    return scan;
+  }
+
   void enlist(Task& task, Planner::SharedScan& scan) const {
     const Job& job = task.job;
     task.grouping = scan.add_grouping(job.by);
@@ -80,7 +100,8 @@ class Attempt {
     };
     for (const Aggregate& aggregate : job.plan.aggregates) add(aggregate);
     for (const Column* column : job.non_finite)
-      add({Fold::count, fmt::format("CASE WHEN NOT isfinite({}) THEN 1 END", column->value())});
+      add({Fold::count,
+           fmt::format("CASE WHEN NOT {} THEN 1 END", data_.dialect().is_finite(sql_double(column->value())))});
     if (!job.plan.frequencies) return;
     const std::string value = job.plan.frequencies->columns[0]->key();
     if (planner_.counts_in_scan(job)) {
@@ -101,7 +122,7 @@ class Attempt {
       scan.add("count(*)");
       enlist(task, scan);
       try {
-        (void)data_.engine().query(planner_.render(scan, dry));
+        (void)data_.query(planner_.render(scan, dry));
       } catch (const QueryError& failure) {
         refused_.emplace(task.request, explain_failure(failure, data_, task.job.used));
       }
@@ -191,15 +212,24 @@ class Attempt {
       if (rows == state.number(at + 1)) return;
     }
     const std::string sql = planner_.frequency_query(task.job);
-    if (!counts_.contains(sql)) counts_[sql] = data_.engine().query(sql);
+    if (!counts_.contains(sql)) counts_[sql] = data_.query(sql);
     distribute(task, counts_[sql], [](State& state, const Row& row) {
       state.frequencies = {row[0].number_or(0), row[1].number(), row[2].number(), row[3].number_or(0)};
     });
   }
 
+  [[nodiscard]] Names own_queries(const Task& task) const {
+    const Job& job = task.job;
+    const Scope all = planner_.scope(job);
+    if (!job.plan.query_is_correlated || data_.dialect().correlates || !all.grouped) return {job.plan.query(all)};
+    Names queries{job.plan.query(planner_.scope(job, {k_no_group, Names(job.by.size())}))};
+    for (const auto& [group, state] : task.states) queries.push_back(job.plan.query(planner_.scope(job, group)));
+    return queries;
+  }
+
   void run_own_query(Task& task) {
-    distribute(task, data_.engine().query(task.job.plan.query(planner_.scope(task.job))),
-               [](State& state, Row row) { state.rows.push_back(std::move(row)); });
+    for (const std::string& sql : own_queries(task))
+      distribute(task, data_.query(sql), [](State& state, Row row) { state.rows.push_back(std::move(row)); });
   }
 
   void finish(const Task& task) {
@@ -236,12 +266,15 @@ class Attempt {
 Measurer::Measurer(Dataset& data, MeasureOptions options)
     : data_{data},
       options_{std::move(options)},
-      surroundings_{options_.now, [this](const std::string& path) -> Dataset& { return open(path); }} {}
+      surroundings_{options_.now, [this](const std::string& path) -> Dataset& { return open(path); },
+                    options_.of_part} {}
 
 Dataset& Measurer::open(const std::string& path) {
   if (!others_.contains(path)) {
     Source source = data_.source();  // It likely comes from the same exporter, but has its own shape.
-    source.path = expand_date(path, data_.engine().zone(), options_.date);
+    const bool names_table = data_.format() == Format::table;
+    source.query.clear();
+    (names_table ? source.table : source.path) = expand_date(path, data_.engine().zone(), options_.date);
     source.opened = nullptr;
     source.delimiter = 0;
     source.skip.reset();
@@ -264,13 +297,17 @@ std::vector<Measured> Measurer::measure(const std::vector<Request>& requests) {
   }
 }
 
+Names Measurer::explain(const std::vector<Request>& requests) {
+  std::map<std::size_t, Error> refused;
+  return Attempt{data_, options_, surroundings_, requests, refused}.statements();
+}
+
 Names Measurer::examples(const Request& request, const Names& segment, std::size_t most) {
   Usage usage;
   const Job job = bind_request(data_, request, surroundings_, usage);
-  if (job.plan.offending.empty()) return {};
+  if (job.plan.offending.empty() || data_.dialect().is_remote) return {};  // Rows stay where they are.
   Names examples;
-  for (const Row& row :
-       data_.engine().query(Planner{data_, options_.slicing, usage}.examples_query(job, segment, most))) {
+  for (const Row& row : data_.query(Planner{data_, options_.slicing, usage}.examples_query(job, segment, most))) {
     Names cells;
     for (std::size_t i = 0; i < std::min<std::size_t>(job.used.size(), 6); ++i) {
       cells.push_back(job.used[i]->name + (row[i + 1].is_null() ? " is empty" : " = " + excerpt(row[i + 1].text())));
@@ -280,11 +317,13 @@ Names Measurer::examples(const Request& request, const Names& segment, std::size
   return examples;
 }
 
-void check_measurable(const Metric& metric, const Location& where, const std::function<Engine&()>& engine) {
+void check_measurable(const Metric& metric, const Location& where, const Source& source,
+                      const std::function<Engine&()>& engine) {
   if (find_implementation(metric) == nullptr) {
     throw UsageError{where, metric.text() + " can be stored and copied, but not measured",
                      "use histogram_binned or approx_quantiles"};
   }
+  if (source.is_remote()) return;
   if (!metric.where().empty()) check_sql(engine(), "where", metric.where(), where);
   for (const AnalyzerOption& option : metric.analyzer()->options) {
     const std::string text = option.type == OptionType::sql ? metric.option(option.name).text() : "";

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analyzer/analyzer.hpp"
+#include "analyzer/slicing.hpp"
 
 namespace tidemark {
 
@@ -15,13 +16,6 @@ constexpr std::size_t k_max_groups = 2'000'000;  ///< Periods times segments.
 struct Request {
   Metric metric;
   Names by{};  ///< One value for each combination of these columns' values.
-};
-
-/// Splits the rows into periods by a column of times.
-struct Slicing {
-  std::string time_column;
-  Duration period;
-  TimeRange range{};  ///< Other rows are left out.
 };
 
 struct Group {
@@ -51,6 +45,7 @@ struct MeasureOptions {
   std::optional<Slicing> slicing{};
   /// For patterns: the rows tell all that happened up to here.
   Timestamp complete_through = Timestamp::max();
+  bool of_part = false;  ///< Gives each group's mergeable state, as a structure, in place of its value.
 };
 
 /// Measures metrics on one dataset, in as few scans as they allow.
@@ -60,6 +55,8 @@ class Measurer {
 
   /// One result for each request. One metric's error spares the others; a faulty file or time column throws Error.
   [[nodiscard]] std::vector<Measured> measure(const std::vector<Request>& requests);
+  /// The statements that `measure` would run. Throws Error for any metric that cannot be measured.
+  [[nodiscard]] Names explain(const std::vector<Request>& requests);
   /// Up to `most` rows of the segment that break a rule about single rows, for people. Costs a scan.
   [[nodiscard]] Names examples(const Request& request, const Names& segment, std::size_t most);
 
@@ -72,7 +69,9 @@ class Measurer {
   std::map<std::string, std::unique_ptr<Dataset>> others_;
 };
 
-/// Throws UsageError at `where` if the metric cannot be measured, or its SQL or pattern is malformed. Reads no data.
-void check_measurable(const Metric& metric, const Location& where, const std::function<Engine&()>& engine);
+/// Throws UsageError at `where` if the metric cannot be measured, or its SQL or pattern is malformed. Reads no data,
+/// and so leaves SQL that is for another engine to that one.
+void check_measurable(const Metric& metric, const Location& where, const Source& source,
+                      const std::function<Engine&()>& engine);
 
 }  // namespace tidemark

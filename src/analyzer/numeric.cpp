@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -58,14 +59,36 @@ Plan ratio_of_sums(Binding& with) {
           }};
 }
 
+/// For a plan of one number's quantiles. An engine that has only sketches finds the exact ones by counting.
+Plan exactly(const Binding& with, Plan plan) {
+  if (with.dialect().quantile != nullptr) return plan;
+  Names values;
+  const auto ranked = [](const std::string& rank) { return "min(CASE WHEN upto > " + rank + " THEN x END)"; };
+  for (const Aggregate& wanted : plan.aggregates) {
+    const std::string rank = wanted.with + " * (total - 1)";
+    values.push_back(wanted.fold == Fold::data_quantile
+                         ? ranked(fmt::format("total - floor(total - {} * total) - 1", wanted.with))
+                         : fmt::format("{0} + min({2} - floor({2})) * ({1} - {0})", ranked("floor(" + rank + ")"),
+                                       ranked("ceil(" + rank + ")"), rank));
+  }
+  const auto query = [values, x = plan.aggregates[0].of](const Scope& scope) {
+    return fmt::format(
+        "SELECT {0}, {1} FROM (SELECT *, sum(n) OVER (PARTITION BY {0} ORDER BY x) AS upto, "
+        "sum(n) OVER (PARTITION BY {0}) AS total FROM {2}) AS ranks GROUP BY {0}",
+        scope.keys, join(values, ", "), scope.counts_of(x));
+  };
+  return by_own_query(std::move(plan), query);
+}
+
 template <Fold How>
 Plan quantile(Binding& with) {
-  return computed({{How, with.number(with.name()), sql_number(with.metric().option("quantile").number())}}, first);
+  return exactly(
+      with, computed({{How, with.number(with.name()), sql_number(with.metric().option("quantile").number())}}, first));
 }
 
 Plan interquartile_range(Binding& with) {
   const std::string x = with.number(with.name());
-  return computed({{Fold::quantile, x, "0.75"}, {Fold::quantile, x, "0.25"}}, difference);
+  return exactly(with, computed({{Fold::quantile, x, "0.75"}, {Fold::quantile, x, "0.25"}}, difference));
 }
 
 Plan approx_quantiles(Binding& with) {
@@ -81,32 +104,47 @@ Plan approx_quantiles(Binding& with) {
     for (std::size_t i = 0; i < keys.size(); ++i) values.entry(keys[i]) = state.number(i);
     return Measurement::of_structure(values);
   };
-  return plan;
+  return exactly(with, std::move(plan));
+}
+
+/// Each row is some of the values: their number, extremes and a centre, and the mean of each power of their distance
+/// from it. Gives the second to the fourth moment of them all.
+std::array<double, 3> central_moments(const Table& parts) {
+  // Counted from the first centre, since a mean near 1e9 has no digits left for what the rounding of a centre lost.
+  const auto offset = [&](const Row& part) { return part[3].number() - parts[0][3].number(); };
+  double count = 0;
+  double total = 0;
+  for (const Row& part : parts) {
+    count += part[0].number();
+    total += part[0].number() * (offset(part) + part[4].number());
+  }
+  std::array<double, 3> moments{};
+  for (const Row& part : parts) {
+    const double s = offset(part) - total / count;
+    const auto [m1, m2, m3, m4] = std::array{part[4].number(), part[5].number(), part[6].number(), part[7].number()};
+    const double share = part[0].number() / count;
+    moments[0] += share * (m2 + s * (2 * m1 + s));
+    moments[1] += share * (m3 + s * (3 * m2 + s * (3 * m1 + s)));
+    moments[2] += share * (m4 + s * (4 * m3 + s * (6 * m2 + s * (4 * m1 + s))));
+  }
+  return moments;
 }
 
 /// Takes the moments around a mean found first. DuckDB's own are the sample forms, and give no answer near 1e9.
 Plan shape(Binding& with, double (*compute)(double m2, double m3, double m4)) {
-  return {
-      .query =
-          [x = with.number(with.name())](const Scope& scope) {
-            return fmt::format(
-                "WITH centres AS (SELECT {0}, avg({1}) AS \"tidemark:mean\" FROM {2} GROUP BY {0}) "
-                "SELECT {0}, max(d) - min(d), avg(d), avg(d * d), avg(d * d * d), avg(d * d * d * d) "
-                "FROM (SELECT {0}, {1} - \"tidemark:mean\" AS d FROM {2} JOIN centres USING ({0})) WHERE d IS NOT NULL "
-                "GROUP BY {0}",
-                scope.keys, x, scope.rows);
-          },
-      .finish =
-          [compute](const State& state) {
+  const auto query = [x = with.number(with.name())](const Scope& scope) {
+    return fmt::format(R"(WITH centres AS (SELECT {0}, avg({1}) AS centre FROM {2} GROUP BY {0})
+SELECT {0}, count(*), min(x), max(x), min(centre), avg(d), avg(d * d), avg(d * d * d), avg(d * d * d * d)
+FROM (SELECT *, x - centre AS d FROM (SELECT {0}, {1} AS x FROM {2}) AS numbers JOIN centres USING ({0})) AS distances
+WHERE x IS NOT NULL GROUP BY {0})",
+                       scope.keys, x, scope.rows);
+  };
+  return {.query = query, .finish = [compute](const State& state) {
             if (state.rows.empty()) return Measurement::undefined(k_no_values);
-            const Row& row = state.rows[0];
-            if (row[0].number() == 0) return Measurement::of(0);
-            // The mean was rounded, so the moments are still off centre by this much.
-            const double off = row[1].number();
-            const double m2 = row[2].number();
-            const double m3 = row[3].number();
-            return Measurement::of(compute(m2 - off * off, m3 - 3 * off * m2 + 2 * std::pow(off, 3),
-                                           row[4].number() - 4 * off * m3 + 6 * off * off * m2 - 3 * std::pow(off, 4)));
+            const Node& one = state.rows[0][1];
+            if (std::ranges::all_of(state.rows, [&](const Row& part) { return part[1] == one && part[2] == one; }))
+              return Measurement::of(0);
+            return Measurement::of(std::apply(compute, central_moments(state.rows)));
           }};
 }
 
@@ -119,18 +157,18 @@ Plan kurtosis(Binding& with) {
 }
 
 constexpr std::array k_numeric_analyzers{
-    Analyzer{"mean", folded<Fold::mean>},
-    Analyzer{"sum", folded<Fold::sum>},
-    Analyzer{"minimum", folded<Fold::min>},
-    Analyzer{"maximum", folded<Fold::max>},
-    Analyzer{"variance", folded<Fold::variance>},
-    Analyzer{"range", range},
-    Analyzer{"standard_deviation", standard_deviation},
-    Analyzer{"skewness", skewness},
-    Analyzer{"kurtosis", kurtosis},
-    Analyzer{"zeros_count", zeros_count},
-    Analyzer{"correlation", correlation},
-    Analyzer{"ratio_of_sums", ratio_of_sums},
+    Analyzer{"mean", folded<Fold::mean>, Merges::yes},
+    Analyzer{"sum", folded<Fold::sum>, Merges::yes},
+    Analyzer{"minimum", folded<Fold::min>, Merges::yes},
+    Analyzer{"maximum", folded<Fold::max>, Merges::yes},
+    Analyzer{"variance", folded<Fold::variance>, Merges::yes},
+    Analyzer{"range", range, Merges::yes},
+    Analyzer{"standard_deviation", standard_deviation, Merges::yes},
+    Analyzer{"skewness", skewness, Merges::yes},
+    Analyzer{"kurtosis", kurtosis, Merges::yes},
+    Analyzer{"zeros_count", zeros_count, Merges::yes},
+    Analyzer{"correlation", correlation, Merges::yes},
+    Analyzer{"ratio_of_sums", ratio_of_sums, Merges::yes},
     Analyzer{"exact_quantile", quantile<Fold::quantile>},
     Analyzer{"approx_quantile", quantile<Fold::data_quantile>},
     Analyzer{"approx_quantiles", approx_quantiles},

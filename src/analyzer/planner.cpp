@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "analyzer/merging.hpp"
 #include "engine/sql.hpp"
 
 namespace tidemark {
@@ -11,31 +12,35 @@ namespace {
 
 constexpr const char* k_period = "\"tidemark:period\"";
 
-/// The dialect: DuckDB's spelling of each fold.
-const char* spelling(Fold fold) {
+const char* spelling(Fold fold, const Dialect& dialect) {
   switch (fold) {
     case Fold::count:
       return "count({})";
     case Fold::sum:
-      return "fsum({})";  // Compensated, so that a total hardly depends on the order of the rows.
+      return dialect.sum;
     case Fold::min:
       return "min({})";
     case Fold::max:
       return "max({})";
     case Fold::mean:
-      return "favg({})";
+      return dialect.mean;
     case Fold::variance:
-      return "var_pop({})";
+      return dialect.variance;
     case Fold::correlation:
-      return "corr({}, {})";
+      return dialect.correlation;
+    case Fold::quantile:
+      return dialect.quantile;
+    case Fold::data_quantile:
+      return dialect.data_quantile;
+    // The rest are asked only of DuckDB.
     case Fold::distinct:
       return "count(DISTINCT {})";
     case Fold::entropy:
       return "entropy({}) * ln(2)";
-    case Fold::quantile:
-      return "quantile_cont({}, {})";
-    case Fold::data_quantile:
-      return "quantile_disc({}, {})";
+    case Fold::centre:
+      return "CASE WHEN min({0}) = max({0}) THEN min({0}) ELSE favg({0}) END";
+    case Fold::covariance:
+      return "covar_pop({}, {})";
   }
   return "";
 }
@@ -62,6 +67,7 @@ Job bind_request(Dataset& data, const Request& request, const Surroundings& surr
   if (analyzer == nullptr) throw Error{{}, request.metric.text() + " cannot be measured"};
   Binding binding{data, request.metric, surroundings, usage};
   Job job{analyzer->plan(binding), {}, {}, {}, binding.non_finite(), binding.undefined()};
+  if (surroundings.of_part) job.plan = plan_of_part(std::move(job.plan));
   if (!request.metric.where().empty()) job.filter = binding.condition(request.metric.where());
   job.used = binding.used();
   for (const std::string& name : request.by) job.by.push_back(&binding.key(name));
@@ -79,28 +85,20 @@ std::size_t Planner::SharedScan::add_grouping(const std::vector<const Column*>& 
 
 Planner::Planner(Dataset& data, const std::optional<Slicing>& slicing, Usage& usage) : data_{data} {
   if (!slicing) return;
-  const std::string time = Binder{data, usage}.millis(slicing->time_column);
-  const Duration period = slicing->period;
-  const std::string start = data.engine().number_function(
-      fmt::format("period {}", period.nominal().count()), [zone = data.engine().zone(), period](double millis) {
-        return static_cast<double>(to_millis(zone.period_start(from_millis(millis), period)));
-      });
-  period_ = fmt::format("coalesce({}({}), {})", start, time, to_millis(k_no_time));
-  // Rows without a time stay in, for the audit to see and a notice to count.
-  in_range_ = fmt::format("coalesce({} BETWEEN {} AND {}, true)", time,
-                          sql_number(static_cast<double>(to_millis(slicing->range.from))),
-                          sql_number(static_cast<double>(to_millis(slicing->range.to))));
+  const SlicingSql sql = render_slicing(data, *slicing, usage);
+  period_ = fmt::format("coalesce({}, {})", sql.period, to_millis(k_no_time));
+  in_range_ = sql.in_range;
 }
 
 std::string Planner::keyed(const std::string& rows, const std::vector<const Column*>& by,
                            const std::string& filter) const {
-  Names keys{fmt::format("CAST({} AS DOUBLE) AS {}", period_.empty() ? "0" : period_, k_period)};
+  Names keys{sql_double(period_.empty() ? "0" : period_) + " AS " + k_period};
   for (const Column* column : by)
     keys.push_back(fmt::format("coalesce({}, '') AS {}", column->label(), key_name(column)));
   Names conditions{in_range_, filter};
   std::erase(conditions, "");
-  return fmt::format("(SELECT *, {} FROM {}{}{})", join(keys, ", "), rows, conditions.empty() ? "" : " WHERE ",
-                     join(conditions, " AND "));
+  return fmt::format("(SELECT *, {} FROM {} AS source{}{}) AS keyed", join(keys, ", "), rows,
+                     conditions.empty() ? "" : " WHERE ", join(conditions, " AND "));
 }
 
 std::string Planner::render(const Aggregate& aggregate, const Job& job) const {
@@ -111,13 +109,13 @@ std::string Planner::render(const Aggregate& aggregate, const Job& job) const {
   }
   const std::string of =
       job.filter.empty() ? aggregate.of : fmt::format("CASE WHEN {} THEN {} END", job.filter, aggregate.of);
-  return fmt::format(fmt::runtime(spelling(aggregate.fold)), of, aggregate.with);
+  return spell(spelling(aggregate.fold, data_.dialect()), of, aggregate.with);
 }
 
 std::string Planner::render(const SharedScan& scan, bool dry) const {
   const std::string rows = keyed(data_.rows(), scan.by, dry ? "false" : "");
   Names values;
-  for (const std::string& aggregate : scan.aggregates) values.push_back("CAST(" + aggregate + " AS DOUBLE)");
+  for (const std::string& aggregate : scan.aggregates) values.push_back(sql_double(aggregate));
   if (scan.by.empty() && period_.empty()) return fmt::format("SELECT 0e0, 0e0, {} FROM {}", join(values, ", "), rows);
   Names sets;
   std::string which = "CASE";
@@ -144,10 +142,18 @@ Scope Planner::scope(const Job& job) const {
           grouped};
 }
 
+Scope Planner::scope(const Job& job, const Group& group) const {
+  Names values{sql_number(static_cast<double>(to_millis(group.period)))};
+  for (const std::string& label : group.segment) values.push_back(sql_text(label));
+  const Scope all = scope(job);
+  return {fmt::format("(SELECT * FROM {} WHERE ({}) = ({})) AS own", all.rows, all.keys, join(values, ", ")), all.keys,
+          join(values, ", ")};
+}
+
 bool Planner::counts_in_scan(const Job& job) const {
   const FrequencyRequest& wanted = job.plan.frequencies.value();
   // Parquet reads one column alone, and groups a dictionary faster than it hashes it. Entropy's table cannot spill.
-  return wanted.columns.size() == 1 && data_.format() != Format::parquet &&
+  return wanted.columns.size() == 1 && data_.format() != Format::parquet && !data_.dialect().is_remote &&
          (wanted.needs == Needs::groups ||
           (wanted.needs == Needs::entropy && (wanted.columns[0]->has_few_values || data_.is_small())));
 }
@@ -157,7 +163,8 @@ std::optional<std::string> Planner::uniqueness_proof(const Job& job) const {
   const Column& column = *wanted.columns[0];
   const bool likely = wanted.columns.size() == 1 && wanted.needs == Needs::singles && column.kind() == Kind::number &&
                       column.guess.whole && column.may_be_key;
-  if (!likely || data_.is_small() || !job.by.empty() || !period_.empty()) return std::nullopt;
+  if (!likely || data_.dialect().is_remote || data_.is_small() || !job.by.empty() || !period_.empty())
+    return std::nullopt;
   // Values that set as many bits as there are values are distinct, and so are any that map to them. It takes 16 MB.
   const std::string bit = fmt::format("CAST(TRY_CAST({} AS BIGINT) & 134217727 AS INTEGER)", column.value());
   return fmt::format("bit_count(bitstring_agg({}, 0, 134217727))",
@@ -175,12 +182,12 @@ std::string Planner::frequency_query(const Job& job) const {
   }
   const std::string keys = rows.grouped ? rows.keys + ", " : "";
   return fmt::format(
-      "SELECT {0}, sum(n), CAST(count(*) AS DOUBLE), CAST(count(*) FILTER (n = 1) AS DOUBLE), ln(sum(n)) - fsum(CASE "
-      "WHEN n > 1 THEN n * ln(n) ELSE 0 END) / sum(n) "
-      "FROM (SELECT {1}CAST(count(*) AS DOUBLE) AS n FROM {2} WHERE {3} GROUP BY {1}{4}){5}",
+      "SELECT {0}, sum(n), count(*), count(*) FILTER (WHERE n = 1), ln(sum(n)) - {6} / sum(n) "
+      "FROM (SELECT {1}CAST(count(*) AS DOUBLE PRECISION) AS n FROM {2} WHERE {3} GROUP BY {1}{4}) AS counts{5}",
       rows.grouped ? rows.keys : rows.no_keys, keys, rows.rows,
       join(present, wanted.whole_keys_only ? " AND " : " OR "), join(values, ", "),
-      rows.grouped ? " GROUP BY " + rows.keys : "");
+      rows.grouped ? " GROUP BY " + rows.keys : "",
+      spell(data_.dialect().sum, "CASE WHEN n > 1 THEN n * ln(n) ELSE 0 END"));
 }
 
 std::string Planner::examples_query(const Job& job, const Names& segment, std::size_t most) const {

@@ -47,6 +47,8 @@ class Planner {
   /// With `dry`, the statement reads no rows, and only shows whether it is sound.
   [[nodiscard]] std::string render(const SharedScan& scan, bool dry = false) const;
   [[nodiscard]] Scope scope(const Job& job) const;
+  /// One group's rows, as if there were no others.
+  [[nodiscard]] Scope scope(const Job& job, const Group& group) const;
 
   /// Whether the shared scan can give the job's frequencies, as the aggregates rows, groups and entropy.
   [[nodiscard]] bool counts_in_scan(const Job& job) const;

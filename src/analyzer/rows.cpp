@@ -38,8 +38,7 @@ Plan completeness(Binding& with) {
 Plan compliance(Binding& with) { return share_keeping(with.condition(with.metric().option("predicate").text())); }
 
 Plan pattern_match(Binding& with) {
-  return share_keeping(
-      fmt::format("regexp_matches({}, {})", with.text(with.name()), sql_text(with.metric().option("pattern").text())));
+  return share_keeping(with.dialect().finds(with.text(with.name()), with.metric().option("pattern").text()));
 }
 
 Plan allowed_values(Binding& with) {
@@ -57,8 +56,7 @@ Plan allowed_values(Binding& with) {
 Plan in_range(Binding& with) {
   std::string value = with.any_number(with.name());
   // Widened bit by bit, a single-precision 19.99 lies below 19.99.
-  if (const Column& column = with.any(with.name()); column.stored_type == "FLOAT")
-    value = "CAST(" + column.label() + " AS DOUBLE)";
+  if (const Column& column = with.any(with.name()); column.stored_type == "FLOAT") value = sql_double(column.label());
   return share_of_values_keeping(
       value, fmt::format("{} BETWEEN {} AND {}", value, sql_number(with.metric().option("min").number_or(-k_infinity)),
                          sql_number(with.metric().option("max").number_or(k_infinity))));
@@ -67,13 +65,12 @@ Plan in_range(Binding& with) {
 Plan whole_match(Binding& with, const char* pattern) {
   // By its label, so that a column of nothing but numbers fails the rule rather than the run.
   const Column& column = with.key(with.name());
-  return share_of_values_keeping(column.value(),
-                                 fmt::format("regexp_full_match({}, {})", column.label(), sql_text(pattern)));
+  return share_of_values_keeping(column.value(), with.dialect().matches(column.label(), pattern));
 }
 
 Plan valid_email(Binding& with) {
-  return whole_match(
-      with, R"([^\s@<>(),;:"\[\].]+(\.[^\s@<>(),;:"\[\].]+)*@([\pL\pN]([\pL\pN-]*[\pL\pN])?\.)+[\pL][\pL\pN-]+)");
+  return whole_match(with, R"([^\s@<>(),;:"\[\].]+(\.[^\s@<>(),;:"\[\].]+)*@)"
+                           R"(([\p{L}\p{N}]([\p{L}\p{N}-]*[\p{L}\p{N}])?\.)+[\p{L}][\p{L}\p{N}-]+)");
 }
 
 Plan valid_url(Binding& with) { return whole_match(with, R"((?i)(https?|ftp)://[^\s/?#.:][^\s/?#]*([/?#]\S*)?)"); }
@@ -98,8 +95,18 @@ Plan foreign_key(Binding& with) {
     equal.push_back(fmt::format("\"tidemark:key{}\" = {}", i, ours.label()));
     missing.push_back(ours.value() + " IS NULL");
   }
-  return share_keeping(fmt::format("({} OR EXISTS (SELECT 1 FROM (SELECT {} FROM {}) WHERE {}))", join(missing, " OR "),
-                                   join(selected, ", "), other.rows(), join(equal, " AND ")));
+  const std::string keys =
+      fmt::format("(SELECT DISTINCT {} FROM {} AS referenced) AS known", join(selected, ", "), other.rows());
+  Plan plan = share_keeping(
+      fmt::format("({} OR EXISTS (SELECT 1 FROM {} WHERE {}))", join(missing, " OR "), keys, join(equal, " AND ")));
+  if (!with.dialect().is_remote) return plan;
+  // There a subquery within an aggregate is refused, or runs once for each row.
+  return by_own_query(std::move(plan), [=](const Scope& scope) {
+    return fmt::format(
+        "SELECT {0}, count(*), count(CASE WHEN {1} OR \"tidemark:key0\" IS NOT NULL THEN 1 END) FROM {2} LEFT JOIN {3} "
+        "ON {4} GROUP BY {0}",
+        scope.keys, join(missing, " OR "), scope.rows, keys, join(equal, " AND "));
+  });
 }
 
 Plan extreme_length(Binding& with, Fold fold) {
@@ -121,11 +128,11 @@ Plan min_length(Binding& with) { return extreme_length(with, Fold::min); }
 Plan max_length(Binding& with) { return extreme_length(with, Fold::max); }
 
 constexpr std::array k_row_analyzers{
-    Analyzer{"completeness", completeness},   Analyzer{"compliance", compliance},
-    Analyzer{"pattern_match", pattern_match}, Analyzer{"allowed_values", allowed_values},
-    Analyzer{"in_range", in_range},           Analyzer{"valid_email", valid_email},
-    Analyzer{"valid_url", valid_url},         Analyzer{"foreign_key", foreign_key},
-    Analyzer{"min_length", min_length},       Analyzer{"max_length", max_length},
+    Analyzer{"completeness", completeness, Merges::yes},   Analyzer{"compliance", compliance, Merges::yes},
+    Analyzer{"pattern_match", pattern_match, Merges::yes}, Analyzer{"allowed_values", allowed_values, Merges::yes},
+    Analyzer{"in_range", in_range, Merges::yes},           Analyzer{"valid_email", valid_email, Merges::yes},
+    Analyzer{"valid_url", valid_url, Merges::yes},         Analyzer{"foreign_key", foreign_key},
+    Analyzer{"min_length", min_length, Merges::yes},       Analyzer{"max_length", max_length, Merges::yes},
 };
 
 }  // namespace

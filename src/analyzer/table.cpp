@@ -10,6 +10,7 @@
 namespace tidemark {
 namespace {
 
+/// Reads no rows. As the state of a part it is its own value, on which the parts must agree.
 Plan known(Measurement measurement) {
   return {.finish = [measurement = std::move(measurement)](const State& /*state*/) { return measurement; }};
 }
@@ -35,14 +36,19 @@ Plan schema(Binding& with) {
 Plan freshness(Binding& with) {
   const std::int64_t now = to_millis(with.surroundings().now);
   // One row dated 2099 must not keep a stalled table fresh. A day's slack covers clocks and zones.
+  const std::int64_t latest = now + k_day.count();
   const std::string time = with.millis(with.name());
-  return {.aggregates = {{Fold::max, fmt::format("CASE WHEN {0} <= {1} THEN {0} END", time, now + k_day.count())},
+  return {.aggregates = {{Fold::max, with.surroundings().of_part
+                                         ? time
+                                         : fmt::format("CASE WHEN {0} <= {1} THEN {0} END", time, latest)},
                          {Fold::count, with.data().column(with.name()).cell()}},
-          .finish = [now](const State& state) {
-            if (state.has(0)) return Measurement::of((static_cast<double>(now) - state.number(0)) / 1000);
-            return Measurement::undefined(state.number(1) > 0 ? "every time is more than a day in the future"
-                                                              : k_no_values);
-          }};
+          .finish =
+              [now](const State& state) {
+                if (state.has(0)) return Measurement::of((static_cast<double>(now) - state.number(0)) / 1000);
+                return Measurement::undefined(state.number(1) > 0 ? "every time is more than a day in the future"
+                                                                  : k_no_values);
+              },
+          .is_current = [latest](const State& state) { return state.number(0) <= static_cast<double>(latest); }};
 }
 
 Plan custom_sql(Binding& with) {
@@ -51,15 +57,15 @@ Plan custom_sql(Binding& with) {
   const std::string query = with.sql(text);
   Names visible;
   for (const Column& column : with.data().columns()) {
-    visible.push_back(column.value());
+    visible.push_back(sql_name(column.name));
     // Through * a query can read a column without naming it.
     if (contains(replace_all(text, "(*)", ""), "*")) with.inspect(column, {.as_key = true});
   }
   return {.query =
               [query, columns = join(visible, ", ")](const Scope& scope) {
                 const auto on = [&](const std::string& rows) {
-                  return fmt::format("CAST((WITH data AS (SELECT {} FROM {}) SELECT * FROM {}) AS DOUBLE)", columns,
-                                     rows, query);
+                  return sql_double(fmt::format("(WITH data AS (SELECT {} FROM {}) SELECT * FROM {} AS answer)",
+                                                columns, rows, query));
                 };
                 if (!scope.grouped) return fmt::format("SELECT {}, {}", scope.no_keys, on(scope.rows));
                 const std::string own_keys = replace_all(scope.keys, "\"tidemark:", "part.\"tidemark:");
@@ -68,6 +74,7 @@ Plan custom_sql(Binding& with) {
                                    on(fmt::format("{} WHERE ({}) = ({})", scope.rows, scope.keys, own_keys)),
                                    scope.rows, scope.no_keys);
               },
+          .query_is_correlated = true,
           .finish =
               [](const State& state) {
                 if (state.rows.empty() || state.rows[0][0].is_null())
@@ -77,8 +84,12 @@ Plan custom_sql(Binding& with) {
 }
 
 constexpr std::array k_table_analyzers{
-    Analyzer{"size", size},     Analyzer{"column_count", column_count}, Analyzer{"column_exists", column_exists},
-    Analyzer{"schema", schema}, Analyzer{"freshness", freshness},       Analyzer{"custom_sql", custom_sql},
+    Analyzer{"size", size, Merges::yes},
+    Analyzer{"column_count", column_count, Merges::yes},
+    Analyzer{"column_exists", column_exists, Merges::yes},
+    Analyzer{"schema", schema, Merges::yes},
+    Analyzer{"freshness", freshness, Merges::yes},
+    Analyzer{"custom_sql", custom_sql},
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/catalog.hpp"
+#include "core/location.hpp"
 #include "strategy/registry.hpp"
 
 namespace tidemark {
@@ -73,7 +74,7 @@ void check(const Arguments& arguments, const Names& extras) {
   for (const std::string& extra : extras) {
     if (extra != "--")
       throw UsageError{{},
-                       command.name + " does not take " + excerpt(extra.substr(0, extra.find('='))),
+                       command.name + " does not take " + excerpt(split(without_secrets(extra), '=')[0]),
                        extra.starts_with('-') ? suggest(extra.substr(0, extra.find('=')), names) : see_help};
   }
   const std::size_t listed = command.operands.empty() ? 0 : split(command.operands, ' ').size();
@@ -132,7 +133,7 @@ Arguments parse_arguments(const Names& words) {
   if (word.empty() || word == "repo" || word.starts_with('-'))
     throw UsageError{
         {}, "a command must come first", "choose one of: " + join(names, ", ") + "; or see tidemark --help"};
-  throw UsageError{{}, "unknown command " + excerpt(word), suggest(word, names)};
+  throw UsageError{{}, "unknown command " + excerpt(without_secrets(word)), suggest(word, names)};
 }
 
 }  // namespace tidemark

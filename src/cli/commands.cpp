@@ -11,16 +11,20 @@ Flags operator+(Flags flags, const Flags& more) {
   return flags;
 }
 
-Flags reading_flags() {
+Flags reading_flags(bool of_databases = true) {
   Flags flags;
-  for (const ReadingOption& option : reading_options())
-    flags.push_back({option.flag, option.value_name, option.help, option.repeats});
+  for (const ReadingOption& option : reading_options()) {
+    if (of_databases || !is_one_of(option.key, {"table", "query", "compute"}))
+      flags.push_back({option.flag, option.value_name, option.help, option.repeats});
+  }
   return flags + Flags{{"--memory-limit", "SIZE", "Spill to disk beyond this, such as 2GB"},
-                       {"--threads", "N", "Default: one for each core"}};
+                       {"--threads", "N", "Default: one for each core"},
+                       {"--timeout", "DURATION", "Cancel a query that takes longer, such as 10m"}};
 }
 
 std::vector<Command> make_commands() {
-  const Flag repo{"--repo", "REPO", "x.db, x.json or memory: (default: the suite's, $TIDEMARK_REPO or tidemark.db)"};
+  const Flag repo{"--repo", "REPO",
+                  "x.db, x.json, memory: or postgresql://… (default: the suite's, $TIDEMARK_REPO or tidemark.db)"};
   const Flag suite{"--suite", "SUITE", "Take the repository, time zone and tags from this suite"};
   const Flag zone{"--timezone", "ZONE", "What defines days (default: UTC)"};
   const Flag add_tag{"--tag", "KEY=VALUE", "Add a tag", true};
@@ -30,6 +34,7 @@ std::vector<Command> make_commands() {
   const Flag source{"--source", "DATA", "Read this in place of the suite's source"};
   const Flag only{"--only", "NAME", "Only the check with this name", true};
   const Flag dry_run{"--dry-run", "", "Change nothing and send nothing"};
+  const Flag explain{"--explain", "", "Print the SQL, and run none of it"};
   const Flags range{{"--from", "TIME", "From this time on"},
                     {"--to", "TIME", "Up to this time; a date covers its whole day"}};
   const Flags output{{"--format", "FORMAT", "text, json or csv; for verify also junit"},
@@ -51,13 +56,15 @@ std::vector<Command> make_commands() {
              label,
              only,
              dry_run,
+             explain,
              {"--fail-on", "STATUS", "Exit 1 from learning, warn or fail (default) on, or never"},
              {"--no-examples", "", "Show no values from rows"},
              repo,
              zone} +
            reading,
        "orders.yaml --at yesterday --report junit=checks.xml", run_verify},
-      {"lint", "List every mistake in a suite, without touching data", "SUITE...", output, "orders.yaml", run_lint},
+      {"lint", "List every mistake in a suite or a template, without touching data", "FILE...", output, "orders.yaml",
+       run_lint},
       {"backfill", "Store the metrics of every past period, from one dataset", "SUITE",
        Flags{{"--time-column", "COLUMN", "The column that dates each row (default: the suite's)"},
              source,
@@ -74,6 +81,7 @@ std::vector<Command> make_commands() {
        Flags{{"--metric", "METRIC", "What to measure", true},
              {"--by", "COLUMN", "One value for each of this column's", true},
              {"--at", "TIME", "The clock, for freshness"},
+             explain,
              zone} +
            reading,
        "orders.csv --metric size --metric 'mean(amount)' --by country", run_analyze},
@@ -121,6 +129,17 @@ std::vector<Command> make_commands() {
              zone} +
            range + reading,
        "login.yaml logins.csv --time-column time --key user", run_match},
+      {"rollup", "Turn raw rows into statistics, period by period", "TEMPLATE...",
+       Flags{{"--source", "DB", "A database or files, for the datasets that name none"},
+             {"--dest", "DB", "A SQLite file, or a postgresql:// or mysql:// URL"},
+             {"--every", "DURATION", "The length of a period, such as 5m or 1d"},
+             {"--delay", "DURATION", "Wait this long after a period for its late rows"},
+             {"--redo", "", "Replace the periods that are done"},
+             {"--repo", "REPO", "Also record the numeric fields as metrics there"},
+             add_tag,
+             zone} +
+           range + reading_flags(false) + output,
+       "hosts.xml --source raw.db --dest stats.db --every 1h --from 2026-03-09", run_rollup},
       {"mark", "Mark an incident, a new normal, or a series that is gone", "exclude|baseline|retire|clear",
        Flags{metric, tag, {"--at", "TIME", "Which points (default: the newest)"}, repo, suite, zone} + output,
        "exclude --suite orders.yaml --at 2026-03-09", run_mark},

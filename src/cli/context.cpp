@@ -34,6 +34,8 @@ VerifyOptions verify_options(const Arguments& arguments) {
                         .memory_limit = arguments.one("--memory-limit"),
                         .threads = count_flag(arguments, "--threads").value_or(0),
                         .progress = arguments.progress};
+  const Node timeout{arguments.one("--timeout")};
+  if (arguments.has("--timeout")) options.timeout = Setting{timeout, "", "--timeout"}.period().nominal();
   if (options.threads > 1024) throw UsageError{{"--threads"}, "it must be from 1 to 1,024"};
   for (const ReadingOption& option : reading_options())
     options.reading_options[option.key] = arguments.all(option.flag);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "cli/arguments.hpp"
+#include "core/location.hpp"
 #include "engine/source.hpp"
 #include "repository/history.hpp"
 

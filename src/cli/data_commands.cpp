@@ -17,7 +17,7 @@ namespace {
 /// A suite's paths start from its own folder.
 std::string as_seen_from(const std::string& suite, const std::string& path) {
   namespace fs = std::filesystem;
-  if (suite.empty() || path == "-" || fs::path{path}.is_absolute()) return path;
+  if (suite.empty() || path == "-" || is_url(path) || fs::path{path}.is_absolute()) return without_secrets(path);
   const fs::path whole = fs::path{canonical_path(fs::absolute(path).parent_path())} / fs::path{path}.filename();
   return whole.lexically_proximate(fs::path{canonical_path(suite)}.parent_path());
 }
@@ -49,6 +49,9 @@ Reply run_init(const Arguments& arguments) {
     Dataset data{engine, source_of(arguments.operands[0], options)};
     suite = draft_suite(data, {as_seen_from(target, arguments.operands[0]), reading_options_node(options)});
     notices = data.notices();
+    if (without_secrets(arguments.operands[0]) != arguments.operands[0])
+      notices.emplace_back(
+          "the suite has the URL without its password and parameters; add what it needs as ${VARIABLE}");
   }
   Output output{.document = Node::Map{{"suite", suite}}, .text = [suite](bool /*colour*/) { return suite; }};
   if (!target.empty()) {
@@ -72,9 +75,11 @@ Reply run_analyze(const Arguments& arguments) {
         {}, "analyze needs a --metric", "for example --metric size; tidemark analyze --help lists them all"};
   Engine engine{engine_options(options), zone};
   for (const Request& request : requests)
-    check_measurable(request.metric, {"--metric"}, [&]() -> Engine& { return engine; });
+    check_measurable(request.metric, {"--metric"}, source, [&]() -> Engine& { return engine; });
   Dataset data{engine, source};
-  const std::vector<Measured> results = Measurer{data, {.now = now, .date = now}}.measure(requests);
+  Measurer measurer{data, {.now = now, .date = now}};
+  if (arguments.has("--explain")) return {statements_output(measurer.explain(requests), data.notices())};
+  const std::vector<Measured> results = measurer.measure(requests);
   Output output = analyze_output(requests, results);
   output.notices = data.notices();
   return {output, std::ranges::any_of(results, [](const Measured& result) { return result.error.has_value(); })

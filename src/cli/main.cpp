@@ -8,7 +8,7 @@
 
 #include "cli/arguments.hpp"
 #include "cli/run.hpp"
-#include "core/files.hpp"
+#include "core/interrupt.hpp"
 #include "report/terminal.hpp"
 
 namespace {
@@ -22,8 +22,8 @@ bool is_capable_terminal(int descriptor) {
   return ::isatty(descriptor) != 0 && (type == nullptr || std::string_view{type} != "dumb");
 }
 
-/// Ctrl-C ends the process as it always does, since a transaction that is cut off is never seen. Only the temporary
-/// copies of the user's data have to go first, and a thread of its own may do what a signal handler may not.
+/// Ctrl-C ends the process as it always does, since a transaction that is cut off is never seen. Only temporary
+/// copies and remote queries have to go first, and a thread of its own may do what a signal handler may not.
 void clean_up_on_signals() {
   sigset_t signals;
   sigemptyset(&signals);
@@ -35,7 +35,7 @@ void clean_up_on_signals() {
   std::thread{[signals] {
     int number = 0;
     sigwait(&signals, &number);
-    tidemark::ScratchFolder::remove_all_now();
+    tidemark::OnInterrupt::run_all();
     pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
     std::raise(number);
   }}.detach();

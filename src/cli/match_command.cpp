@@ -41,7 +41,7 @@ Reply run_match(const Arguments& arguments) {
   check_conditions(pattern, engine);
   std::unique_ptr<Dataset> data;
   if (has_events) {
-    data = std::make_unique<Dataset>(engine, source_of(arguments.operands[1], options));
+    data = std::make_unique<Dataset>(engine, pulled(source_of(arguments.operands[1], options)));
   } else {
     const History history = stored_points(arguments, context);
     data = point_events(engine, history, context.repository);

@@ -51,7 +51,8 @@ Reply run_repo_prune(const Arguments& arguments) {
 
 Reply run_repo_check(const Arguments& arguments) {
   const std::string location = repository_of(arguments, Context{arguments});
-  return counts_reply(location + " is sound, with", check_store(*open_store(location, Access::read), location));
+  return counts_reply(without_secrets(location) + " is sound, with",
+                      check_store(*open_store(location, Access::read), location));
 }
 
 }  // namespace tidemark

@@ -103,7 +103,7 @@ Reply run_record(const Arguments& arguments) {
   transaction.commit();
   Output output = summary_output(Node::Map{{"points", count}, {"series", batch.size()}},
                                  fmt::format("recorded {} of {} in {}", counted(count, "point"),
-                                             counted(batch.size(), "series"), context.repository));
+                                             counted(batch.size(), "series"), without_secrets(context.repository)));
   output.notices = notices;
   return {output};
 }

@@ -10,12 +10,32 @@
 #include "core/status.hpp"
 #include "report/listings.hpp"
 #include "report/verify_report.hpp"
+#include "rollup/rollup.hpp"
+#include "rollup/template.hpp"
 #include "verify/backfill.hpp"
+#include "verify/file_states.hpp"
 
 namespace tidemark {
+namespace {
+
+Output explain_suites(const Names& paths, const VerifyOptions& options) {
+  Names statements;
+  Names notices;
+  for (const auto& loaded : load_suites(paths, options, false)) {
+    const Suite& suite = loaded->suite();
+    const MeasureOptions when = measure_options(suite, run_time(suite, options.at, clock_now()));
+    std::ranges::move(loaded->explain(when, load_file_states(choose_repository(options.repository, &suite), suite)),
+                      std::back_inserter(statements));
+    std::ranges::move(loaded->notices(), std::back_inserter(notices));
+  }
+  return statements_output(statements, notices);
+}
+
+}  // namespace
 
 Reply run_verify(const Arguments& arguments) {
   const VerifyOptions options = verify_options(arguments);
+  if (arguments.has("--explain")) return {explain_suites(arguments.operands, options)};
   const std::string fail_on = arguments.has("--fail-on") ? choice_of(arguments.one("--fail-on"), "--fail-on",
                                                                      {"learning", "warn", "fail", "never"})
                                                          : "fail";
@@ -31,6 +51,10 @@ Reply run_lint(const Arguments& arguments) {
   Mistakes mistakes;
   for (const std::string& path : arguments.operands) {
     mistakes.attempt([&] {
+      if (is_template(path)) {
+        text += printable(fmt::format("{}: {}, no mistakes", path, counted(lint_template(path), "dataset"))) + "\n";
+        return;
+      }
       const LoadedSuite loaded{path, {}, true};
       for (const Error& warning : loaded.suite().warnings) {
         warnings.push_back(error_node(warning));

@@ -63,15 +63,19 @@ Node expand_variables(const Node& node, const std::string& file, Mistakes& mista
   return result;
 }
 
-Node read_document(const std::string& path) {
+std::string read_written_file(const std::string& path) {
   try {
-    std::string text = read_file(path, k_limit_mb);
-    if (!contains(text, "\n"))
-      std::ranges::replace(text, '\r', '\n');  // YAML allows such line ends, and yaml-cpp does not.
-    return parse_yaml(text, path);
+    return read_file(path, k_limit_mb);
   } catch (const Error& problem) {
     throw UsageError{problem.where, problem.what(), problem.hint};
   }
+}
+
+Node read_document(const std::string& path) {
+  std::string text = read_written_file(path);
+  // YAML allows such line ends, and yaml-cpp does not.
+  if (!contains(text, "\n")) std::ranges::replace(text, '\r', '\n');
+  return parse_yaml(text, path);
 }
 
 }  // namespace tidemark

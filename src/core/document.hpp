@@ -5,6 +5,8 @@
 
 namespace tidemark {
 
+/// The bytes of a suite, a pattern or a template. Throws UsageError.
+[[nodiscard]] std::string read_written_file(const std::string& path);
 /// Reads a YAML or JSON file that the user wrote. Throws UsageError.
 [[nodiscard]] Node read_document(const std::string& path);
 /// Puts environment variables into its texts. One that is not set is a mistake.

@@ -8,8 +8,6 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
-#include <mutex>
-#include <set>
 
 #include "tidemark/error.hpp"
 
@@ -17,16 +15,6 @@ namespace tidemark {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct LiveFolders {
-  std::mutex mutex;
-  std::set<std::string> paths;
-};
-
-LiveFolders& live_folders() {
-  static LiveFolders folders;
-  return folders;
-}
 
 void write_all(const Descriptor& file, std::string_view content, const std::string& path) {
   while (!content.empty()) {
@@ -107,29 +95,22 @@ std::string canonical_path(const std::string& path) {
 
 std::string file_stem(const std::string& path) { return fs::path{path}.stem(); }
 
-ScratchFolder::~ScratchFolder() {
-  if (path_.empty()) return;
-  const std::scoped_lock lock{live_folders().mutex};
+ScratchFolder::~ScratchFolder() { remove(); }
+
+void ScratchFolder::remove() const {
   std::error_code ignored;
-  fs::remove_all(path_, ignored);
-  live_folders().paths.erase(path_);
+  if (!path_.empty()) fs::remove_all(path_, ignored);
 }
 
 const std::string& ScratchFolder::path() {
   if (!path_.empty()) return path_;
-  const std::scoped_lock lock{live_folders().mutex};
   std::string pattern = fs::temp_directory_path() / "tidemark-XXXXXX";
   if (::mkdtemp(pattern.data()) == nullptr) throw_system_error(pattern, "create");
-  live_folders().paths.insert(pattern);
-  return path_ = pattern;
+  path_ = pattern;
+  interrupt_.emplace([this] { remove(); });
+  return path_;
 }
 
 std::string ScratchFolder::new_file_name() { return fmt::format("{}/{}", path(), ++files_); }
-
-void ScratchFolder::remove_all_now() {
-  const std::scoped_lock lock{live_folders().mutex};
-  std::error_code ignored;
-  for (const std::string& path : live_folders().paths) fs::remove_all(path, ignored);
-}
 
 }  // namespace tidemark

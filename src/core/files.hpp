@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
+
+#include "core/interrupt.hpp"
 
 namespace tidemark {
 
@@ -43,12 +46,13 @@ class ScratchFolder {
 
   [[nodiscard]] const std::string& path();
   [[nodiscard]] std::string new_file_name();
-  /// For a process that a signal is about to end: copies of private data must not stay behind.
-  static void remove_all_now();
 
  private:
+  void remove() const;
+
   std::string path_;
   std::size_t files_ = 0;
+  std::optional<OnInterrupt> interrupt_;  // Copies of private data must not stay behind.
 };
 
 }  // namespace tidemark

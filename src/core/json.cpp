@@ -43,13 +43,14 @@ std::string quote_bare_words(std::string_view text) {
 
 class Builder final : public Json::json_sax_t {
  public:
-  Builder(std::string_view text, std::string file) : text_{text}, file_{std::move(file)} {}
+  Builder(std::string_view text, std::string file, WideIntegers wide)
+      : text_{text}, file_{std::move(file)}, wide_{wide} {}
   Node take() { return std::move(root_); }
 
   bool null() override { return add({}); }
   bool boolean(bool value) override { return add(value); }
-  bool number_integer(number_integer_t value) override { return add(value); }
-  bool number_unsigned(number_unsigned_t value) override { return add(value); }
+  bool number_integer(number_integer_t value) override { return add_whole(value); }
+  bool number_unsigned(number_unsigned_t value) override { return add_whole(value); }
   bool number_float(number_float_t value, const string_t& /*spelling*/) override { return add(value); }
   bool binary(binary_t& /*bytes*/) override { return false; }
   bool string(string_t& value) override {
@@ -85,6 +86,11 @@ class Builder final : public Json::json_sax_t {
     open_.pop_back();
     return add(std::move(node));
   }
+  template <class Whole>
+  bool add_whole(Whole value) {
+    return wide_ == WideIntegers::as_text && std::abs(static_cast<double>(value)) >= 0x1p53 ? add(std::to_string(value))
+                                                                                            : add(value);
+  }
   bool add(Node node) {
     if (open_.empty()) {
       root_ = std::move(node);
@@ -98,6 +104,7 @@ class Builder final : public Json::json_sax_t {
 
   std::string_view text_;
   std::string file_;
+  WideIntegers wide_;
   std::vector<Open> open_;
   Node root_;
 };
@@ -152,9 +159,9 @@ std::string write_json(const Node& node, Writer writer) {
 
 }  // namespace
 
-Node parse_json(std::string_view text, const std::string& file) {
+Node parse_json(std::string_view text, const std::string& file, WideIntegers wide) {
   const std::string strict = quote_bare_words(text);
-  Builder builder{strict, file};
+  Builder builder{strict, file, wide};
   Json::sax_parse(strict, &builder);
   return builder.take();
 }

@@ -7,8 +7,12 @@
 
 namespace tidemark {
 
+/// What becomes of a whole number that a double cannot hold.
+enum class WideIntegers { rounded, as_text };
+
 /// Also takes the bare NaN, Infinity and -Infinity that Deequ writes. Throws Error, placed in `file`.
-[[nodiscard]] Node parse_json(std::string_view text, const std::string& file = {});
+[[nodiscard]] Node parse_json(std::string_view text, const std::string& file = {},
+                              WideIntegers wide = WideIntegers::rounded);
 
 /// For storage: on one line unless `indent`, and with non-finite numbers bare, so that nothing is lost.
 [[nodiscard]] std::string stored_json(const Node& node, bool indent = false);

@@ -1,4 +1,5 @@
 #include "core/mistakes.hpp"
+#include "core/location.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -8,7 +9,7 @@ namespace tidemark {
 std::string placed_message(const Error& error) {
   if (error.where.file.empty()) return error.what();
   const std::string line = error.where.line > 0 ? ":" + std::to_string(error.where.line) : "";
-  return error.where.file + line + ": " + error.what();
+  return without_secrets(error.where.file) + line + ": " + error.what();
 }
 
 std::string full_message(const Error& error) {

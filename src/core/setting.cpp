@@ -89,6 +89,13 @@ Duration Setting::duration() const {
   return *length;
 }
 
+Duration Setting::period() const {
+  const Duration length = duration();
+  if (length.nominal() <= Millis{0} || (length.months > 0 && length.nominal() != Duration{length.months}.nominal()))
+    fail(fmt::format("'{}' must be longer than 0, and cannot mix months with other units", name_));
+  return length;
+}
+
 std::vector<Setting> Setting::items() const {
   if (!given_) return {};
   if (!node_->is_list()) return {*this};

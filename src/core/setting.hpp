@@ -40,6 +40,8 @@ class Setting {
   [[nodiscard]] double number_in(double least, double most) const;
   [[nodiscard]] std::size_t count(std::size_t least = 0, std::size_t most = 1'000'000'000) const;
   [[nodiscard]] Duration duration() const;
+  /// A duration that time can be cut into.
+  [[nodiscard]] Duration period() const;
   /// The items of a list; a single value is a list of one, and an absent key a list of none.
   [[nodiscard]] std::vector<Setting> items() const;
   [[nodiscard]] Names texts() const;

@@ -1,14 +1,14 @@
 #include "engine/binder.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engine/sql.hpp"
 
 namespace tidemark {
-namespace {
 
-/// The names in a piece of SQL. Keywords and functions are among them, which at worst confirms a column needlessly.
-Names identifiers(std::string_view sql) {
+Names sql_identifiers(std::string_view sql) {
   const auto in_name = [](char c) { return is_word(c) || static_cast<unsigned char>(c) >= 0x80; };
   Names names;
   for (std::size_t i = 0; i < sql.size();) {
@@ -27,8 +27,6 @@ Names identifiers(std::string_view sql) {
   }
   return names;
 }
-
-}  // namespace
 
 const Column& Binder::inspect(const Column& column, const Use& use) {
   Use& known = usage_.try_emplace(column.index, use).first->second;
@@ -53,7 +51,7 @@ std::string Binder::millis(const std::string& name) {
 }
 
 std::string Binder::sql(const std::string& fragment) {
-  for (const std::string& word : identifiers(fragment)) {
+  for (const std::string& word : sql_identifiers(fragment)) {
     if (data_.find(word) != nullptr) take(word, {.as_key = true}, Doubt::as_value);
   }
   return sql_fragment(fragment);
@@ -70,6 +68,13 @@ std::string Binder::condition(const std::string& fragment) {
 
 Error explain_failure(const QueryError& failure, const Dataset& data, const std::vector<const Column*>& used) {
   const std::string said = failure.what();
+  if (data.dialect().is_remote) {
+    const bool may_quote_data =
+        !data.source().show_values && !contains(said, "does not exist") && !contains(said, "cannot be resolved");
+    return {{},
+            may_quote_data ? fmt::format("{} refused its SQL", data.dialect().name) : said,
+            "--explain shows the SQL; to use DuckDB instead, " + data.source().advice("compute", "local")};
+  }
   if (const Names quoted = split(said, '"'); said.starts_with("Referenced column") && quoted.size() >= 3) {
     try {
       (void)data.column(quoted[1]);

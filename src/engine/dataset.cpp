@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "engine/database_origin.hpp"
 #include "engine/file_set.hpp"
 #include "engine/sql.hpp"
 #include "engine/written_number.hpp"
@@ -16,16 +17,6 @@ constexpr std::size_t k_sample_rows = 20'000;
 constexpr std::size_t k_sample_cells = 1'000'000;
 constexpr std::size_t k_few_values = 500;
 
-Guess stored_kind(const std::string& type) {
-  const auto starts = [&](const char* prefix) { return type.starts_with(prefix); };
-  if (type.ends_with("]") || starts("STRUCT") || starts("MAP")) return {.kind = Kind::other};
-  if (type.ends_with("INT") || type.ends_with("INTEGER")) return {.kind = Kind::number, .whole = true};
-  if (type == "DOUBLE" || type == "FLOAT" || starts("DECIMAL")) return {.kind = Kind::number};
-  if (type == "DATE" || starts("TIMESTAMP")) return {.kind = Kind::time, .whole = type == "DATE"};
-  if (type == "BOOLEAN") return {.kind = Kind::boolean};
-  return {.kind = type == "VARCHAR" || type == "UUID" || starts("ENUM") ? Kind::text : Kind::other};
-}
-
 bool is_screened(const Column& column, const Use& use) {
   return !use.as_value && column.stored_type.empty() && column.digits_first &&
          (column.kind() == Kind::number || column.kind() == Kind::time);
@@ -35,40 +26,16 @@ std::optional<double> as_millis(std::optional<Timestamp> time) {
   return time ? std::optional{static_cast<double>(to_millis(*time))} : std::nullopt;
 }
 
+std::unique_ptr<Origin> open_origin(Engine& engine, const Source& source, Names& notices) {
+  if (!source.table.empty() || !source.query.empty() || is_database(source.location()))
+    return open_database_origin(engine, source);
+  return std::make_unique<FileSet>(engine, source, notices);
+}
+
 }  // namespace
 
-std::string Column::type() const {
-  if (!stored_type.empty()) return lower(stored_type);
-  switch (guess.doubt == Doubt::as_value && guess.leaning != Kind::text ? guess.leaning : guess.kind) {
-    case Kind::empty:
-      return {};
-    case Kind::number:
-      return "number";
-    case Kind::boolean:
-      return "boolean";
-    case Kind::time:
-      return "time";
-    default:
-      return "text";
-  }
-}
-
-std::string Column::value() const { return sql_name(name); }
-std::string Column::cell() const { return fmt::format("\"tidemark:{}\"", index); }
-
-std::string Column::key() const { return kind() == Kind::time ? cell() : value(); }
-
-std::string Column::label(bool as_deequ) const {
-  std::string text = fmt::format("CAST({} AS VARCHAR)", value());
-  if (kind() == Kind::time && guess.whole) return fmt::format("replace({}, ' 00:00:00', '')", text);
-  if (kind() != Kind::number || (as_deequ && !guess.whole)) return text;
-  if (stored_type.starts_with("DECIMAL") && !stored_type.ends_with(",0)"))
-    return fmt::format("rtrim(rtrim({}, '0'), '.')", text);
-  return fmt::format("CASE WHEN ends_with({0}, '.0') THEN left({0}, -2) ELSE {0} END", text);
-}
-
 Dataset::Dataset(Engine& engine, const Source& source)
-    : engine_{engine}, source_{source}, origin_{std::make_unique<FileSet>(engine, source, notices_)} {
+    : engine_{engine}, source_{source}, origin_{open_origin(engine, source, notices_)} {
   find_columns();
 }
 
@@ -80,10 +47,13 @@ Dataset::Dataset(Engine& engine, Source source, std::unique_ptr<Origin> origin)
 void Dataset::find_columns() {
   const std::map<std::string, double> counts = origin_->stated_counts(engine_);
   for (const Origin::Field& field : origin_->fields()) {
-    Column& added = columns_.emplace_back(Column{field.name, columns_.size()});
+    Column& added = columns_.emplace_back(
+        Column{.name = field.name, .index = columns_.size(), .shown_type = field.shown_type, .dialect = &dialect()});
     if (field.type.empty()) continue;
     added.stored_type = field.type;
     added.guess = stored_kind(field.type);
+    // Guarding against NaN costs less than a second scan there.
+    added.guess.non_finite = dialect().is_remote && added.kind() == Kind::number && !added.guess.whole;
     const auto count = counts.find(lower(field.name));
     if (count != counts.end() && added.kind() != Kind::other) added.stated_count = count->second;
   }
@@ -209,6 +179,12 @@ std::string Dataset::parsed_millis(const Column& column) const {
 std::string Dataset::millis(const Column& column) const {
   const Zone& zone = engine_.zone();
   const bool stored = !column.stored_type.empty();
+  if (dialect().is_remote) {
+    if (column.kind() == Kind::time) return spell(dialect().millis, column.value());
+    throw Error{{name()},
+                fmt::format("column {} is not a time: its type is {}", excerpt(column.name), column.type()),
+                "cast it in a query, or " + source_.advice("compute", "local")};
+  }
   if (!column.not_a_time.empty()) throw wrong_kind(column, "a time");
   if (column.kind() == Kind::empty) return "CAST(NULL AS DOUBLE)";
   if (column.kind() == (stored ? Kind::text : Kind::time)) return parsed_millis(column);
@@ -265,6 +241,7 @@ std::string Dataset::typed_rows(const std::string& cells) const {
 }
 
 std::string Dataset::rows() const {
+  if (dialect().is_remote) return origin_->table();
   Names cells;
   for (const Column& each : columns_) cells.push_back(each.value() + " AS " + each.cell());
   return typed_rows(fmt::format("(SELECT {} FROM {})", join(cells, ", "), origin_->table()));
@@ -365,6 +342,7 @@ bool Dataset::settle(const Usage& usage, std::span<const double> results) {
 }
 
 bool Dataset::confirm(const Usage& usage) {
+  if (dialect().is_remote) return false;  // Nothing is guessed there.
   for (bool changed = false;; changed = true) {
     try {
       Names aggregates = audit(usage);

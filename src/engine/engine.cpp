@@ -1,5 +1,6 @@
 #include "engine/engine.hpp"
 
+#include <algorithm>
 #include <condition_variable>
 #include <list>
 #include <map>
@@ -7,6 +8,7 @@
 #include <thread>
 
 #include "core/files.hpp"
+#include "database/database.hpp"
 #include "engine/handle.hpp"
 #include "engine/sql.hpp"
 
@@ -18,18 +20,19 @@ std::string first_line(std::string_view said) {
   return std::string{said.substr(0, said.find('\n'))};
 }
 
-/// Reports a query's progress for as long as it lives, once the query has proved slow.
-class ProgressWatch {
+/// For as long as it lives, reports a query's progress once that has proved slow, and stops it when its time is up.
+class QueryWatch {
  public:
-  ProgressWatch(duckdb_connection connection, const std::function<void(double)>& report)
-      : thread_{[this, connection, &report](const std::stop_token& stop) {
+  QueryWatch(duckdb_connection connection, const EngineOptions& options)
+      : thread_{[this, connection, &options, start = clock_now()](const std::stop_token& stop) {
           std::unique_lock lock{mutex_};
           bool shown = false;
-          while (!wake_.wait_for(lock, stop, Millis{shown ? 100 : 700}, [&] { return stop.stop_requested(); })) {
-            report(std::min(std::max(duckdb_query_progress(connection).percentage, 0.0) / 100, 0.99));
-            shown = true;
+          while (!wake_.wait_for(lock, stop, Millis{100}, [&] { return stop.stop_requested(); })) {
+            if (options.timeout && clock_now() - start > *options.timeout) duckdb_interrupt(connection);
+            shown = options.progress && clock_now() - start > Millis{700};
+            if (shown) options.progress(std::clamp(duckdb_query_progress(connection).percentage / 100, 0.0, 0.99));
           }
-          if (shown) report(1);
+          if (shown) options.progress(1);
         }} {}
 
  private:
@@ -37,6 +40,18 @@ class ProgressWatch {
   std::condition_variable_any wake_;
   std::jthread thread_;
 };
+
+void bind_value(duckdb_prepared_statement statement, idx_t position, const Value& value) {
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) {
+    duckdb_bind_int64(statement, position, *whole);
+  } else if (const auto* real = std::get_if<double>(&value)) {
+    duckdb_bind_double(statement, position, *real);
+  } else if (const auto* text = std::get_if<std::string_view>(&value)) {
+    duckdb_bind_varchar_length(statement, position, text->data(), text->size());
+  } else {
+    duckdb_bind_null(statement, position);
+  }
+}
 
 struct Function {
   Engine::TextFunction of_text;
@@ -164,20 +179,25 @@ Engine::~Engine() = default;
 
 const Zone& Engine::zone() const { return handles_->zone; }
 
+const EngineOptions& Engine::options() const { return handles_->options; }
+
 _duckdb_connection* Engine::connection() const { return handles_->connection.handle; }
 
-void Engine::execute(const std::string& sql, const Visitor& visit, bool streaming) {
+void Engine::execute(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters) {
   // A prepared statement is one statement, so no fragment of the user's can smuggle in a second.
   Owned<duckdb_prepared_statement, duckdb_destroy_prepare> statement;
   if (duckdb_prepare(handles_->connection.handle, sql.c_str(), &statement.handle) == DuckDBError) {
     throw QueryError{duckdb_prepare_error(statement.handle)};
   }
+  for (std::size_t i = 0; i < parameters.size(); ++i) bind_value(statement.handle, i + 1, parameters[i]);
   Owned<duckdb_result, duckdb_destroy_result> result;
   {
-    std::optional<ProgressWatch> watch;
-    if (handles_->options.progress) watch.emplace(handles_->connection.handle, handles_->options.progress);
+    std::optional<QueryWatch> watch;
+    if (options().progress || options().timeout) watch.emplace(handles_->connection.handle, options());
     const auto start = streaming ? duckdb_execute_prepared_streaming : duckdb_execute_prepared;
     if (start(statement.handle, &result.handle) == DuckDBError) {
+      if (duckdb_result_error_type(&result.handle) == DUCKDB_ERROR_INTERRUPT)
+        throw timed_out({}, options().timeout.value_or(Millis{}));
       throw QueryError{duckdb_result_error(&result.handle)};
     }
   }

@@ -27,6 +27,7 @@ struct EngineOptions {
   std::size_t threads = 0;     ///< 0 is one for each core.
   /// Called from another thread while a long query runs, with the share done, and with 1 at its end.
   std::function<void(double)> progress{};
+  std::optional<Millis> timeout{};  ///< For each query, here or in a database.
 };
 
 /// One row of a result, valid during the call that receives it. Columns are DOUBLE, BIGINT or VARCHAR.
@@ -56,13 +57,14 @@ class Engine {
   ~Engine();
 
   [[nodiscard]] const Zone& zone() const;
+  [[nodiscard]] const EngineOptions& options() const;
   using Visitor = std::function<void(const RowView&)>;
   /// Runs one statement. Throws QueryError.
   void each_row(const std::string& sql, const Visitor& visit) { execute(sql, visit, false); }
   /// The same without holding the whole result, so `visit` must not use the engine.
   void stream(const std::string& sql, const Visitor& visit) { execute(sql, visit, true); }
   [[nodiscard]] Table query(const std::string& sql);
-  void run(const std::string& sql) { each_row(sql, nullptr); }
+  void run(const std::string& sql, ValueRow parameters = {}) { execute(sql, nullptr, false, parameters); }
   /// The parser's complaint about the statement, if it has one. Nothing runs.
   [[nodiscard]] std::optional<std::string> syntax_error(const std::string& sql);
 
@@ -76,7 +78,7 @@ class Engine {
   [[nodiscard]] _duckdb_connection* connection() const;
 
  private:
-  void execute(const std::string& sql, const Visitor& visit, bool streaming);
+  void execute(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters = {});
 
   struct Handles;
   std::unique_ptr<Handles> handles_;

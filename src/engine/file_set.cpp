@@ -89,9 +89,9 @@ Error explain(const QueryError& failure, const std::string& name, const Source& 
 
 }  // namespace
 
-FileSet::FileSet(Engine& engine, Source source, Names& notices) : source_{std::move(source)} {
-  name_ = source_.path == "-" ? "-" : beside(source_.folder + (source_.folder.empty() ? "" : "/"), source_.path);
-  for (const std::string& path : expand(engine)) {
+FileSet::FileSet(Engine& engine, Source source, Names& notices)
+    : source_{std::move(source)}, name_{source_.location()} {
+  for (const std::string& path : files_of(engine, source_)) {
     add(source_.opened != nullptr ? *source_.opened : open_plain(path, source_.encoding, scratch_), notices);
   }
   if (files_.size() == 1) name_ = files_[0].name;
@@ -104,15 +104,14 @@ FileSet::FileSet(Engine& engine, Source source, Names& notices) : source_{std::m
   if (fields_.empty()) throw Error{{name_}, "the file is empty: it has no columns", "check the job that writes it"};
 }
 
-Names FileSet::expand(Engine& engine) const {
-  if (contains(source_.path, "://"))
-    throw Error{{}, "the source is a URL, and only files can be read", "download it first, or pipe it in as -"};
-  if (source_.path.find_first_of("*?[") == std::string::npos || file_exists(name_)) return {name_};
-  const std::string pattern = beside(escape_glob(source_.folder) + (source_.folder.empty() ? "" : "/"), source_.path);
+Names files_of(Engine& engine, const Source& source) {
+  const std::string name = source.location();
+  if (source.path.find_first_of("*?[") == std::string::npos || file_exists(name)) return {name};
+  const std::string pattern = beside(escape_glob(source.folder) + (source.folder.empty() ? "" : "/"), source.path);
   Names paths;
   for (const Row& row : engine.query("SELECT file FROM glob(" + sql_text(pattern) + ") ORDER BY 1"))
     paths.push_back(row[0].text());
-  if (paths.empty()) throw Error{{name_}, "no file matches this pattern", "check the path"};
+  if (paths.empty()) throw Error{{name}, "no file matches this pattern", "check the path"};
   return paths;
 }
 

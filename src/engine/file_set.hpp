@@ -9,6 +9,9 @@
 
 namespace tidemark {
 
+/// The paths that a source names, in order. Throws Error if it is a glob that matches none.
+[[nodiscard]] Names files_of(Engine& engine, const Source& source);
+
 /// The files of a source as one table. Text files give every column as text, so that no value is changed on a guess.
 class FileSet final : public Origin {
  public:
@@ -34,7 +37,6 @@ class FileSet final : public Origin {
     bool tidied = false;
   };
 
-  [[nodiscard]] Names expand(Engine& engine) const;
   void add(const PlainFile& plain, Names& notices);
   void tidy(File& file);
   void find_fields(Engine& engine, Names& notices);

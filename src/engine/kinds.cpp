@@ -168,6 +168,16 @@ bool is_exported_null(std::string_view text) {
   return text.size() <= 4 && is_one_of(text, k_words);
 }
 
+Guess stored_kind(const std::string& type) {
+  const auto starts = [&](const char* prefix) { return type.starts_with(prefix); };
+  if (type.ends_with("]") || starts("STRUCT") || starts("MAP")) return {.kind = Kind::other};
+  if (type.ends_with("INT") || type.ends_with("INTEGER")) return {.kind = Kind::number, .whole = true};
+  if (type == "DOUBLE" || type == "FLOAT" || starts("DECIMAL")) return {.kind = Kind::number};
+  if (type == "DATE" || starts("TIMESTAMP")) return {.kind = Kind::time, .whole = type == "DATE"};
+  if (type == "BOOLEAN") return {.kind = Kind::boolean};
+  return {.kind = type == "VARCHAR" || type == "UUID" || starts("ENUM") ? Kind::text : Kind::other};
+}
+
 Guess guess_kind(const Cells& cells, const Clues& clues, const Source& source) {
   if (cells.empty()) return {};
   const auto in_format = [&](const std::string& text) { return Zone{}.parse(text, source.date_format); };

@@ -48,6 +48,8 @@ struct Clues {
 };
 
 [[nodiscard]] Guess guess_kind(const std::vector<Cell>& cells, const Clues& clues, const Source& source);
+/// For a column whose type, in DuckDB's words, is known.
+[[nodiscard]] Guess stored_kind(const std::string& type);
 
 /// Whether the text is a date in any order of day and month, also with a year of two digits.
 [[nodiscard]] bool looks_like_time(std::string_view text);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/dialect.hpp"
 #include "engine/engine.hpp"
 
 namespace tidemark {
@@ -15,7 +16,8 @@ class Origin {
  public:
   struct Field {
     std::string name;
-    std::string type;  ///< DuckDB's. Empty for text whose kind is to be guessed.
+    std::string type;          ///< DuckDB's. Empty for text whose kind is to be guessed.
+    std::string shown_type{};  ///< Where users know it by another name.
   };
 
   virtual ~Origin() = default;
@@ -26,6 +28,11 @@ class Origin {
   [[nodiscard]] virtual const std::vector<Field>& fields() const = 0;
   /// A subquery whose columns are `fields`.
   [[nodiscard]] virtual std::string table() const = 0;
+
+  /// Of the engine that holds the rows.
+  [[nodiscard]] virtual const Dialect& dialect() const { return dialect_of(Vendor::duckdb); }
+  /// Runs SQL there. Throws QueryError if it is the SQL that fails, and any other Error if it is the engine.
+  [[nodiscard]] virtual Table query(Engine& engine, const std::string& sql) { return engine.query(sql); }
 
   [[nodiscard]] virtual char delimiter() const { return ','; }
   /// Whether reading the rows again costs next to nothing.

@@ -30,8 +30,9 @@ std::string new_table_name() {
 
 }  // namespace
 
-ScratchTable::ScratchTable(Engine& engine, const std::string& select) : engine_{engine}, name_{new_table_name()} {
-  engine.run(fmt::format("CREATE TABLE {} AS {}", name_, select));
+ScratchTable::ScratchTable(Engine& engine, const std::string& select, ValueRow parameters)
+    : engine_{engine}, name_{new_table_name()} {
+  engine.run(fmt::format("CREATE TABLE {} AS {}", name_, select), parameters);
 }
 
 ScratchTable::~ScratchTable() { duckdb_query(engine_.connection(), ("DROP TABLE " + name_).c_str(), nullptr); }

@@ -13,7 +13,7 @@ namespace tidemark {
 /// Its `rowid` counts its rows in the order in which they came.
 class ScratchTable {
  public:
-  ScratchTable(Engine& engine, const std::string& select);
+  ScratchTable(Engine& engine, const std::string& select, ValueRow parameters = {});
   ScratchTable(const ScratchTable&) = delete;
   ScratchTable& operator=(const ScratchTable&) = delete;
   ~ScratchTable();

@@ -209,8 +209,9 @@ std::vector<SeriesData> read_table(Engine& engine, const Source& source, const S
 }  // namespace
 
 std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request, Names& notices) {
-  Source source = request.source;
-  if (source.path != "-" && !file_exists(source.path)) return read_table(engine, source, request, notices);
+  Source source = pulled(request.source);
+  if (source.path != "-" && (!file_exists(source.path) || is_database(source.path)))
+    return read_table(engine, source, request, notices);
   ScratchFolder scratch;
   const PlainFile file = open_plain(source.path, source.encoding, scratch);
   source.opened = &file;

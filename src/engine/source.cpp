@@ -6,6 +6,8 @@
 
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
+#include "database/url.hpp"
+#include "engine/dialect.hpp"
 #include "engine/plain_file.hpp"
 
 namespace tidemark {
@@ -39,9 +41,18 @@ const std::vector<ReadingOption>& reading_options() {
       {"text_columns", "--text", "COLUMN", "Read this column as text, whatever it looks like", true},
       {"totals", "--totals", "keep|drop", "What to do with a last row labelled Total"},
       {"quoting", "--quoting", "STYLE", "Quotes in cells: doubled (default), backslash or none"},
+      {"table", "--table", "NAME", "The table of a database"},
+      {"query", "--query", "SQL", "Or a query of it"},
+      {"compute", "--compute", "remote|local", "Compute in PostgreSQL or Trino (default), or copy the rows here"},
   };
   return k_options;
 }
+
+std::string Source::location() const {
+  return path == "-" || is_url(path) ? path : beside(folder + (folder.empty() ? "" : "/"), path);
+}
+
+bool Source::is_remote() const { return !computes_locally && dialect_of(vendor_of(path)).is_remote; }
 
 std::string Source::advice(const std::string& key, const std::string& value) const {
   const std::string shown = !value.empty() && std::ranges::all_of(value, is_word) ? value : "'" + value + "'";
@@ -67,6 +78,22 @@ std::string expand_date(std::string path, const Zone& zone, std::optional<Timest
   return path;
 }
 
+Source dated(Source source, const Zone& zone, std::optional<Timestamp> time) {
+  if (!time && contains(source.table + source.query, "{date"))
+    throw UsageError{
+        {}, "with {date} in it, the table or query is that of one night", "name all nights with --table or --query"};
+  for (std::string* text : {&source.path, &source.table, &source.query}) *text = expand_date(*text, zone, time);
+  return source;
+}
+
+void check_source(const Source& source, const Location& where) {
+  const bool has_rows = !source.table.empty() || !source.query.empty();
+  if (vendor_of(source.path, where) == Vendor::sqlite && !has_rows && !is_database(source.location())) return;
+  if (!has_rows)
+    throw UsageError{where, "the source is a database, and needs a table or a query", source.advice("table", "NAME")};
+  if (source.incremental) throw UsageError{where, "incremental is for a source of many files", "leave it out"};
+}
+
 Source parse_source(const Setting& setting) {
   Source source{.folder = beside(setting.where().file, ""), .in_suite = true};
   if (source.folder.size() > 1) source.folder.pop_back();
@@ -74,12 +101,14 @@ Source parse_source(const Setting& setting) {
     source.path = setting.text();
     return source;
   }
-  Names keys{"path"};
+  Names keys{"path", "url", "incremental"};
   for (const ReadingOption& option : reading_options()) keys.emplace_back(option.key);
   if (setting["null"].given()) setting["null"].fail("unknown key 'null' in source", "did you mean 'null_values'?");
   setting.allow_only(keys);
   apply_reading_options(source, setting);
-  source.path = setting["path"].text();
+  if (setting["path"].given() && setting["url"].given()) setting["url"].fail("a source has a path or a url, not both");
+  source.path = setting[setting["url"].given() ? "url" : "path"].text();
+  if (setting["incremental"].given()) source.incremental = setting["incremental"].flag();
   return source;
 }
 
@@ -115,6 +144,18 @@ void apply_reading_options(Source& source, const Setting& mapping) {
   read("quoting", [&](const Setting& value) {
     const std::string style = value.choice({"doubled", "backslash", "none"});
     source.quoting = style == "none" ? Quoting::none : style == "backslash" ? Quoting::backslash : Quoting::doubled;
+  });
+  read("table", [&](const Setting& value) {
+    source.table = value.text();
+    source.query.clear();
+  });
+  read("query", [&](const Setting& value) {
+    if (mapping["table"].given()) value.fail("a source has a table or a query, not both");
+    source.query = value.text();
+    source.table.clear();
+  });
+  read("compute", [&](const Setting& value) {
+    source.computes_locally = value.choice({"remote", "local"}) == "local";
   });
   mistakes.raise();
 }

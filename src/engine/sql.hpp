@@ -11,7 +11,12 @@ namespace tidemark {
 [[nodiscard]] inline std::string sql_name(std::string_view name) { return '"' + replace_all(name, "\"", "\"\"") + '"'; }
 [[nodiscard]] inline std::string sql_text(std::string_view text) { return '\'' + replace_all(text, "'", "''") + '\''; }
 /// Through text, since a bare 0.1 is a DECIMAL.
-[[nodiscard]] inline std::string sql_number(double value) { return "CAST('" + exact_number(value) + "' AS DOUBLE)"; }
+[[nodiscard]] inline std::string sql_number(double value) {
+  return "CAST('" + replace_all(exact_number(value), "inf", "Infinity") + "' AS DOUBLE PRECISION)";
+}
+[[nodiscard]] inline std::string sql_double(const std::string& value) {
+  return "CAST(" + value + " AS DOUBLE PRECISION)";
+}
 /// SQL that the user wrote. The line break ends a trailing comment.
 [[nodiscard]] inline std::string sql_fragment(std::string_view sql) { return "(" + std::string{sql} + "\n)"; }
 

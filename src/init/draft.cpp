@@ -7,6 +7,7 @@
 
 #include "analyzer/measure.hpp"
 #include "core/files.hpp"
+#include "core/location.hpp"
 #include "init/yaml_text.hpp"
 
 namespace tidemark {
@@ -148,7 +149,7 @@ class Drafter {
 std::string source_block(const DraftOptions& options) {
   const std::string path = yaml_text(options.source_path);
   if (options.reading.is_null()) return "source: " + path + "\n";
-  std::string block = "source:\n  path: " + path + "\n";
+  std::string block = fmt::format("source:\n  {}: {}\n", is_url(options.source_path) ? "url" : "path", path);
   for (const auto& [key, value] : options.reading.map()) {
     Names items;
     for (const std::string& item : Setting{value, "", key}.texts()) items.push_back(yaml_text(item));
@@ -175,7 +176,8 @@ std::string draft_suite(Dataset& data, const DraftOptions& options) {
       "# For a new file each day, put {{date}} in the path.\n{}"
       "repository: tidemark.db\n"
       "every: 1d\n",
-      yaml_text(dataset_name(options.source_path)), source_block(options));
+      yaml_text(data.source().table.empty() ? dataset_name(options.source_path) : data.source().table),
+      source_block(options));
   if (data.engine().zone().name() != "UTC") text += "timezone: " + data.engine().zone().name() + "\n";
   if (const Column* time = drafter.time_column()) {
     text +=

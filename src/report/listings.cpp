@@ -216,4 +216,20 @@ Output backtest_output(std::vector<Replayed> replays, const Zone& zone) {
   return output;
 }
 
+Output statements_output(const Names& statements, const Names& notes) {
+  Node::List nodes;
+  std::string script;
+  for (const std::string& note : notes) script += "-- " + printable(note) + "\n";
+  for (const std::string& sql : statements) {
+    nodes.emplace_back(Node::Map{{"sql", sql}});
+    Names lines = split(sql, '\n');
+    std::ranges::transform(lines, lines.begin(), printable);
+    script += (script.empty() ? "" : "\n") + join(lines, "\n") + ";\n";
+  }
+  return {.document = Node::Map{{"statements", nodes}, {"notices", Node::List{notes.begin(), notes.end()}}},
+          .rows = "statements",
+          .columns = {"sql"},
+          .text = [script](bool /*colour*/) { return script; }};
+}
+
 }  // namespace tidemark

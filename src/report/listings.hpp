@@ -16,5 +16,7 @@ namespace tidemark {
 [[nodiscard]] Output events_output(const Node::List& events, const Zone& zone);
 [[nodiscard]] Output detect_output(Detection detection, bool has_events, const Zone& zone);
 [[nodiscard]] Output backtest_output(std::vector<Replayed> replays, const Zone& zone);
+/// The text is a script, with the notes as comments.
+[[nodiscard]] Output statements_output(const Names& statements, const Names& notes);
 
 }  // namespace tidemark

@@ -1,6 +1,7 @@
 #include "report/output.hpp"
 
 #include "core/json.hpp"
+#include "core/location.hpp"
 #include "core/mistakes.hpp"
 
 namespace tidemark {
@@ -32,7 +33,7 @@ Output failure_output(std::vector<Error> errors) { return {.errors = std::move(e
 
 Node error_node(const Error& error) {
   Node node = Node::Map{{"message", placed_message(error)}, {"hint", error.hint}};
-  if (!error.where.file.empty()) node.entry("file") = error.where.file;
+  if (!error.where.file.empty()) node.entry("file") = without_secrets(error.where.file);
   if (error.where.line > 0) node.entry("line") = error.where.line;
   return node;
 }

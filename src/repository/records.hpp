@@ -17,6 +17,7 @@ constexpr const char* k_mark = "mark";      ///< Named exclude, baseline or reti
 constexpr const char* k_event = "event";    ///< A check's alarm began, went on or ended.
 constexpr const char* k_outbox = "outbox";  ///< Of a run: a notification that is still to be delivered.
 constexpr const char* k_deequ = "deequ";    ///< What Deequ wrote and our model has no place for.
+constexpr const char* k_file = "file";      ///< Of a run: the mergeable state of one file of a suite's source.
 }  // namespace kind
 
 /// The name of a record that belongs to one check.

@@ -4,15 +4,31 @@
 #include <fstream>
 
 #include "core/files.hpp"
+#include "database/url.hpp"
 #include "repository/json_store.hpp"
 #include "repository/memory_store.hpp"
-#include "repository/sqlite_store.hpp"
+#include "repository/sql_store.hpp"
 
 namespace tidemark {
+namespace {
 
-bool is_file_store(const std::string& location) { return location != "memory:" && !contains(location, "://"); }
+const std::string& postgres_url(const std::string& location) {
+  if (!location.starts_with("postgres") || vendor_of(location) != Vendor::postgres) {
+    throw UsageError{{},
+                     "a repository must be a file, memory: or a postgresql:// URL",
+                     "name a SQLite file such as history.db, for example"};
+  }
+  return location;
+}
 
-bool store_exists(const std::string& location) { return is_file_store(location) && file_exists(location); }
+}  // namespace
+
+bool is_file_store(const std::string& location) { return location != "memory:" && !is_url(location); }
+
+bool store_exists(const std::string& location) {
+  if (!is_url(location)) return is_file_store(location) && file_exists(location);
+  return open_sql_store(postgres_url(location), Access::read) != nullptr;
+}
 
 bool looks_like_store(const std::string& path) {
   std::error_code ignored;
@@ -24,16 +40,17 @@ bool looks_like_store(const std::string& path) {
 
 std::unique_ptr<Store> open_store(const std::string& location, Access access) {
   if (location == "memory:") return std::make_unique<MemoryStore>();
-  if (location.empty() || !is_file_store(location)) {
-    // The location is not repeated, since a URL may hold a password.
-    throw UsageError{
-        {}, "a repository must be a file or memory:", "name a SQLite file such as history.db, or a JSON file"};
+  const Error missing{{without_secrets(location)},
+                      "there is no repository here",
+                      "name one with --repo or --suite; verify and record create one"};
+  if (location.empty() || is_url(location)) {
+    auto store = open_sql_store(postgres_url(location), access);
+    return store ? std::move(store) : throw Error{missing};
   }
-  if (access == Access::read && !store_exists(location)) {
-    throw Error{
-        {location}, "there is no repository here", "name one with --repo or --suite; verify and record create one"};
-  }
-  return lower(location).ends_with(".json") ? open_json_store(location) : open_sqlite_store(location, access);
+  if (access == Access::read && !file_exists(location)) throw Error{missing};
+  if (lower(location).ends_with(".json")) return open_json_store(location);
+  auto store = open_sql_store(location, access);
+  return store ? std::move(store) : std::make_unique<MemoryStore>();  // Its first writer has yet to commit.
 }
 
 }  // namespace tidemark

@@ -105,8 +105,8 @@ class Transaction {
   Store* store_;
 };
 
-/// `location` is `memory:`, a path that ends in .json, or any other path, for SQLite. Only with Access::write is a
-/// missing store created. A store of a newer format is refused, untouched.
+/// `location` is `memory:`, a postgresql:// URL, a path that ends in .json, or any other path, for SQLite. Only with
+/// Access::write is a missing store created. A store of a newer format is refused, untouched.
 [[nodiscard]] std::unique_ptr<Store> open_store(const std::string& location, Access access);
 [[nodiscard]] bool store_exists(const std::string& location);
 /// Whether the file starts as a repository of either format does.

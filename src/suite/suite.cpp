@@ -8,6 +8,7 @@
 
 #include "core/document.hpp"
 #include "core/files.hpp"
+#include "core/location.hpp"
 #include "core/mistakes.hpp"
 #include "core/tags.hpp"
 #include "core/written_time.hpp"
@@ -16,19 +17,11 @@
 namespace tidemark {
 namespace {
 
-Duration parse_period(const Setting& setting) {
-  const Duration period = setting.duration();
-  if (period.nominal() <= Millis{0} || (period.months > 0 && period.nominal() != Duration{period.months}.nominal())) {
-    setting.fail("'every' must be longer than 0, and cannot mix months with other units");
-  }
-  return period;
-}
-
 void read_schedule(const Setting& root, Suite& suite, Mistakes& mistakes) {
   const auto read = [&](const char* key, const auto& apply) {
     if (root[key].given()) mistakes.attempt([&] { apply(root[key]); });
   };
-  read("every", [&](const Setting& value) { suite.every = parse_period(value); });
+  read("every", [&](const Setting& value) { suite.every = value.period(); });
   read("lag", [&](const Setting& value) { suite.lag = value.duration(); });
   read("span", [&](const Setting& value) { suite.span = value.duration(); });
   read("max_age", [&](const Setting& value) { suite.max_age = value.duration(); });
@@ -111,7 +104,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   const Setting root{document, path, "the suite"};
   mistakes.attempt([&] {
     root.allow_only({"name", "dataset", "source", "repository", "every", "lag", "timezone", "tags", "time_column",
-                     "span", "max_age", "max_learning", "since", "examples", "notify", "checks"});
+                     "span", "max_age", "max_learning", "since", "examples", "incremental", "notify", "checks"});
   });
   Suite suite{path};
   mistakes.attempt([&] { read_identity(root, overrides, suite); });
@@ -126,12 +119,15 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
       suite.source->path = overrides.source;
       suite.source->folder.clear();
     }
-    if (suite.source) apply_reading_options(*suite.source, {overrides.reading, "", "options"});
+    if (!suite.source) return;
+    apply_reading_options(*suite.source, {overrides.reading, "", "options"});
+    if (root["incremental"].given()) suite.source->incremental = root["incremental"].flag();
+    check_source(*suite.source, root["source"].where());
   });
   mistakes.attempt([&] {
     if (!root["repository"].given()) return;
     const std::string location = root["repository"].text();
-    suite.repository = location == "memory:" || contains(location, "://") ? location : beside(path, location);
+    suite.repository = location == "memory:" || is_url(location) ? location : beside(path, location);
   });
   mistakes.attempt([&] { suite.notify = parse_targets(root["notify"]); });
   read_schedule(root, suite, mistakes);
@@ -141,8 +137,8 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   const bool measures = root["source"].given() || !overrides.source.empty();
   const bool has_patterns =
       std::ranges::any_of(root["checks"].items(), [](const Setting& check) { return check["pattern"].given(); });
-  for (const char* key : {"span", "max_age", "time_column"}) {
-    const bool for_source = std::string_view{key} == "time_column";
+  for (const char* key : {"span", "max_age", "time_column", "incremental"}) {
+    const bool for_source = is_one_of(key, {"time_column", "incremental"});
     if (root[key].given() && for_source != measures && !has_patterns)
       suite.warnings.emplace_back(root[key].where(), fmt::format("'{}' has no effect in a suite {} a source", key,
                                                                  measures ? "with" : "without"));

@@ -8,7 +8,7 @@
 namespace tidemark {
 
 EngineOptions engine_options(const VerifyOptions& options) {
-  return {options.memory_limit, options.threads, options.progress};
+  return {options.memory_limit, options.threads, options.progress, options.timeout};
 }
 
 Node reading_options_node(const VerifyOptions& options) {
@@ -29,7 +29,8 @@ LoadedSuite::LoadedSuite(const std::string& path, const VerifyOptions& options, 
     suite_.zone = suite.zone;
     if (test.pattern) check_conditions(test.pattern->pattern, engine());
     const std::optional<Metric> metric = test.pattern ? test.pattern->over : test.metric;
-    if (metric && suite.source) check_measurable(*metric, test.where, [this]() -> Engine& { return engine(); });
+    if (metric && suite.source)
+      check_measurable(*metric, test.where, *suite.source, [this]() -> Engine& { return engine(); });
   };
   suite_ = load_suite(path, overrides);
   if (suite_.source && !options.examples) suite_.source->show_values = false;
@@ -43,32 +44,71 @@ Engine& LoadedSuite::engine() {
   return *engine_;
 }
 
-void LoadedSuite::measure(const MeasureOptions& options) {
+Dataset& LoadedSuite::data() {
+  if (!data_) data_ = std::make_unique<Dataset>(engine(), dated(suite_.source.value(), suite_.zone, options_.date));
+  return *data_;
+}
+
+Measurer& LoadedSuite::measurer() {
+  if (!measurer_) measurer_ = std::make_unique<Measurer>(data(), options_);
+  return *measurer_;
+}
+
+std::vector<Request> LoadedSuite::start(const MeasureOptions& options, std::optional<FileStates> kept,
+                                        std::vector<const Test*>& tests) {
+  options_ = options;
   std::vector<Request> requests;
-  std::vector<const Test*> tests;
-  if (suite_.source) data_ = std::make_unique<Dataset>(engine(), dated(*suite_.source, suite_.zone, options.date));
+  if (!suite_.source) return requests;
+  if (kept && suite_.source->incremental) {
+    incremental_ = std::make_unique<IncrementalMeasurer>(engine(), dated(*suite_.source, suite_.zone, options.date),
+                                                         options, std::move(*kept));
+  } else {
+    (void)data();
+  }
   for (const Check* check : checks_) {
-    if (check->test.pattern) count_rows(*check, options);
     for (const Test* test : check->test.leaves()) {
-      if (!suite_.source || test->pattern) continue;
+      if (test->pattern) continue;
       requests.push_back({test->metric, check->by});
       tests.push_back(test);
     }
   }
-  if (requests.empty()) return;
-  measurer_ = std::make_unique<Measurer>(*data_, options);
-  std::vector<Measured> results = measurer_->measure(requests);
-  for (std::size_t i = 0; i < tests.size(); ++i) measured_[tests[i]] = std::move(results[i]);
+  return requests;
 }
 
-void LoadedSuite::count_rows(const Check& check, const MeasureOptions& options) {
+void LoadedSuite::measure(const MeasureOptions& options, std::optional<FileStates> kept) {
+  std::vector<const Test*> tests;
+  const std::vector<Request> requests = start(options, std::move(kept), tests);
+  for (const Check* check : checks_) {
+    if (check->test.pattern) count_rows(*check);
+  }
+  auto merged = incremental_ ? incremental_->measure(requests) : std::vector<std::optional<Measured>>(requests.size());
+  std::vector<Request> rest;
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    if (!merged[i]) rest.push_back(requests[i]);
+  }
+  std::vector<Measured> scanned = rest.empty() ? std::vector<Measured>{} : measurer().measure(rest);
+  for (std::size_t i = 0, next = 0; i < tests.size(); ++i)
+    measured_[tests[i]] = std::move(merged[i] ? *merged[i] : scanned[next++]);
+}
+
+Names LoadedSuite::explain(const MeasureOptions& options, FileStates kept) {
+  std::vector<const Test*> tests;
+  std::vector<Request> requests = start(options, std::move(kept), tests);
+  Names statements = incremental_ ? incremental_->explain(requests) : Names{};
+  std::erase_if(requests, [&](const Request& request) { return incremental_ && is_mergeable(request.metric); });
+  if (!requests.empty()) std::ranges::move(measurer().explain(requests), std::back_inserter(statements));
+  return statements;
+}
+
+void LoadedSuite::count_rows(const Check& check) {
   const PatternCheck& wanted = check.test.pattern.value();
   PatternCount& count = counts_[&check.test];
   if (wanted.reads_history) return;
   try {
     std::optional<Dataset> own;
-    if (wanted.events) own.emplace(engine(), dated(*wanted.events, suite_.zone, options.date));
-    count = count_in_rows(own ? *own : *data_, check, options);
+    if (wanted.events || suite_.source.value().is_remote())
+      own.emplace(engine(), pulled(dated(wanted.events ? *wanted.events : *suite_.source, suite_.zone, options_.date)));
+    count = count_in_rows(own ? *own : data(), check, options_);
     if (own) notices_.insert(notices_.end(), own->notices().begin(), own->notices().end());
   } catch (const Error& problem) {
     count.measured.error = problem;
@@ -84,12 +124,17 @@ Names LoadedSuite::examples(const Check& check, const Tags& tags) {
   Names segment;
   for (const std::string& column : check.by) segment.push_back(tags.contains(column) ? tags.at(column) : "");
   if (check.test.pattern) return counts_[&check.test].examples[segment];
-  if (!measurer_ || check.examples == 0) return {};
-  return measurer_->examples({check.test.metric, check.by}, segment, check.examples);
+  if (!suite_.source || check.examples == 0) return {};
+  const Request request{check.test.metric, check.by};
+  if (!measurer_) (void)measurer().measure({request});  // Only a scan of all the files settles their kinds.
+  return measurer().examples(request, segment, check.examples);
 }
 
 Names LoadedSuite::notices() const {
   Names notices = data_ ? data_->notices() : Names{};
+  for (const std::string& notice : incremental_ ? incremental_->notices() : Names{}) {
+    if (!is_one_of(notice, notices)) notices.push_back(notice);
+  }
   notices.insert(notices.end(), notices_.begin(), notices_.end());
   for (const Error& warning : suite_.warnings) notices.push_back(full_message(warning));
   return notices;

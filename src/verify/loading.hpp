@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/measure.hpp"
+#include "analyzer/incremental.hpp"
 #include "suite/suite.hpp"
 #include "tidemark/verify.hpp"
 #include "verify/pattern_counts.hpp"
@@ -24,7 +24,12 @@ class LoadedSuite {
   [[nodiscard]] const std::vector<const Check*>& checks() const { return checks_; }
 
   /// Measures all the checks' metrics together. Throws Error if the source cannot be read.
-  void measure(const MeasureOptions& options);
+  /// With `kept`, an incremental source's files are read only where that lacks them.
+  void measure(const MeasureOptions& options, std::optional<FileStates> kept = {});
+  /// The statements that `measure` would run for the analyzers.
+  [[nodiscard]] Names explain(const MeasureOptions& options, FileStates kept);
+  /// What `measure` has for the repository to keep.
+  [[nodiscard]] FileStates file_changes() const { return incremental_ ? incremental_->changes() : FileStates{}; }
   [[nodiscard]] const Measured& measured(const Test& test) const {
     return test.pattern ? counts_.at(&test).measured : measured_.at(&test);
   }
@@ -37,12 +42,19 @@ class LoadedSuite {
 
  private:
   Engine& engine();
-  void count_rows(const Check& check, const MeasureOptions& options);
+  Dataset& data();
+  Measurer& measurer();
+  /// The analyzers' requests, each with its test in `tests`.
+  std::vector<Request> start(const MeasureOptions& options, std::optional<FileStates> kept,
+                             std::vector<const Test*>& tests);
+  void count_rows(const Check& check);
 
   Suite suite_;
   EngineOptions engine_options_;
   std::vector<const Check*> checks_;
+  MeasureOptions options_;
   std::unique_ptr<Engine> engine_;
+  std::unique_ptr<IncrementalMeasurer> incremental_;
   std::unique_ptr<Dataset> data_;
   std::unique_ptr<Measurer> measurer_;
   std::map<const Test*, Measured> measured_;

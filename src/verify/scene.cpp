@@ -18,4 +18,12 @@ RunTime run_time(const Suite& suite, const std::string& at, Timestamp now) {
   return {zone.period_start(time, *suite.every), clock, std::min(clock, period_end), std::min(now, period_end)};
 }
 
+MeasureOptions measure_options(const Suite& suite, const RunTime& run) {
+  MeasureOptions options{.now = run.clock, .date = run.time, .complete_through = run.covered};
+  if (suite.every && !suite.time_column.empty())
+    options.slicing = {
+        suite.time_column, *suite.every, {run.time, suite.zone.next_period(run.time, *suite.every) - k_instant}};
+  return options;
+}
+
 }  // namespace tidemark

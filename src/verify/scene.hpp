@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analyzer/analyzer.hpp"
+#include "analyzer/measure.hpp"
 #include "repository/store.hpp"
 #include "suite/suite.hpp"
 
@@ -23,6 +23,7 @@ struct RunTime {
 
 /// `at` is the text of --at, or empty. Throws UsageError.
 [[nodiscard]] RunTime run_time(const Suite& suite, const std::string& at, Timestamp now);
+[[nodiscard]] MeasureOptions measure_options(const Suite& suite, const RunTime& run);
 
 /// Where one check is judged. Judging only reads the store, so a dry run and a replay take the same path as a night.
 struct Scene {

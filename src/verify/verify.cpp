@@ -7,12 +7,14 @@
 
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/location.hpp"
 #include "core/mistakes.hpp"
 #include "core/status.hpp"
 #include "notify/outbox.hpp"
 #include "repository/records.hpp"
 #include "verify/events.hpp"
 #include "verify/explain.hpp"
+#include "verify/file_states.hpp"
 #include "verify/loading.hpp"
 #include "verify/subjects.hpp"
 
@@ -48,14 +50,9 @@ class SuiteRun {
 
   /// Takes no lock, since it is what takes long.
   void measure() {
-    MeasureOptions options{.now = run_.clock, .date = run_.time, .complete_through = run_.covered};
-    if (suite_.every && !suite_.time_column.empty()) {
-      options.slicing = {suite_.time_column,
-                         *suite_.every,
-                         {run_.time, suite_.zone.next_period(run_.time, *suite_.every) - k_instant}};
-    }
+    FileStates kept = load_file_states(choose_repository(options_.repository, &suite_), suite_);
     try {
-      loaded_.measure(options);
+      loaded_.measure(measure_options(suite_, run_), std::move(kept));
     } catch (const UsageError&) {
       throw;
     } catch (const Error& problem) {
@@ -93,6 +90,7 @@ class SuiteRun {
       raise(k_source_check, {store.add_series({}, suite_.tags), "", suite_.tags}, {&failure, 1});
     } else {
       close(k_source_check, {});
+      save_file_states(store, suite_, loaded_.file_changes());
       put_labels(store, suite_.tags, run_.time, suite_.name, options_.labels);
       for (const Record& cursor : run_cursors_) store.put_record(store.add_series({}, suite_.tags), cursor);
     }
@@ -244,15 +242,16 @@ struct Destination {
 
 void open(Destination& destination, bool dry_run, VerifyResult& result) {
   const std::string& location = destination.location;
-  const bool missing = is_file_store(location) && !store_exists(location);
+  const bool missing = location != "memory:" && !store_exists(location);
   const bool measures = std::ranges::any_of(destination.runs, [](const SuiteRun* run) { return run->reads_data(); });
   // Suites that only judge stored series can do nothing with a new repository, and one left behind would hide the typo.
   destination.store = open_store(missing && dry_run && measures ? "memory:" : location,
                                  dry_run || (missing && !measures) ? Access::read : Access::write);
   if (!missing) return;
   result.repository_created = !dry_run;
-  result.notices.push_back(dry_run ? "there is no repository at " + location + ", so no check has history"
-                                   : "created the repository " + location + "; no check has history yet");
+  result.notices.push_back(dry_run
+                               ? "there is no repository at " + without_secrets(location) + ", so no check has history"
+                               : "created the repository " + without_secrets(location) + "; no check has history yet");
 }
 
 }  // namespace

@@ -1,0 +1,241 @@
+#include "analyzer/incremental.hpp"
+
+#include <fmt/core.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+
+#include "analyzer/merging.hpp"
+#include "analyzer/planner.hpp"
+#include "core/json.hpp"
+#include "core/mistakes.hpp"
+#include "engine/file_set.hpp"
+
+namespace tidemark {
+namespace {
+
+/// All that a file's state depends on, beside the metric. Another version may read the same bytes better.
+Node reading_key(const Source& source, const MeasureOptions& options, const Zone& zone) {
+  const auto list = [](const Names& texts) { return Node::List{texts.begin(), texts.end()}; };
+  Node key = Node::List{TIDEMARK_VERSION,
+                        zone.name(),
+                        int{source.delimiter},
+                        int{source.decimal},
+                        source.encoding,
+                        source.skip ? Node{*source.skip} : Node{},
+                        list(source.null_values),
+                        source.date_format,
+                        list(source.text_columns),
+                        static_cast<int>(source.totals),
+                        static_cast<int>(source.quoting)};
+  if (options.slicing) key.push(Node::List{options.slicing->time_column, options.slicing->period.nominal().count()});
+  return key;
+}
+
+/// Taken before the file is read, so that a change meanwhile shows at the next run.
+std::string file_stamp(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) throw_system_error(path, "read");
+  if (!S_ISREG(status.st_mode)) throw Error{{path}, "this is not a regular file", "leave incremental out"};
+  return fmt::format("{} {}.{:09}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+std::string request_key(const Request& request) {
+  return request.by.empty()
+             ? request.metric.key()
+             : request.metric.key() + " by " + stored_json(Node::List{request.by.begin(), request.by.end()});
+}
+
+/// What a file's own cells have decided about the columns. Read as one table, all files would have to agree on it.
+Node decisions(const Dataset& data, const Usage& usage) {
+  Node decided;
+  for (const auto& [index, use] : usage) {
+    const Column& column = data.columns()[index];
+    const Guess& guess = column.guess;
+    if (!use.as_value || column.kind() == Kind::empty) continue;
+    const auto decide = [&](const char* what, Node choice) {
+      decided.entry(fmt::format("{} of {}", what, excerpt(lower(column.name)))) = std::move(choice);
+    };
+    decide("kind", column.type());
+    if (column.kind() == Kind::number && (guess.decimal != 0 || !guess.whole))
+      decide("decimal mark", guess.decimal == ',' ? "," : ".");
+    if (column.kind() == Kind::time && guess.order != DateOrder::unknown)
+      decide("order of day and month", static_cast<int>(guess.order));
+    if (column.kind() == Kind::time && use.as_key) decide("time of day", guess.whole);
+  }
+  return decided;
+}
+
+Node stored_groups(const Measured& measured) {
+  Node::List groups;
+  for (const auto& [group, part] : measured.groups)
+    groups.emplace_back(Node::List{to_millis(group.period), Node::List{group.segment.begin(), group.segment.end()},
+                                   part.defined() ? part.structure : part.reason});
+  return groups;
+}
+
+std::vector<Request> mergeable(std::vector<Request> requests) {
+  std::erase_if(requests, [](const Request& request) { return !is_mergeable(request.metric); });
+  return requests;
+}
+
+std::vector<Request> missing(const Node& state, std::vector<Request> requests) {
+  std::erase_if(requests, [&](const Request& request) { return !state["metrics"][request_key(request)].is_null(); });
+  return requests;
+}
+
+}  // namespace
+
+bool is_mergeable(const Metric& metric) {
+  const Analyzer* analyzer = find_implementation(metric);
+  const Node& predicate = metric.option("predicate");
+  // With these, the same file may give another answer tomorrow, or one that depends on other files.
+  const auto reaches_out = [](const std::string& word) {
+    return is_one_of(word, {"now", "today", "age", "random", "select", "uuid", "uuidv4", "uuidv7", "gen_random_uuid",
+                            "transaction_timestamp"}) ||
+           word.starts_with("current_") || word.starts_with("get_current_") || word.starts_with("localtime") ||
+           word.starts_with("read_");
+  };
+  const std::string sql = lower(metric.where() + " " + (predicate.is_text() ? predicate.text() : ""));
+  Names words = sql_identifiers(sql);
+  if (!contains(sql, "age(")) std::erase(words, "age");
+  return analyzer != nullptr && analyzer->merges == Merges::yes && std::ranges::none_of(words, reaches_out) &&
+         !contains(sql, "(from");
+}
+
+IncrementalMeasurer::IncrementalMeasurer(Engine& engine, Source source, MeasureOptions options, FileStates kept)
+    : engine_{engine}, source_{std::move(source)}, options_{std::move(options)} {
+  const Node reading = reading_key(source_, options_, engine.zone());
+  std::set<std::string> present;
+  for (const std::string& path : files_of(engine, source_)) {
+    File& file = files_.emplace_back(
+        File{path, canonical_path(path), Node::Map{{"stamp", file_stamp(path)}, {"reading", reading}}});
+    present.insert(file.identity);
+    const auto known = kept.find(file.identity);
+    if (known != kept.end() && known->second["stamp"] == file.state["stamp"] && known->second["reading"] == reading)
+      file.state = std::move(known->second);
+  }
+  for (const auto& [identity, state] : kept) {
+    if (!present.contains(identity)) changes_[identity] = {};
+  }
+}
+
+Dataset& IncrementalMeasurer::open(const File& file) {
+  Source one = source_;
+  one.folder.clear();
+  one.path = file.path;
+  data_ = std::make_unique<Dataset>(engine_, one);
+  return *data_;
+}
+
+/// Of every period, since later nights will ask for others.
+MeasureOptions IncrementalMeasurer::options_of_part() const {
+  MeasureOptions options = options_;
+  options.of_part = true;
+  if (options.slicing) options.slicing->range = {};
+  return options;
+}
+
+void IncrementalMeasurer::scan(File& file, const std::vector<Request>& requests) {
+  Dataset& data = open(file);
+  const std::vector<Measured> results = Measurer{data, options_of_part()}.measure(requests);
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    Node& state = file.state.entry("metrics").entry(request_key(requests[i]));
+    if (results[i].error) {
+      state.entry("alone") = false;  // Not the message, which may quote a cell.
+      continue;
+    }
+    Usage usage;
+    if (options_.slicing) (void)Binder{data, usage}.millis(options_.slicing->time_column);
+    (void)bind_request(data, requests[i], {options_.now, {}}, usage);
+    const Measurement& empty = results[i].of_no_rows;
+    state = Node::Map{{"columns", decisions(data, usage)},
+                      {"empty", empty.defined() ? empty.structure : empty.reason},
+                      {"groups", stored_groups(results[i])}};
+  }
+  notices_.insert(notices_.end(), data.notices().begin(), data.notices().end());
+  changes_[file.identity] = file.state;
+}
+
+/// Throws Error, with the reason, where only a scan of all the files can tell.
+Measured IncrementalMeasurer::merge(const Request& request) {
+  std::map<Group, std::vector<const Node*>> parts;
+  std::vector<const Node*> empty;
+  const Node* no_values = nullptr;
+  std::map<std::string, Node> decided;
+  const std::string key = request_key(request);
+  for (const File& file : files_) {
+    const Node& state = file.state["metrics"][key];
+    if (state["alone"] == false) throw Error{{}, file.path + " cannot be measured alone"};
+    for (const auto& [what, choice] : state["columns"].map()) {
+      if (decided.try_emplace(what, choice).first->second != choice) throw Error{{}, "the files differ in the " + what};
+    }
+    // A file in which a column has no values adds only its groups.
+    const bool has_values = !state["empty"].is_text();
+    has_values ? empty.push_back(&state["empty"]) : void(no_values = &state["empty"]);
+    for (const Node& group : state["groups"].list()) {
+      const Timestamp period = from_millis(group.list().at(0).number());
+      if (options_.slicing && !options_.slicing->range.contains(period)) continue;
+      auto& own = parts[{period, Setting{group.list().at(1), "", "segment"}.texts()}];
+      if (has_values) own.push_back(&group.list().at(2));
+    }
+  }
+  if (parts.size() > k_max_segments) throw Error{{}, "it has too many segments"};
+  Usage usage;
+  const Plan plan = bind_request(data_ ? *data_ : open(files_.back()), request, {options_.now, {}}, usage).plan;
+  const auto value_of = [&](const std::vector<const Node*>& own) {
+    if (empty.empty()) return Measurement::undefined(no_values->text());
+    const auto spoilt = std::ranges::find_if(own, [](const Node* part) { return part->is_text(); });
+    if (spoilt != own.end()) return Measurement::undefined((*spoilt)->text());
+    std::vector<const Node*> all = empty;
+    all.insert(all.end(), own.begin(), own.end());
+    const std::optional<Measurement> value = merge_parts(plan, all);
+    return value ? *value : throw Error{{}, "the files' own values do not add up to it"};
+  };
+  Measured measured{.of_no_rows = value_of({})};
+  for (const auto& [group, own] : parts) measured.groups[group] = value_of(own);
+  return measured;
+}
+
+void IncrementalMeasurer::note_reading(const char* verb, std::size_t count, const std::vector<Request>& requests) {
+  Names whole;
+  for (const Request& request : requests) {
+    if (!is_mergeable(request.metric) && !is_one_of(request.metric.text(), whole))
+      whole.push_back(request.metric.text());
+  }
+  notices_.push_back(fmt::format("{}: {} {} of {} for the metrics that merge", source_.location(), verb, count,
+                                 counted(files_.size(), "file")));
+  if (!whole.empty()) notices_.push_back("these cannot be merged, and scan everything: " + join(whole, ", "));
+}
+
+std::vector<std::optional<Measured>> IncrementalMeasurer::measure(const std::vector<Request>& requests) {
+  const std::vector<Request> merging = mergeable(requests);
+  std::size_t count = 0;
+  for (File& file : files_) {
+    const std::vector<Request> wanted = missing(file.state, merging);
+    if (wanted.empty()) continue;
+    scan(file, wanted);
+    ++count;
+  }
+  note_reading("read", count, requests);
+  std::vector<std::optional<Measured>> results(requests.size());
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    try {
+      if (is_mergeable(requests[i].metric)) results[i] = merge(requests[i]);
+    } catch (const Error& obstacle) {
+      notices_.push_back(fmt::format("{} scanned everything: {}", requests[i].metric.text(), obstacle.what()));
+    }
+  }
+  return results;
+}
+
+Names IncrementalMeasurer::explain(const std::vector<Request>& requests) {
+  const std::vector<Request> merging = mergeable(requests);
+  const auto is_stale = [&](const File& file) { return !missing(file.state, merging).empty(); };
+  note_reading("would read", static_cast<std::size_t>(std::ranges::count_if(files_, is_stale)), requests);
+  const auto first = std::ranges::find_if(files_, is_stale);
+  return first == files_.end() ? Names{}
+                               : Measurer{open(*first), options_of_part()}.explain(missing(first->state, merging));
+}
+
+}  // namespace tidemark

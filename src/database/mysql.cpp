@@ -1,0 +1,210 @@
+#include <errmsg.h>
+#include <fmt/core.h>
+#include <mysql.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "database/drivers.hpp"
+#include "database/url.hpp"
+
+namespace tidemark {
+namespace {
+
+struct MysqlClose {
+  void operator()(MYSQL* handle) const noexcept { mysql_close(handle); }
+  void operator()(MYSQL_STMT* handle) const noexcept { mysql_stmt_close(handle); }
+  void operator()(MYSQL_RES* handle) const noexcept { mysql_free_result(handle); }
+};
+
+DbType type_of_field(const MYSQL_FIELD& field) {
+  constexpr unsigned k_binary_charset = 63;
+  switch (field.type) {
+    case MYSQL_TYPE_TINY:
+    case MYSQL_TYPE_SHORT:
+    case MYSQL_TYPE_INT24:
+    case MYSQL_TYPE_LONG:
+    case MYSQL_TYPE_LONGLONG:
+    case MYSQL_TYPE_YEAR:
+      return DbType::integer;
+    case MYSQL_TYPE_DECIMAL:
+    case MYSQL_TYPE_NEWDECIMAL:
+      return DbType::decimal;
+    case MYSQL_TYPE_FLOAT:
+      return DbType::single;
+    case MYSQL_TYPE_DOUBLE:
+      return DbType::real;
+    case MYSQL_TYPE_DATE:
+      return DbType::date;
+    case MYSQL_TYPE_DATETIME:
+      return DbType::time;
+    case MYSQL_TYPE_TIMESTAMP:
+      return DbType::zoned_time;
+    case MYSQL_TYPE_TIME:
+    case MYSQL_TYPE_JSON:
+      return DbType::text;
+    default:
+      return field.charsetnr == k_binary_charset ? DbType::other : DbType::text;
+  }
+}
+
+/// Where the client library puts one cell of each row.
+struct MysqlCell {
+  std::string bytes = std::string(128, '\0');
+  double real = 0;
+  unsigned long length = 0;
+  my_bool is_null = 0;
+  std::string shown{};
+
+  MYSQL_BIND binding(DbType type) {
+    MYSQL_BIND bind{};
+    // As text, the library would round a double to 15 digits.
+    bind.buffer_type = type == DbType::real ? MYSQL_TYPE_DOUBLE : MYSQL_TYPE_STRING;
+    bind.buffer = type == DbType::real ? static_cast<void*>(&real) : bytes.data();
+    bind.buffer_length = bytes.size();
+    bind.length = &length;
+    bind.is_null = &is_null;
+    return bind;
+  }
+
+  Value value(DbType type) {
+    if (is_null != 0) return {};
+    if (type == DbType::real) return real;
+    const std::string_view text{bytes.data(), length};
+    if (type == DbType::other) return shown = hex_text(text);
+    if (type >= DbType::date && text.starts_with("0000-00-00")) return {};  // MySQL's way to say "no date".
+    return type == DbType::zoned_time ? Value{shown = std::string{text} + "+00"} : typed_value(text, type);
+  }
+};
+
+class Mysql final : public Database {
+ public:
+  Mysql(const std::string& location, const DatabaseOptions& options)
+      : name_{without_secrets(location)}, options_{options}, handle_{mysql_init(nullptr)} {
+    const Url url = Url::parse(location, {"tls", "ca", "socket"});
+    if (url.path.size() != 1)
+      throw UsageError{{name_}, "the URL names no database", "write it like mysql://user@host:3306/database"};
+    MYSQL* handle = handle_.get();
+    const unsigned wait = k_connect_seconds;
+    const unsigned never = 0;
+    const my_bool secure = url.flag("tls").value_or(!url.parameter("ca").empty()) ? 1 : 0;
+    const std::string socket = url.parameter("socket");
+    const unsigned protocol = socket.empty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET;
+    mysql_options(handle, MYSQL_OPT_CONNECT_TIMEOUT, &wait);
+    mysql_options(handle, MYSQL_OPT_LOCAL_INFILE, &never);  // Or a server could ask for any file of ours.
+    mysql_options(handle, MYSQL_OPT_PROTOCOL, &protocol);
+    mysql_options(handle, MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    mysql_options(handle, MYSQL_OPT_SSL_ENFORCE, &secure);
+    mysql_options(handle, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &secure);
+    if (!url.parameter("ca").empty()) mysql_options(handle, MYSQL_OPT_SSL_CA, url.parameter("ca").c_str());
+    const std::string host = url.host.starts_with('[') ? url.host.substr(1, url.host.size() - 2) : url.host;
+    if (mysql_real_connect(handle, host.c_str(), url.user.c_str(),
+                           url.password.empty() ? std::getenv("MYSQL_PWD") : url.password.c_str(), url.path[0].c_str(),
+                           url.port, socket.empty() ? nullptr : socket.c_str(), 0) == nullptr) {
+      throw Error{{name_},
+                  fmt::format("cannot connect to the {}: {}", options.role, mysql_error(handle)),
+                  "check the URL; a password may stand in MYSQL_PWD"};
+    }
+    command("SET time_zone = '+00:00'");
+    // Without it, a value that does not fit its column would be cut to size.
+    command(options.mode == DatabaseOptions::Mode::read_only
+                ? "SET SESSION TRANSACTION READ ONLY"
+                : "SET sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION'");
+    if (!options.timeout) return;
+    command(mariadb_connection(handle) != 0 ? fmt::format("SET max_statement_time = {}e-3", options.timeout->count())
+                                            : fmt::format("SET max_execution_time = {}", options.timeout->count()));
+  }
+
+  [[nodiscard]] Vendor vendor() const override { return Vendor::mysql; }
+  [[nodiscard]] const std::string& name() const override { return name_; }
+
+ private:
+  void command(const std::string& sql) {
+    if (mysql_real_query(handle_.get(), sql.data(), sql.size()) != 0)
+      fail(mysql_errno(handle_.get()), mysql_error(handle_.get()));
+  }
+
+  void execute(const std::string& sql, ValueRow parameters, const RowReader& on_row,
+               const ColumnReader& on_columns) override {
+    if (parameters.empty() && !on_row && !on_columns) return command(sql);  // MySQL cannot prepare them all.
+    const std::unique_ptr<MYSQL_STMT, MysqlClose> owned{mysql_stmt_init(handle_.get())};
+    MYSQL_STMT* statement = owned.get();
+    const auto check = [&](bool failed) {
+      if (failed) fail(mysql_stmt_errno(statement), mysql_stmt_error(statement));
+    };
+    check(mysql_stmt_prepare(statement, sql.data(), sql.size()) != 0);
+    if (mysql_stmt_param_count(statement) != parameters.size())
+      throw StatementError{{name_}, "the SQL has a ? of its own"};
+    std::vector<Value> values{parameters.begin(), parameters.end()};
+    std::vector<MYSQL_BIND> binds(values.size());
+    std::ranges::transform(values, binds.begin(), bound);
+    check(mysql_stmt_bind_param(statement, binds.data()) != 0 || mysql_stmt_execute(statement) != 0);
+
+    const DbColumns columns = columns_of(statement);
+    if (on_columns) on_columns(columns);
+    if (columns.empty()) return;
+    std::vector<MysqlCell> cells(columns.size());
+    const auto bind_cells = [&] {
+      binds.clear();
+      for (std::size_t i = 0; i < cells.size(); ++i) binds.push_back(cells[i].binding(columns[i].type));
+      check(mysql_stmt_bind_result(statement, binds.data()) != 0);
+    };
+    bind_cells();
+    values.resize(cells.size());
+    for (int status = 0; (status = mysql_stmt_fetch(statement)) != MYSQL_NO_DATA;) {
+      check(status == 1);
+      for (unsigned i = 0; i < cells.size(); ++i) {
+        if (cells[i].is_null == 0 && cells[i].length > cells[i].bytes.size()) {
+          cells[i].bytes.resize(2 * cells[i].length);
+          bind_cells();
+          check(mysql_stmt_fetch_column(statement, &binds[i], i, 0) != 0);
+        }
+        values[i] = cells[i].value(columns[i].type);
+      }
+      if (on_row) on_row(values);
+    }
+  }
+
+  static MYSQL_BIND bound(Value& value) {
+    MYSQL_BIND bind{};
+    bind.buffer_type =
+        std::array{MYSQL_TYPE_NULL, MYSQL_TYPE_LONGLONG, MYSQL_TYPE_DOUBLE, MYSQL_TYPE_STRING}.at(value.index());
+    if (auto* whole = std::get_if<std::int64_t>(&value)) bind.buffer = whole;
+    if (auto* real = std::get_if<double>(&value)) bind.buffer = real;
+    if (const auto* text = std::get_if<std::string_view>(&value)) {
+      bind.buffer = const_cast<char*>(text->empty() ? "" : text->data());
+      bind.buffer_length = text->size();
+    }
+    return bind;
+  }
+
+  static DbColumns columns_of(MYSQL_STMT* statement) {
+    const std::unique_ptr<MYSQL_RES, MysqlClose> shape{mysql_stmt_result_metadata(statement)};
+    DbColumns columns;
+    while (const MYSQL_FIELD* field = shape ? mysql_fetch_field(shape.get()) : nullptr)
+      columns.push_back({field->name, type_of_field(*field)});
+    return columns;
+  }
+
+  [[noreturn]] void fail(unsigned code, const std::string& said) const {
+    constexpr unsigned k_mariadb_timeout = 1969;
+    constexpr unsigned k_mysql_timeout = 3024;
+    if (options_.timeout && (code == k_mariadb_timeout || code == k_mysql_timeout))
+      throw timed_out(name_, *options_.timeout);
+    if (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR)
+      throw Error{{name_}, "the connection failed: " + said, "run again"};
+    throw StatementError{{name_}, said};
+  }
+
+  std::string name_;
+  DatabaseOptions options_;
+  std::unique_ptr<MYSQL, MysqlClose> handle_;
+};
+
+}  // namespace
+
+std::unique_ptr<Database> open_mysql(const std::string& url, const DatabaseOptions& options) {
+  return std::make_unique<Mysql>(url, options);
+}
+
+}  // namespace tidemark

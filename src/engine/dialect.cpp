@@ -1,0 +1,101 @@
+#include "engine/dialect.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/sql.hpp"
+
+namespace tidemark {
+
+const Dialect& dialect_of(Vendor vendor) {
+  // Their rounding gives a constant column some spread. Adding 0 times the other leaves only the rows that have both.
+  constexpr const char* k_variance = "CASE WHEN min({0}) = max({0}) THEN 0 ELSE var_pop({0}) END";
+  constexpr const char* k_correlation =
+      "CASE WHEN min({0} + 0 * {1}) < max({0} + 0 * {1}) AND min({1} + 0 * {0}) < max({1} + 0 * {0}) THEN corr({0}, "
+      "{1}) END";
+  static const Dialect k_duckdb{
+      .name = "DuckDB",
+      .is_remote = false,
+      .sum = "fsum({})",  // Compensated, so that a total hardly depends on the order of the rows.
+      .mean = "favg({})",
+      .variance = "var_pop({})",
+      .correlation = "corr({}, {})",
+      .quantile = "quantile_cont({}, {})",
+      .data_quantile = "quantile_disc({}, {})",
+      .finite = "isfinite({})",
+      .search = "regexp_matches({}, {})",
+      .whole_text = "^(?:{})$",
+      .pattern_words = {},
+      .by_bytes = "{}",
+      .float_text = nullptr,
+      .millis = nullptr,
+      .instant = nullptr,
+      .correlates = true};
+  static const Dialect k_postgres{.name = "PostgreSQL",
+                                  .is_remote = true,
+                                  .sum = "sum({})",
+                                  .mean = "avg({})",
+                                  .variance = k_variance,
+                                  .correlation = k_correlation,
+                                  .quantile = "percentile_cont({1}) WITHIN GROUP (ORDER BY {0})",
+                                  .data_quantile = "percentile_disc({1}) WITHIN GROUP (ORDER BY {0})",
+                                  .finite = "(abs({}) < 'Infinity')",
+                                  .search = "({} ~ {})",
+                                  .whole_text = "^(?:{})$",
+                                  // Its \b is a backspace. The two classes are for use within brackets.
+                                  .pattern_words = {{"\\b", "\\y"},
+                                                    {"\\B", "\\Y"},
+                                                    {"\\z", "\\Z"},
+                                                    {"\\p{L}", "[:alpha:]"},
+                                                    {"\\p{N}", "[:digit:]"}},
+                                  .by_bytes = "{} COLLATE \"C\"",
+                                  .float_text = "CAST({} AS VARCHAR)",
+                                  .millis = "floor(extract(epoch FROM CAST({} AS timestamptz)) * 1000)",
+                                  .instant = "to_timestamp({})",
+                                  .correlates = true};
+  static const Dialect k_trino{
+      .name = "Trino",
+      .is_remote = true,
+      .sum = "sum({})",
+      .mean = "avg({})",
+      .variance = k_variance,
+      .correlation = k_correlation,
+      .quantile = nullptr,
+      .data_quantile = nullptr,
+      .finite = "is_finite({})",
+      .search = "regexp_like({}, {})",
+      .whole_text = "\\A(?:{})\\z",
+      .pattern_words = {},
+      .by_bytes = "{}",
+      .float_text = "format('%s', {})",
+      .millis = "floor(round(to_unixtime(CAST({} AS timestamp(6) with time zone)) * 1e6) / 1e3)",
+      .instant = "from_unixtime({})",
+      .correlates = false};
+  return vendor == Vendor::postgres ? k_postgres : vendor == Vendor::trino ? k_trino : k_duckdb;
+}
+
+std::string spell(const char* format, const std::string& first, const std::string& second) {
+  return fmt::format(fmt::runtime(format), first, second);
+}
+
+std::string Dialect::is_finite(const std::string& number) const { return spell(finite, number); }
+
+std::string Dialect::finds(const std::string& text, const std::string& pattern) const {
+  std::string own;
+  for (std::string_view rest = pattern; !rest.empty();) {
+    const auto word =
+        std::ranges::find_if(pattern_words, [&](const auto& pair) { return rest.starts_with(pair.first); });
+    const std::string_view piece = word != pattern_words.end() ? word->first : rest.substr(0, rest[0] == '\\' ? 2 : 1);
+    own += word != pattern_words.end() ? word->second : piece;
+    rest.remove_prefix(piece.size());
+  }
+  return spell(search, text, sql_text(own));
+}
+
+std::string Dialect::matches(const std::string& text, const std::string& pattern) const {
+  const std::size_t flags = pattern.starts_with("(?i)") ? 4 : 0;  // PostgreSQL takes them only at the very start.
+  return finds(text, pattern.substr(0, flags) + spell(whole_text, pattern.substr(flags)));
+}
+
+}  // namespace tidemark

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+
+#include "database/database.hpp"
+
+namespace tidemark {
+
+/// Where the engines' SQL differs. All else that the analyzers write is understood by each of them.
+/// The texts are formats. A null one is something that the engine lacks.
+struct Dialect {
+  const char* name;
+  bool is_remote;
+  const char* sum;
+  const char* mean;
+  const char* variance;
+  const char* correlation;
+  const char* quantile;       ///< Of {0} at {1}, interpolated.
+  const char* data_quantile;  ///< Likewise, but a value of the data.
+  const char* finite;
+  const char* search;      ///< Whether the pattern {1} is found in {0}.
+  const char* whole_text;  ///< The pattern that matches only all of a text.
+  /// Spellings in RE2's patterns, each with the engine's own.
+  std::vector<std::pair<const char*, const char*>> pattern_words;
+  const char* by_bytes;    ///< Text, for ordering.
+  const char* float_text;  ///< For a number that is not whole.
+  const char* millis;      ///< Of a date or time, which without a zone is in the session's.
+  const char* instant;     ///< From Unix seconds.
+  bool correlates;         ///< Whether any subquery may refer to the query around it.
+
+  [[nodiscard]] std::string is_finite(const std::string& number) const;
+  [[nodiscard]] std::string finds(const std::string& text, const std::string& pattern) const;
+  [[nodiscard]] std::string matches(const std::string& text, const std::string& pattern) const;
+};
+
+[[nodiscard]] const Dialect& dialect_of(Vendor vendor);
+/// Fills in one of a dialect's formats.
+[[nodiscard]] std::string spell(const char* format, const std::string& first, const std::string& second = {});
+
+}  // namespace tidemark

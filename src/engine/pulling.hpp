@@ -1,0 +1,20 @@
+#pragma once
+
+#include "database/database.hpp"
+#include "engine/scratch_table.hpp"
+
+namespace tidemark {
+
+/// A query's result, copied into the engine.
+struct PulledRows {
+  DbColumns columns;
+  std::unique_ptr<TableWriter> table;
+
+  /// A column's index, without regard to case. Throws Error at `where` unless there is just one.
+  [[nodiscard]] std::size_t find(const std::string& name, const Location& where) const;
+};
+
+/// Streams the rows. Throws Error.
+[[nodiscard]] PulledRows pull_rows(Database& database, const std::string& sql, ValueRow parameters, Engine& engine);
+
+}  // namespace tidemark

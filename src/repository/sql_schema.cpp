@@ -1,0 +1,101 @@
+#include "repository/sql_schema.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+namespace tidemark {
+namespace {
+
+constexpr std::int64_t k_application_id = 0x54444D4B;  // "TDMK"
+
+struct Migration {
+  const char* sqlite;
+  const char* postgres;
+};
+
+// Step N takes a repository from format version N to N + 1. A released step is never edited.
+// PostgreSQL's series have hash indexes, since a metric's text may be too long for a B-tree.
+constexpr std::array k_migrations{Migration{R"(
+CREATE TABLE series (
+  id INTEGER PRIMARY KEY, key TEXT NOT NULL, tags TEXT NOT NULL, metric TEXT NOT NULL, UNIQUE (key, tags));
+CREATE TABLE series_tags (
+  name TEXT NOT NULL, value TEXT NOT NULL, series INTEGER NOT NULL REFERENCES series,
+  PRIMARY KEY (name, value, series)) WITHOUT ROWID;
+CREATE TABLE points (
+  series INTEGER NOT NULL REFERENCES series, time INTEGER NOT NULL, value REAL, structure TEXT,
+  PRIMARY KEY (series, time)) WITHOUT ROWID;
+CREATE TABLE verdicts (
+  series INTEGER NOT NULL REFERENCES series, time INTEGER NOT NULL, suite TEXT NOT NULL, name TEXT NOT NULL,
+  status TEXT NOT NULL, lower REAL, upper REAL, message TEXT NOT NULL,
+  PRIMARY KEY (series, time, suite, name)) WITHOUT ROWID;
+CREATE TABLE records (
+  series INTEGER NOT NULL REFERENCES series, kind TEXT NOT NULL, name TEXT NOT NULL, time INTEGER NOT NULL,
+  body TEXT NOT NULL, PRIMARY KEY (series, kind, name, time)) WITHOUT ROWID)",
+                                            R"(
+CREATE TABLE tidemark_format (version integer NOT NULL);
+INSERT INTO tidemark_format VALUES (0);
+CREATE TABLE tidemark_series (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, key text NOT NULL, tags text NOT NULL, metric text NOT NULL);
+CREATE INDEX ON tidemark_series USING hash (key);
+CREATE INDEX ON tidemark_series USING hash ((key || tags));
+CREATE TABLE tidemark_series_tags (name text NOT NULL, value text NOT NULL, series bigint NOT NULL REFERENCES tidemark_series);
+CREATE INDEX ON tidemark_series_tags USING hash (value);
+CREATE TABLE tidemark_points (
+  series bigint NOT NULL REFERENCES tidemark_series, time bigint NOT NULL, value double precision, structure text,
+  PRIMARY KEY (series, time));
+CREATE TABLE tidemark_verdicts (
+  series bigint NOT NULL REFERENCES tidemark_series, time bigint NOT NULL, suite text COLLATE "C" NOT NULL,
+  name text COLLATE "C" NOT NULL, status text NOT NULL, lower double precision, upper double precision,
+  message text NOT NULL, PRIMARY KEY (series, time, suite, name));
+CREATE TABLE tidemark_records (
+  series bigint NOT NULL REFERENCES tidemark_series, kind text COLLATE "C" NOT NULL, name text COLLATE "C" NOT NULL,
+  time bigint NOT NULL, body text NOT NULL, PRIMARY KEY (series, kind, name, time)))"}};
+
+std::int64_t stored_version(Database& database) {
+  if (database.vendor() == Vendor::postgres) {
+    const bool exists =
+        database.integer(
+            "SELECT count(*) FROM pg_class WHERE relname = 'tidemark_format' AND pg_table_is_visible(oid)") > 0;
+    return exists ? database.integer("SELECT max(version) FROM tidemark_format").value_or(0) : 0;
+  }
+  const auto version = database.integer(
+      "SELECT user_version FROM pragma_application_id, pragma_user_version WHERE application_id = ? OR "
+      "(application_id = 0 AND NOT EXISTS (SELECT * FROM sqlite_master))",
+      {k_application_id});
+  if (!version)
+    throw Error{{database.name()},
+                "this SQLite file is not a Tidemark repository",
+                "name another file; this one was left as it is"};
+  return *version;
+}
+
+}  // namespace
+
+std::size_t format_version(Database& database) {
+  const auto version = static_cast<std::size_t>(stored_version(database));
+  if (version > k_migrations.size()) {
+    throw Error{{database.name()},
+                fmt::format("the repository has format version {}, which is newer than this program's {}", version,
+                            k_migrations.size()),
+                "upgrade tidemark"};
+  }
+  return version;
+}
+
+void migrate(Database& database) {
+  if (format_version(database) == k_migrations.size()) return;
+  const bool is_sqlite = database.vendor() == Vendor::sqlite;
+  if (is_sqlite) database.run("PRAGMA journal_mode = WAL");  // Readers and one writer can then work at once.
+  database.begin_writing(k_repository_lock);
+  for (std::size_t version = format_version(database); version < k_migrations.size(); ++version) {
+    const Migration& step = k_migrations.at(version);
+    for (const std::string& statement : split(is_sqlite ? step.sqlite : step.postgres, ';')) database.run(statement);
+  }
+  if (is_sqlite) database.run(fmt::format("PRAGMA application_id = {}", k_application_id));
+  database.run((is_sqlite ? "PRAGMA user_version = " : "UPDATE tidemark_format SET version = ") +
+               std::to_string(k_migrations.size()));
+  database.commit();
+}
+
+}  // namespace tidemark

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "analyzer/incremental.hpp"
+#include "repository/store.hpp"
+#include "suite/suite.hpp"
+
+namespace tidemark {
+
+/// None unless the suite is incremental and the repository exists.
+[[nodiscard]] FileStates load_file_states(const std::string& location, const Suite& suite);
+/// A null state is erased.
+void save_file_states(Store& store, const Suite& suite, const FileStates& changes);
+
+}  // namespace tidemark
