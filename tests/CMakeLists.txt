@@ -1,15 +1,17 @@
 find_package(Catch2 REQUIRED)
+find_package(OpenSSL 3 REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "/tests/bench/[^/]*$")
+list(FILTER test_sources EXCLUDE REGEX "/tests/(bench|fuzz|package)/[^/]*$")
 add_executable(tidemark_tests ${test_sources})
 tidemark_unite(tidemark_tests)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(tidemark_tests PRIVATE .)
-target_compile_definitions(tidemark_tests PRIVATE TIDEMARK_ROOT="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(tidemark_tests PRIVATE TIDEMARK_ROOT="${PROJECT_SOURCE_DIR}" TIDEMARK_PROGRAM="$<TARGET_FILE:tidemark>")
+add_dependencies(tidemark_tests tidemark)
 target_compile_options(tidemark_tests PRIVATE -O0) # The code under test is optimised; the tests would only build slower.
-target_link_libraries(tidemark_tests PRIVATE tidemark_commands rapidcheck SQLite::SQLite3 ZLIB::ZLIB)
+target_link_libraries(tidemark_tests PRIVATE tidemark_commands OpenSSL::SSL rapidcheck SQLite::SQLite3 ZLIB::ZLIB)
 if(Catch2_VERSION VERSION_LESS 3)
   target_link_libraries(tidemark_tests PRIVATE Catch2::Catch2)
 else()
@@ -17,5 +19,9 @@ else()
 endif()
 
 add_test(NAME tidemark_tests COMMAND tidemark_tests)
+
+# scripts/fuzz links it with libFuzzer. Here it is only kept compiling, and linted.
+add_library(tidemark_fuzz_target OBJECT fuzz/expression.cpp)
+target_link_libraries(tidemark_fuzz_target PRIVATE tidemark_commands)
 
 add_subdirectory(bench)

@@ -130,7 +130,9 @@ class Mysql final : public Database {
     const std::unique_ptr<MYSQL_STMT, MysqlClose> owned{mysql_stmt_init(handle_.get())};
     MYSQL_STMT* statement = owned.get();
     const auto check = [&](bool failed) {
-      if (failed) fail(mysql_stmt_errno(statement), mysql_stmt_error(statement));
+      if (failed && mysql_stmt_errno(statement) != 0) fail(mysql_stmt_errno(statement), mysql_stmt_error(statement));
+      if (failed)
+        fail(mysql_errno(handle_.get()), mysql_error(handle_.get()));  // One among the rows is the connection's.
     };
     check(mysql_stmt_prepare(statement, sql.data(), sql.size()) != 0);
     if (mysql_stmt_param_count(statement) != parameters.size())

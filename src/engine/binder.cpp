@@ -7,24 +7,54 @@
 #include "engine/sql.hpp"
 
 namespace tidemark {
+namespace {
 
-Names sql_identifiers(std::string_view sql) {
-  const auto in_name = [](char c) { return is_word(c) || static_cast<unsigned char>(c) >= 0x80; };
-  Names names;
-  for (std::size_t i = 0; i < sql.size();) {
+bool in_name(char c) { return is_word(c) || static_cast<unsigned char>(c) >= 0x80; }
+
+/// Words, quoted names and texts; and each other character alone.
+Names sql_tokens(std::string_view sql) {
+  Names tokens;
+  for (std::size_t i = 0, end = 1; i < sql.size(); i = end++) {
     const char first = sql[i];
-    std::size_t end = i + 1;
     if (first == '\'' || first == '"') {
       while (end < sql.size() && (sql[end] != first || (end + 1 < sql.size() && sql[end + 1] == first)))
         end += sql[end] == first ? 2 : 1;
-      if (first == '"') names.push_back(replace_all(sql.substr(i + 1, end - i - 1), "\"\"", "\""));
       ++end;
-    } else if (in_name(first)) {
-      while (end < sql.size() && in_name(sql[end])) ++end;
-      names.emplace_back(sql.substr(i, end - i));
     }
-    i = end;
+    while (in_name(first) && end < sql.size() && in_name(sql[end])) ++end;
+    tokens.emplace_back(sql.substr(i, end - i));
   }
+  return tokens;
+}
+
+/// Empty if the token is none.
+std::string name_in(const std::string& token) {
+  if (token[0] == '"') return replace_all(token.substr(1, token.size() - 2), "\"\"", "\"");
+  return in_name(token[0]) ? token : "";
+}
+
+/// Writes TIMESTAMP before each date that a column of times is compared with, so that one filter suits every engine.
+std::string with_typed_times(const std::string& fragment, const Dataset& data) {
+  std::string result;
+  bool after_time = false;
+  for (const std::string& token : sql_tokens(fragment)) {
+    const bool is_date =
+        token.size() >= 12 && token[0] == '\'' && is_digit(token[1]) && token[5] == '-' && token[8] == '-';
+    result += after_time && is_date ? " TIMESTAMP " + replace_all(token, "T", " ") : token;
+    if (is_date || contains(" \t\r\n<>=!(,", token) || is_one_of(lower(token), {"not", "between", "and", "in"}))
+      continue;
+    const Column* column = data.find(name_in(token));
+    after_time = column != nullptr && column->kind() == Kind::time;
+  }
+  return result;
+}
+
+}  // namespace
+
+Names sql_identifiers(std::string_view sql) {
+  Names names = sql_tokens(sql);
+  std::ranges::transform(names, names.begin(), name_in);
+  std::erase(names, "");
   return names;
 }
 
@@ -54,7 +84,7 @@ std::string Binder::sql(const std::string& fragment) {
   for (const std::string& word : sql_identifiers(fragment)) {
     if (data_.find(word) != nullptr) take(word, {.as_key = true}, Doubt::as_value);
   }
-  return sql_fragment(fragment);
+  return sql_fragment(data_.dialect().reads_text_as_time ? fragment : with_typed_times(fragment, data_));
 }
 
 std::string Binder::condition(const std::string& fragment) {

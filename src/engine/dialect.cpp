@@ -68,10 +68,11 @@ const Dialect& dialect_of(Vendor vendor) {
       .whole_text = "\\A(?:{})\\z",
       .pattern_words = {},
       .by_bytes = "{}",
-      .float_text = "format('%s', {})",
+      .float_text = "CASE WHEN {0} IS NOT NULL THEN format('%s', {0}) END",
       .millis = "floor(round(to_unixtime(CAST({} AS timestamp(6) with time zone)) * 1e6) / 1e3)",
       .instant = "from_unixtime({})",
-      .correlates = false};
+      .correlates = false,
+      .reads_text_as_time = false};
   return vendor == Vendor::postgres ? k_postgres : vendor == Vendor::trino ? k_trino : k_duckdb;
 }
 

@@ -22,11 +22,12 @@ struct Dialect {
   const char* whole_text;  ///< The pattern that matches only all of a text.
   /// Spellings in RE2's patterns, each with the engine's own.
   std::vector<std::pair<const char*, const char*>> pattern_words;
-  const char* by_bytes;    ///< Text, for ordering.
-  const char* float_text;  ///< For a number that is not whole.
-  const char* millis;      ///< Of a date or time, which without a zone is in the session's.
-  const char* instant;     ///< From Unix seconds.
-  bool correlates;         ///< Whether any subquery may refer to the query around it.
+  const char* by_bytes;            ///< Text, for ordering.
+  const char* float_text;          ///< For a number that is not whole.
+  const char* millis;              ///< Of a date or time, which without a zone is in the session's.
+  const char* instant;             ///< From Unix seconds.
+  bool correlates;                 ///< Whether any subquery may refer to the query around it.
+  bool reads_text_as_time = true;  ///< Whether a time may be compared with '2026-03-09'.
 
   [[nodiscard]] std::string is_finite(const std::string& number) const;
   [[nodiscard]] std::string finds(const std::string& text, const std::string& pattern) const;

@@ -1,5 +1,6 @@
 #include "analyzer/measure.hpp"
 #include "support/fixtures.hpp"
+#include "support/servers.hpp"
 
 namespace tidemark {
 namespace {
@@ -17,6 +18,24 @@ bool agrees(const Node& got, const Node& expected, double slack) {
   return near(got.number(), number, slack) || (!(std::abs(number) < 1e308) && std::isnan(got.number()));
 }
 
+/// Deequ's table, in each engine that is at hand.
+std::vector<Source> recorded_orders() {
+  static const std::vector<Source> k_sources = [] {
+    std::vector<Source> sources{{.path = project_file("tests/recorded/deequ/orders.csv")}};
+    for (const std::string& kind : at_hand({"postgres", "trino"})) {
+      sources.push_back({.path = fresh_database(kind), .table = "orders"});
+      load_table(
+          sources.back().path, "orders",
+          {"order_id bigint", "customer_id bigint", "quantity bigint", "amount double", "discount double",
+           "balance bigint", "reading double", "version bigint", "category text", "region text", "order_date date",
+           "is_gift boolean", "email text", "url text", "note text", "mixed text", "unused text"},
+          sources[0].path);
+    }
+    return sources;
+  }();
+  return k_sources;
+}
+
 TEST_CASE("analyzers give Deequ's answers, all in one run", "[analyzer]") {
   std::vector<Request> requests;
   Node::List cases;
@@ -30,12 +49,13 @@ TEST_CASE("analyzers give Deequ's answers, all in one run", "[analyzer]") {
     }
   }
   Engine engine;
-  Dataset data{engine, {.path = project_file("tests/recorded/deequ/orders.csv")}};
+  Dataset data{engine, GENERATE(from_range(recorded_orders()))};
+  CAPTURE(data.name());
   const std::vector<Measured> results = Measurer{data, {}}.measure(requests);
   REQUIRE(cases.size() > 250);
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Measurement& got = results[i].at({});
-    CAPTURE(cases[i], got.value, got.structure);
+    CAPTURE(cases[i], got.value, got.structure, results[i].error.value_or(Error{{}, ""}).what());
     if (cases[i]["error"].is_text()) {
       CHECK((results[i].error || !got.defined()));
       continue;
@@ -77,7 +97,8 @@ TEST_CASE("a segment has the value that a filter for it gives", "[analyzer]") {
     requests.push_back({Metric::named(start + " where=\"region IS NULL\")")});
   }
   Engine engine;
-  Dataset data{engine, {.path = project_file("tests/recorded/deequ/orders.csv")}};
+  Dataset data{engine, GENERATE(from_range(recorded_orders()))};
+  CAPTURE(data.name());
   const std::vector<Measured> results = Measurer{data, {}}.measure(requests);
   for (std::size_t i = 0; i < results.size(); i += 2) {
     CAPTURE(requests[i].metric.text());

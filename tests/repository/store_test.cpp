@@ -7,6 +7,7 @@
 #include "repository/maintenance.hpp"
 #include "repository/records.hpp"
 #include "support/fixtures.hpp"
+#include "support/servers.hpp"
 #include "tidemark/repository.hpp"
 
 namespace tidemark {
@@ -28,7 +29,7 @@ std::string values(const std::vector<StoredPoint>& points) {
 
 TEST_CASE("every store keeps the same contract", "[repository]") {
   const Sandbox sandbox;
-  const std::string location = GENERATE("r.db", "r.json", "memory:");
+  const std::string location = fresh_database(GENERATE(from_range(at_hand({"r.db", "r.json", "memory:", "postgres"}))));
   CAPTURE(location);
   auto store = open_store(location, Access::write);
   const Metric mean = Metric::named("mean(Amount)");

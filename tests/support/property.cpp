@@ -25,10 +25,10 @@ std::string any::text(const std::vector<std::string>& pieces) {
   return result;
 }
 
-void check_property(const std::function<bool()>& holds) {
+void check_property(const std::function<bool()>& holds, int draws) {
   rc::detail::TestParams parameters;
   parameters.seed = 20260309;
-  parameters.maxSuccess = 400;
+  parameters.maxSuccess = draws;
   rc::detail::TestListenerAdapter silent;
   const auto result =
       rc::detail::checkTestable([&] { return holds(); }, rc::detail::TestMetadata{}, parameters, silent);

@@ -17,7 +17,7 @@ std::string text(const std::vector<std::string>& pieces);
 std::string one_of(const std::vector<std::string>& choices);
 }  // namespace any
 
-/// Checks that `holds` is true for a few hundred draws from a fixed seed.
-void check_property(const std::function<bool()>& holds);
+/// Checks that `holds` is true for so many draws from a fixed seed.
+void check_property(const std::function<bool()>& holds, int draws = 400);
 
 }  // namespace tidemark

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <sys/resource.h>
+
+#include <functional>
+
+#include "core/text.hpp"
+
+namespace tidemark {
+
+/// The built program, running in the working folder.
+class Process {
+ public:
+  /// `prepare` runs in the new process, before the program does.
+  explicit Process(const Names& words, const std::function<void()>& prepare = {});
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  void signal(int number) const;
+  /// As a shell has it: the exit code, or 128 and the signal.
+  int wait();
+  /// Both streams, once it has ended.
+  [[nodiscard]] std::string said() const;
+  [[nodiscard]] long peak_megabytes() const { return usage_.ru_maxrss / 1024; }
+
+ private:
+  std::string log_;
+  int id_ = 0;
+  int code_ = -1;
+  rusage usage_{};
+};
+
+/// For `prepare`.
+void set_limit(int resource, rlim_t most);
+
+/// Polls for up to a minute. False if `holds` never did.
+[[nodiscard]] bool eventually(const std::function<bool()>& holds);
+
+}  // namespace tidemark

@@ -1,0 +1,82 @@
+#include "support/servers.hpp"
+
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "core/json.hpp"
+#include "database/url.hpp"
+#include "engine/engine.hpp"
+#include "engine/sql.hpp"
+
+namespace tidemark {
+namespace {
+
+const char* server_url(const std::string& kind) {
+  static const std::map<std::string, const char*> k_variables{
+      {"postgres", "TIDEMARK_TEST_POSTGRES"}, {"mysql", "TIDEMARK_TEST_MYSQL"}, {"trino", "TIDEMARK_TEST_TRINO"}};
+  return k_variables.contains(kind) ? std::getenv(k_variables.at(kind)) : "";
+}
+
+std::unique_ptr<Database> connect_to(const std::string& location) {
+  using Mode = DatabaseOptions::Mode;
+  return open_database(location, {.mode = vendor_of(location) == Vendor::trino ? Mode::read_only : Mode::create});
+}
+
+}  // namespace
+
+Names at_hand(Names kinds) {
+  std::erase_if(kinds, [](const std::string& kind) { return server_url(kind) == nullptr; });
+  return kinds;
+}
+
+std::string fresh_database(const std::string& kind) {
+  static int count = 0;
+  if (server_url(kind) == nullptr) throw Error{{}, "this test needs a " + kind + " server"};
+  const std::string url = server_url(kind);
+  if (url.empty()) return kind;
+  const std::string name = "test_" + std::to_string(::getpid()) + "_" + std::to_string(++count);
+  run_sql(url, (kind == "trino" ? "CREATE SCHEMA memory." : "CREATE DATABASE ") + name);
+  return (kind == "trino" ? url + "/memory" : url.substr(0, url.rfind('/'))) + "/" + name;
+}
+
+std::string run_sql(const std::string& location, const std::string& sql) {
+  Names rows;
+  connect_to(location)->run(sql, {}, [&](ValueRow row) {
+    Names cells;
+    for (const Value& value : row) cells.push_back(is_null(value) ? "-" : replace_all(text_of(value), ".000", ""));
+    rows.push_back(join(cells, "|"));
+  });
+  return join(rows, " ");
+}
+
+void load_table(const std::string& location, const std::string& table, const Names& columns, const std::string& file) {
+  const Vendor vendor = vendor_of(location);
+  Names casts;
+  Names declared;
+  for (const std::string& column : columns) {
+    const Names words = split(column, ' ');
+    std::string type = words[1] == "double" ? "double precision" : words[1];
+    if (vendor == Vendor::trino && type == "text") type = "varchar";
+    if (vendor == Vendor::mysql && type == "timestamp") type = "datetime";
+    casts.push_back("CAST(line[" + std::to_string(casts.size() + 1) + "] AS " + type + ")");
+    declared.push_back(words[0] + " " + type);
+  }
+  run_sql(location, "CREATE TABLE " + table + " (" + join(declared, ", ") + ")");
+  const Table lines = Engine{}.query("FROM read_csv(" + sql_text(file) + ", header = true, all_varchar = true)");
+  Names rows;
+  for (const Row& row : lines) {
+    Names cells;
+    for (const Node& cell : row) cells.push_back(cell.is_null() ? "NULL" : sql_text(cell.text()));
+    rows.push_back("(" + join(cells, ", ") + ")");
+  }
+  std::string values = "VALUES " + join(rows, ", ");
+  if (vendor == Vendor::trino) {  // It takes a minute to plan thousands of literals.
+    const std::string json = sql_text(strict_json(Node::List{lines.begin(), lines.end()}));
+    values = "SELECT " + join(casts, ", ") + " FROM UNNEST(CAST(json_parse(" + json +
+             ") AS array(array(varchar)))) AS given (line)";
+  }
+  run_sql(location, "INSERT INTO " + table + " " + values);
+}
+
+}  // namespace tidemark
