@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
-project(tidemark VERSION 0.1.0 DESCRIPTION "Guards data pipelines with their own history" LANGUAGES C CXX)
+project(tidemark VERSION 1.0.0 DESCRIPTION "Guards data pipelines with their own history" LANGUAGES C CXX)
 
 option(TIDEMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TIDEMARK_INSTALL "Define what is installed and packaged" ${PROJECT_IS_TOP_LEVEL})
 option(TIDEMARK_UNITY "Compile each folder as one file" ON)
 option(TIDEMARK_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -39,6 +40,7 @@ find_package(DuckDB REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
+find_path(Mustache_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 find_package(MariaDB REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(NLopt REQUIRED)
@@ -50,6 +52,9 @@ find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
 
 add_subdirectory(src)
+if(TIDEMARK_INSTALL)
+  include(Packaging)
+endif()
 
 if(TIDEMARK_TESTS)
   enable_testing()

@@ -50,11 +50,13 @@ struct CheckResult {
   std::vector<std::string> examples{};  ///< Some of those rows. They are never stored or sent.
   std::vector<double> recent_values{};  ///< Oldest first, and ending with `value`.
   std::string local_time{};             ///< `time` for people, in the suite's zone.
+  Location where{};                     ///< Of the check, in its suite.
 };
 
 struct VerifyResult {
   Status status = Status::pass;  ///< The worst of the checks.
   Timestamp time{};              ///< That of the first suite's run.
+  std::string timezone{};        ///< That of the first suite.
   std::vector<CheckResult> checks{};
   std::vector<std::string> notices{};
   std::vector<Error> errors{};  ///< Sources that could not be read. All their checks have the status `error`.

@@ -19,6 +19,7 @@ std::string catalog_help(const std::string& title, const Rows& rows) {
 
 std::string footer(const Command& command) {
   std::string text = "Example:\n  tidemark " + command.name + " " + command.example;
+  text += "\n\nFormats: " + join(command.formats(), ", ");
   if (command.name == "analyze") text += catalog_help("Metrics:", analyzer_catalog());
   if (command.name == "detect") text += catalog_help("Strategies:", strategy_catalog());
   return text;

@@ -51,6 +51,13 @@ struct Command {
   std::vector<Flag> flags;
   std::string example;
   Reply (*run)(const Arguments&);
+  Names own_formats{};
+
+  [[nodiscard]] Names formats() const {
+    Names all{"text", "json", "csv"};
+    all.insert(all.end(), own_formats.begin(), own_formats.end());
+    return all;
+  }
 };
 
 /// Parsing, help and the test of the man page all read these rows.

@@ -37,7 +37,7 @@ std::vector<Command> make_commands() {
   const Flag explain{"--explain", "", "Print the SQL, and run none of it"};
   const Flags range{{"--from", "TIME", "From this time on"},
                     {"--to", "TIME", "Up to this time; a date covers its whole day"}};
-  const Flags output{{"--format", "FORMAT", "text, json or csv; for verify also junit"},
+  const Flags output{{"--format", "FORMAT", "What standard output has (default: text)"},
                      {"--report", "FORMAT=FILE", "Also write a file", true}};
   const Flags reading = reading_flags() + output;
   return {
@@ -49,7 +49,9 @@ std::vector<Command> make_commands() {
              zone} +
            reading,
        "orders.csv -o orders.yaml", run_init},
-      {"verify", "Measure, judge against history, and save", "SUITE...",
+      {"verify",
+       "Measure, judge against history, and save",
+       "SUITE...",
        Flags{source,
              {"--at", "TIME", "The run's time (default: now)"},
              add_tag,
@@ -57,12 +59,14 @@ std::vector<Command> make_commands() {
              only,
              dry_run,
              explain,
-             {"--fail-on", "STATUS", "Exit 1 from learning, warn or fail (default) on, or never"},
+             {"--fail-on", "learning|warn|fail|never", "The least that exits 1 (default: fail)"},
              {"--no-examples", "", "Show no values from rows"},
              repo,
              zone} +
            reading,
-       "orders.yaml --at yesterday --report junit=checks.xml", run_verify},
+       "orders.yaml --at yesterday --report junit=checks.xml",
+       run_verify,
+       {"junit", "markdown", "github", "prometheus", "html"}},
       {"lint", "List every mistake in a suite or a template, without touching data", "FILE...", output, "orders.yaml",
        run_lint},
       {"backfill", "Store the metrics of every past period, from one dataset", "SUITE",
@@ -75,8 +79,13 @@ std::vector<Command> make_commands() {
              zone} +
            range + reading,
        "orders.yaml --time-column created_at", run_backfill},
-      {"backtest", "Show what each check would have said on each past night", "SUITE",
-       Flags{add_tag, only, repo, zone} + range + output, "orders.yaml --from 90d", run_backtest},
+      {"backtest",
+       "Show what each check would have said on each past night",
+       "SUITE",
+       Flags{add_tag, only, repo, zone} + range + output,
+       "orders.yaml --from 90d",
+       run_backtest,
+       {"html"}},
       {"analyze", "Measure a dataset and print; stores nothing", "DATA",
        Flags{{"--metric", "METRIC", "What to measure", true},
              {"--by", "COLUMN", "One value for each of this column's", true},
@@ -143,6 +152,20 @@ std::vector<Command> make_commands() {
       {"mark", "Mark an incident, a new normal, or a series that is gone", "exclude|baseline|retire|clear",
        Flags{metric, tag, {"--at", "TIME", "Which points (default: the newest)"}, repo, suite, zone} + output,
        "exclude --suite orders.yaml --at 2026-03-09", run_mark},
+      {"report",
+       "Write stored history as one HTML page",
+       "",
+       Flags{{"--output", "FILE", "Write here, not to standard output"},
+             metric,
+             tag,
+             {"--last", "N", "The newest N points of each series (default: 60, or all from --from)"},
+             repo,
+             suite,
+             zone} +
+           range + output,
+       "--suite orders.yaml -o orders.html",
+       run_report,
+       {"html"}},
       {"repo copy", "Add all of one repository to another", "FROM TO", output, "deequ-metrics.json history.db",
        run_repo_copy},
       {"repo prune", "Remove old points", "[REPO]",
@@ -158,6 +181,7 @@ std::vector<Command> make_commands() {
        "--older-than 400d --dry-run", run_repo_prune},
       {"repo check", "Read a whole repository and report damage", "[REPO]", Flags{repo, suite} + output, "history.db",
        run_repo_check},
+      {"completion", "Print a shell's completions", "bash|zsh|fish", output, "bash", run_completion},
   };
 }
 

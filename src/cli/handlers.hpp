@@ -23,6 +23,8 @@ namespace tidemark {
 // Each in a file of its own.
 [[nodiscard]] Reply run_match(const Arguments& arguments);
 [[nodiscard]] Reply run_rollup(const Arguments& arguments);
+[[nodiscard]] Reply run_report(const Arguments& arguments);
+[[nodiscard]] Reply run_completion(const Arguments& arguments);
 
 // In repo_commands.cpp.
 [[nodiscard]] Reply run_repo_copy(const Arguments& arguments);

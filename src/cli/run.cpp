@@ -23,20 +23,26 @@ bool asks_for_json(const Names& words) {
 }
 
 void refuse_repository(const std::string& path) {
-  if (looks_like_store(path)) throw UsageError{{path}, "--report would overwrite this repository", "name another file"};
+  if (looks_like_store(path))
+    throw UsageError{{path}, "the report would overwrite this repository", "name another file"};
 }
 
 Formats formats_of(const Arguments& arguments) {
-  Names allowed = output_formats();
-  if (arguments.command->name != "verify") std::erase(allowed, "junit");
+  const Names allowed = arguments.command->formats();
   Formats formats{arguments.has("--format") ? choice_of(arguments.one("--format"), "--format", allowed) : "text"};
-  for (const std::string& report : arguments.all("--report")) {
+  Names reports = arguments.all("--report");
+  if (arguments.command->name == "report" && arguments.has("--output"))
+    reports.push_back("html=" + arguments.one("--output"));
+  if (arguments.command->name == "report" && reports.empty() && !arguments.has("--format")) formats.out = "html";
+  if (arguments.has("--explain") && (!reports.empty() || is_one_of(formats.out, arguments.command->own_formats)))
+    throw UsageError{
+        {"--explain"}, "it runs no checks, so it has no report on them", "leave --report and --format out"};
+  for (const std::string& report : reports) {
     const std::size_t equals = report.find('=');
     if (equals == std::string::npos || equals + 1 == report.size())
       throw UsageError{{"--report"}, excerpt(report) + " is not FORMAT=FILE", "write it like json=result.json"};
     const std::string path = report.substr(equals + 1);
-    if (!file_exists(beside(path, ".")))
-      throw UsageError{{"--report"}, "the folder of " + excerpt(path) + " does not exist", "create it first"};
+    if (!file_exists(beside(path, "."))) throw UsageError{{path}, "its folder does not exist", "create it first"};
     refuse_repository(path);
     formats.files.emplace_back(choice_of(report.substr(0, equals), "--report format", allowed), path);
   }

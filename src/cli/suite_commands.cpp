@@ -9,11 +9,13 @@
 #include "core/mistakes.hpp"
 #include "core/status.hpp"
 #include "report/listings.hpp"
+#include "report/page.hpp"
 #include "report/verify_report.hpp"
 #include "rollup/rollup.hpp"
 #include "rollup/template.hpp"
 #include "verify/backfill.hpp"
 #include "verify/file_states.hpp"
+#include "verify/verify.hpp"
 
 namespace tidemark {
 namespace {
@@ -39,10 +41,15 @@ Reply run_verify(const Arguments& arguments) {
   const std::string fail_on = arguments.has("--fail-on") ? choice_of(arguments.one("--fail-on"), "--fail-on",
                                                                      {"learning", "warn", "fail", "never"})
                                                          : "fail";
-  VerifyResult result = verify(arguments.operands, options);
+  const auto page = std::make_shared<Page>();
+  VerifyResult result = run_suites(arguments.operands, options, arguments.wants("html") ? &page->tracks : nullptr);
+  page->zone = Zone{result.timezone, {}};
+  if (arguments.operands.size() == 1) page->title = result.checks.at(0).suite;
   const bool failed = fail_on != "never" && result.status >= parse_status(fail_on);
   const ExitCode code = result.status == Status::error ? k_exit_error : failed ? k_exit_found : k_exit_ok;
-  return {verify_output(std::move(result), options), code};
+  Reply reply{verify_output(std::move(result), options), code};
+  reply.output.page = page;
+  return reply;
 }
 
 Reply run_lint(const Arguments& arguments) {
@@ -105,7 +112,9 @@ Reply run_backtest(const Arguments& arguments) {
   const Suite& suite = suites[0]->suite();
   const TimeRange range = range_flags(arguments, suite.zone);
   const auto store = open_store(choose_repository(options.repository, &suite), Access::read);
-  std::vector<Replayed> replays = backtest(*suites[0], *store, range);
+  const auto page = std::make_shared<Page>(Page{"Backtest of " + suite.name, {}, suite.zone});
+  std::vector<Replayed> replays =
+      backtest(*suites[0], *store, range, arguments.wants("html") ? &page->tracks : nullptr);
   if (std::ranges::all_of(
           replays, [](const Replayed& replay) { return replay.timeline.findings.back().status == Status::error; })) {
     throw Error{{suite.file},
@@ -114,6 +123,7 @@ Reply run_backtest(const Arguments& arguments) {
   }
   Output output = backtest_output(std::move(replays), suite.zone);
   output.notices = suites[0]->notices();
+  output.page = page;
   return {output};
 }
 

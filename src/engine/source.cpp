@@ -40,7 +40,7 @@ const std::vector<ReadingOption>& reading_options() {
       {"date_format", "--date-format", "FORMAT", "How dates are written, such as %m/%d/%Y"},
       {"text_columns", "--text", "COLUMN", "Read this column as text, whatever it looks like", true},
       {"totals", "--totals", "keep|drop", "What to do with a last row labelled Total"},
-      {"quoting", "--quoting", "STYLE", "Quotes in cells: doubled (default), backslash or none"},
+      {"quoting", "--quoting", "doubled|backslash|none", "How quotes in cells are written (default: doubled)"},
       {"table", "--table", "NAME", "The table of a database"},
       {"query", "--query", "SQL", "Or a query of it"},
       {"compute", "--compute", "remote|local", "Compute in PostgreSQL or Trino (default), or copy the rows here"},

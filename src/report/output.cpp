@@ -3,6 +3,7 @@
 #include "core/json.hpp"
 #include "core/location.hpp"
 #include "core/mistakes.hpp"
+#include "report/page.hpp"
 
 namespace tidemark {
 namespace {
@@ -19,11 +20,13 @@ Node whole_document(const Output& output) {
 
 }  // namespace
 
-Names output_formats() { return {"text", "json", "csv", "junit"}; }
-
 std::string render(const Output& output, const std::string& format, bool colour) {
   if (format == "json") return strict_json(whole_document(output), true) + "\n";
   if (format == "junit") return render_junit(whole_document(output));
+  if (format == "markdown") return render_markdown(whole_document(output));
+  if (format == "github") return render_annotations(whole_document(output));
+  if (format == "prometheus") return render_prometheus(whole_document(output));
+  if (format == "html") return render_page(output.page ? *output.page : Page{}, whole_document(output));
   if (format == "csv")
     return output.flatten != nullptr ? render_csv(output.flatten(output.document)) : render_csv(output);
   return output.text ? output.text(colour) : "";

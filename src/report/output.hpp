@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,8 @@
 #include "tidemark/error.hpp"
 
 namespace tidemark {
+
+struct Page;
 
 /// What a command has to say. Every format is rendered from this one value.
 struct Output {
@@ -22,10 +25,10 @@ struct Output {
   std::vector<Error> errors{};  ///< Likewise.
   /// For a document that is no table: makes the one that the CSV shows.
   Output (*flatten)(const Node& document) = nullptr;
+  std::shared_ptr<const Page> page{};  ///< For HTML.
 };
 
-[[nodiscard]] Names output_formats();
-/// `format` is one of `output_formats`.
+/// `format` is text, json, csv or, where the output has what they need, html, junit, markdown, github or prometheus.
 [[nodiscard]] std::string render(const Output& output, const std::string& format, bool colour);
 
 /// For a command that could not run.
@@ -35,7 +38,10 @@ struct Output {
 [[nodiscard]] Node error_node(const Error& error);
 
 [[nodiscard]] std::string render_csv(const Output& output);
-/// One test case for each of the document's `checks` or, without any, one for its error.
+// Each of these shows the document's `checks` or, without any, its errors.
 [[nodiscard]] std::string render_junit(const Node& document);
+[[nodiscard]] std::string render_markdown(const Node& document);
+[[nodiscard]] std::string render_annotations(const Node& document);
+[[nodiscard]] std::string render_prometheus(const Node& document);
 
 }  // namespace tidemark

@@ -47,6 +47,17 @@ std::string paint(const std::string& text, Status status, bool colour) {
   return colour ? fmt::format("\x1b[{}m{}\x1b[0m", k_codes.at(static_cast<std::size_t>(status)), text) : text;
 }
 
+std::string count_statuses(std::span<const Status> statuses, bool colour) {
+  constexpr std::array k_words{"passed", "learning", "warned", "failed", "could not be evaluated"};
+  Names parts;
+  for (std::size_t i = k_words.size(); i-- > 0;) {
+    const auto status = static_cast<Status>(i);
+    if (const auto count = std::ranges::count(statuses, status); count > 0)
+      parts.push_back(paint(fmt::format("{} {}", count, k_words.at(i)), status, colour));
+  }
+  return join(parts, ", ");
+}
+
 std::string progress_bar(double share) {
   constexpr std::size_t k_width = 30;
   if (share >= 1) return "\r\x1b[K";

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <map>
 
 #include "core/mistakes.hpp"
 #include "core/status.hpp"
@@ -31,6 +30,8 @@ Node check_node(const CheckResult& check) {
                         {"upper", check.upper},
                         {"history_points", check.history_points},
                         {"message", check.message + (check.next_step.empty() ? "" : "; " + check.next_step)}};
+  node.entry("file") = check.where.file;
+  if (check.where.line > 0) node.entry("line") = check.where.line;
   if (check.broken_rows > 0) node.entry("broken_rows") = check.broken_rows;
   if (!check.examples.empty()) node.entry("examples") = Node::List{check.examples.begin(), check.examples.end()};
   return node;
@@ -66,20 +67,15 @@ class VerifyText {
   }
 
   [[nodiscard]] std::string summary(const VerifyOptions& options) const {
-    constexpr std::array k_words{"passed", "learning", "warned", "failed", "could not be evaluated"};
-    std::map<Status, std::size_t, std::greater<>> counts;
-    for (const CheckResult& check : result_.checks) ++counts[check.status];
-    Names parts;
-    for (const auto& [status, count] : counts)
-      parts.push_back(
-          paint(fmt::format("{} {}", count, k_words.at(static_cast<std::size_t>(status))), status, colour_));
+    std::vector<Status> statuses;
+    for (const CheckResult& check : result_.checks) statuses.push_back(check.status);
     Tags context = merged(options.labels, shared_tags_);
     if (one_suite_ && has_tags(context, {{"dataset", result_.checks[0].suite}})) context.erase("dataset");
     Names heading{one_suite_ ? result_.checks[0].suite : "", one_time_ ? result_.checks[0].local_time : "",
                   format_tags(context)};
     std::erase(heading, "");
-    return fmt::format("{}{}{}{}\n", printable(join(heading, " ")), heading.empty() ? "" : ": ", join(parts, ", "),
-                       options.dry_run ? " (dry run, nothing saved)" : "");
+    return fmt::format("{}{}{}{}\n", printable(join(heading, " ")), heading.empty() ? "" : ": ",
+                       count_statuses(statuses, colour_), options.dry_run ? " (dry run, nothing saved)" : "");
   }
 
  private:

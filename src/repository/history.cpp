@@ -10,22 +10,6 @@
 #include "repository/records.hpp"
 
 namespace tidemark {
-namespace {
-
-std::map<Timestamp, HistoryEntry> entries_of(Store& store, SeriesId series, const HistoryQuery& query) {
-  std::map<Timestamp, HistoryEntry> entries;
-  TimeRange range = query.range;
-  for (StoredPoint& point : store.points(series, range, query.last)) entries[point.time].point = std::move(point);
-  if (query.last != k_all && entries.size() == query.last) range.from = entries.begin()->first;
-  for (StoredVerdict& verdict : store.verdicts(series, range))
-    entries[verdict.time].verdicts.push_back(std::move(verdict));
-  for (const Record& mark : store.records(series, kind::k_mark, {}, range, k_all))
-    entries[mark.time].marks.push_back(mark.name);
-  while (query.last != k_all && entries.size() > query.last) entries.erase(entries.begin());
-  return entries;
-}
-
-}  // namespace
 
 const StoredVerdict* HistoryEntry::worst_verdict() const {
   return verdicts.empty() ? nullptr : &*std::ranges::max_element(verdicts, {}, &StoredVerdict::status);
@@ -50,6 +34,19 @@ std::vector<Series> matching_series(Store& store, const HistoryQuery& query) {
   }
   std::erase_if(found, [](const Series& series) { return series.metric.empty(); });
   return found;
+}
+
+std::map<Timestamp, HistoryEntry> entries_of(Store& store, SeriesId series, const HistoryQuery& query) {
+  std::map<Timestamp, HistoryEntry> entries;
+  TimeRange range = query.range;
+  for (StoredPoint& point : store.points(series, range, query.last)) entries[point.time].point = std::move(point);
+  if (query.last != k_all && entries.size() == query.last) range.from = entries.begin()->first;
+  for (StoredVerdict& verdict : store.verdicts(series, range))
+    entries[verdict.time].verdicts.push_back(std::move(verdict));
+  for (const Record& mark : store.records(series, kind::k_mark, {}, range, k_all))
+    entries[mark.time].marks.push_back(mark.name);
+  while (query.last != k_all && entries.size() > query.last) entries.erase(entries.begin());
+  return entries;
 }
 
 History read_history(Store& store, const HistoryQuery& query) {

@@ -31,6 +31,9 @@ struct HistoryEntry {
   [[nodiscard]] const StoredVerdict* worst_verdict() const;
 };
 
+/// Within the query's range and count, and without their time, series and labels filled in.
+[[nodiscard]] std::map<Timestamp, HistoryEntry> entries_of(Store& store, SeriesId series, const HistoryQuery& query);
+
 struct History {
   std::vector<Series> series;
   std::vector<HistoryEntry> entries;  ///< Oldest first.

@@ -62,7 +62,7 @@ Detection in_order(Detection found) {
 
 }  // namespace
 
-std::vector<Replayed> backtest(const LoadedSuite& loaded, Store& store, TimeRange range) {
+std::vector<Replayed> backtest(const LoadedSuite& loaded, Store& store, TimeRange range, std::vector<Track>* tracks) {
   const Transaction reading{store, Access::read};
   std::vector<Replayed> results;
   for (const Check* check : loaded.checks()) {
@@ -74,8 +74,10 @@ std::vector<Replayed> backtest(const LoadedSuite& loaded, Store& store, TimeRang
       if (range.to == Timestamp::max() && !subjects.empty()) scene.run.until = Timestamp::min();
       return subjects;
     });
-    for (Timeline& timeline : outcome.timelines)
+    for (Timeline& timeline : outcome.timelines) {
+      if (tracks != nullptr) tracks->push_back(track_of(scene, timeline, timeline.worst().time));
       results.push_back({loaded.suite().name, check->name, check->test.metric.text(), std::move(timeline)});
+    }
   }
   return results;
 }

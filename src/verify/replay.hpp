@@ -6,7 +6,7 @@
 #include "engine/series_file.hpp"
 #include "repository/history.hpp"
 #include "verify/loading.hpp"
-#include "verify/scene.hpp"
+#include "verify/tracks.hpp"
 
 namespace tidemark {
 
@@ -19,7 +19,9 @@ struct Replayed {
 };
 
 /// Judges every stored point in `range` by the points before it, just as its own run would have. Stores nothing.
-[[nodiscard]] std::vector<Replayed> backtest(const LoadedSuite& loaded, Store& store, TimeRange range);
+/// If `tracks` is given it gets one for each result, which the worst night speaks for.
+[[nodiscard]] std::vector<Replayed> backtest(const LoadedSuite& loaded, Store& store, TimeRange range,
+                                             std::vector<Track>* tracks = nullptr);
 
 struct Detection {
   struct Anomaly {

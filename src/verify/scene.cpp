@@ -18,6 +18,12 @@ RunTime run_time(const Suite& suite, const std::string& at, Timestamp now) {
   return {zone.period_start(time, *suite.every), clock, std::min(clock, period_end), std::min(now, period_end)};
 }
 
+const Finding& Timeline::worst() const {
+  const auto by_status = [](const Finding& a, const Finding& b) { return a.status < b.status; };
+  const Finding& found = *std::max_element(findings.rbegin(), findings.rend(), by_status);
+  return found.status == Status::learning ? findings.back() : found;
+}
+
 MeasureOptions measure_options(const Suite& suite, const RunTime& run) {
   MeasureOptions options{.now = run.clock, .date = run.time, .complete_through = run.covered};
   if (suite.every && !suite.time_column.empty())

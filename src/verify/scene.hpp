@@ -69,6 +69,9 @@ struct Timeline {
   Tags tags{};
   std::vector<Finding> findings{};  ///< Oldest first, and at least one.
   Node cursor{};                    ///< For the next run. Null if it needs none.
+
+  /// Of equals the newest. That a check was learning earlier in the range is no news once it has learnt.
+  [[nodiscard]] const Finding& worst() const;
 };
 
 }  // namespace tidemark

@@ -1,4 +1,4 @@
-#include "tidemark/verify.hpp"
+#include "verify/verify.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -25,18 +25,15 @@ constexpr std::size_t k_recent_values = 24;
 constexpr std::size_t k_results_with_examples = 10;  // Each costs a scan.
 constexpr const char* k_source_check = "source";
 
-/// The worst, and of equals the newest. That a check was learning earlier in the range is no news once it has learnt.
-const Finding& worst_of(const Timeline& timeline) {
-  const auto by_status = [](const Finding& a, const Finding& b) { return a.status < b.status; };
-  const Finding& worst = *std::max_element(timeline.findings.rbegin(), timeline.findings.rend(), by_status);
-  return worst.status == Status::learning ? timeline.findings.back() : worst;
-}
-
 /// One suite's part in a run.
 class SuiteRun {
  public:
-  SuiteRun(LoadedSuite& loaded, const VerifyOptions& options, Timestamp now)
-      : loaded_{loaded}, suite_{loaded.suite()}, options_{options}, run_{run_time(suite_, options.at, now)} {}
+  SuiteRun(LoadedSuite& loaded, const VerifyOptions& options, Timestamp now, std::vector<Track>* tracks)
+      : loaded_{loaded},
+        suite_{loaded.suite()},
+        options_{options},
+        all_tracks_{tracks},
+        run_{run_time(suite_, options.at, now)} {}
 
   [[nodiscard]] const Suite& suite() const { return suite_; }
   [[nodiscard]] Timestamp time() const { return run_.time; }
@@ -129,10 +126,17 @@ class SuiteRun {
       }
     }
     std::size_t with_examples = 0;
+    auto track = tracks_.begin();
     for (auto& [check, one] : results_) {
       if (options_.examples && is_failure(one.status) && (one.broken_rows > 0 || check->test.pattern) &&
           ++with_examples <= k_results_with_examples) {
         one.examples = loaded_.examples(*check, one.series.tags);
+      }
+      if (track != tracks_.end()) {
+        track->nights.at(one.time).message = one.message;
+        track->details = one.examples;
+        if (!one.next_step.empty()) track->details.push_back(one.next_step);
+        all_tracks_->push_back(std::move(*track++));
       }
       result.status = std::max(result.status, one.status);
       result.checks.push_back(std::move(one));
@@ -182,7 +186,8 @@ class SuiteRun {
             .history_points = finding.history_points,
             .message = finding.message,
             .broken_rows = finding.broken_rows,
-            .local_time = suite_.zone.brief(finding.time)};
+            .local_time = suite_.zone.brief(finding.time),
+            .where = {suite_.file, check.test.where.line}};
   }
 
   /// Where a total and its segments fail together, the total's message says which of them explain it.
@@ -209,8 +214,9 @@ class SuiteRun {
       twin = near_twin(scene, *all_series_);
     }
     for (const Timeline& timeline : outcome.timelines) {
-      const Finding& worst = worst_of(timeline);
+      const Finding& worst = timeline.worst();
       CheckResult& result = results_.emplace_back(&scene.check, result_of(scene.check, timeline.tags, worst)).second;
+      if (all_tracks_ != nullptr) tracks_.push_back(track_of(scene, timeline, worst.time));
       if (!twin.empty()) result.message += "; " + twin;
       result.next_step = accepting_command(scene, timeline.tags, worst, options_);
       const auto id =
@@ -225,6 +231,8 @@ class SuiteRun {
   LoadedSuite& loaded_;
   const Suite& suite_;
   const VerifyOptions& options_;
+  std::vector<Track>* all_tracks_;
+  std::vector<Track> tracks_;  // One for each result, where they are wanted and the source could be read.
   RunTime run_;
   std::optional<Error> source_error_;
   std::vector<std::pair<const Check*, CheckOutcome>> outcomes_;
@@ -257,12 +265,16 @@ void open(Destination& destination, bool dry_run, VerifyResult& result) {
 }  // namespace
 
 VerifyResult verify(const std::vector<std::string>& paths, const VerifyOptions& options) {
+  return run_suites(paths, options, nullptr);
+}
+
+VerifyResult run_suites(const Names& paths, const VerifyOptions& options, std::vector<Track>* tracks) {
   if (paths.empty()) throw UsageError{{}, "no suite was given"};
   const auto suites = load_suites(paths, options, !options.dry_run);
   const Timestamp now = clock_now();
   std::list<SuiteRun> runs;
-  for (const auto& loaded : suites) runs.emplace_back(*loaded, options, now);
-  VerifyResult result{.time = runs.front().time()};
+  for (const auto& loaded : suites) runs.emplace_back(*loaded, options, now, tracks);
+  VerifyResult result{.time = runs.front().time(), .timezone = runs.front().suite().zone.name()};
 
   std::map<std::string, Destination> destinations;  // Ordered, so that two processes lock in the same order.
   for (SuiteRun& run : runs) {

@@ -1,0 +1,27 @@
+#include <fmt/core.h>
+
+#include "cli/context.hpp"
+#include "cli/handlers.hpp"
+#include "core/files.hpp"
+#include "report/page.hpp"
+
+namespace tidemark {
+
+Reply run_report(const Arguments& arguments) {
+  const Context context{arguments};
+  const HistoryQuery query{metric_flags(arguments), context.tags, range_flags(arguments, context.zone),
+                           count_flag(arguments, "--last").value_or(arguments.has("--from") ? k_all : k_track_points)};
+  const auto store = open_store(context.repository, Access::read);
+  const Transaction reading{*store, Access::read};
+  Page page{.tracks = stored_tracks(*store, query), .zone = context.zone};
+  if (arguments.has("--suite")) page.title = file_stem(arguments.one("--suite"));
+  const std::string file = arguments.one("--output");
+  Output output = summary_output(
+      Node::Map{{"charts", page.tracks.size()}},
+      fmt::format("the page{} has {}", file.empty() ? "" : " " + file, counted(page.tracks.size(), "chart")));
+  if (page.tracks.empty()) output.notices.push_back("no points match: " + what_there_is(*store, query));
+  output.page = std::make_shared<Page>(std::move(page));
+  return {output};
+}
+
+}  // namespace tidemark

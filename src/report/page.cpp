@@ -1,0 +1,221 @@
+#include "report/page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <kainjow/mustache.hpp>
+#include <set>
+
+#include "core/status.hpp"
+#include "core/tags.hpp"
+#include "report/chart.hpp"
+#include "report/markup.hpp"
+#include "report/terminal.hpp"
+
+namespace tidemark {
+namespace {
+
+namespace mustache = kainjow::mustache;
+
+constexpr std::size_t k_most_tracks = 3000;
+constexpr std::size_t k_most_columns = 45;
+constexpr std::array k_glyphs{"✓", "○", "!", "✕", "?"};
+constexpr const char* k_page_template =
+#include "page.html.inc"
+    ;
+
+mustache::data as_data(const Node& node) {
+  if (node.is_text()) return markup_safe(node.text());
+  if (node.is_flag()) return node.flag();
+  mustache::data data{node.is_map() ? mustache::data::type::object : mustache::data::type::list};
+  if (node.is_map()) {
+    for (const auto& [key, value] : node.map()) data.set(key, as_data(value));
+  } else {
+    for (const Node& item : node.list()) data.push_back(as_data(item));
+  }
+  return data;
+}
+
+std::string word_for(std::optional<Status> status) { return status ? status_name(*status) : "unjudged"; }
+
+/// The columns of the grid: days, unless minutes or hours fit.
+class GridColumns {
+ public:
+  GridColumns(std::span<const Track* const> tracks, const Zone& zone) : zone_{zone} {
+    std::set<Timestamp> times;
+    for (const Track* track : tracks) {
+      for (const auto& [time, night] : track->nights) {
+        if (night.status) times.insert(time);
+      }
+    }
+    for (const Duration& length :
+         {Duration{.fixed = std::chrono::minutes{1}}, Duration{.fixed = std::chrono::hours{1}}, Duration{.days = 1}}) {
+      length_ = length;
+      starts_.clear();
+      for (const Timestamp time : times) starts_.push_back(zone.period_start(time, length));
+      starts_.erase(std::unique(starts_.begin(), starts_.end()), starts_.end());
+      if (starts_.size() <= k_most_columns && (times.empty() || *times.rbegin() - *times.begin() < 3 * k_day)) break;
+    }
+    starts_.erase(starts_.begin(),
+                  starts_.end() - static_cast<std::ptrdiff_t>(std::min(starts_.size(), k_most_columns)));
+  }
+
+  [[nodiscard]] Node::List headings() const {
+    Node::List texts;
+    for (const Timestamp start : starts_)
+      texts.emplace_back(zone_.format(start, length_.days > 0 ? "%b %d" : "%b %d %H:%M"));
+    return texts;
+  }
+
+  /// Each has the worst verdict of its time.
+  [[nodiscard]] std::string cells(const Track& track) const {
+    std::vector<const Night*> worst(starts_.size());
+    for (const auto& [time, night] : track.nights) {
+      const auto after = static_cast<std::size_t>(std::ranges::upper_bound(starts_, time) - starts_.begin());
+      if (after > 0 && night.status && (worst[after - 1] == nullptr || night.status >= worst[after - 1]->status))
+        worst[after - 1] = &night;
+    }
+    std::string html;
+    for (const Night* night : worst) {
+      html += night == nullptr
+                  ? "<td></td>"
+                  : fmt::format(R"(<td class="{}"{}>{}</td>)", word_for(night->status),
+                                night->status >= Status::warn ? " title=\"" + xml_text(night->message) + "\"" : "",
+                                k_glyphs.at(static_cast<std::size_t>(*night->status)));
+    }
+    return html;
+  }
+
+ private:
+  const Zone& zone_;
+  Duration length_;
+  std::vector<Timestamp> starts_;
+};
+
+/// The tags that tell tracks apart. Each of their values has a class, so that no text of the user's reaches the CSS.
+class TagFilters {
+ public:
+  explicit TagFilters(std::span<const Track* const> tracks)
+      : shared_{tracks.empty() ? Tags{} : tracks[0]->series.tags} {
+    for (const Track* track : tracks)
+      std::erase_if(shared_, [&](const auto& tag) { return !has_tags(track->series.tags, {tag}); });
+    std::size_t count = 0;
+    for (const Track* track : tracks) {
+      for (const auto& [name, value] : own(*track)) ids_[name].try_emplace(value, "t" + std::to_string(++count));
+    }
+  }
+
+  [[nodiscard]] const Tags& shared() const { return shared_; }
+  [[nodiscard]] Tags own(const Track& track) const {
+    Tags tags = track.series.tags;
+    std::erase_if(tags, [&](const auto& tag) { return shared_.contains(tag.first); });
+    return tags;
+  }
+  [[nodiscard]] std::string classes(const Track& track) const {
+    Names names;
+    for (const auto& [name, value] : own(track)) names.push_back(ids_.at(name).at(value));
+    return join(names, " ");
+  }
+  [[nodiscard]] Node::List menus() const {
+    Node::List all;
+    for (const auto& [name, values] : ids_) {
+      Node& menu = all.emplace_back(Node::Map{{"name", name}});
+      for (const auto& [value, id] : values)
+        menu.entry("values").push(Node::Map{{"id", id}, {"text", value.empty() ? "(empty)" : value}});
+    }
+    return all;
+  }
+
+ private:
+  Tags shared_;
+  std::map<std::string, Tags> ids_;
+};
+
+Node card_of(const Track& track, const Zone& zone) {
+  const auto& [time, night] = track.headline ? *track.nights.find(*track.headline) : *track.nights.rbegin();
+  Names about{zone.brief(time), track.suite,
+              track.check.starts_with(track.series.metric) || track.check.empty() ? "" : track.series.metric};
+  std::erase(about, "");
+  const std::string unjudged = !track.check.empty()         ? "retired"
+                               : std::isfinite(night.value) ? short_number(night.value)
+                                                            : "";
+  return Node::Map{{"message", track.headline ? night.message : unjudged},
+                   {"about", join(about, " · ")},
+                   {"chart", chart_of(track, zone)},
+                   {"details", Node::List{track.details.begin(), track.details.end()}}};
+}
+
+void add_sections(Node& view, std::span<const Track* const> tracks, const TagFilters& filters, const Zone& zone) {
+  const GridColumns columns{tracks, zone};
+  std::array<Node, 2> cards;  // Those that need attention, and the others.
+  Node grid = Node::Map{{"columns", columns.headings()}};
+  std::size_t count = 0;
+  for (const Track* track : tracks) {
+    Node card = card_of(*track, zone);
+    Node row = Node::Map{{"id", "c" + std::to_string(++count)},
+                         {"status", word_for(track->status())},
+                         {"classes", filters.classes(*track)},
+                         {"name", track->check.empty() ? track->series.metric : track->check},
+                         {"own_tags", format_tags(filters.own(*track))}};
+    for (const auto& [key, value] : row.map()) card.entry(key) = value;
+    cards.at(track->status() >= Status::warn ? 0 : 1).entry("checks").push(std::move(card));
+    row.entry("cells") = columns.cells(*track);
+    if (!track->check.empty()) grid.entry("rows").push(std::move(row));
+  }
+  const auto add = [&](const char* heading, const char* kind, Node& content) {
+    if (!content["checks"].is_null() || !content["rows"].is_null())
+      view.entry("sections").push(Node::Map{{"heading", heading}, {kind, std::move(content)}});
+  };
+  const bool has_failures = !cards[0].is_null();
+  add("Needs attention", "cards", cards[0]);
+  add("Checks by night", "grid", grid);
+  add(has_failures ? "The others" : "History", "cards", cards[1]);
+}
+
+void add_heading(Node& view, const Page& page, const Tags& shared) {
+  std::vector<Status> statuses;
+  std::map<std::optional<Status>, std::size_t, std::greater<>> counts;
+  Timestamp newest = Timestamp::min();
+  for (const Track& track : page.tracks) {
+    ++counts[track.status()];
+    if (track.status()) statuses.push_back(*track.status());
+    newest = std::max(newest, track.headline.value_or(newest));
+  }
+  const bool failed = !view["errors"].list().empty();
+  view.entry("title") = page.title;
+  view.entry("status") = word_for(failed ? Status::error : counts.empty() ? std::nullopt : counts.begin()->first);
+  view.entry("summary") = !statuses.empty() ? count_statuses(statuses, false)
+                          : failed          ? "could not run"
+                                            : "nothing was judged";
+  const Timestamp now = std::chrono::floor<std::chrono::minutes>(clock_now());
+  view.entry("when") = fmt::format("{}{}Written {}. Times are in {}.", shared.empty() ? "" : format_tags(shared) + ". ",
+                                   statuses.empty() ? "" : "Judged up to " + page.zone.brief(newest) + ". ",
+                                   page.zone.brief(now), page.zone.name());
+  for (const auto& [status, count] : counts)
+    view.entry("statuses").push(Node::Map{{"name", word_for(status)}, {"count", std::to_string(count)}});
+}
+
+}  // namespace
+
+std::string render_page(const Page& page, const Node& document) {
+  Node view = Node::Map{{"notices", document["notices"]}, {"has_checks", !page.tracks.empty()}};
+  for (const Node& error : document["errors"].list())
+    view.entry("errors").push(error["message"].text() + ". " + error["hint"].text());
+  std::vector<const Track*> tracks;
+  for (const Track& track : page.tracks) tracks.push_back(&track);
+  std::ranges::stable_sort(tracks, std::greater{}, &Track::status);
+  if (tracks.size() > k_most_tracks) {
+    view.entry("notices").push(fmt::format(
+        "only the worst {} of {} are shown; tidemark report takes --tag and --metric", k_most_tracks, tracks.size()));
+    tracks.resize(k_most_tracks);
+  }
+  const TagFilters filters{tracks};
+  view.entry("tags") = filters.menus();
+  add_heading(view, page, filters.shared());
+  add_sections(view, tracks, filters, page.zone);
+  return mustache::mustache{k_page_template}.render(as_data(view));
+}
+
+}  // namespace tidemark

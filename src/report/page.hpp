@@ -1,0 +1,17 @@
+#pragma once
+
+#include "verify/tracks.hpp"
+
+namespace tidemark {
+
+/// What the HTML report shows.
+struct Page {
+  std::string title = "Tidemark";
+  std::vector<Track> tracks{};
+  Zone zone{};
+};
+
+/// One file that loads nothing and has no script. The errors and notices of `document` come first.
+[[nodiscard]] std::string render_page(const Page& page, const Node& document);
+
+}  // namespace tidemark

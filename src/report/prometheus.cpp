@@ -1,0 +1,75 @@
+// Prometheus's text format, without timestamps, which the textfile collector refuses.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "core/status.hpp"
+#include "core/time.hpp"
+#include "report/markup.hpp"
+#include "report/output.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr const char* k_status_help = "0 pass, 1 learning, 2 warn, 3 fail, 4 error.";
+
+std::string label_pair(const std::string& name, const std::string& value) {
+  return fmt::format("{}=\"{}\"", name, replace_all(replace_all(markup_safe(value), "\\", "\\\\"), "\"", "\\\""));
+}
+
+std::string check_labels(const Node& check) {
+  Names pairs{label_pair("suite", check["suite"].text()), label_pair("check", check["name"].text()),
+              label_pair("metric", check["metric"].text())};
+  std::set<std::string> taken;
+  for (const auto& [tag, value] : check["tags"].map()) {
+    std::string name = "tag_" + tag;
+    std::ranges::replace_if(name, std::not_fn(is_word), '_');
+    while (!taken.insert(name).second) name += '_';
+    pairs.push_back(label_pair(name, value.text()));
+  }
+  return join(pairs, ",");
+}
+
+/// By their labels.
+using Samples = std::map<std::string, double>;
+
+std::string gauge(const std::string& name, const std::string& help, const Samples& samples) {
+  std::string text;
+  for (const auto& [labels, value] : samples) {
+    if (std::isfinite(value)) text += fmt::format("tidemark_{}{{{}}} {}\n", name, labels, exact_number(value));
+  }
+  return text.empty() ? "" : fmt::format("# HELP tidemark_{0} {1}\n# TYPE tidemark_{0} gauge\n{2}", name, help, text);
+}
+
+}  // namespace
+
+std::string render_prometheus(const Node& document) {
+  Samples worst;
+  Samples finished;
+  std::map<std::string, Samples> of_checks;
+  for (const Node& check : checks_or_errors(document)) {
+    const auto status = static_cast<double>(parse_status(check["status"].text()));
+    const bool ran = check["metric"].is_text();
+    // A suite that could not be loaded has no name yet.
+    const std::string suite =
+        label_pair("suite", (!ran && check["file"].is_text() ? check["file"] : check["suite"]).text());
+    worst[suite] = std::max(worst[suite], status);
+    finished[suite] = std::floor(static_cast<double>(to_millis(clock_now())) / 1000);
+    if (!ran) continue;
+    const std::string labels = check_labels(check);
+    of_checks["status"][labels] = std::max(of_checks["status"][labels], status);
+    for (const char* key : {"value", "lower", "upper"}) of_checks[key][labels] = check[key].number_or(NAN);
+  }
+  return gauge("suite_status", std::string{"The worst of the suite's checks: "} + k_status_help, worst) +
+         gauge("suite_last_run_timestamp_seconds", "When the suite last ran.", finished) +
+         gauge("check_status", k_status_help, of_checks["status"]) +
+         gauge("check_value", "The value that the check judged.", of_checks["value"]) +
+         gauge("check_lower", "The least value that was expected.", of_checks["lower"]) +
+         gauge("check_upper", "The greatest value that was expected.", of_checks["upper"]);
+}
+
+}  // namespace tidemark
