@@ -74,6 +74,25 @@ Node stored_groups(const Measured& measured) {
   return groups;
 }
 
+Node stored_part(Dataset& data, const Request& request, const Measured& measured, const MeasureOptions& options) {
+  Node needs_others = Node::Map{{"alone", false}};  // Without the message, which may quote a cell.
+  if (measured.error) return needs_others;
+  Usage usage;
+  if (options.slicing) (void)Binder{data, usage}.millis(options.slicing->time_column);
+  const Job job = bind_request(data, request, {options.now, {}}, usage);
+  if (std::ranges::any_of(usage, [&](const auto& use) {
+        return use.second.as_value && data.columns()[use.first].guess.doubt != Doubt::none;
+      }))
+    return needs_others;
+  Node decided = decisions(data, usage);
+  for (const Column& column : request.metric.is("column_count") ? data.columns() : std::vector<Column>{})
+    decided.entry("columns").push(lower(column.name));
+  return Node::Map{{"decided", decided},
+                   {"undefined", job.undefined},
+                   {"empty", measured.of_no_rows.structure},
+                   {"groups", stored_groups(measured)}};
+}
+
 std::vector<Request> mergeable(std::vector<Request> requests) {
   std::erase_if(requests, [](const Request& request) { return !is_mergeable(request.metric); });
   return requests;
@@ -138,53 +157,45 @@ MeasureOptions IncrementalMeasurer::options_of_part() const {
 
 void IncrementalMeasurer::scan(File& file, const std::vector<Request>& requests) {
   Dataset& data = open(file);
-  const std::vector<Measured> results = Measurer{data, options_of_part()}.measure(requests);
-  for (std::size_t i = 0; i < requests.size(); ++i) {
-    Node& state = file.state.entry("metrics").entry(request_key(requests[i]));
-    if (results[i].error) {
-      state.entry("alone") = false;  // Not the message, which may quote a cell.
-      continue;
-    }
-    Usage usage;
-    if (options_.slicing) (void)Binder{data, usage}.millis(options_.slicing->time_column);
-    (void)bind_request(data, requests[i], {options_.now, {}}, usage);
-    const Measurement& empty = results[i].of_no_rows;
-    state = Node::Map{{"columns", decisions(data, usage)},
-                      {"empty", empty.defined() ? empty.structure : empty.reason},
-                      {"groups", stored_groups(results[i])}};
+  std::vector<Measured> results(requests.size(), {.error = Error{{}, ""}});
+  bool is_settled = true;
+  try {
+    results = Measurer{data, options_of_part()}.measure(requests);
+  } catch (const Error&) {
+    is_settled = false;  // The scan of all files will fail too, unless they settle what this one leaves open.
   }
+  for (std::size_t i = 0; i < requests.size(); ++i)
+    file.state.entry("metrics").entry(request_key(requests[i])) = stored_part(data, requests[i], results[i], options_);
   notices_.insert(notices_.end(), data.notices().begin(), data.notices().end());
-  changes_[file.identity] = file.state;
+  if (is_settled) changes_[file.identity] = file.state;
 }
 
 /// Throws Error, with the reason, where only a scan of all the files can tell.
 Measured IncrementalMeasurer::merge(const Request& request) {
   std::map<Group, std::vector<const Node*>> parts;
   std::vector<const Node*> empty;
-  const Node* no_values = nullptr;
+  std::set<std::string> undefined;  // Why, by each file; empty where it is not.
   std::map<std::string, Node> decided;
   const std::string key = request_key(request);
   for (const File& file : files_) {
     const Node& state = file.state["metrics"][key];
     if (state["alone"] == false) throw Error{{}, file.path + " cannot be measured alone"};
-    for (const auto& [what, choice] : state["columns"].map()) {
+    for (const auto& [what, choice] : state["decided"].map()) {
       if (decided.try_emplace(what, choice).first->second != choice) throw Error{{}, "the files differ in the " + what};
     }
-    // A file in which a column has no values adds only its groups.
-    const bool has_values = !state["empty"].is_text();
-    has_values ? empty.push_back(&state["empty"]) : void(no_values = &state["empty"]);
+    undefined.insert(state["undefined"].text());
+    empty.push_back(&state["empty"]);
     for (const Node& group : state["groups"].list()) {
       const Timestamp period = from_millis(group.list().at(0).number());
       if (options_.slicing && !options_.slicing->range.contains(period)) continue;
-      auto& own = parts[{period, Setting{group.list().at(1), "", "segment"}.texts()}];
-      if (has_values) own.push_back(&group.list().at(2));
+      parts[{period, Setting{group.list().at(1), "", "segment"}.texts()}].push_back(&group.list().at(2));
     }
   }
   if (parts.size() > k_max_segments) throw Error{{}, "it has too many segments"};
   Usage usage;
   const Plan plan = bind_request(data_ ? *data_ : open(files_.back()), request, {options_.now, {}}, usage).plan;
   const auto value_of = [&](const std::vector<const Node*>& own) {
-    if (empty.empty()) return Measurement::undefined(no_values->text());
+    if (!undefined.contains("") && undefined.size() == 1) return Measurement::undefined(*undefined.begin());
     const auto spoilt = std::ranges::find_if(own, [](const Node* part) { return part->is_text(); });
     if (spoilt != own.end()) return Measurement::undefined((*spoilt)->text());
     std::vector<const Node*> all = empty;

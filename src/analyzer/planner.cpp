@@ -67,7 +67,10 @@ Job bind_request(Dataset& data, const Request& request, const Surroundings& surr
   if (analyzer == nullptr) throw Error{{}, request.metric.text() + " cannot be measured"};
   Binding binding{data, request.metric, surroundings, usage};
   Job job{analyzer->plan(binding), {}, {}, {}, binding.non_finite(), binding.undefined()};
-  if (surroundings.of_part) job.plan = plan_of_part(std::move(job.plan));
+  if (surroundings.of_part) {
+    job.plan = plan_of_part(std::move(job.plan));
+    job.undefined.clear();  // Other files may have values.
+  }
   if (!request.metric.where().empty()) job.filter = binding.condition(request.metric.where());
   job.used = binding.used();
   for (const std::string& name : request.by) job.by.push_back(&binding.key(name));

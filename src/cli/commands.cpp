@@ -34,7 +34,7 @@ std::vector<Command> make_commands() {
   const Flag source{"--source", "DATA", "Read this in place of the suite's source"};
   const Flag only{"--only", "NAME", "Only the check with this name", true};
   const Flag dry_run{"--dry-run", "", "Change nothing and send nothing"};
-  const Flag explain{"--explain", "", "Print the SQL, and run none of it"};
+  const Flag explain{"--explain", "", "Print the SQL in place of running it"};
   const Flags range{{"--from", "TIME", "From this time on"},
                     {"--to", "TIME", "Up to this time; a date covers its whole day"}};
   const Flags output{{"--format", "FORMAT", "What standard output has (default: text)"},
@@ -67,8 +67,8 @@ std::vector<Command> make_commands() {
        "orders.yaml --at yesterday --report junit=checks.xml",
        run_verify,
        {"junit", "markdown", "github", "prometheus", "html"}},
-      {"lint", "List every mistake in a suite or a template, without touching data", "FILE...", output, "orders.yaml",
-       run_lint},
+      {"lint", "List every mistake in a suite, pattern or template, without touching data", "FILE...", output,
+       "orders.yaml", run_lint},
       {"backfill", "Store the metrics of every past period, from one dataset", "SUITE",
        Flags{{"--time-column", "COLUMN", "The column that dates each row (default: the suite's)"},
              source,

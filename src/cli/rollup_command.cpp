@@ -30,7 +30,8 @@ Output rollup_output(const RollupResult& result, const Zone& zone) {
                          counted(dataset.periods, "period"), zone.brief(starts->from));
     }
     if (dataset.points > 0) line += "; recorded " + counted(dataset.points, "point");
-    if (dataset.skipped > 0) line += fmt::format("; skipped {} done before", counted(dataset.skipped, "period"));
+    if (dataset.skipped > 0)
+      line += fmt::format("; skipped {} done before, which --redo replaces", counted(dataset.skipped, "period"));
     text += printable(line) + "\n";
   }
   output.text = [text](bool /*colour*/) { return text; };

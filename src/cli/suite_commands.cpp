@@ -6,19 +6,35 @@
 
 #include "cli/context.hpp"
 #include "cli/handlers.hpp"
+#include "core/document.hpp"
 #include "core/mistakes.hpp"
 #include "core/status.hpp"
+#include "pattern/search.hpp"
 #include "report/listings.hpp"
 #include "report/page.hpp"
 #include "report/verify_report.hpp"
 #include "rollup/rollup.hpp"
 #include "rollup/template.hpp"
+#include "suite/pattern_parser.hpp"
 #include "verify/backfill.hpp"
 #include "verify/file_states.hpp"
 #include "verify/verify.hpp"
 
 namespace tidemark {
 namespace {
+
+/// What the file holds, and the warnings about it. Throws UsageError.
+std::pair<std::string, std::vector<Error>> lint_file(const std::string& path) {
+  if (is_template(path)) return {counted(lint_template(path), "dataset"), {}};
+  if (read_document(path)["steps"].is_list()) {
+    const Pattern pattern = load_pattern(path);
+    Engine engine;
+    check_conditions(pattern, engine);
+    return {counted(pattern.steps.size(), "step"), {}};
+  }
+  const LoadedSuite loaded{path, {}, true};
+  return {counted(loaded.checks().size(), "check"), loaded.suite().warnings};
+}
 
 Output explain_suites(const Names& paths, const VerifyOptions& options) {
   Names statements;
@@ -58,16 +74,12 @@ Reply run_lint(const Arguments& arguments) {
   Mistakes mistakes;
   for (const std::string& path : arguments.operands) {
     mistakes.attempt([&] {
-      if (is_template(path)) {
-        text += printable(fmt::format("{}: {}, no mistakes", path, counted(lint_template(path), "dataset"))) + "\n";
-        return;
-      }
-      const LoadedSuite loaded{path, {}, true};
-      for (const Error& warning : loaded.suite().warnings) {
+      const auto [content, doubts] = lint_file(path);
+      for (const Error& warning : doubts) {
         warnings.push_back(error_node(warning));
         text += error_text(warning, "warning");
       }
-      text += printable(fmt::format("{}: {}, no mistakes", path, counted(loaded.checks().size(), "check"))) + "\n";
+      text += printable(fmt::format("{}: {}, no mistakes", path, content)) + "\n";
     });
   }
   mistakes.raise();

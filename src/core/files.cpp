@@ -60,7 +60,7 @@ std::string read_file(const std::string& path, std::size_t limit_mb) {
   throw Error{{path}, fmt::format("the file is larger than the limit of {} MB", limit_mb)};
 }
 
-void replace_file(const std::string& path, std::string_view content) {
+void replace_file(const std::string& path, std::string_view content, bool alone) {
   struct stat old {};
   const bool existed = ::stat(path.c_str(), &old) == 0;
   if (existed && !S_ISREG(old.st_mode)) {  // Such as /dev/stdout or a pipe, which must not be renamed over.
@@ -70,7 +70,8 @@ void replace_file(const std::string& path, std::string_view content) {
   }
   if (existed && ::access(path.c_str(), W_OK) != 0) throw_system_error(path, "write");
   const fs::path target = canonical_path(path);
-  const std::string draft = fmt::format("{}.{}.tmp", target.string(), ::getpid());
+  const std::string draft = fmt::format("{}.{}.tmp", target.string(), alone ? 0 : ::getpid());
+  ::unlink(draft.c_str());
   try {
     const Descriptor file{::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666)};
     if (file.number() < 0 || (existed && ::fchmod(file.number(), old.st_mode) != 0)) throw_system_error(path, "write");

@@ -29,7 +29,8 @@ class Descriptor {
 /// Throws Error if the file cannot be read or is larger than `limit_mb` megabytes.
 [[nodiscard]] std::string read_file(const std::string& path, std::size_t limit_mb);
 /// Readers see the old content or the new, also after a crash. A link is followed and permissions are kept.
-void replace_file(const std::string& path, std::string_view content);
+/// A caller that is `alone` in writing it also replaces the draft that a killed one has left.
+void replace_file(const std::string& path, std::string_view content, bool alone = false);
 /// `path` as seen from the folder that holds `file`.
 [[nodiscard]] std::string beside(const std::string& file, const std::string& path);
 /// One spelling for all the names of a file, which need not exist.

@@ -13,6 +13,7 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr std::size_t k_max_depth = 64;
+constexpr std::uint32_t k_max_json_values = 25'000'000;
 // A bare word travels through the parser as a string that starts with a Unicode noncharacter.
 constexpr std::string_view k_bare_mark = "\xEF\xB7\x90";
 
@@ -159,7 +160,16 @@ std::string write_json(const Node& node, Writer writer) {
 
 }  // namespace
 
+void check_json_size(std::string_view text, const std::string& file) {
+  // Counted before it is parsed, since the tree is up to thirty times the size of its text.
+  if (text.size() > k_max_json_values &&
+      std::ranges::count_if(text, [](char c) { return c == ',' || c == '[' || c == '{'; }) > k_max_json_values)
+    throw Error{
+        {file}, "the JSON has more than the limit of 25,000,000 values", "move a repository of this size to SQLite"};
+}
+
 Node parse_json(std::string_view text, const std::string& file, WideIntegers wide) {
+  check_json_size(text, file);
   const std::string strict = quote_bare_words(text);
   Builder builder{strict, file, wide};
   Json::sax_parse(strict, &builder);

@@ -13,6 +13,8 @@ enum class WideIntegers { rounded, as_text };
 /// Also takes the bare NaN, Infinity and -Infinity that Deequ writes. Throws Error, placed in `file`.
 [[nodiscard]] Node parse_json(std::string_view text, const std::string& file = {},
                               WideIntegers wide = WideIntegers::rounded);
+/// Throws Error for a text that `parse_json` would refuse for its size.
+void check_json_size(std::string_view text, const std::string& file);
 
 /// For storage: on one line unless `indent`, and with non-finite numbers bare, so that nothing is lost.
 [[nodiscard]] std::string stored_json(const Node& node, bool indent = false);

@@ -8,7 +8,8 @@ namespace tidemark {
 
 // A location is the path of a file or the URL of a database.
 
-[[nodiscard]] inline bool is_url(std::string_view location) { return contains(location, "://"); }
+/// Also for what is meant as one, such as postgres:/host or "dbname=x password=y", which must not become a file.
+[[nodiscard]] bool is_url(std::string_view location);
 /// With a second @, or a / or ? before it, a part of the password would pass for the host.
 [[nodiscard]] bool has_stray_at(std::string_view url);
 /// For any output: a URL loses its password and parameters, and a path stays as it is.

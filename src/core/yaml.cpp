@@ -1,5 +1,6 @@
 #include "core/yaml.hpp"
 
+#include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include <set>
@@ -13,6 +14,7 @@ namespace {
 
 // Aliases can make a small file expand without end, so the limits count what it expands to.
 constexpr int k_max_yaml_depth = 32;
+constexpr const char* k_too_deep = "this is nested more than 32 levels deep";
 constexpr std::size_t k_max_values = 500'000;
 constexpr std::size_t k_max_text_bytes = 64 << 20;
 
@@ -21,12 +23,15 @@ class Converter {
   Converter(std::string file, bool numbered) : file_{std::move(file)}, numbered_{numbered} {}
 
   Node document(const std::string& text) {
+    text_ = std::string_view{text}.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     try {
       std::vector<YAML::Node> documents = YAML::LoadAll(text);
       std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
       if (documents.size() > 1)
         fail(documents[1].Mark(), "a second YAML document starts here", "use one file for each");
       return documents.empty() ? Node{} : convert(documents[0], 0);
+    } catch (const YAML::DeepRecursion& problem) {
+      fail(problem.mark, k_too_deep);
     } catch (const YAML::Exception& problem) {
       fail(problem.mark, "this is not valid YAML: " + problem.msg,
            contains(text, "\u00A0") ? "the file has no-break spaces, as text from a web page does; type plain ones"
@@ -43,7 +48,7 @@ class Converter {
   }
 
   Node convert(const YAML::Node& source, int depth) {
-    if (depth > k_max_yaml_depth) fail(source.Mark(), "this is nested more than 32 levels deep");
+    if (depth > k_max_yaml_depth) fail(source.Mark(), k_too_deep);
     if (++values_ > k_max_values) fail(source.Mark(), "the file holds more than 500,000 values", "split it");
     Node result;
     if (source.IsMap()) {
@@ -63,7 +68,9 @@ class Converter {
     if (text_bytes_ > k_max_text_bytes) fail(source.Mark(), "the file expands to more than 64 MB of text");
     if (!is_utf8(source.Scalar())) fail(source.Mark(), "this text is not UTF-8", "save the file in the UTF-8 encoding");
     // Unquoted, `!= 0` is a YAML tag followed by 0, which would silently mean the opposite.
-    if (source.Tag().size() > 1 && source.Tag()[0] == '!')
+    const auto at = static_cast<std::size_t>(source.Mark().pos);
+    if (source.Tag().starts_with('!') &&
+        (source.Tag().size() > 1 || text_.substr(std::min(at, text_.size())).starts_with("! ")))
       fail(source.Mark(), "a value that starts with ! needs quotes");
     return source.Scalar();
   }
@@ -95,6 +102,7 @@ class Converter {
   }
 
   std::string file_;
+  std::string_view text_;
   bool numbered_;
   std::size_t values_ = 0;
   std::size_t text_bytes_ = 0;

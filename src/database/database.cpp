@@ -113,6 +113,10 @@ Value typed_value(std::string_view text, DbType type) {
   std::int64_t whole = 0;
   const auto [end, problem] = std::from_chars(text.begin(), text.end(), whole);
   if (type <= DbType::decimal && problem == std::errc{} && end == text.end()) return whole;
+  // A key of twenty digits must not pass through a double.
+  const std::size_t first = text.find_first_of("123456789");
+  if (type <= DbType::decimal && first != std::string_view::npos && text.find_last_of("123456789") - first >= 15)
+    return text;
   const std::optional<double> number = parse_number(text);
   return number ? Value{*number} : Value{text};
 }

@@ -27,6 +27,8 @@ DbType type_of_field(const MYSQL_FIELD& field) {
     case MYSQL_TYPE_LONGLONG:
     case MYSQL_TYPE_YEAR:
       return DbType::integer;
+    case MYSQL_TYPE_BIT:
+      return field.length == 1 ? DbType::boolean : DbType::other;
     case MYSQL_TYPE_DECIMAL:
     case MYSQL_TYPE_NEWDECIMAL:
       return DbType::decimal;
@@ -58,9 +60,9 @@ struct MysqlCell {
 
   MYSQL_BIND binding(DbType type) {
     MYSQL_BIND bind{};
-    // As text, the library would round a double to 15 digits.
-    bind.buffer_type = type == DbType::real ? MYSQL_TYPE_DOUBLE : MYSQL_TYPE_STRING;
-    bind.buffer = type == DbType::real ? static_cast<void*>(&real) : bytes.data();
+    const bool is_float = type == DbType::real || type == DbType::single;  // As text, the library would round it.
+    bind.buffer_type = is_float ? MYSQL_TYPE_DOUBLE : MYSQL_TYPE_STRING;
+    bind.buffer = is_float ? static_cast<void*>(&real) : bytes.data();
     bind.buffer_length = bytes.size();
     bind.length = &length;
     bind.is_null = &is_null;
@@ -70,7 +72,9 @@ struct MysqlCell {
   Value value(DbType type) {
     if (is_null != 0) return {};
     if (type == DbType::real) return real;
+    if (type == DbType::single) return typed_value(fmt::format("{}", static_cast<float>(real)), type);  // So 0.1 stays.
     const std::string_view text{bytes.data(), length};
+    if (type == DbType::boolean) return std::int64_t{text == "\x01" ? 1 : 0};
     if (type == DbType::other) return shown = hex_text(text);
     if (type >= DbType::date && text.starts_with("0000-00-00")) return {};  // MySQL's way to say "no date".
     return type == DbType::zoned_time ? Value{shown = std::string{text} + "+00"} : typed_value(text, type);

@@ -21,13 +21,14 @@ using Pg = std::unique_ptr<Handle, PgClose>;
 
 constexpr Oid k_int8 = 20;
 constexpr Oid k_float8 = 701;
+constexpr Oid k_padded = 1042;  // char(n), whose spaces are no part of its value.
 
 DbType type_of_oid(Oid oid) {
   constexpr Oid k_first_user_type = 16384;  // Most often an enum.
   using enum DbType;
   static const std::map<Oid, DbType> k_types{{16, boolean}, {k_int8, integer}, {21, integer},     {23, integer},
                                              {700, single}, {k_float8, real},  {1700, decimal},   {19, text},
-                                             {25, text},    {1042, text},      {1043, text},      {2950, text},
+                                             {25, text},    {k_padded, text},  {1043, text},      {2950, text},
                                              {1082, date},  {1114, time},      {1184, zoned_time}};
   return k_types.contains(oid) ? k_types.at(oid) : oid >= k_first_user_type ? text : other;
 }
@@ -132,7 +133,9 @@ class Postgres final : public Database {
     row_.clear();
     for (const DbColumn& column : columns) {
       const int at = static_cast<int>(row_.size());
-      row_.push_back(PQgetisnull(result, 0, at) != 0 ? Value{} : typed_value(PQgetvalue(result, 0, at), column.type));
+      std::string_view text = PQgetvalue(result, 0, at);
+      if (PQftype(result, at) == k_padded) text = text.substr(0, text.find_last_not_of(' ') + 1);
+      row_.push_back(PQgetisnull(result, 0, at) != 0 ? Value{} : typed_value(text, column.type));
     }
     return row_;
   }

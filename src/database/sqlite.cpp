@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <unordered_map>
@@ -41,10 +42,10 @@ class Sqlite final : public Database {
     using Mode = DatabaseOptions::Mode;
     const int access = options_.mode == Mode::read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
     sqlite3* opened = nullptr;
-    // An absolute path, so that no name is taken for a URI or for :memory:.
     const int result = sqlite3_open_v2(
-        canonical_path(path_).c_str(), &opened,
-        access | SQLITE_OPEN_NOMUTEX | (options_.mode == Mode::create ? SQLITE_OPEN_CREATE : 0), nullptr);
+        uri().c_str(), &opened,
+        access | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX | (options_.mode == Mode::create ? SQLITE_OPEN_CREATE : 0),
+        nullptr);
     handle_.reset(opened);
     if (result != SQLITE_OK) fail();
     sqlite3_busy_timeout(opened, k_lock_wait_seconds * 1000);
@@ -57,6 +58,17 @@ class Sqlite final : public Database {
   [[nodiscard]] const std::string& name() const override { return path_; }
 
  private:
+  [[nodiscard]] std::string uri() const {
+    const std::string path = canonical_path(path_);
+    // A reader of a WAL file makes two more beside it. In a read-only folder it cannot, and beside a read-only file
+    // they would stay, read-only, and lock out its owner.
+    const bool is_frozen = options_.mode != DatabaseOptions::Mode::read_only && file_exists(path) &&
+                           !file_exists(path + "-wal") &&
+                           (::access(path.c_str(), W_OK) != 0 || ::access(beside(path, ".").c_str(), W_OK) != 0);
+    return "file:" + replace_all(replace_all(replace_all(path, "%", "%25"), "?", "%3F"), "#", "%23") +
+           (is_frozen ? "?immutable=1" : "");
+  }
+
   void execute(const std::string& sql, ValueRow parameters, const RowReader& on_row,
                const ColumnReader& on_columns) override {
     if (options_.timeout) deadline_ = clock_now() + *options_.timeout;

@@ -23,7 +23,7 @@ Vendor vendor_of(const std::string& location, const Location& where) {
   if (!is_url(location)) return Vendor::sqlite;
   const std::size_t end = location.find("://");
   const auto scheme = k_schemes.find(location.substr(0, end));
-  if (scheme == k_schemes.end()) {
+  if (end == std::string::npos || scheme == k_schemes.end()) {
     throw UsageError{where, "a URL must start with postgresql://, mysql:// or trino://",
                      "name a SQLite file by its path; download any other file first, or pipe it in as -"};
   }

@@ -117,6 +117,8 @@ Error explain_failure(const QueryError& failure, const Dataset& data, const std:
     if (clash && column->kind() == Kind::text && column->guess.leaning == Kind::number)
       return data.wrong_kind(*column, "numeric");
   }
+  if (said.starts_with("Referenced table"))
+    return {{}, "the SQL failed: " + said, "a condition sees one row, and no other step or table"};
   if (contains(said, "More than one row")) return {{}, "the query must give one row"};
   if (contains(said, "Subquery returns")) return {{}, "the query must give one column"};
   if (failure.detail.starts_with("Out of Memory"))

@@ -39,9 +39,9 @@ std::string Column::type() const {
 }
 
 std::string Column::value() const {
-  // An enum or a UUID is text to us, and PostgreSQL cannot compare JSON.
-  const bool cast = dialect->is_remote && (kind() == Kind::text || kind() == Kind::other);
-  return cast ? fmt::format("CAST({} AS VARCHAR)", sql_name(name)) : sql_name(name);
+  if (dialect->is_remote && kind() == Kind::text)
+    return "CAST(" + sql_name(name) + " AS VARCHAR)";  // It may be an enum.
+  return kind() == Kind::other ? spell(dialect->comparable, sql_name(name)) : sql_name(name);
 }
 
 std::string Column::cell() const { return dialect->is_remote ? sql_name(name) : fmt::format("\"tidemark:{}\"", index); }

@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "core/bounds.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
 #include "engine/loaded_table.hpp"
@@ -57,13 +58,17 @@ class RemoteTable final : public Origin {
   [[nodiscard]] Table query(Engine& /*engine*/, const std::string& sql) override {
     Table table;
     try {
-      database_->run(sql, ValueRow{}, [&](ValueRow values) {
+      DbColumns shape;
+      const auto take = [&](ValueRow values) {
         Row& row = table.emplace_back();
-        for (const Value& value : values)
-          row.push_back(is_null(value)                                    ? Node{}
-                        : std::holds_alternative<std::string_view>(value) ? Node{text_of(value)}
-                                                                          : Node{number_of(value).value()});
-      });
+        for (const Value& value : values) {
+          const bool is_text = shape[row.size()].type >= DbType::text;
+          row.push_back(is_null(value) ? Node{}
+                        : is_text      ? Node{text_of(value)}
+                                       : Node{number_of(value).value_or(k_no_value)});
+        }
+      };
+      database_->run(sql, {}, take, [&](const DbColumns& columns) { shape = columns; });
     } catch (const StatementError& refusal) {
       throw QueryError{fmt::format("{} refused it: {}", dialect().name, refusal.what())};
     }
@@ -76,6 +81,16 @@ class RemoteTable final : public Origin {
   std::string table_;
   std::vector<Field> fields_;
 };
+
+/// For numbers that came as text, since they have more digits than a double.
+std::string exact_type(Engine& engine, const std::string& table, std::size_t column) {
+  const Row digits =
+      engine.query(fmt::format("SELECT max(length(split_part(c{0}, '.', 1))), max(length(split_part(c{0}, '.', 2))), "
+                               "count(CASE WHEN NOT regexp_full_match(c{0}, '-?[0-9.]+') THEN 1 END) FROM {1}",
+                               column, table))[0];
+  const bool fits = digits[2] == 0 && digits[0].number() + digits[1].number() <= 38;
+  return fits ? fmt::format("DECIMAL(38,{})", digits[1].number()) : "DOUBLE";
+}
 
 std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std::string& name,
                                   const std::string& select) {
@@ -90,6 +105,12 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
       fields[i].type = is_flag ? "BOOLEAN" : std::array{"BIGINT", "DOUBLE", "VARCHAR"}.at(storage);
     }
     if (type == DbType::any) fields[i].shown_type = "any";
+    if (type < DbType::integer || type > DbType::boolean || rows.table->storage(i) != Storage::text) continue;
+    if (database.vendor() == Vendor::sqlite) {
+      fields[i].shown_type += ", with text in some rows";
+    } else {
+      fields[i].type = exact_type(engine, rows.table->flush(), i);
+    }
   }
   return std::make_unique<LoadedTable>(name, fields, std::move(rows.table));
 }
@@ -112,7 +133,8 @@ std::unique_ptr<Origin> open_database_origin(Engine& engine, const Source& sourc
                                  : "SELECT * FROM " + join(parts, ".");
   const std::string name = database->name() + (source.table.empty() ? "" : " " + source.table);
   if (source.is_remote()) return std::make_unique<RemoteTable>(std::move(database), name, select);
-  return copy_rows(engine, *database, name, select);
+  return copy_rows(engine, *database, name,
+                   source.first_rows_only ? "SELECT * FROM (" + select + ") AS source LIMIT 1000" : select);
 }
 
 }  // namespace tidemark

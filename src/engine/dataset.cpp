@@ -248,6 +248,7 @@ std::string Dataset::rows() const {
 }
 
 std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
+  if (dialect().is_remote) return "false";
   const Guess& guess = column.guess;
   const std::string value = column.value();
   // Two comparisons cost far less than parsing, and no word for a missing value passes them.

@@ -43,13 +43,16 @@ const Dialect& dialect_of(Vendor vendor) {
                                   .finite = "(abs({}) < 'Infinity')",
                                   .search = "({} ~ {})",
                                   .whole_text = "^(?:{})$",
-                                  // Its \b is a backspace. The two classes are for use within brackets.
+                                  // Its \b is a backspace.
                                   .pattern_words = {{"\\b", "\\y"},
                                                     {"\\B", "\\Y"},
                                                     {"\\z", "\\Z"},
                                                     {"\\p{L}", "[:alpha:]"},
-                                                    {"\\p{N}", "[:digit:]"}},
+                                                    {"\\p{N}", "[:digit:]"},
+                                                    {"\\pL", "[:alpha:]"},
+                                                    {"\\pN", "[:digit:]"}},
                                   .by_bytes = "{} COLLATE \"C\"",
+                                  .comparable = "CAST({} AS VARCHAR)",
                                   .float_text = "CAST({} AS VARCHAR)",
                                   .millis = "floor(extract(epoch FROM CAST({} AS timestamptz)) * 1000)",
                                   .instant = "to_timestamp({})",
@@ -84,11 +87,14 @@ std::string Dialect::is_finite(const std::string& number) const { return spell(f
 
 std::string Dialect::finds(const std::string& text, const std::string& pattern) const {
   std::string own;
+  bool in_brackets = false;
   for (std::string_view rest = pattern; !rest.empty();) {
     const auto word =
         std::ranges::find_if(pattern_words, [&](const auto& pair) { return rest.starts_with(pair.first); });
     const std::string_view piece = word != pattern_words.end() ? word->first : rest.substr(0, rest[0] == '\\' ? 2 : 1);
-    own += word != pattern_words.end() ? word->second : piece;
+    const std::string spelt{word != pattern_words.end() ? word->second : piece};
+    own += !in_brackets && spelt.starts_with("[:") ? "[" + spelt + "]" : spelt;
+    in_brackets = piece == "[" || (in_brackets && (piece != "]" || own.ends_with(":]")));
     rest.remove_prefix(piece.size());
   }
   return spell(search, text, sql_text(own));

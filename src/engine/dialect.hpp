@@ -23,6 +23,7 @@ struct Dialect {
   /// Spellings in RE2's patterns, each with the engine's own.
   std::vector<std::pair<const char*, const char*>> pattern_words;
   const char* by_bytes;            ///< Text, for ordering.
+  const char* comparable = "{}";   ///< A value of any type, so that it can be grouped.
   const char* float_text;          ///< For a number that is not whole.
   const char* millis;              ///< Of a date or time, which without a zone is in the session's.
   const char* instant;             ///< From Unix seconds.

@@ -44,7 +44,13 @@ std::string convert(const Converter& converter, std::string& pending, const std:
   return result;
 }
 
-void copy_plain(const Descriptor& input, const PlainFile& file, const std::string& encoding) {
+void check_size(const PlainFile& file, std::size_t bytes, std::optional<std::size_t> limit_mb) {
+  if (limit_mb && bytes > *limit_mb << 20U)
+    throw Error{{file.name}, "the file is larger than the limit of " + std::to_string(*limit_mb) + " MB", "split it"};
+}
+
+void copy_plain(const Descriptor& input, const PlainFile& file, const std::string& encoding,
+                std::optional<std::size_t> limit_mb) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream{::gzdopen(::dup(input.number()), "rb"), ::gzclose};
   if (!stream) throw_system_error(file.name, "read");
   const Converter converter = encoding.empty() ? Converter{nullptr, ::iconv_close} : open_converter(encoding);
@@ -52,6 +58,7 @@ void copy_plain(const Descriptor& input, const PlainFile& file, const std::strin
   std::string block(k_block, '\0');
   std::string pending;
   for (int count = 0; (count = ::gzread(stream.get(), block.data(), k_block)) > 0 && output;) {
+    check_size(file, static_cast<std::size_t>(::gztell(stream.get())), limit_mb);
     pending.append(block, 0, static_cast<std::size_t>(count));
     output << (converter ? convert(converter, pending, file.name) : std::exchange(pending, {}));
   }
@@ -78,7 +85,8 @@ std::string read_at(const Descriptor& file, std::size_t offset, std::size_t coun
 
 bool is_encoding(const std::string& name) { return !name.empty() && open_converter(name) != nullptr; }
 
-PlainFile open_plain(const std::string& path, const std::string& encoding, ScratchFolder& scratch) {
+PlainFile open_plain(const std::string& path, const std::string& encoding, ScratchFolder& scratch,
+                     std::optional<std::size_t> limit_mb) {
   const bool piped = path == "-";
   PlainFile file{piped ? "standard input" : path, path, {}, {}};
   const Descriptor input{piped ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
@@ -90,11 +98,12 @@ PlainFile open_plain(const std::string& path, const std::string& encoding, Scrat
   const std::string magic = regular ? read_at(input, 0, 4, file.name) : "";
   if (!regular || magic.starts_with("\x1f\x8b") || (!encoding.empty() && magic != "PAR1")) {
     file.path = scratch.new_file_name();
-    copy_plain(input, file, encoding);
+    copy_plain(input, file, encoding, limit_mb);
   }
   const Descriptor plain{::open(file.path.c_str(), O_RDONLY | O_CLOEXEC)};
   if (plain.number() < 0 || ::fstat(plain.number(), &status) != 0) throw_system_error(file.name, "read");
   const auto size = static_cast<std::size_t>(status.st_size);
+  check_size(file, size, limit_mb);
   file.head = read_at(plain, 0, std::min(size, k_head_bytes), file.name);
   file.tail = read_at(plain, size - std::min(size, k_tail_bytes), std::min(size, k_tail_bytes), file.name);
   file.whole = size <= k_head_bytes;

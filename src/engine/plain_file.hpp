@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/files.hpp"
@@ -16,8 +17,9 @@ struct PlainFile {
 };
 
 /// Copies what is compressed, piped or in another encoding. Inflating here rather than in DuckDB is what notices a gzip
-/// file that is cut short. Throws Error.
-[[nodiscard]] PlainFile open_plain(const std::string& path, const std::string& encoding, ScratchFolder& scratch);
+/// file that is cut short. Throws Error, also as soon as the plain bytes pass the limit.
+[[nodiscard]] PlainFile open_plain(const std::string& path, const std::string& encoding, ScratchFolder& scratch,
+                                   std::optional<std::size_t> limit_mb = {});
 
 [[nodiscard]] bool is_encoding(const std::string& name);
 

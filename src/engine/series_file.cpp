@@ -14,6 +14,10 @@
 namespace tidemark {
 namespace {
 
+constexpr std::size_t k_series_limit_mb = 1024;
+constexpr std::size_t k_most_series = 1'000'000;
+constexpr std::size_t k_most_points = 50'000'000;
+
 struct Roles {
   const Column* time = nullptr;
   const Column* metric = nullptr;
@@ -85,11 +89,17 @@ class Collector {
   /// Null for a metric that the request does not pick.
   SeriesData* series(const Metric& metric, const Tags& tags, const std::optional<Metric>& picked) {
     if (picked && metric.key() != picked->key()) return nullptr;
+    if (series_.size() > k_most_series)
+      throw Error{{},
+                  "there are more than the limit of 1,000,000 series",
+                  "every other column is a tag; leave out those that differ in each row"};
     return &series_.try_emplace({metric.key(), tags}, SeriesData{metric, tags, {}}).first->second;
   }
 
   void add(SeriesData* series, Point point) {
     if (series == nullptr) return;
+    if (++values_ > k_most_points)
+      throw Error{{}, "there are more than the limit of 50,000,000 values", "split the file"};
     if (std::isfinite(point.value)) {
       series->points.push_back(point);
     } else {
@@ -119,6 +129,7 @@ class Collector {
 
  private:
   std::map<std::pair<std::string, Tags>, SeriesData> series_;
+  std::size_t values_ = 0;
   std::size_t skipped_ = 0;
 };
 
@@ -192,14 +203,15 @@ std::vector<SeriesData> read_table(Engine& engine, const Source& source, const S
   Collector collector;
   RowReader reader{roles, request, collector};
   std::size_t number = 0;
-  engine.each_row(fmt::format("SELECT {} FROM {}", join(selected, ", "), data.rows()), [&](const RowView& row) {
+  engine.stream(fmt::format("SELECT {} FROM {}", join(selected, ", "), data.rows()), [&](const RowView& row) {
     ++number;
     try {
       if (!row.number(0) && !request.at) throw Error{{}, "it has no time"};
       reader.add(row, request.at ? *request.at : from_millis(row.number(0).value_or(0)));
     } catch (const Error& problem) {
-      throw Error{
-          {data.name()}, fmt::format("cannot read row {}: {}", number, problem.what()), "mend or remove the row"};
+      throw Error{{data.name()},
+                  fmt::format("cannot read row {}: {}", number, problem.what()),
+                  problem.hint.empty() ? "mend or remove the row" : problem.hint};
     }
   });
   notices.insert(notices.end(), data.notices().begin(), data.notices().end());
@@ -213,7 +225,7 @@ std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request
   if (source.path != "-" && (!file_exists(source.path) || is_database(source.path)))
     return read_table(engine, source, request, notices);
   ScratchFolder scratch;
-  const PlainFile file = open_plain(source.path, source.encoding, scratch);
+  const PlainFile file = open_plain(source.path, source.encoding, scratch, k_series_limit_mb);
   source.opened = &file;
   if (!is_prometheus(file)) return read_table(engine, source, request, notices);
   Collector collector;

@@ -32,6 +32,7 @@ struct Source {
   std::string query{};
   bool computes_locally = false;  ///< Also where the database could.
   bool incremental = false;
+  bool first_rows_only = false;  ///< Enough to know the columns, where rows would be copied.
   /// The one file, where a caller has already opened it: standard input cannot be read twice.
   const PlainFile* opened = nullptr;
   bool in_suite = false;    ///< Hints then name keys, not flags.

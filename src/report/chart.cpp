@@ -34,7 +34,7 @@ class Chart {
     nights_.assign(begin, end);
     for (const auto& [time, night] : nights_) include(night.value);
     // A band that is far from all values must not flatten them.
-    const double reach = high_ > low_ ? 2 * (high_ - low_) : k_infinity;
+    const double reach = high_ > low_ ? high_ - low_ : k_infinity;
     const double floor = low_ - reach;
     const double ceiling = high_ + reach;
     for (const auto& [time, night] : has_values() ? nights_ : Nights{}) {

@@ -32,8 +32,10 @@ std::string code_span(const std::string& text) {
   std::string fence = "`";
   while (contains(shown, fence)) fence += '`';
   // A table is split into cells first, at any bar that has no backslash before it.
-  return shown.empty() ? ""
-                       : fmt::format("{0} {1} {0}", fence, replace_all(replace_all(shown, "\\|", "\\ |"), "|", "\\|"));
+  return shown.empty()
+             ? ""
+             : fmt::format("{0}{2}{1}{2}{0}", fence, replace_all(replace_all(shown, "\\|", "\\ |"), "|", "\\|"),
+                           fence.size() > 1 ? " " : "");
 }
 
 std::string markdown_table(std::span<const Node> checks, bool names_suites, std::size_t room) {

@@ -27,7 +27,7 @@ Node item_node(const Pattern& pattern, const Listing& listing, const Listing::It
 
 /// One row for each event, so that a spreadsheet can show a match.
 Output flat_events(const Node& document) {
-  Output flat{.rows = "events", .columns = {"result", "number", "step"}};
+  Output flat{.rows = "events", .columns = {"ending", "number", "step"}};
   Node::List& events = flat.document.entry("events").items();
   for (const Section& section : k_sections) {
     std::size_t number = 0;
@@ -35,7 +35,7 @@ Output flat_events(const Node& document) {
       ++number;
       for (const auto& [step, rows] : item["steps"].map()) {
         for (const Node& row : rows.list())
-          events.emplace_back(Node::Map{{"result", section.noun}, {"number", number}, {"step", step}, {"tags", row}});
+          events.emplace_back(Node::Map{{"ending", section.noun}, {"number", number}, {"step", step}, {"tags", row}});
       }
     }
   }

@@ -63,7 +63,8 @@ class JsonStore final : public MemoryStore {
                     fmt::format("the repository would grow past the limit of {} MB", k_limit_mb),
                     "prune it, or move to SQLite with tidemark repo copy"};
       }
-      replace_file(path_, text);
+      check_json_size(text, path_);
+      replace_file(path_, text, true);
     }
     lock_.reset();
   }

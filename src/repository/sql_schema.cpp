@@ -54,10 +54,16 @@ CREATE TABLE tidemark_records (
 
 std::int64_t stored_version(Database& database) {
   if (database.vendor() == Vendor::postgres) {
-    const bool exists =
-        database.integer(
-            "SELECT count(*) FROM pg_class WHERE relname = 'tidemark_format' AND pg_table_is_visible(oid)") > 0;
-    return exists ? database.integer("SELECT max(version) FROM tidemark_format").value_or(0) : 0;
+    const auto has = [&](const char* table) {
+      return database.integer("SELECT count(*) FROM pg_class WHERE relname = $1 AND pg_table_is_visible(oid)",
+                              {table}) > 0;
+    };
+    const bool has_points = has("tidemark_points");  // First, since another process may be creating them all.
+    if (has("tidemark_format")) return database.integer("SELECT max(version) FROM tidemark_format").value_or(0);
+    if (has_points)
+      throw Error{
+          {database.name()}, "the repository is damaged: tidemark_format is missing", "restore it from a backup"};
+    return 0;
   }
   const auto version = database.integer(
       "SELECT user_version FROM pragma_application_id, pragma_user_version WHERE application_id = ? OR "

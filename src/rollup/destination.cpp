@@ -84,7 +84,12 @@ void ResultTable::create() {
                     k_progress, type_in(database_, FieldClass::unstated), type_in(database_, FieldClass::time),
                     type_in(database_, FieldClass::whole), spelling.options));
   }
-  if (exists(name_)) return;
+  if (exists(name_)) {
+    if (database_.vendor() == Vendor::sqlite)  // Which takes Stats for stats, as the record of progress must then.
+      database_.run("SELECT name FROM sqlite_master WHERE name = ? COLLATE NOCASE", {std::string{name_}},
+                    [&](ValueRow row) { name_ = text_of(row[0]); });
+    return;
+  }
   // A table that was dropped took its periods along. First, since MySQL commits at each CREATE.
   run("DELETE FROM " + std::string{k_progress}, " WHERE result_table = ?", {name_});
   Names declared;
@@ -97,12 +102,23 @@ void ResultTable::create() {
 
 void ResultTable::check_columns() {
   Names present;
+  Names rounding;
   database_.run(fmt::format("SELECT * FROM {} LIMIT 0", database_.quoted(name_)), {}, {},
                 [&](const DbColumns& columns) {
-                  for (const DbColumn& column : columns) present.push_back(lower(column.name));
+                  for (const DbColumn& column : columns) {
+                    present.push_back(lower(column.name));
+                    if (column.type == DbType::integer && database_.vendor() != Vendor::sqlite)
+                      rounding.push_back(present.back());
+                  }
                 });
   Names mends;
   for (const auto& [column, type] : columns_) {
+    if (type != FieldClass::whole && is_one_of(lower(column), rounding)) {
+      throw Error{
+          {database_.name()},
+          fmt::format("the column {} of {} would round its field to whole numbers", excerpt(column), excerpt(name_)),
+          fmt::format("change its type to {}", type_in(database_, type))};
+    }
     if (!is_one_of(lower(column), present))
       mends.push_back(fmt::format("ALTER TABLE {} ADD {} {};", database_.quoted(name_), database_.quoted(column),
                                   type_in(database_, type)));
@@ -133,6 +149,16 @@ std::optional<Period> ResultTable::last_before(std::optional<Timestamp> time) {
         found = {*begin, *end};
       });
   return found;
+}
+
+std::optional<Timestamp> ResultTable::first_gap() {
+  std::optional<Timestamp> gap;
+  run(fmt::format("SELECT period_end FROM (SELECT period_end, lead(period_start) OVER (ORDER BY period_start) AS "
+                  "next_start FROM {}",
+                  k_progress),
+      fmt::format("{}) AS done WHERE next_start > period_end ORDER BY period_end LIMIT 1", k_of_dataset),
+      {name_, spec_.name}, [&](ValueRow row) { gap = parse_written_time(text_of(row[0]), {}); });
+  return gap;
 }
 
 void ResultTable::refuse_overlap(Period period, Period done) const {

@@ -13,6 +13,8 @@ class ResultTable {
 
   /// The newest period that is done.
   [[nodiscard]] std::optional<Period> last_period() { return last_before(std::nullopt); }
+  /// The start of the first period that is missing between others.
+  [[nodiscard]] std::optional<Timestamp> first_gap();
   /// Throws Error if the period overlaps others that are done, since its rows would then count twice.
   [[nodiscard]] bool has(Period period);
 

@@ -127,7 +127,7 @@ class ExpressionParser {
     if (!rest_.empty() && (is_digit(rest_[0]) || rest_[0] == '.')) return number();
     const std::string_view word =
         advance(static_cast<std::size_t>(std::ranges::find_if_not(rest_, is_word) - rest_.begin()));
-    if (word == "true" || word == "false") return leaf(Form::flag, word);
+    if (is_one_of(lower(word), {"true", "false"})) return leaf(Form::flag, lower(word));
     if (word.empty())
       fail(rest_.empty() ? "a value is missing" : "expected a value before " + excerpt(trim(rest_)),
            "a value is a number, 'text', $F{field}, $P{param}, source.$F{column} or a function");

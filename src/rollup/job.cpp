@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "core/mistakes.hpp"
+#include "core/setting.hpp"
 #include "rollup/recording.hpp"
 
 namespace tidemark {
@@ -13,7 +14,13 @@ namespace tidemark {
 RollupJob::RollupJob(RollupSpec spec, Engine& engine, Misfit& misfit)
     : spec_{std::move(spec)}, engine_{engine}, misfit_{misfit}, summary_{spec_.name, ""} {
   check_expressions(spec_, engine, misfit);
-  details_ = lower(setting("show_group_detail")) == "true";
+  const Node details{setting("show_group_detail")};
+  details_ = !details.text().empty() && Setting{details, spec_.where.file, "show_group_detail"}.flag();
+  for (const Definition& param : spec_.params) {
+    const std::string nearest = suggest(param.name, {"show_group_detail"});
+    if (param.name != "show_group_detail" && nearest.starts_with("did"))
+      throw UsageError{{spec_.where.file, param.value.line}, "unknown setting " + excerpt(param.name), nearest};
+  }
   summary_.table = setting("dst_table_name");
   if (summary_.table.empty())
     throw UsageError{spec_.where, "the dataset names no result table",
@@ -103,6 +110,7 @@ void RollupJob::run(Period period, const std::function<Database&()>& source, Sto
 
   ++summary_.periods;
   summary_.rows += count;
+  source_rows_ += rows.table->size();
   summary_.starts = {summary_.starts ? summary_.starts->from : period.begin, period.begin};
   summary_.points += recording ? recording->points() : 0;
   collisions_ += recording ? recording->collisions() : 0;
@@ -110,6 +118,11 @@ void RollupJob::run(Period period, const std::function<Database&()>& source, Sto
 
 Names RollupJob::notices() const {
   Names notices;
+  if (summary_.periods > 0 && source_rows_ == 0) {
+    notices.push_back(fmt::format(
+        "{}: the query gave no rows, with times bound like '{}'; if that is a mistake, mend it and run with --redo",
+        spec_.name, database_time(summary_.starts.value().from)));
+  }
   for (const auto& [field, count] : infinite_)
     notices.push_back(fmt::format("{}: {} was INF in {}, which only a string can hold; it is null there", spec_.name,
                                   field, counted(count, "row")));

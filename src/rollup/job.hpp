@@ -21,6 +21,7 @@ class RollupJob {
 
   void connect(Database& destination) { table_.emplace(destination, spec_, summary_.table); }
   [[nodiscard]] std::optional<Period> last_period() { return table_->last_period(); }
+  [[nodiscard]] std::optional<Timestamp> first_gap() { return table_->first_gap(); }
   /// Does the period, unless it is done. `store` may be null. Throws Error.
   void run(Period period, const std::function<Database&()>& source, Store* store, const RollupOptions& options);
 
@@ -37,6 +38,7 @@ class RollupJob {
   RollupResult::Dataset summary_;
   std::map<std::string, std::size_t> infinite_;  // By field.
   std::size_t collisions_ = 0;
+  std::size_t source_rows_ = 0;
 };
 
 }  // namespace tidemark

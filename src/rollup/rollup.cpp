@@ -47,6 +47,10 @@ void check_locations(const std::list<RollupJob>& jobs, const RollupOptions& opti
   };
   if (vendor_of(options.destination, {"--dest"}) == Vendor::trino)
     throw UsageError{{"--dest"}, "Trino can only be a source"};
+  for (const char* ending : {".csv", ".json", ".jsonl", ".parquet"}) {
+    if (lower(options.destination).ends_with(ending))
+      throw UsageError{{"--dest"}, "the destination is a database", "name a SQLite file, such as stats.db"};
+  }
   if (!options.repository.empty() && is_destination(options.repository))
     throw UsageError{{"--repo"}, "the repository cannot be the destination's file", "name another"};
   for (const RollupJob& job : jobs) {
@@ -71,6 +75,9 @@ std::vector<Timestamp> first_periods(std::list<RollupJob>& jobs, const RollupOpt
   // One without a past starts where the others stand, since a run may have died between two datasets.
   Timestamp fresh = newest;
   for (RollupJob& job : jobs) {
+    if (const auto gap = job.first_gap())
+      notices.push_back(
+          fmt::format("{} has a gap from {}, which --from would fill", job.spec().name, options.zone.brief(*gap)));
     if (done.emplace_back(job.last_period())) fresh = std::min(fresh, done.back()->begin);
   }
   std::vector<Timestamp> starts;

@@ -11,6 +11,7 @@
 #include "core/json.hpp"
 #include "core/location.hpp"
 #include "core/setting.hpp"
+#include "engine/plain_file.hpp"
 
 namespace tidemark {
 namespace {
@@ -18,13 +19,33 @@ namespace {
 constexpr std::size_t k_max_definitions = 1000;
 constexpr std::size_t k_max_case_depth = 20;
 
+/// pugixml finds the encoding, but converts only some, and then tells places that are not the file's.
+std::string as_utf8(const std::string& path) {
+  std::string bytes = read_written_file(path);
+  pugi::xml_document probe;
+  const auto found = probe.load_buffer(bytes.data(), bytes.size(), pugi::parse_declaration).encoding;
+  const bool is_wide = found == pugi::encoding_utf16_le || found == pugi::encoding_utf16_be;
+  const std::string encoding = is_wide ? "utf-16" : lower(probe.first_child().attribute("encoding").as_string("utf-8"));
+  // Some editors keep a declaration of UTF-16 in a file that they save otherwise.
+  if (!is_wide && (encoding.starts_with("utf") || bytes.starts_with("\xEF\xBB\xBF"))) return bytes;
+  if (!is_encoding(encoding))
+    throw UsageError{{path, 1}, "unknown encoding " + excerpt(encoding), "save the template as UTF-8"};
+  try {
+    ScratchFolder scratch;
+    return read_written_file(open_plain(path, encoding, scratch).path);
+  } catch (const Error&) {
+    throw UsageError{
+        {path, 1}, "the file is not in the encoding that it declares", "save it as UTF-8, and declare that"};
+  }
+}
+
 class TemplateReader {
  public:
   explicit TemplateReader(std::string path) : path_{std::move(path)} {
-    const std::string text = read_written_file(path_);
+    const std::string text = as_utf8(path_);
     for (std::size_t at = 0; (at = text.find('\n', at)) != std::string::npos; ++at) line_ends_.push_back(at);
     if (!is_utf8(text) || text.find('\0') != std::string::npos)
-      throw UsageError{{path_}, "this is not UTF-8 text", "save the template as UTF-8"};
+      throw UsageError{{path_}, "this is not UTF-8 text", "save it as UTF-8, or name its encoding in <?xml ... ?>"};
     // pugixml expands no entities of a document's own, and reads no other files.
     const auto parsed = document_.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed)

@@ -52,19 +52,49 @@ struct Factors {
   double above;
 };
 
-std::vector<Verdict> within(Points points, Limits limits, double expected) {
-  std::vector<Verdict> verdicts;
-  verdicts.reserve(points.size());
-  for (const Point& point : points)
-    verdicts.push_back({outcome_of(point.value, limits.lower, limits.upper), limits.lower, limits.upper, expected});
-  return verdicts;
+/// `Self::pass` calls `take(index, outcome, make_verdict)` for each point that it can judge. A verdict's bounds cost
+/// more than its outcome, so they are made only where they are wanted.
+template <class Self, class Base = Detector>
+class OnePass : public Base {
+ public:
+  using Base::Base;
+
+  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const final {
+    std::vector<Verdict> verdicts(end - begin);
+    static_cast<const Self*>(this)->pass(series, begin, end, [&](std::size_t i, Outcome outcome, const auto& make) {
+      verdicts[i - begin] = make();
+      verdicts[i - begin].outcome = outcome;
+    });
+    return verdicts;
+  }
+
+  [[nodiscard]] Anomalies find(Points series, std::size_t begin, std::size_t end) const final {
+    Anomalies anomalies;
+    std::size_t judged = 0;
+    static_cast<const Self*>(this)->pass(series, begin, end, [&](std::size_t i, Outcome outcome, const auto& make) {
+      ++judged;
+      if (outcome == Outcome::anomalous) [[unlikely]]
+        anomalies.found.emplace_back(i, make()).second.outcome = outcome;
+    });
+    anomalies.judged = judged;
+    return anomalies;
+  }
+};
+
+Verdict between(double lower, double upper, double expected) { return {{}, lower, upper, expected}; }
+
+void within(Points series, std::size_t begin, std::size_t end, Limits limits, double expected, const auto& take) {
+#pragma GCC unroll 4
+  for (std::size_t i = begin; i < end; ++i)
+    take(i, outcome_of(series[i].value, limits.lower, limits.upper),
+         [&] { return between(limits.lower, limits.upper, expected); });
 }
 
-class SimpleThreshold final : public Detector {
+class SimpleThreshold final : public OnePass<SimpleThreshold> {
  public:
   explicit SimpleThreshold(const StrategySpec& spec) : limits_{read_limits(spec, "lower_bound", "upper_bound", true)} {}
-  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
-    return within(series.subspan(begin, end - begin), limits_, k_no_value);
+  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
+    within(series, begin, end, limits_, k_no_value, take);
   }
   [[nodiscard]] std::size_t min_points() const override { return 0; }
 
@@ -73,23 +103,22 @@ class SimpleThreshold final : public Detector {
   Limits limits_;
 };
 
-class BatchNormal final : public Detector {
+class BatchNormal final : public OnePass<BatchNormal> {
  public:
   explicit BatchNormal(const StrategySpec& spec)
       : factors_{spec},
         include_interval_{spec.parameters["include_interval"].given() && spec.parameters["include_interval"].flag()} {}
 
-  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
+  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
     const Values before = values_of(series.first(include_interval_ ? end : begin));
     const Values after = values_of(series.subspan(end));
     const auto count = static_cast<double>(before.size() + after.size());
-    if (count == 0) return std::vector<Verdict>(end - begin);
+    if (count == 0) return;
     // Summed as distances from one of the values, a flat history has exactly its own value as its mean.
     const double origin = before.size() > 0 ? before[0] : after[0];
     const double mean = origin + ((before - origin).sum() + (after - origin).sum()) / count;
     const double squares = (before - mean).square().sum() + (after - mean).square().sum();
-    return within(series.subspan(begin, end - begin),
-                  factors_.around(mean, count > 1 ? std::sqrt(squares / (count - 1)) : 0), mean);
+    within(series, begin, end, factors_.around(mean, count > 1 ? std::sqrt(squares / (count - 1)) : 0), mean, take);
   }
   [[nodiscard]] std::size_t min_points() const override { return 5; }
   [[nodiscard]] bool needs_training() const override { return true; }
@@ -99,7 +128,7 @@ class BatchNormal final : public Detector {
   bool include_interval_;
 };
 
-class OnlineNormal final : public Detector {
+class OnlineNormal final : public OnePass<OnlineNormal> {
  public:
   explicit OnlineNormal(const StrategySpec& spec) : factors_{spec} {
     if (const Setting share = spec.parameters["ignore_start_percentage"]; share.given())
@@ -107,8 +136,7 @@ class OnlineNormal final : public Detector {
     if (const Setting flag = spec.parameters["ignore_anomalies"]; flag.given()) ignore_anomalies_ = flag.flag();
   }
 
-  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
-    std::vector<Verdict> verdicts(end - begin);
+  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
     const double first_tested = static_cast<double>(series.size()) * ignored_start_;
     double mean = 0;
     double squares = 0;
@@ -119,15 +147,16 @@ class OnlineNormal final : public Detector {
       const double next_squares = squares + (value - mean) * (value - next_mean);
       if (i >= begin && i > 0 && static_cast<double>(i) >= first_tested) {
         const Limits limits = factors_.around(next_mean, std::sqrt(next_squares / count));
-        Verdict& verdict = verdicts[i - begin];
-        verdict = {outcome_of(value, limits.lower, limits.upper), mean - reach(factors_.below, squares, count),
-                   mean + reach(factors_.above, squares, count), mean};
-        if (verdict.outcome == Outcome::anomalous && ignore_anomalies_) continue;
+        const Outcome outcome = outcome_of(value, limits.lower, limits.upper);
+        take(i, outcome, [&] {
+          return between(mean - reach(factors_.below, squares, count), mean + reach(factors_.above, squares, count),
+                         mean);
+        });
+        if (outcome == Outcome::anomalous && ignore_anomalies_) continue;
       }
       mean = next_mean;
       squares = next_squares;
     }
-    return verdicts;
   }
 
   [[nodiscard]] std::size_t min_points() const override {
@@ -166,47 +195,53 @@ class ChangeLimit : public Detector {
   std::size_t order_;
 };
 
-class AbsoluteChange final : public ChangeLimit {
+class AbsoluteChange final : public OnePass<AbsoluteChange, ChangeLimit> {
  public:
-  explicit AbsoluteChange(const StrategySpec& spec) : ChangeLimit{spec, 0, 1000} {}
+  explicit AbsoluteChange(const StrategySpec& spec) : OnePass{spec, 0, 1000} {}
 
-  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
-    std::vector<Verdict> verdicts(end - begin);
+  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
     const std::size_t order = memory();
     const std::size_t first = std::max(begin, order);
-    if (first >= end) return verdicts;
+    if (first >= end) return;
+    const Limits bounds = limits();
+    const auto judge_change = [&](std::size_t i, double change, double unchanged) {
+      take(i, outcome_of(change, bounds.lower, bounds.upper), [&] {
+        return between(unchanged + bounds.lower, unchanged + bounds.upper, order == 0 ? k_no_value : unchanged);
+      });
+    };
+    if (order == 1) {
+      for (std::size_t i = first; i < end; ++i)
+        judge_change(i, series[i].value - series[i - 1].value, series[i - 1].value);
+      return;
+    }
     Eigen::ArrayXd changes = values_of(series.subspan(first - order, end - first + order));
     for (std::size_t round = 0; round < order; ++round)
       changes = (changes.tail(changes.size() - 1) - changes.head(changes.size() - 1)).eval();
     for (std::size_t i = first; i < end; ++i) {
       const double change = changes[static_cast<Eigen::Index>(i - first)];
-      const double unchanged = order == 1 ? series[i - 1].value : series[i].value - change;
-      verdicts[i - begin] = {outcome_of(change, limits().lower, limits().upper), unchanged + limits().lower,
-                             unchanged + limits().upper, order == 0 ? k_no_value : unchanged};
+      judge_change(i, change, series[i].value - change);
     }
-    return verdicts;
   }
 };
 
-class RelativeRateOfChange final : public ChangeLimit {
+class RelativeRateOfChange final : public OnePass<RelativeRateOfChange, ChangeLimit> {
  public:
-  explicit RelativeRateOfChange(const StrategySpec& spec) : ChangeLimit{spec, 1, 1'000'000} {}
+  explicit RelativeRateOfChange(const StrategySpec& spec) : OnePass{spec, 1, 1'000'000} {}
 
-  [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
-    std::vector<Verdict> verdicts(end - begin);
+  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
     const std::size_t lag = memory();
+    const Limits bounds = limits();
     for (std::size_t i = std::max(begin, lag); i < end; ++i) {
       const double earlier = series[i - lag].value + 0.0;  // Turns -0 into 0.
-      const auto scaled = [&](double limit) {
-        return std::isinf(limit) ? (earlier < 0 ? -limit : limit) : earlier * limit;
-      };
-      const double a = scaled(limits().lower);
-      const double b = scaled(limits().upper);
       // 0/0 is NaN, and so beyond neither limit.
-      verdicts[i - begin] = {outcome_of(series[i].value / earlier, limits().lower, limits().upper), std::min(a, b),
-                             std::max(a, b), earlier};
+      take(i, outcome_of(series[i].value / earlier, bounds.lower, bounds.upper), [&] {
+        const auto scaled = [&](double limit) {
+          return std::isinf(limit) ? (earlier < 0 ? -limit : limit) : earlier * limit;
+        };
+        return between(std::min(scaled(bounds.lower), scaled(bounds.upper)),
+                       std::max(scaled(bounds.lower), scaled(bounds.upper)), earlier);
+      });
     }
-    return verdicts;
   }
 };
 

@@ -20,6 +20,11 @@ struct Judgement : Verdict {
 /// For people: "412, expected 9,400 to 11,000 on a Tuesday".
 [[nodiscard]] std::string describe(const Judgement& judgement, double value);
 
+struct Anomalies {
+  std::vector<std::pair<std::size_t, Verdict>> found{};  ///< By their index in the series.
+  std::size_t judged = 0;                                ///< The points that had enough history.
+};
+
 /// A strategy: a pure function of a series whose values are finite and in order of time.
 class Detector {
  public:
@@ -27,6 +32,8 @@ class Detector {
 
   /// Judges the points in [begin, end), with the whole series as context.
   [[nodiscard]] virtual std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const = 0;
+  /// What `detect` says, without the verdicts that are of no interest.
+  [[nodiscard]] virtual Anomalies find(Points series, std::size_t begin, std::size_t end) const;
   /// Judges a point by earlier ones alone.
   [[nodiscard]] virtual Judgement judge(Points history, Point candidate) const;
   /// Adds the words to a verdict that `detect` gave for the point at `index`.

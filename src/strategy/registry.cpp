@@ -62,6 +62,16 @@ std::string describe(const Judgement& judgement, double value) {
   return words.value + ", expected " + words.range + (judgement.when.empty() ? "" : " " + judgement.when);
 }
 
+Anomalies Detector::find(Points series, std::size_t begin, std::size_t end) const {
+  Anomalies anomalies;
+  for (const Verdict& verdict : detect(series, begin, end)) {
+    if (verdict.outcome != Outcome::too_little_history) ++anomalies.judged;
+    if (verdict.outcome == Outcome::anomalous) anomalies.found.emplace_back(begin, verdict);
+    ++begin;
+  }
+  return anomalies;
+}
+
 Judgement Detector::judge(Points history, Point candidate) const {
   history = history.last(std::min(history.size(), memory()));
   std::vector<Point> series{history.begin(), history.end()};

@@ -67,7 +67,10 @@ std::string accepting_command(const Scene& scene, const Tags& tags, const Findin
   if (!is_failure(finding.status) || scene.check.test.join != Join::none || (!gone && !finding.anomalous)) return {};
   std::string command =
       fmt::format("tidemark mark {} --suite {}", gone ? "retire" : "baseline", shell_word(suite.file));
-  if (!options.repository.empty()) command += " --repo " + shell_word(without_secrets(options.repository));
+  if (!options.repository.empty())
+    command += " --repo " + (is_url(options.repository) && contains(options.repository, "?")
+                                 ? "URL"
+                                 : shell_word(without_secrets(options.repository)));
   if (!gone || !has_own_tags) command += " --metric " + shell_word(scene.check.test.metric.text());
   for (const auto& [key, value] : tags) {
     if (!suite.tags.contains(key) || options.tags.contains(key))

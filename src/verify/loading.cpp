@@ -92,6 +92,7 @@ void LoadedSuite::measure(const MeasureOptions& options, std::optional<FileState
 }
 
 Names LoadedSuite::explain(const MeasureOptions& options, FileStates kept) {
+  if (suite_.source) suite_.source->first_rows_only = true;
   std::vector<const Test*> tests;
   std::vector<Request> requests = start(options, std::move(kept), tests);
   Names statements = incremental_ ? incremental_->explain(requests) : Names{};
@@ -109,6 +110,7 @@ void LoadedSuite::count_rows(const Check& check) {
     if (wanted.events || suite_.source.value().is_remote())
       own.emplace(engine(), pulled(dated(wanted.events ? *wanted.events : *suite_.source, suite_.zone, options_.date)));
     count = count_in_rows(own ? *own : data(), check, options_);
+    if (count.measured.groups.empty()) notices_.push_back(check.name + ": there are no events to match");
     if (own) notices_.insert(notices_.end(), own->notices().begin(), own->notices().end());
   } catch (const Error& problem) {
     count.measured.error = problem;

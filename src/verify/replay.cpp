@@ -19,12 +19,10 @@ std::pair<std::size_t, std::size_t> indices_of(Points points, TimeRange range) {
 void detect_anomalies(const Detector& detector, const SeriesData& series, TimeRange range, Detection& found) {
   const auto [begin, end] = indices_of(series.points, range);
   if (begin == end) return;
-  const std::vector<Verdict> verdicts = detector.detect(series.points, begin, end);
-  for (std::size_t i = begin; i < end; ++i) {
-    const Verdict& verdict = verdicts[i - begin];
+  const Anomalies anomalies = detector.find(series.points, begin, end);
+  found.unjudged += end - begin - anomalies.judged;
+  for (const auto& [i, verdict] : anomalies.found) {
     const Point& point = series.points[i];
-    if (verdict.outcome == Outcome::too_little_history) ++found.unjudged;
-    if (verdict.outcome != Outcome::anomalous) continue;
     const std::string message = describe(detector.explain(series.points, i, verdict), point.value);
     found.anomalies.push_back({{series.metric.text(), series.tags},
                                {.time = point.time,

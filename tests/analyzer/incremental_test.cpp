@@ -28,9 +28,9 @@ std::string run_both(const std::string& time = date(1)) {
 TEST_CASE("files merge to what one scan of them gives", "[analyzer]") {
   const Sandbox sandbox;
   std::string checks;
-  for (const std::string metric :
-       {"size", "mean(x)", "variance(x)", "range(x)", "kurtosis(x)", "skewness(y)", "correlation(x, y)",
-        "completeness(y)", "zeros_count(y)", "max_length(k)", "freshness(t)", "sum(y, where=x > 1)"})
+  for (const std::string metric : {"size", "mean(x)", "variance(x)", "range(x)", "kurtosis(x)", "skewness(y)",
+                                   "correlation(x, y)", "completeness(y)", "zeros_count(y)", "ratio_of_sums(x, y)",
+                                   "in_range(y, min=1)", "max_length(k)", "freshness(t)", "sum(y, where=x > 1)"})
     checks += "  - {metric: '" + metric + "'}\n  - {metric: '" + metric + "', by: k}\n";
   write_suite(checks + "  - schema: true\n", GENERATE("", "time_column: t\n"));
   check_property(
@@ -75,6 +75,13 @@ TEST_CASE("only what is new or changed is read", "[analyzer]") {
     write("part-3.csv", "x,t\n1.250,2025-03-01\n0.5,2025-03-01\n");
     write("part-4.csv", rows);
     CHECK_SAYS(run_both(), reason);
+  }
+  SECTION("files that settle each other's dates, or add columns") {
+    std::filesystem::remove("part-1.csv");
+    write("part-2.csv", "x,t,a\n1,03/20/2025,1\n");
+    write("part-3.csv", "x,t,b\n,03/04/2025,1\n");
+    write_suite("  - {metric: size, by: t}\n  - metric: column_count\n", GENERATE("", "time_column: t\n"));
+    CHECK_SAYS(run_both(), "column_count scanned everything");
   }
   SECTION("--explain names what cannot be merged, and saves nothing") {
     write_suite("  - metric: sum(x)\n  - metric: uniqueness(x)\n  - metric: size(where=t < now())\n");

@@ -1,6 +1,5 @@
 #include "harness.hpp"
 
-#include <duckdb.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
@@ -9,7 +8,9 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <random>
 
+#include "core/files.hpp"
 #include "strategy/robust.hpp"
 #include "tidemark/error.hpp"
 
@@ -28,6 +29,7 @@ Cost process(Names words) {
   posix_spawn_file_actions_t quiet;
   posix_spawn_file_actions_init(&quiet);
   posix_spawn_file_actions_addopen(&quiet, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawn_file_actions_addopen(&quiet, STDERR_FILENO, "errors.log", O_WRONLY | O_CREAT | O_TRUNC, 0666);
   int status = -1;
   rusage usage{};
   Cost cost = timed([&] {
@@ -35,7 +37,7 @@ Cost process(Names words) {
     if (posix_spawnp(&child, argv[0], &quiet, nullptr, argv.data(), environ) == 0) wait4(child, &status, 0, &usage);
   });
   posix_spawn_file_actions_destroy(&quiet);
-  if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) throw Error{{words[0]}, words[1] + " failed"};
+  if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) throw Error{{words[0]}, read_file("errors.log", 1)};
   cost.megabytes = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
   return cost;
 }
@@ -53,25 +55,21 @@ void compare(const std::string& name, const Work& subject, const Work& baseline,
     peak = std::max(peak, ours.megabytes);
     baseline_peak = std::max(baseline_peak, theirs.megabytes);
   }
-  fmt::print("{:<58} {:5.2f}x  {:8.3f} s{}\n", name, median(ratios), median(seconds),
+  fmt::print("{:<58} {:5.2f}x  {:8.4f} s{}\n", name, median(ratios), median(seconds),
              peak > 0 ? fmt::format("  {:.0f} MB (baseline {:.0f} MB)", peak, baseline_peak) : "");
   std::fflush(stdout);
 }
 
-Cost plain_duckdb(const std::string& sql) { return process({"/proc/self/exe", "sql", sql}); }
+Cost plain_duckdb(const std::string& sql) { return process({TIDEMARK_PLAIN_DUCKDB, sql}); }
 
-void run_sql(const std::string& sql) {
-  duckdb_database database = nullptr;
-  duckdb_connection connection = nullptr;
-  duckdb_result result;
-  duckdb_open(nullptr, &database);
-  duckdb_connect(database, &connection);
-  const std::string failure =
-      duckdb_query(connection, sql.c_str(), &result) == DuckDBError ? duckdb_result_error(&result) : "";
-  duckdb_destroy_result(&result);
-  duckdb_disconnect(&connection);
-  duckdb_close(&database);
-  if (!failure.empty()) throw Error{{}, failure};
+std::vector<Point> noisy_week(std::size_t count, Millis step, unsigned seed) {
+  std::mt19937 random{seed};
+  std::normal_distribution noise{1.0, 0.05};
+  std::vector<Point> points(count);
+  for (std::size_t i = 0; i < count; ++i)
+    points[i] = {from_millis(1.7e12) + step * static_cast<int>(i),
+                 std::round((i % 7 < 5 ? 1000 : 400) * noise(random))};
+  return points;
 }
 
 }  // namespace tidemark

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/text.hpp"
+#include "core/time.hpp"
 
 namespace tidemark {
 
@@ -21,8 +22,20 @@ void compare(const std::string& name, const Work& subject, const Work& baseline,
 
 /// DuckDB as it comes, with none of our settings, in a process of its own.
 Cost plain_duckdb(const std::string& sql);
-void run_sql(const std::string& sql);
 
+[[nodiscard]] std::vector<Point> noisy_week(std::size_t count, Millis step, unsigned seed);
+
+// `folder` has orders.sql, metrics.txt and baseline.sql.
+void bench_scans(const std::string& folder);
+void bench_memory(const std::string& folder);
+void bench_night(const std::string& folder);
+void bench_incremental(const std::string& folder);
+
+void bench_rules();
+void bench_auto();
+void bench_strategies();
+void bench_record();
 void bench_patterns();
+void bench_rollup();
 
 }  // namespace tidemark

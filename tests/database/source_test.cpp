@@ -41,6 +41,7 @@ checks:
   - {metric: valid_email(mail)}
   - {metric: "allowed_values(x, values=[1, 0.1])"}
   - {metric: "foreign_key(ref, references=known, key=id)"}
+  - {metric: {type: pattern_match, column: mail, pattern: '^\p{L}+@[\p{L}]'}}
   - {metric: histogram(k)}
   - {metric: "custom_sql(SELECT count(*) + 1 FROM data WHERE x > 1)"})yaml");
     const std::string repository = std::to_string(source.size()) + every + ".db";
@@ -75,10 +76,24 @@ TEST_CASE("a database is only read, one mistake spares the other metrics, and no
   CHECK_FALSE(contains(ran.said + writing.said + vague.said + drafted.said + explained.said, "secret"));
 }
 
+TEST_CASE("wide keys and single floats arrive whole", "[database]") {
+  const Sandbox sandbox;
+  for (const std::string& kind : at_hand({"source.db", "postgres", "mysql"})) {
+    const std::string location = fresh_database(kind);
+    const std::string lead = kind == "source.db" ? "12345678901234567" : "1234567890123456789012";
+    run_sql(location, "CREATE TABLE t (id decimal(30, 0), f float4, c char(3))");
+    run_sql(location, replace_all("INSERT INTO t VALUES (@1, 1234567, 'DE'), (@2, 1234568, 'FRA')", "@", lead));
+    CHECK(must({"analyze", location, "--table", "t", "--compute", "local", "--metric", "count_distinct(id)", "--metric",
+                "maximum(f)", "--metric", "min_length(c)"})
+              .each("metrics", "value") == "2 1234568 2");
+  }
+}
+
 TEST_CASE("a malformed URL shows no part of its password", "[database]") {
   const Sandbox sandbox;
   const std::string url =
       GENERATE("postgresql://u:hun/ter2@127.0.0.1/d", "mysql://u:hun@ter2@127.0.0.1/d", "oracle://u:hunter2@127.0.0.1",
+               "postgres:/u:hunter2@127.0.0.1/d", "host=127.0.0.1 password=hunter2",
                "postgresql://127.0.0.1/d?password=hunter2&nope=1", "trino://u:hunter2@127.0.0.1?nope=hunter2");
   for (const Names& words : {Names{"analyze", url, "--table", "t", "--metric", "size"},
                              {"history", "--repo", url},

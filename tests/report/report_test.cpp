@@ -32,11 +32,57 @@ TEST_CASE("users' text stays text in CSV and JUnit", "[report]") {
   CHECK_SAYS(xml, "who=&lt;b&gt;&amp;\\x1b[2J");
 }
 
+TEST_CASE("Markdown, annotations and Prometheus text keep users' text as text", "[report]") {
+  const Sandbox sandbox;
+  write("d.csv", "a.b,a_b\n\"@team `x` | 5%\n::error::\"\"\\\",\n");
+  write("s.yaml",
+        "source: d.csv\nchecks:\n- {name: 'one, two', metric: size, by: [a.b, a_b], expect: 2}\n- metric: size");
+  const Printed printed =
+      run({"verify", "s.yaml", "--format", "github", "--report", "markdown=r.md", "--report", "prometheus=r.prom"});
+  CHECK(printed.out ==
+        R"(::error file=s.yaml,line=3,title=one%2C two [a.b=@team `x` | 5%25\n%3A%3Aerror%3A%3A"\ a_b=]::1, expected 2)"
+        "\n1 failed, 1 passed\n");
+  CHECK_SAYS(read_file("r.md", 1),
+             R"(| ❌ fail | `` one, two [a.b=@team `x` \| 5%\n::error::"\ a_b=] `` | `1, expected 2` |)");
+  CHECK_SAYS(
+      read_file("r.prom", 1),
+      R"(tidemark_check_status{suite="s",check="one, two",metric="size",tag_a_b="@team `x` | 5%\\n::error::\"\\",tag_a_b_=""} 3)");
+}
+
+TEST_CASE("the page puts failures first, and draws each band, failure and mark", "[report]") {
+  const Sandbox sandbox;
+  record_days("m", 0, {10, 11, 10, 11, 10, 11, 10}, {"--tag", "host=a"});
+  record_days("m", 0, {10, 11, 10, 11, 10, 11, 90}, {"--tag", "host=<b>"});
+  record_days("idle", 0, {1e308, -1e308});
+  must({"mark", "exclude", "--metric", "m", "--tag", "host=a", "--at", date(1)});
+  write("s.yaml", "{span: 30d, checks: [{name: load, metric: m, anomaly: batch_normal}]}");
+  const Printed verified = run({"verify", "s.yaml", "--at", date(6), "--format", "html"});
+  for (const std::string& page :
+       {verified.out, run({"backtest", "s.yaml", "--format", "html"}).out, run({"report"}).out}) {
+    CHECK_SAYS(page, "1 failed, 1 passed</title>");
+    const std::size_t failure = page.find("<b>fail</b> load <small>host=&lt;b&gt;");
+    const std::size_t dot = page.find("<title>2025-03-09: 90, expected");
+    CHECK((failure < dot && dot < page.find("Checks by night") &&
+           page.find("<b>pass</b> load") < page.find(">exclude</text>")));
+    CHECK((contains(page, R"(class="band")") && contains(page, ">exclude</text>") && !contains(page, "nan") &&
+           !contains(page, "<script")));
+  }
+  must({"mark", "retire", "--tag", "host=<b>"});
+  must({"report", "-o", "r.html", "--metric", "m"});
+  CHECK_SAYS(read_file("r.html", 1), ": 1 passed</title>");
+}
+
 TEST_CASE("a failed command replaces the report of an earlier run", "[report]") {
   const Sandbox sandbox;
-  write("out.xml", "green");
-  CHECK(run({"verify", "missing.yaml", "--report", "junit=out.xml"}).code == 2);
-  CHECK_SAYS(read_file("out.xml", 1), R"(errors="1")");
+  const auto [format, sign] =
+      GENERATE(table<std::string, std::string>({{"junit", R"(errors="1")"},
+                                                {"html", "could not run"},
+                                                {"markdown", "1 could not be evaluated"},
+                                                {"prometheus", R"(tidemark_suite_status{suite="missing.yaml"} 4)"},
+                                                {"github", "::error file=missing.yaml"}}));
+  write("out", "green");
+  CHECK(run({"verify", "missing.yaml", "--report", format + "=out"}).code == 2);
+  CHECK_SAYS(read_file("out", 1), sign);
 }
 
 TEST_CASE("a report never replaces a repository", "[report]") {

@@ -91,6 +91,7 @@ TEST_CASE("lint places each mistake in a template, with a suggestion", "[rollup]
       {field("1 = 2"), "did you mean '=='?"},
       {field("split('a', ',')"), "get(list, index)"},
       {field("1") + "<fitler>true</fitler>", "did you mean 'filter'?"},
+      {field("1") + "<param name='show_group_details'>true</param>", "did you mean 'show_group_detail'?"},
       {field("1", "float"), "needs a known class"},
       {"<field name='v' class='int'>1 < 2</field>", "CDATA"},
   }));
@@ -100,6 +101,32 @@ TEST_CASE("lint places each mistake in a template, with a suggestion", "[rollup]
   CHECK_SAYS(ran.said, "t.xml:2: ");
   CHECK_SAYS(ran.said, message);
   CHECK((one_period().code == 2 && !file_exists("out.db")));
+}
+
+TEST_CASE("a template is read in the encoding that it declares", "[rollup]") {
+  const Sandbox sandbox;
+  write("d.csv", "a\n1\n");
+  const auto [encoding, bytes, text] = GENERATE(table<std::string, std::string, std::string>(
+      {{"GBK", "\xCE\xB4\xD6\xAA", "未知"}, {"ISO-8859-1", "\xE9", "é"}, {"UTF-16", "\xE9", "é"}}));
+  write_template(field("'" + bytes + "'"));
+  const std::string narrow = "<?xml version='1.0' encoding='" + encoding + "'?>\r\n" + read_file("t.xml", 1);
+  std::string wide = "\xFF\xFE";
+  for (const char c : narrow) wide += {c, '\0'};
+  write("t.xml", encoding == "UTF-16" ? wide : narrow);
+  CHECK((one_period().code == 0 && run_sql("out.db", "SELECT v FROM t") == text));
+}
+
+TEST_CASE("a table that no longer fits its template is never filled wrongly", "[rollup]") {
+  const Sandbox sandbox;
+  write("d.csv", "a\n1.75\n");
+  const std::string destination = fresh_database(GENERATE(from_range(at_hand({"out.db", "postgres", "mysql"}))));
+  write_template(field("source.$F{a}", "int"));
+  REQUIRE(one_period("d.csv", destination).code == 0);
+  write_template(field("source.$F{a}", "double"));
+  if (destination == "out.db") write("t.xml", replace_all(read_file("t.xml", 1), "'t'", "'T'"));
+  CHECK_SAYS(one_period("d.csv", destination).said, destination == "out.db" ? R"("skipped": 1)" : "would round");
+  write_template(field("1", "int") + "<field name='more' class='int'>1</field>");
+  CHECK_SAYS(one_period("d.csv", destination).said, "ALTER TABLE");
 }
 
 TEST_CASE("a value that is no number stops its period, and stores none of it", "[rollup]") {
@@ -152,6 +179,13 @@ TEST_CASE("each period counts once", "[rollup]") {
           "--to", "2026-03-09 07:00"});
     CHECK(must(hourly(source, destination, {})).each("datasets", "periods") == "4 4");
     CHECK(must(hourly(source, destination)).each("datasets", "skipped") == "6 6");
+  }
+  SECTION("a gap is named") {
+    for (const char* hour : {"2026-03-09 06:00", "2026-03-09 09:00"})
+      must({"rollup", k_hosts, "--source", source, "--dest", destination, "--every", "1h", "--from", hour, "--to",
+            hour});
+    CHECK_SAYS(must(hourly(source, destination, {})).said, "load has a gap from 2026-03-09 07:00");
+    must(hourly(source, destination));
   }
   SECTION("--redo replaces") {
     run_sql(source, "UPDATE samples SET host = 'old ' || host");
