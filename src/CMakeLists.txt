@@ -37,5 +37,6 @@ tidemark_unite(tidemark_commands)
 target_link_libraries(tidemark_commands PUBLIC tidemark_parts fmt::fmt Threads::Threads PRIVATE CLI11::CLI11)
 
 add_executable(tidemark cli/main.cpp)
-target_link_libraries(tidemark PRIVATE tidemark_commands)
+# DuckDB comes first, since the loader looks for its 20,000 symbols in each library before it.
+target_link_libraries(tidemark PRIVATE DuckDB::duckdb tidemark_commands)
 set_target_properties(tidemark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

@@ -156,7 +156,8 @@ Scope Planner::scope(const Job& job, const Group& group) const {
 bool Planner::counts_in_scan(const Job& job) const {
   const FrequencyRequest& wanted = job.plan.frequencies.value();
   // Parquet reads one column alone, and groups a dictionary faster than it hashes it. Entropy's table cannot spill.
-  return wanted.columns.size() == 1 && data_.format() != Format::parquet && !data_.dialect().is_remote &&
+  return wanted.columns.size() == 1 && (data_.format() != Format::parquet || data_.is_small()) &&
+         !data_.dialect().is_remote &&
          (wanted.needs == Needs::groups ||
           (wanted.needs == Needs::entropy && (wanted.columns[0]->has_few_values || data_.is_small())));
 }
@@ -164,10 +165,11 @@ bool Planner::counts_in_scan(const Job& job) const {
 std::optional<std::string> Planner::uniqueness_proof(const Job& job) const {
   const FrequencyRequest& wanted = job.plan.frequencies.value();
   const Column& column = *wanted.columns[0];
-  const bool likely = wanted.columns.size() == 1 && wanted.needs == Needs::singles && column.kind() == Kind::number &&
-                      column.guess.whole && column.may_be_key;
-  if (!likely || data_.dialect().is_remote || data_.is_small() || !job.by.empty() || !period_.empty())
+  if (wanted.columns.size() != 1 || wanted.needs != Needs::singles || !column.may_be_key || data_.dialect().is_remote ||
+      !job.by.empty() || !period_.empty())
     return std::nullopt;
+  if (data_.is_small()) return render({Fold::distinct, column.key()}, job);
+  if (column.kind() != Kind::number || !column.guess.whole) return std::nullopt;
   // Values that set as many bits as there are values are distinct, and so are any that map to them. It takes 16 MB.
   const std::string bit = fmt::format("CAST(TRY_CAST({} AS BIGINT) & 134217727 AS INTEGER)", column.value());
   return fmt::format("bit_count(bitstring_agg({}, 0, 134217727))",

@@ -103,7 +103,7 @@ Arguments parse_arguments(const Names& words) {
       repo = app.add_subcommand("repo", "Copy, prune or check a repository")->require_subcommand(0, 1);
     CLI::App* own = nested ? repo->add_subcommand(command.name.substr(5), command.summary)
                            : app.add_subcommand(command.name, command.summary);
-    declare(*own, command, arguments);
+    if (is_one_of(own->get_name(), words)) declare(*own, command, arguments);  // All would take a millisecond or two.
     declared[own] = &command;
     names.push_back(command.name);
   }

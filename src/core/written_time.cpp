@@ -147,6 +147,27 @@ class TimeScanner {
   bool failed_ = false;
 };
 
+/// 2026-03-09 14:30:00, with or without a T, a fraction and a Z, is most of what is ever read. Nothing for all else.
+std::optional<Timestamp> read_usual_time(std::string_view text, const Zone& zone) {
+  const bool is_utc = text.ends_with('Z');
+  text.remove_suffix(is_utc ? 1 : 0);
+  if (text.size() < 19 || text[4] != '-' || text[7] != '-' || (text[10] != ' ' && text[10] != 'T') || text[13] != ':' ||
+      text[16] != ':')
+    return std::nullopt;
+  bool sound = text.size() == 19 || (text[19] == '.' && text.size() > 20 && text.size() <= 23);
+  const auto digit = [&](std::size_t at) {
+    const char c = at < text.size() ? text[at] : '0';
+    sound &= is_digit(c);
+    return c - '0';
+  };
+  const auto two = [&](std::size_t at) { return 10 * digit(at) + digit(at + 1); };
+  const chrono::year_month_day day = chrono::year{100 * two(0) + two(2)} / two(5) / two(8);
+  const auto [hour, minute, second, millis] = std::array{two(11), two(14), two(17), 10 * two(20) + digit(22)};
+  if (!sound || !day.ok() || hour > 23 || minute > 59 || second > 59) return std::nullopt;
+  const WallTime wall = chrono::local_days{day} + Millis{((hour * 60 + minute) * 60 + second) * 1000 + millis};
+  return is_utc ? Timestamp{wall.time_since_epoch()} : zone.instant(wall);
+}
+
 bool is_compact_date(double number) {
   return number >= 1900'00'00 && number < 2200'00'00 && number == std::floor(number);
 }
@@ -154,7 +175,8 @@ bool is_compact_date(double number) {
 }  // namespace
 
 std::optional<Timestamp> parse_written_time(std::string_view text, const Zone& zone, DateOrder order) {
-  return TimeScanner{text}.read(zone, order);
+  const std::optional<Timestamp> usual = read_usual_time(text, zone);
+  return usual ? usual : TimeScanner{text}.read(zone, order);
 }
 
 std::optional<Timestamp> time_from_number(double number, const Zone& zone) {

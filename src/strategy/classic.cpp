@@ -52,6 +52,18 @@ struct Factors {
   double above;
 };
 
+/// These loops wait for memory, and the processor's own prefetching stops at each page. A hint never faults.
+void fetch_ahead(const Point& point) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(&point) +
+                                                   4096));  // NOLINT(performance-no-int-to-ptr)
+}
+
+/// Out of line, so that the loops around it keep their values in registers.
+[[gnu::noinline]] void note_anomaly(Anomalies& anomalies, std::size_t index, Verdict verdict) {
+  verdict.outcome = Outcome::anomalous;
+  anomalies.found.emplace_back(index, verdict);
+}
+
 /// `Self::pass` calls `take(index, outcome, make_verdict)` for each point that it can judge. A verdict's bounds cost
 /// more than its outcome, so they are made only where they are wanted.
 template <class Self, class Base = Detector>
@@ -68,13 +80,14 @@ class OnePass : public Base {
     return verdicts;
   }
 
-  [[nodiscard]] Anomalies find(Points series, std::size_t begin, std::size_t end) const final {
+  [[nodiscard, gnu::flatten]] Anomalies find(Points series, std::size_t begin, std::size_t end) const final {
     Anomalies anomalies;
     std::size_t judged = 0;
     static_cast<const Self*>(this)->pass(series, begin, end, [&](std::size_t i, Outcome outcome, const auto& make) {
       ++judged;
+      fetch_ahead(series[i]);
       if (outcome == Outcome::anomalous) [[unlikely]]
-        anomalies.found.emplace_back(i, make()).second.outcome = outcome;
+        note_anomaly(anomalies, i, make());
     });
     anomalies.judged = judged;
     return anomalies;
@@ -103,6 +116,39 @@ class SimpleThreshold final : public OnePass<SimpleThreshold> {
   Limits limits_;
 };
 
+/// In four sums, which the processor can add at once.
+double sum_over(Points points, const auto& term) {
+  Eigen::Array4d sums = Eigen::Array4d::Zero();
+  for (; points.size() >= 4; points = points.subspan(4)) {
+    fetch_ahead(points[0]);
+    sums += Eigen::Array4d{term(points[0].value), term(points[1].value), term(points[2].value), term(points[3].value)};
+  }
+  for (const Point& point : points) sums[0] += term(point.value);
+  return sums.sum();
+}
+
+struct Moments {
+  /// Block by block, so that the second pass over each finds it in the cache.
+  void add(Points points) {
+    for (Points block; !(block = points.first(std::min<std::size_t>(points.size(), 1024))).empty();
+         points = points.subspan(block.size())) {
+      const auto size = static_cast<double>(block.size());
+      // Summed as distances from one of the values, a flat history has exactly its own value as its mean.
+      const double own_mean =
+          block[0].value + sum_over(block, [origin = block[0].value](double value) { return value - origin; }) / size;
+      const double shift = own_mean - mean;
+      squares += sum_over(block, [=](double value) { return (value - own_mean) * (value - own_mean); }) +
+                 count * size / (count + size) * shift * shift;
+      count += size;
+      mean += shift * (size / count);
+    }
+  }
+
+  double count = 0;
+  double mean = 0;
+  double squares = 0;
+};
+
 class BatchNormal final : public OnePass<BatchNormal> {
  public:
   explicit BatchNormal(const StrategySpec& spec)
@@ -110,14 +156,11 @@ class BatchNormal final : public OnePass<BatchNormal> {
         include_interval_{spec.parameters["include_interval"].given() && spec.parameters["include_interval"].flag()} {}
 
   void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
-    const Values before = values_of(series.first(include_interval_ ? end : begin));
-    const Values after = values_of(series.subspan(end));
-    const auto count = static_cast<double>(before.size() + after.size());
+    Moments moments;
+    moments.add(series.first(include_interval_ ? end : begin));
+    moments.add(series.subspan(end));
+    const auto [count, mean, squares] = moments;
     if (count == 0) return;
-    // Summed as distances from one of the values, a flat history has exactly its own value as its mean.
-    const double origin = before.size() > 0 ? before[0] : after[0];
-    const double mean = origin + ((before - origin).sum() + (after - origin).sum()) / count;
-    const double squares = (before - mean).square().sum() + (after - mean).square().sum();
     within(series, begin, end, factors_.around(mean, count > 1 ? std::sqrt(squares / (count - 1)) : 0), mean, take);
   }
   [[nodiscard]] std::size_t min_points() const override { return 5; }
@@ -210,6 +253,7 @@ class AbsoluteChange final : public OnePass<AbsoluteChange, ChangeLimit> {
       });
     };
     if (order == 1) {
+#pragma GCC unroll 4
       for (std::size_t i = first; i < end; ++i)
         judge_change(i, series[i].value - series[i - 1].value, series[i - 1].value);
       return;
@@ -231,10 +275,17 @@ class RelativeRateOfChange final : public OnePass<RelativeRateOfChange, ChangeLi
   void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
     const std::size_t lag = memory();
     const Limits bounds = limits();
+    const auto inward = [](double limit, double side) {
+      return std::isinf(limit) ? limit : limit + side * 1e-9 * (std::abs(limit) + 1);
+    };
+    const Limits inner{inward(bounds.lower, 1), inward(bounds.upper, -1)};
+#pragma GCC unroll 4
     for (std::size_t i = std::max(begin, lag); i < end; ++i) {
       const double earlier = series[i - lag].value + 0.0;  // Turns -0 into 0.
-      // 0/0 is NaN, and so beyond neither limit.
-      take(i, outcome_of(series[i].value / earlier, bounds.lower, bounds.upper), [&] {
+      const double value = series[i].value;
+      // Dividing is slow, and needed only near a limit. 0/0 is NaN, and so beyond neither.
+      const bool is_plain = earlier > 1e-100 && earlier * inner.lower < value && value < earlier * inner.upper;
+      take(i, is_plain ? Outcome::normal : outcome_of(value / earlier, bounds.lower, bounds.upper), [&] {
         const auto scaled = [&](double limit) {
           return std::isinf(limit) ? (earlier < 0 ? -limit : limit) : earlier * limit;
         };

@@ -96,7 +96,7 @@ void bench_strategies() {
       expected = std::stoul(result.at(1));
       return Cost{std::stod(result[0])};
     };
-    compare(strategy.type + " on 1 million points / NumPy", ours, numpy);
+    compare(strategy.type + " on 1 million points / NumPy", ours, numpy, 9);
     if (found == 0 || found != expected)
       throw Error{{}, fmt::format("it found {} anomalies, and NumPy {}", found, expected)};
   }

@@ -111,5 +111,15 @@ TEST_CASE("a value and its bounds get the digits that tell them apart", "[core]"
   CHECK(compare_in_words(0.9999999, 1, k_infinity).value == "0.9999999");
 }
 
+TEST_CASE("the usual form of a time reads as it does with a space before it", "[core]") {
+  const Zone zone{"Europe/Berlin", {}};
+  check_property([&] {
+    std::string text =
+        "2026-03-29T02:30:59" + any::one_of({"", ".", ".5", ".123", ".1239"}) + any::one_of({"", "Z", "+01"});
+    text[any::size(0, text.size() - 1)] = any::one_of({"0", "1", "6", " ", "x"})[0];
+    return parse_written_time(text, zone) == parse_written_time(" " + text, zone);
+  });
+}
+
 }  // namespace
 }  // namespace tidemark

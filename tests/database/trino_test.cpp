@@ -94,8 +94,10 @@ TEST_CASE("six million rows stay in the cluster", "[.trino]") {
   const std::string url = fresh_database("trino");
   write_lineitem_suite("sf1");
   Process process{{"verify", "s.yaml"}};
+  double peak = 0;
+  for (double now = 0; (now = process.peak_megabytes()) > 0; std::this_thread::sleep_for(Millis{5})) peak = now;
   CHECK(process.wait() == 0);
-  CHECK(process.peak_megabytes() < 100);
+  CHECK((peak > 0 && peak < 100));
   CHECK(run_sql(url, "SELECT count(DISTINCT node_id) FROM system.runtime.tasks WHERE raw_input_rows > 1000000") == "2");
 }
 

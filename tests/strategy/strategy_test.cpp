@@ -69,5 +69,13 @@ TEST_CASE("change_point finds when and how far the level moved, and says so once
   CHECK_SAYS(nightly.said, "shifted on " + date(40));
 }
 
+TEST_CASE("batch_normal's bounds on a long history are those of the plain formula", "[strategy]") {
+  std::vector<double> values(5001);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i] = 1e9 + static_cast<double>(i);
+  const Verdict verdict = Strategy{"batch_normal"}.judge(daily(values), {day(6000), 0});
+  CHECK((verdict.expected == 1e9 + 2500 &&
+         near(verdict.upper - verdict.expected, 3 * std::sqrt(5001.0 * 5002 / 12), 1e-6)));
+}
+
 }  // namespace
 }  // namespace tidemark

@@ -41,12 +41,17 @@ void Process::signal(int number) const {
 
 int Process::wait() {
   int status = 0;
-  if (code_ < 0 && ::wait4(id_, &status, 0, &usage_) == id_)
+  if (code_ < 0 && ::waitpid(id_, &status, 0) == id_)
     code_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   return code_;
 }
 
 std::string Process::said() const { return read_file(log_, 64); }
+
+double Process::peak_megabytes() const {
+  const std::string status = read_file("/proc/" + std::to_string(id_) + "/status", 1);
+  return contains(status, "VmHWM:") ? std::stod(status.substr(status.find("VmHWM:") + 6)) / 1024 : 0;
+}
 
 void set_limit(int resource, rlim_t most) {
   const rlimit limit{most, most};

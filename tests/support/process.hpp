@@ -22,13 +22,13 @@ class Process {
   int wait();
   /// Both streams, once it has ended.
   [[nodiscard]] std::string said() const;
-  [[nodiscard]] long peak_megabytes() const { return usage_.ru_maxrss / 1024; }
+  /// So far; 0 once it has ended. What wait4 tells would include the memory of the tests, which it began with.
+  [[nodiscard]] double peak_megabytes() const;
 
  private:
   std::string log_;
   int id_ = 0;
   int code_ = -1;
-  rusage usage_{};
 };
 
 /// For `prepare`.
