@@ -148,7 +148,7 @@ class TimeScanner {
 };
 
 /// 2026-03-09 14:30:00, with or without a T, a fraction and a Z, is most of what is ever read. Nothing for all else.
-std::optional<Timestamp> read_usual_time(std::string_view text, const Zone& zone) {
+[[gnu::flatten]] std::optional<Timestamp> read_usual_time(std::string_view text, const Zone& zone) {
   const bool is_utc = text.ends_with('Z');
   text.remove_suffix(is_utc ? 1 : 0);
   if (text.size() < 19 || text[4] != '-' || text[7] != '-' || (text[10] != ' ' && text[10] != 'T') || text[13] != ':' ||

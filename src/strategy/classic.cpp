@@ -18,6 +18,8 @@ Values values_of(Points points) {
   return {points.empty() ? nullptr : &points[0].value, static_cast<Eigen::Index>(points.size())};
 }
 
+constexpr std::size_t k_screened = 16;
+
 struct Limits {
   double lower;
   double upper;
@@ -58,56 +60,92 @@ void fetch_ahead(const Point& point) {
                                                    4096));  // NOLINT(performance-no-int-to-ptr)
 }
 
-/// Out of line, so that the loops around it keep their values in registers.
-[[gnu::noinline]] void note_anomaly(Anomalies& anomalies, std::size_t index, Verdict verdict) {
-  verdict.outcome = Outcome::anomalous;
-  anomalies.found.emplace_back(index, verdict);
+/// Past the blocks from `i` on in which each `measure` lies plainly within the limits. It is given two points' values
+/// and two earlier ones', which the processor takes at once. As in std::min, a NaN that comes second is passed over.
+[[gnu::noinline]] std::size_t skip_normal(Points series, std::size_t i, std::size_t end, std::size_t lag, Limits limits,
+                                          auto measure) {
+  for (; i + k_screened <= end; i += k_screened) {
+    Eigen::Array2d least = Eigen::Array2d::Constant(limits.lower);
+    Eigen::Array2d most = Eigen::Array2d::Constant(limits.upper);
+#pragma GCC unroll 8
+    for (std::size_t k = i; k < i + k_screened; k += 2) {
+      if ((k - i) % 4 == 0) fetch_ahead(series[k]);
+      const Eigen::Array2d measured = measure(Eigen::Array2d{series[k].value, series[k + 1].value},
+                                              Eigen::Array2d{series[k - lag].value, series[k + 1 - lag].value});
+      least = least.min(measured);
+      most = most.max(measured);
+    }
+    if (!(least.minCoeff() >= limits.lower && most.maxCoeff() <= limits.upper)) break;
+  }
+  return i;
 }
 
-/// `Self::pass` calls `take(index, outcome, make_verdict)` for each point that it can judge. A verdict's bounds cost
-/// more than its outcome, so they are made only where they are wanted.
+// What a strategy's pass reports to. A verdict's bounds cost more than its outcome, so they are made only on demand.
+
+struct AllVerdicts {
+  static constexpr bool k_wants_normal = true;
+  void take(std::size_t i, Outcome outcome, const auto& make) {
+    verdicts[i - begin] = make();
+    verdicts[i - begin].outcome = outcome;
+  }
+  void pass_over(std::size_t /*count*/) {}
+
+  std::size_t begin;
+  std::vector<Verdict> verdicts;
+};
+
+struct OnlyAnomalies : Anomalies {
+  static constexpr bool k_wants_normal = false;
+  void take(std::size_t i, Outcome outcome, const auto& make) {
+    ++judged;
+    if (outcome == Outcome::anomalous) found.emplace_back(i, make()).second.outcome = outcome;
+  }
+  void pass_over(std::size_t count) { judged += count; }
+};
+
 template <class Self, class Base = Detector>
 class OnePass : public Base {
  public:
   using Base::Base;
 
   [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const final {
-    std::vector<Verdict> verdicts(end - begin);
-    static_cast<const Self*>(this)->pass(series, begin, end, [&](std::size_t i, Outcome outcome, const auto& make) {
-      verdicts[i - begin] = make();
-      verdicts[i - begin].outcome = outcome;
-    });
-    return verdicts;
+    AllVerdicts sink{begin, std::vector<Verdict>(end - begin)};
+    static_cast<const Self*>(this)->pass(series, begin, end, sink);
+    return std::move(sink.verdicts);
   }
-
-  [[nodiscard, gnu::flatten]] Anomalies find(Points series, std::size_t begin, std::size_t end) const final {
-    Anomalies anomalies;
-    std::size_t judged = 0;
-    static_cast<const Self*>(this)->pass(series, begin, end, [&](std::size_t i, Outcome outcome, const auto& make) {
-      ++judged;
-      fetch_ahead(series[i]);
-      if (outcome == Outcome::anomalous) [[unlikely]]
-        note_anomaly(anomalies, i, make());
-    });
-    anomalies.judged = judged;
-    return anomalies;
+  [[nodiscard]] Anomalies find(Points series, std::size_t begin, std::size_t end) const final {
+    OnlyAnomalies sink;
+    static_cast<const Self*>(this)->pass(series, begin, end, sink);
+    return {std::move(sink.found), sink.judged};
   }
 };
 
+/// Holds a `measure` of each value and the one `lag` before it against the limits. `bounds` gives a point's verdict.
+template <class Sink>
+void hold(Points series, std::size_t begin, std::size_t end, std::size_t lag, Limits limits, auto measure,
+          const auto& bounds, Sink& sink) {
+  for (std::size_t i = std::max(begin, lag); i < end;) {
+    const std::size_t next = Sink::k_wants_normal ? i : skip_normal(series, i, end, lag, limits, measure);
+    sink.pass_over(next - i);
+    for (i = next; i < std::min(next + k_screened, end); ++i)
+      sink.take(i, outcome_of(measure(series[i].value, series[i - lag].value), limits.lower, limits.upper),
+                [&] { return bounds(series[i - lag].value); });
+  }
+}
+
 Verdict between(double lower, double upper, double expected) { return {{}, lower, upper, expected}; }
 
-void within(Points series, std::size_t begin, std::size_t end, Limits limits, double expected, const auto& take) {
-#pragma GCC unroll 4
-  for (std::size_t i = begin; i < end; ++i)
-    take(i, outcome_of(series[i].value, limits.lower, limits.upper),
-         [&] { return between(limits.lower, limits.upper, expected); });
+void within(Points series, std::size_t begin, std::size_t end, Limits limits, double expected, auto& sink) {
+  hold(
+      series, begin, end, 0, limits, [](auto value, auto /*earlier*/) { return value; },
+      [&](double /*earlier*/) { return between(limits.lower, limits.upper, expected); }, sink);
 }
 
 class SimpleThreshold final : public OnePass<SimpleThreshold> {
  public:
   explicit SimpleThreshold(const StrategySpec& spec) : limits_{read_limits(spec, "lower_bound", "upper_bound", true)} {}
-  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
-    within(series, begin, end, limits_, k_no_value, take);
+  void pass(Points series, std::size_t begin, std::size_t end, auto& sink) const {
+    within(series, begin, end, limits_, k_no_value, sink);
   }
   [[nodiscard]] std::size_t min_points() const override { return 0; }
 
@@ -116,8 +154,8 @@ class SimpleThreshold final : public OnePass<SimpleThreshold> {
   Limits limits_;
 };
 
-/// In four sums, which the processor can add at once.
-double sum_over(Points points, const auto& term) {
+/// In four sums, which the processor can add at once. Out of line, or they would not stay in registers.
+[[gnu::noinline]] double sum_over(Points points, auto term) {
   Eigen::Array4d sums = Eigen::Array4d::Zero();
   for (; points.size() >= 4; points = points.subspan(4)) {
     fetch_ahead(points[0]);
@@ -155,13 +193,13 @@ class BatchNormal final : public OnePass<BatchNormal> {
       : factors_{spec},
         include_interval_{spec.parameters["include_interval"].given() && spec.parameters["include_interval"].flag()} {}
 
-  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
+  void pass(Points series, std::size_t begin, std::size_t end, auto& sink) const {
     Moments moments;
     moments.add(series.first(include_interval_ ? end : begin));
     moments.add(series.subspan(end));
     const auto [count, mean, squares] = moments;
     if (count == 0) return;
-    within(series, begin, end, factors_.around(mean, count > 1 ? std::sqrt(squares / (count - 1)) : 0), mean, take);
+    within(series, begin, end, factors_.around(mean, count > 1 ? std::sqrt(squares / (count - 1)) : 0), mean, sink);
   }
   [[nodiscard]] std::size_t min_points() const override { return 5; }
   [[nodiscard]] bool needs_training() const override { return true; }
@@ -179,7 +217,7 @@ class OnlineNormal final : public OnePass<OnlineNormal> {
     if (const Setting flag = spec.parameters["ignore_anomalies"]; flag.given()) ignore_anomalies_ = flag.flag();
   }
 
-  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
+  void pass(Points series, std::size_t begin, std::size_t end, auto& sink) const {
     const double first_tested = static_cast<double>(series.size()) * ignored_start_;
     double mean = 0;
     double squares = 0;
@@ -191,7 +229,7 @@ class OnlineNormal final : public OnePass<OnlineNormal> {
       if (i >= begin && i > 0 && static_cast<double>(i) >= first_tested) {
         const Limits limits = factors_.around(next_mean, std::sqrt(next_squares / count));
         const Outcome outcome = outcome_of(value, limits.lower, limits.upper);
-        take(i, outcome, [&] {
+        sink.take(i, outcome, [&] {
           return between(mean - reach(factors_.below, squares, count), mean + reach(factors_.above, squares, count),
                          mean);
         });
@@ -242,28 +280,24 @@ class AbsoluteChange final : public OnePass<AbsoluteChange, ChangeLimit> {
  public:
   explicit AbsoluteChange(const StrategySpec& spec) : OnePass{spec, 0, 1000} {}
 
-  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
+  void pass(Points series, std::size_t begin, std::size_t end, auto& sink) const {
     const std::size_t order = memory();
+    const auto bounds = [&](double unchanged) {
+      return between(unchanged + limits().lower, unchanged + limits().upper, order == 0 ? k_no_value : unchanged);
+    };
+    if (order == 1)
+      return hold(
+          series, begin, end, 1, limits(), [](auto value, auto earlier) -> decltype(value) { return value - earlier; },
+          bounds, sink);
     const std::size_t first = std::max(begin, order);
     if (first >= end) return;
-    const Limits bounds = limits();
-    const auto judge_change = [&](std::size_t i, double change, double unchanged) {
-      take(i, outcome_of(change, bounds.lower, bounds.upper), [&] {
-        return between(unchanged + bounds.lower, unchanged + bounds.upper, order == 0 ? k_no_value : unchanged);
-      });
-    };
-    if (order == 1) {
-#pragma GCC unroll 4
-      for (std::size_t i = first; i < end; ++i)
-        judge_change(i, series[i].value - series[i - 1].value, series[i - 1].value);
-      return;
-    }
     Eigen::ArrayXd changes = values_of(series.subspan(first - order, end - first + order));
     for (std::size_t round = 0; round < order; ++round)
       changes = (changes.tail(changes.size() - 1) - changes.head(changes.size() - 1)).eval();
     for (std::size_t i = first; i < end; ++i) {
       const double change = changes[static_cast<Eigen::Index>(i - first)];
-      judge_change(i, change, series[i].value - change);
+      sink.take(i, outcome_of(change, limits().lower, limits().upper),
+                [&] { return bounds(series[i].value - change); });
     }
   }
 };
@@ -272,27 +306,18 @@ class RelativeRateOfChange final : public OnePass<RelativeRateOfChange, ChangeLi
  public:
   explicit RelativeRateOfChange(const StrategySpec& spec) : OnePass{spec, 1, 1'000'000} {}
 
-  void pass(Points series, std::size_t begin, std::size_t end, const auto& take) const {
-    const std::size_t lag = memory();
-    const Limits bounds = limits();
-    const auto inward = [](double limit, double side) {
-      return std::isinf(limit) ? limit : limit + side * 1e-9 * (std::abs(limit) + 1);
+  void pass(Points series, std::size_t begin, std::size_t end, auto& sink) const {
+    // Adding 0 turns -0 into 0. 0/0 is NaN, and so beyond neither limit.
+    const auto ratio = [](auto value, auto earlier) -> decltype(value) { return value / (earlier + 0.0); };
+    const auto bounds = [&](double earlier) {
+      const auto scaled = [&](double limit) {
+        return std::isinf(limit) ? (earlier < 0 ? -limit : limit) : (earlier + 0.0) * limit;
+      };
+      const double a = scaled(limits().lower);
+      const double b = scaled(limits().upper);
+      return between(std::min(a, b), std::max(a, b), earlier + 0.0);
     };
-    const Limits inner{inward(bounds.lower, 1), inward(bounds.upper, -1)};
-#pragma GCC unroll 4
-    for (std::size_t i = std::max(begin, lag); i < end; ++i) {
-      const double earlier = series[i - lag].value + 0.0;  // Turns -0 into 0.
-      const double value = series[i].value;
-      // Dividing is slow, and needed only near a limit. 0/0 is NaN, and so beyond neither.
-      const bool is_plain = earlier > 1e-100 && earlier * inner.lower < value && value < earlier * inner.upper;
-      take(i, is_plain ? Outcome::normal : outcome_of(value / earlier, bounds.lower, bounds.upper), [&] {
-        const auto scaled = [&](double limit) {
-          return std::isinf(limit) ? (earlier < 0 ? -limit : limit) : earlier * limit;
-        };
-        return between(std::min(scaled(bounds.lower), scaled(bounds.upper)),
-                       std::max(scaled(bounds.lower), scaled(bounds.upper)), earlier);
-      });
-    }
+    hold(series, begin, end, memory(), limits(), ratio, bounds, sink);
   }
 };
 

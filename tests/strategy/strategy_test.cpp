@@ -69,6 +69,25 @@ TEST_CASE("change_point finds when and how far the level moved, and says so once
   CHECK_SAYS(nightly.said, "shifted on " + date(40));
 }
 
+TEST_CASE("finding only the anomalies finds those that judging every point does", "[strategy]") {
+  check_property([] {
+    std::vector<double> values(any::size(0, 120), static_cast<double>(any::integer(0, 1)));
+    for (std::size_t i = any::size(0, 4); i > 0 && !values.empty(); --i)
+      values[any::size(0, values.size() - 1)] = static_cast<double>(any::integer(-5, 5));
+    const Node spec{
+        any::one_of({"simple_threshold(upper_bound=2)", "batch_normal(include_interval=true)",
+                     "absolute_change(max_rate_decrease=-1)", "relative_rate_of_change(max_rate_increase=2, order=2)",
+                     "relative_rate_of_change(max_rate_decrease=0.5)"})};
+    const DetectorPtr detector = parse_strategy({spec, "", "strategy"}, {}).detector;
+    const std::size_t begin = any::size(0, values.size());
+    const Anomalies quick = detector->find(daily(values), begin, values.size());
+    const Anomalies plain = detector->Detector::find(daily(values), begin, values.size());
+    return quick.judged == plain.judged &&
+           std::ranges::equal(quick.found, plain.found,
+                              [](const auto& a, const auto& b) { return a.first == b.first; });
+  });
+}
+
 TEST_CASE("batch_normal's bounds on a long history are those of the plain formula", "[strategy]") {
   std::vector<double> values(5001);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = 1e9 + static_cast<double>(i);
