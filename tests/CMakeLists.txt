@@ -20,8 +20,8 @@ endif()
 
 add_test(NAME tidemark_tests COMMAND tidemark_tests)
 
-# scripts/fuzz links it with libFuzzer. Here it is only kept compiling, and linted.
-add_library(tidemark_fuzz_target OBJECT fuzz/expression.cpp)
-target_link_libraries(tidemark_fuzz_target PRIVATE tidemark_commands)
+# scripts/fuzz and package/run build these in their own ways. Here they are only kept compiling, and linted.
+add_library(tidemark_other_tests OBJECT EXCLUDE_FROM_ALL fuzz/expression.cpp package/consumer/main.cpp)
+target_link_libraries(tidemark_other_tests PRIVATE tidemark_commands)
 
 add_subdirectory(bench)

@@ -1,0 +1,27 @@
+# Runs the `sh` blocks of the README and the docs, and the man page's examples. A line may exit with 1, as for a failed check.
+: "${root:?}"
+
+run_lines() {
+  local line code count=0
+  while IFS= read -r line; do
+    code=0 count=$((count + 1))
+    eval "${line//\/tmp\//$PWD/}" >"$PWD/said" 2>&1 </dev/null || code=$?
+    ((code <= 1)) || fail "$1: '$line' exited with $code" "$(cat said)"
+  done < <(grep -v '^scripts/')
+  examples=$((examples + count))
+}
+
+blocks() { awk -v start="$1" -v end="$2" '$0 == end { inside = 0 } inside; $0 == start { inside = 1 }' "$3"; }
+
+examples=0
+for page in "$root"/README.md "$root"/docs/*.md "$root"/man/tidemark.1; do
+  enter_orders
+  cp history.db tidemark.db
+  cp "$root/tests/recorded/deequ/repository.json" deequ-metrics.json
+  run_lines "$page" < <(blocks '```sh' '```' "$page" && blocks .EX .EE "$page" | sed 's/\\-/-/g')
+done
+((examples > 30)) || fail "found only $examples examples"
+
+blocks '```yaml' '```' "$root/README.md" >readme.yaml
+blocks .EX .EE "$root/man/tidemark-suite.5" | sed 's/\\-/-/g' >manual.yaml
+for suite in readme.yaml manual.yaml; do expect 1 tidemark verify "$suite" --at 2026-03-24 --dry-run; done

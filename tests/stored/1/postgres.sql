@@ -1,0 +1,118 @@
+CREATE TABLE public.tidemark_format (
+    version integer NOT NULL
+);
+CREATE TABLE public.tidemark_points (
+    series bigint NOT NULL,
+    "time" bigint NOT NULL,
+    value double precision,
+    structure text
+);
+CREATE TABLE public.tidemark_records (
+    series bigint NOT NULL,
+    kind text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL COLLATE pg_catalog."C",
+    "time" bigint NOT NULL,
+    body text NOT NULL
+);
+CREATE TABLE public.tidemark_series (
+    id bigint NOT NULL,
+    key text NOT NULL,
+    tags text NOT NULL,
+    metric text NOT NULL
+);
+ALTER TABLE public.tidemark_series ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.tidemark_series_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.tidemark_series_tags (
+    name text NOT NULL,
+    value text NOT NULL,
+    series bigint NOT NULL
+);
+CREATE TABLE public.tidemark_verdicts (
+    series bigint NOT NULL,
+    "time" bigint NOT NULL,
+    suite text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL COLLATE pg_catalog."C",
+    status text NOT NULL,
+    lower double precision,
+    upper double precision,
+    message text NOT NULL
+);
+INSERT INTO public.tidemark_format VALUES (1);
+INSERT INTO public.tidemark_points VALUES (3, -1, 1e-300, NULL);
+INSERT INTO public.tidemark_points VALUES (4, 1772323200000, 2, NULL);
+INSERT INTO public.tidemark_points VALUES (4, 1772409600000, 2, NULL);
+INSERT INTO public.tidemark_points VALUES (5, 1772323200000, 1.5, NULL);
+INSERT INTO public.tidemark_points VALUES (5, 1772409600000, 7.2, NULL);
+INSERT INTO public.tidemark_points VALUES (6, 1772323200000, NULL, '{"city":"text","amount":"number"}');
+INSERT INTO public.tidemark_points VALUES (6, 1772409600000, NULL, '{"city":"text","amount":"number"}');
+INSERT INTO public.tidemark_points VALUES (7, 1772236800000, 7, NULL);
+INSERT INTO public.tidemark_points VALUES (8, 1772323200000, 2, NULL);
+INSERT INTO public.tidemark_points VALUES (8, 1772409600000, 4, NULL);
+INSERT INTO public.tidemark_records VALUES (1, 'deequ', 'result', 1772236800000, '{"analyzerContext":{"metricMap":[{"analyzer":{"analyzerName":"Unheard"},"metric":{"value":1}}]}}');
+INSERT INTO public.tidemark_records VALUES (2, 'file', '["shop","/tmp/stored/part-1.csv"]', 0, '{"stamp":"25 1798262534.565249236","reading":["1.0.0","UTC",0,0,"",null,[],"",[],0,0],"metrics":{"size":{"decided":null,"undefined":"","empty":[null],"groups":[[0,[],[2]]]},"mean(amount) by [\"city\"]":{"decided":{"kind of ''city''":"text","kind of ''amount''":"number","decimal mark of ''amount''":"."},"undefined":"","empty":[null,null],"groups":[[0,[""],[1,2]],[0,["Köln"],[1,1.5]]]},"schema":{"decided":{"kind of ''city''":"text","kind of ''amount''":"number","decimal mark of ''amount''":"."},"undefined":"","empty":{"city":"text","amount":"number"},"groups":[[0,[],{"city":"text","amount":"number"}]]}}}');
+INSERT INTO public.tidemark_records VALUES (2, 'file', '["shop","/tmp/stored/part-2.csv"]', 0, '{"stamp":"31 1798262534.657249231","reading":["1.0.0","UTC",0,0,"",null,[],"",[],0,0],"metrics":{"size":{"decided":null,"undefined":"","empty":[null],"groups":[[0,[],[2]]]},"mean(amount) by [\"city\"]":{"decided":{"kind of ''city''":"text","kind of ''amount''":"number","decimal mark of ''amount''":"."},"undefined":"","empty":[null,null],"groups":[[0,["Köln"],[2,20.1]]]},"schema":{"decided":{"kind of ''city''":"text","kind of ''amount''":"number","decimal mark of ''amount''":"."},"undefined":"","empty":{"city":"text","amount":"number"},"groups":[[0,[],{"city":"text","amount":"number"}]]}}}');
+INSERT INTO public.tidemark_records VALUES (2, 'labels', 'shop', 1772323200000, '{"commit":"abc"}');
+INSERT INTO public.tidemark_records VALUES (2, 'outbox', '["shop","json"]', 1798262534750, '{"events":[{"time":"2026-03-02T00:00:00Z","suite":"shop","check":"size absolute_change","metric":"size","tags":{"dataset":"shop"},"status":"problem","step":1,"level":"fail","value":4,"message":"4, expected at most 3"},{"time":"2026-03-02T00:00:00Z","suite":"shop","check":"mean(amount) > 5 in 1 of 1 by city","metric":"mean(amount)","tags":{"city":"Köln","dataset":"shop"},"status":"problem","step":1,"level":"fail","value":7.2,"message":"1 of the last 1 steps of 1d were > 5; the limit is 0"}],"not_before":1798262534756}');
+INSERT INTO public.tidemark_records VALUES (4, 'cursor', '["shop","mean(amount) > 5 in 1 of 1 by city"]', 1772323200000, '{"window":{"step":86400000,"next":20513,"counter":0,"countdown":0,"checked":20513}}');
+INSERT INTO public.tidemark_records VALUES (4, 'owner', 'shop', 1772323200000, '{}');
+INSERT INTO public.tidemark_records VALUES (4, 'cursor', '["shop","mean(amount) > 5 in 1 of 1 by city"]', 1772409600000, '{"window":{"step":86400000,"next":20514,"counter":0,"countdown":0,"checked":20514}}');
+INSERT INTO public.tidemark_records VALUES (5, 'cursor', '["shop","mean(amount) > 5 in 1 of 1 by city"]', 1772323200000, '{"window":{"step":86400000,"next":20513,"counter":0,"countdown":0,"checked":20513}}');
+INSERT INTO public.tidemark_records VALUES (5, 'owner', 'shop', 1772323200000, '{}');
+INSERT INTO public.tidemark_records VALUES (5, 'cursor', '["shop","mean(amount) > 5 in 1 of 1 by city"]', 1772409600000, '{"window":{"step":86400000,"next":20514,"counter":0,"countdown":0,"checked":20514}}');
+INSERT INTO public.tidemark_records VALUES (5, 'event', '["shop","mean(amount) > 5 in 1 of 1 by city"]', 1772409600000, '{"status":"problem","step":1,"level":"fail","value":7.2,"message":"1 of the last 1 steps of 1d were > 5; the limit is 0"}');
+INSERT INTO public.tidemark_records VALUES (6, 'owner', 'shop', 1772323200000, '{}');
+INSERT INTO public.tidemark_records VALUES (8, 'mark', 'exclude', 1772323200000, '{}');
+INSERT INTO public.tidemark_records VALUES (8, 'owner', 'shop', 1772323200000, '{}');
+INSERT INTO public.tidemark_records VALUES (8, 'event', '["shop","size absolute_change"]', 1772409600000, '{"status":"problem","step":1,"level":"fail","value":4,"message":"4, expected at most 3"}');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (1, '', '{"dataset":"old"}', '');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (2, '', '{"dataset":"shop"}', '');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (3, 'cpu.idle', '{"host":"a"}', 'cpu.idle');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (4, 'mean(amount)', '{"city":"","dataset":"shop"}', 'mean(amount)');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (5, 'mean(amount)', '{"city":"Köln","dataset":"shop"}', 'mean(amount)');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (6, 'schema', '{"dataset":"shop"}', 'schema');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (7, 'size', '{"dataset":"old"}', 'size');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (8, 'size', '{"dataset":"shop"}', 'size');
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'old', 1);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 2);
+INSERT INTO public.tidemark_series_tags VALUES ('host', 'a', 3);
+INSERT INTO public.tidemark_series_tags VALUES ('city', '', 4);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 4);
+INSERT INTO public.tidemark_series_tags VALUES ('city', 'Köln', 5);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 5);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 6);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'old', 7);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 8);
+INSERT INTO public.tidemark_verdicts VALUES (4, 1772323200000, 'shop', 'mean(amount) > 5 in 1 of 1 by city', 'pass', '-Infinity', 'Infinity', '0 of the last 1 steps of 1d were > 5; the limit is 0');
+INSERT INTO public.tidemark_verdicts VALUES (4, 1772409600000, 'shop', 'mean(amount) > 5 in 1 of 1 by city', 'pass', '-Infinity', 'Infinity', '0 of the last 1 steps of 1d were > 5; the limit is 0');
+INSERT INTO public.tidemark_verdicts VALUES (5, 1772323200000, 'shop', 'mean(amount) > 5 in 1 of 1 by city', 'pass', '-Infinity', 'Infinity', '0 of the last 1 steps of 1d were > 5; the limit is 0');
+INSERT INTO public.tidemark_verdicts VALUES (5, 1772409600000, 'shop', 'mean(amount) > 5 in 1 of 1 by city', 'fail', '-Infinity', 'Infinity', '1 of the last 1 steps of 1d were > 5; the limit is 0');
+INSERT INTO public.tidemark_verdicts VALUES (6, 1772323200000, 'shop', 'schema', 'learning', '-Infinity', 'Infinity', 'learning: 0 of 1 earlier point');
+INSERT INTO public.tidemark_verdicts VALUES (6, 1772409600000, 'shop', 'schema', 'pass', '-Infinity', 'Infinity', '2 columns, unchanged');
+INSERT INTO public.tidemark_verdicts VALUES (8, 1772323200000, 'shop', 'size absolute_change', 'learning', '-Infinity', 'Infinity', '2, learning: 0 of 1 earlier point');
+INSERT INTO public.tidemark_verdicts VALUES (8, 1772409600000, 'shop', 'size absolute_change', 'fail', '-Infinity', 3, '4, expected at most 3');
+SELECT pg_catalog.setval('public.tidemark_series_id_seq', 8, true);
+ALTER TABLE ONLY public.tidemark_points
+    ADD CONSTRAINT tidemark_points_pkey PRIMARY KEY (series, "time");
+ALTER TABLE ONLY public.tidemark_records
+    ADD CONSTRAINT tidemark_records_pkey PRIMARY KEY (series, kind, name, "time");
+ALTER TABLE ONLY public.tidemark_series
+    ADD CONSTRAINT tidemark_series_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.tidemark_verdicts
+    ADD CONSTRAINT tidemark_verdicts_pkey PRIMARY KEY (series, "time", suite, name);
+CREATE INDEX tidemark_series_expr_idx ON public.tidemark_series USING hash (((key || tags)));
+CREATE INDEX tidemark_series_key_idx ON public.tidemark_series USING hash (key);
+CREATE INDEX tidemark_series_tags_value_idx ON public.tidemark_series_tags USING hash (value);
+ALTER TABLE ONLY public.tidemark_points
+    ADD CONSTRAINT tidemark_points_series_fkey FOREIGN KEY (series) REFERENCES public.tidemark_series(id);
+ALTER TABLE ONLY public.tidemark_records
+    ADD CONSTRAINT tidemark_records_series_fkey FOREIGN KEY (series) REFERENCES public.tidemark_series(id);
+ALTER TABLE ONLY public.tidemark_series_tags
+    ADD CONSTRAINT tidemark_series_tags_series_fkey FOREIGN KEY (series) REFERENCES public.tidemark_series(id);
+ALTER TABLE ONLY public.tidemark_verdicts
+    ADD CONSTRAINT tidemark_verdicts_series_fkey FOREIGN KEY (series) REFERENCES public.tidemark_series(id);
