@@ -3,7 +3,7 @@ find_package(OpenSSL 3 REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER test_sources EXCLUDE REGEX "/tests/(bench|fuzz|package)/[^/]*$")
+list(FILTER test_sources EXCLUDE REGEX "/tests/(bench|fuzz|package/consumer)/[^/]*$")
 add_executable(tidemark_tests ${test_sources})
 tidemark_unite(tidemark_tests)
 set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

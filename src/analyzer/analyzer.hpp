@@ -92,7 +92,7 @@ struct State {
 struct Plan {
   std::vector<Aggregate> aggregates{};
   std::optional<FrequencyRequest> frequencies{};
-  /// Must select the keys, then only DOUBLE and VARCHAR columns.
+  /// Must select the keys, then only DOUBLE, BIGINT and VARCHAR columns.
   std::function<std::string(const Scope&)> query{};
   bool query_is_correlated = false;  ///< Some engines then need it once for each group.
   std::function<Measurement(const State&)> finish{};

@@ -10,6 +10,7 @@
 #include "core/json.hpp"
 #include "core/mistakes.hpp"
 #include "engine/file_set.hpp"
+#include "engine/sql_tokens.hpp"
 
 namespace tidemark {
 namespace {
@@ -52,11 +53,12 @@ Node decisions(const Dataset& data, const Usage& usage) {
   for (const auto& [index, use] : usage) {
     const Column& column = data.columns()[index];
     const Guess& guess = column.guess;
-    if (!use.as_value || column.kind() == Kind::empty) continue;
+    if (column.kind() == Kind::empty) continue;
     const auto decide = [&](const char* what, Node choice) {
       decided.entry(fmt::format("{} of {}", what, excerpt(lower(column.name)))) = std::move(choice);
     };
-    decide("kind", column.type());
+    decide("kind", column.type());  // Also where only presence matters: beside numbers, a file of "n/a" has no values.
+    if (!use.as_value) continue;
     if (column.kind() == Kind::number && (guess.decimal != 0 || !guess.whole))
       decide("decimal mark", guess.decimal == ',' ? "," : ".");
     if (column.kind() == Kind::time && guess.order != DateOrder::unknown)
@@ -115,11 +117,13 @@ bool is_mergeable(const Metric& metric) {
            word.starts_with("current_") || word.starts_with("get_current_") || word.starts_with("localtime") ||
            word.starts_with("read_");
   };
-  const std::string sql = lower(metric.where() + " " + (predicate.is_text() ? predicate.text() : ""));
+  const std::string sql = lower(metric.where() + "\n" + (predicate.is_text() ? predicate.text() : ""));
   Names words = sql_identifiers(sql);
-  if (!contains(sql, "age(")) std::erase(words, "age");
-  return analyzer != nullptr && analyzer->merges == Merges::yes && std::ranges::none_of(words, reaches_out) &&
-         !contains(sql, "(from");
+  if (!has_tokens(sql, "age", "(")) std::erase(words, "age");
+  for (const char* subquery : {"from", "table", "pivot", "unpivot", "summarize", "describe"}) {
+    if (has_tokens(sql, "(", subquery)) return false;
+  }
+  return analyzer != nullptr && analyzer->merges == Merges::yes && std::ranges::none_of(words, reaches_out);
 }
 
 IncrementalMeasurer::IncrementalMeasurer(Engine& engine, Source source, MeasureOptions options, FileStates kept)

@@ -274,6 +274,7 @@ Dataset& Measurer::open(const std::string& path) {
     Source source = data_.source();  // It likely comes from the same exporter, but has its own shape.
     const bool names_table = data_.format() == Format::table;
     source.query.clear();
+    if (!names_table) source.folder = source.suite_folder;
     (names_table ? source.table : source.path) = expand_date(path, data_.engine().zone(), options_.date);
     source.opened = nullptr;
     source.delimiter = 0;
@@ -315,28 +316,6 @@ Names Measurer::examples(const Request& request, const Names& segment, std::size
     examples.push_back(fmt::format("row {}: {}", short_number(row[0].number()), join(cells, ", ")));
   }
   return examples;
-}
-
-void check_measurable(const Metric& metric, const Location& where, const Source& source,
-                      const std::function<Engine&()>& engine) {
-  if (find_implementation(metric) == nullptr) {
-    throw UsageError{where, metric.text() + " can be stored and copied, but not measured",
-                     "use histogram_binned or approx_quantiles"};
-  }
-  if (source.is_remote()) return;
-  if (!metric.where().empty()) check_sql(engine(), "where", metric.where(), where);
-  for (const AnalyzerOption& option : metric.analyzer()->options) {
-    const std::string text = option.type == OptionType::sql ? metric.option(option.name).text() : "";
-    if (option.type == OptionType::sql)
-      check_sql(engine(), option.name, text.substr(0, text.find_last_not_of("; \n") + 1), where);
-  }
-  if (metric.option("pattern").is_null()) return;
-  try {
-    (void)engine().query("SELECT regexp_extract('', " + sql_text(metric.option("pattern").text()) + ")");
-  } catch (const QueryError& failure) {
-    throw UsageError{where, fmt::format("the pattern is not valid: {}", failure.what()),
-                     "patterns are RE2's, which has no look-around and no back-references"};
-  }
 }
 
 }  // namespace tidemark

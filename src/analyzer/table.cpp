@@ -52,8 +52,7 @@ Plan freshness(Binding& with) {
 }
 
 Plan custom_sql(Binding& with) {
-  std::string text{trim(with.metric().option("expression").text())};
-  if (text.ends_with(';')) text.pop_back();
+  const std::string text{trim(with.metric().option("expression").text())};
   const std::string query = with.sql(text);
   Names visible;
   for (const Column& column : with.data().columns()) {

@@ -12,13 +12,18 @@ namespace tidemark {
 Context::Context(const Arguments& arguments) : tags{parse_tags(arguments.all("--tag"), "--tag")} {
   std::optional<Suite> suite;
   if (arguments.has("--suite")) {
-    suite = load_suite(arguments.one("--suite"), {.tags = tags, .needs_notify = false});
+    suite = load_suite(arguments.one("--suite"), {.notify = Notify::ignored});
     zone = suite->zone;
-    tags = suite->tags;
+    tags = merged(suite->tags, tags);
+    suite_name = suite->name;
     if (suite->source) every = suite->every;
   }
   repository = choose_repository(arguments.one("--repo"), suite ? &*suite : nullptr);
-  if (arguments.has("--timezone")) zone = Zone{arguments.one("--timezone"), {"--timezone"}};
+  if (arguments.has("--timezone")) zone = zone_flag(arguments);
+}
+
+Zone zone_flag(const Arguments& arguments) {
+  return arguments.has("--timezone") ? Zone{arguments.one("--timezone"), {"--timezone"}} : Zone{};
 }
 
 VerifyOptions verify_options(const Arguments& arguments) {

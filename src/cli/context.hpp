@@ -17,12 +17,14 @@ struct Context {
   std::string repository;
   Zone zone;
   Tags tags;
+  std::string suite_name;         ///< Empty without --suite.
   std::optional<Duration> every;  ///< The period to which the suite cuts the times of what it measures.
 };
 
 [[nodiscard]] VerifyOptions verify_options(const Arguments& arguments);
 [[nodiscard]] Source source_of(const std::string& path, const VerifyOptions& options);
 
+[[nodiscard]] Zone zone_flag(const Arguments& arguments);
 /// A bare date is its whole day.
 [[nodiscard]] std::optional<TimeRange> time_flag(const Arguments& arguments, const std::string& flag, const Zone& zone);
 [[nodiscard]] TimeRange range_flags(const Arguments& arguments, const Zone& zone);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "analyzer/measurable.hpp"
 #include "cli/context.hpp"
 #include "cli/handlers.hpp"
 #include "core/files.hpp"
@@ -45,9 +46,9 @@ Reply run_init(const Arguments& arguments) {
           "6");
   } else {
     const VerifyOptions options = verify_options(arguments);
-    Engine engine{engine_options(options), Context{arguments}.zone};
+    Engine engine{engine_options(options), zone_flag(arguments)};
     Dataset data{engine, source_of(arguments.operands[0], options)};
-    suite = draft_suite(data, {as_seen_from(target, arguments.operands[0]), reading_options_node(options)});
+    suite = draft_suite(data, {as_seen_from(target, arguments.operands[0]), reading_options_node(options), target});
     notices = data.notices();
     if (without_secrets(arguments.operands[0]) != arguments.operands[0])
       notices.emplace_back(
@@ -65,7 +66,7 @@ Reply run_init(const Arguments& arguments) {
 
 Reply run_analyze(const Arguments& arguments) {
   const VerifyOptions options = verify_options(arguments);
-  const Zone zone = Context{arguments}.zone;
+  const Zone zone = zone_flag(arguments);
   Source source = source_of(arguments.operands[0], options);
   source.first_rows_only = arguments.has("--explain");
   const Timestamp now = time_flag(arguments, "--at", zone).value_or(TimeRange{clock_now()}).from;

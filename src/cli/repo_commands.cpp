@@ -39,10 +39,12 @@ Reply run_repo_copy(const Arguments& arguments) {
 
 Reply run_repo_prune(const Arguments& arguments) {
   const Context context{arguments};
-  PruneRule rule{
-      .keep_last = count_flag(arguments, "--keep-last"), .tags = context.tags, .dry_run = arguments.has("--dry-run")};
+  PruneRule rule{.keep_last = count_flag(arguments, "--keep-last"),
+                 .metrics = metric_flags(arguments),
+                 .tags = context.tags,
+                 .suite = context.suite_name,
+                 .dry_run = arguments.has("--dry-run")};
   if (const auto time = time_flag(arguments, "--older-than", context.zone)) rule.older_than = time->from;
-  if (arguments.has("--metric")) rule.metric = metric_flags(arguments)[0];
   if (!rule.older_than && !rule.keep_last)
     throw UsageError{{}, "repo prune needs --older-than, --keep-last or both", "try it with --dry-run first"};
   return counts_reply(rule.dry_run ? "would remove" : "removed",

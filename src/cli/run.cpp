@@ -1,7 +1,5 @@
 #include "cli/run.hpp"
 
-#include <algorithm>
-
 #include "cli/context.hpp"
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
@@ -14,12 +12,21 @@ struct Formats {
   std::vector<std::pair<std::string, std::string>> files{};  ///< Format and path.
 };
 
-/// For a command line that cannot be parsed, whose caller still expects one JSON document.
-bool asks_for_json(const Names& words) {
-  return is_one_of("--format=json", words) ||
-         std::ranges::adjacent_find(words, [](const std::string& a, const std::string& b) {
-           return a == "--format" && b == "json";
-         }) != words.end();
+/// What a command line that cannot be parsed still shows. Its caller expects one JSON document, and no stale report.
+Formats formats_at_a_glance(const Names& words) {
+  Formats formats;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string option =
+        contains(words[i], "=") || i + 1 == words.size() ? words[i] : words[i] + "=" + words[i + 1];
+    if (option == "--format=json") formats.out = "json";
+    for (const char* format : {"text", "json", "csv", "junit", "markdown", "github", "prometheus", "html"}) {
+      const std::string lead = std::string{"--report="} + format + "=";
+      if (!option.starts_with(lead)) continue;
+      const std::string path = option.substr(lead.size());
+      if (file_exists(path) && !looks_like_store(path)) formats.files.emplace_back(format, path);
+    }
+  }
+  return formats;
 }
 
 void refuse_repository(const std::string& path) {
@@ -52,7 +59,7 @@ Formats formats_of(const Arguments& arguments) {
 }  // namespace
 
 Printed run(const Names& words, const Terminal& terminal) {
-  Formats formats{asks_for_json(words) ? "json" : "text"};
+  Formats formats = formats_at_a_glance(words);
   Reply reply;
   try {
     Arguments arguments = parse_arguments(words);

@@ -162,7 +162,7 @@ Reply run_mark(const Arguments& arguments) {
   const std::string action =
       choice_of(arguments.operands[0], "mark", {mark::k_exclude, mark::k_baseline, mark::k_retire, mark::k_clear});
   const Context context{arguments};
-  const HistoryQuery query{metric_flags(arguments), context.tags};
+  const HistoryQuery query{.metrics = metric_flags(arguments), .tags = context.tags, .exact = arguments.has("--exact")};
   auto at = time_flag(arguments, "--at", context.zone);
   if (at && context.every) at->from = context.zone.period_start(at->from, *context.every);
   const auto store = open_store(context.repository, Access::read);

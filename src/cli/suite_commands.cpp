@@ -32,14 +32,14 @@ std::pair<std::string, std::vector<Error>> lint_file(const std::string& path) {
     check_conditions(pattern, engine);
     return {counted(pattern.steps.size(), "step"), {}};
   }
-  const LoadedSuite loaded{path, {}, true};
+  const LoadedSuite loaded{path, {}, Notify::checked};
   return {counted(loaded.checks().size(), "check"), loaded.suite().warnings};
 }
 
 Output explain_suites(const Names& paths, const VerifyOptions& options) {
   Names statements;
   Names notices;
-  for (const auto& loaded : load_suites(paths, options, false)) {
+  for (const auto& loaded : load_suites(paths, options, Notify::ignored)) {
     const Suite& suite = loaded->suite();
     const MeasureOptions when = measure_options(suite, run_time(suite, options.at, clock_now()));
     std::ranges::move(loaded->explain(when, load_file_states(choose_repository(options.repository, &suite), suite)),
@@ -91,7 +91,7 @@ Reply run_lint(const Arguments& arguments) {
 
 Reply run_backfill(const Arguments& arguments) {
   const VerifyOptions options = verify_options(arguments);
-  const auto suites = load_suites(arguments.operands, options, false, arguments.one("--time-column"));
+  const auto suites = load_suites(arguments.operands, options, Notify::ignored, arguments.one("--time-column"));
   const Suite& suite = suites[0]->suite();
   if (!suite.source) throw UsageError{{suite.file}, "the suite has no source", "give one with --source"};
   if (suite.time_column.empty())
@@ -120,7 +120,7 @@ Reply run_backfill(const Arguments& arguments) {
 
 Reply run_backtest(const Arguments& arguments) {
   const VerifyOptions options = verify_options(arguments);
-  const auto suites = load_suites(arguments.operands, options, false);
+  const auto suites = load_suites(arguments.operands, options, Notify::ignored);
   const Suite& suite = suites[0]->suite();
   const TimeRange range = range_flags(arguments, suite.zone);
   const auto store = open_store(choose_repository(options.repository, &suite), Access::read);

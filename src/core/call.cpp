@@ -85,6 +85,7 @@ Node call_as_mapping(const Setting& setting) {
   if (!call) return mapping;
   for (const Call::Argument& argument : call->arguments) {
     if (argument.key.empty()) setting.fail(excerpt(argument.raw) + " needs a name", "write it as name=value");
+    if (mapping.find(argument.key) != nullptr) setting.fail(excerpt(argument.key) + " is given twice", "keep one");
     mapping.entry(argument.key) = argument.value;
   }
   return mapping;

@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
 
 #include "tidemark/error.hpp"
 
@@ -85,6 +86,17 @@ void replace_file(const std::string& path, std::string_view content, bool alone)
   const Descriptor folder{::open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
   ::fsync(folder.number());
 }
+
+std::string file_head(const std::string& path, std::size_t count) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return {};
+  std::string head(count, '\0');
+  head.resize(static_cast<std::size_t>(
+      std::ifstream{path, std::ios::binary}.read(head.data(), static_cast<std::streamsize>(count)).gcount()));
+  return head;
+}
+
+std::string folder_of(const std::string& file) { return std::filesystem::path{file}.parent_path(); }
 
 std::string beside(const std::string& file, const std::string& path) { return fs::path{file}.parent_path() / path; }
 

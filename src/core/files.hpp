@@ -33,6 +33,10 @@ class Descriptor {
 void replace_file(const std::string& path, std::string_view content, bool alone = false);
 /// `path` as seen from the folder that holds `file`.
 [[nodiscard]] std::string beside(const std::string& file, const std::string& path);
+/// Up to `count` bytes. Empty for what is no regular file, since a pipe must not lose its first bytes.
+[[nodiscard]] std::string file_head(const std::string& path, std::size_t count);
+/// Empty for a bare name.
+[[nodiscard]] std::string folder_of(const std::string& file);
 /// One spelling for all the names of a file, which need not exist.
 [[nodiscard]] std::string canonical_path(const std::string& path);
 [[nodiscard]] std::string file_stem(const std::string& path);

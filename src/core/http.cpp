@@ -40,6 +40,7 @@ HttpReply HttpClient::send(const HttpRequest& request) {
   curl_easy_setopt(handle, CURLOPT_WRITEFUNCTION, BodySink::take);
   curl_easy_setopt(handle, CURLOPT_WRITEDATA, &sink);
   if (request.method == "POST") curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request.body.c_str());
+  if (request.direct) curl_easy_setopt(handle, CURLOPT_NOPROXY, "*");
   if (!request.ca_file.empty()) curl_easy_setopt(handle, CURLOPT_CAINFO, request.ca_file.c_str());
   if (!request.password.empty()) {
     curl_easy_setopt(handle, CURLOPT_USERNAME, request.user.c_str());

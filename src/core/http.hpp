@@ -18,6 +18,7 @@ struct HttpRequest {
   std::string password{};
   std::string ca_file{};       ///< In place of the system's certificates. The server's is always verified.
   std::size_t most_bytes = 0;  ///< Of the reply's body. With 0 it is not kept.
+  bool direct = false;         ///< Never through the environment's proxy.
 };
 
 struct HttpReply {

@@ -35,6 +35,7 @@ class Mistakes {
     return false;
   }
   void add(UsageError mistake) { found_.push_back(std::move(mistake)); }
+  [[nodiscard]] const std::vector<UsageError>& found() const { return found_; }
   /// Throws ManyMistakes, if there are any.
   void raise();
 

@@ -14,6 +14,11 @@ Tags merged(Tags base, const Tags& overrides) {
   return base;
 }
 
+Tags common_tags(Tags one, const Tags& other) {
+  std::erase_if(one, [&](const auto& tag) { return !other.contains(tag.first) || other.at(tag.first) != tag.second; });
+  return one;
+}
+
 Tags parse_tags(const Names& pairs, const std::string& flag) {
   Tags tags;
   for (const std::string& pair : pairs) {

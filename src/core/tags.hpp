@@ -13,6 +13,8 @@ namespace tidemark {
 [[nodiscard]] bool has_tags(const Tags& tags, const Tags& wanted);
 /// `base`, with `overrides` added or put in its place.
 [[nodiscard]] Tags merged(Tags base, const Tags& overrides);
+/// Those that both have, with the same value.
+[[nodiscard]] Tags common_tags(Tags one, const Tags& other);
 /// Reads `key=value` pairs. Throws UsageError, naming `flag`.
 [[nodiscard]] Tags parse_tags(const Names& pairs, const std::string& flag);
 /// For people: `env=prod region=eu`.

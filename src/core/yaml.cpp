@@ -83,13 +83,14 @@ class Converter {
       const std::string key = entry.first.IsNull() ? "null" : scalar(entry.first);
       Node value = convert(entry.second, depth + 1);
       value.set_line(line(entry.first.Mark()));
+      if (!seen.insert(key).second) {
+        fail(entry.first.Mark(), "the key " + excerpt(key) + " appears twice",
+             key == "<<" ? "write them as one list: <<: [*a, *b]" : "remove one, or start a new item with -");
+      }
       if (key == "<<") {
         inherited = value.is_list() ? value.list() : Node::List(1, value);
-      } else if (seen.insert(key).second) {
-        entries.emplace_back(key, std::move(value));
       } else {
-        fail(entry.first.Mark(), "the key " + excerpt(key) + " appears twice",
-             "remove one, or start a new item with -");
+        entries.emplace_back(key, std::move(value));
       }
     }
     for (const Node& parent : inherited) {

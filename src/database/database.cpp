@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <charconv>
-#include <filesystem>
-#include <fstream>
 
+#include "core/files.hpp"
 #include "database/drivers.hpp"
 #include "database/url.hpp"
 
@@ -144,13 +143,8 @@ std::unique_ptr<Database> open_database(const std::string& location, const Datab
   }
 }
 
-bool is_database(const std::string& location) {
-  std::error_code ignored;
-  if (is_url(location)) return true;
-  if (!std::filesystem::is_regular_file(location, ignored)) return false;  // A pipe must not lose its first bytes.
-  std::string head(16, '\0');
-  std::ifstream{location, std::ios::binary}.read(head.data(), static_cast<std::streamsize>(head.size()));
-  return head.starts_with("SQLite format 3");
-}
+bool is_sqlite_file(const std::string& path) { return file_head(path, 16).starts_with("SQLite format 3"); }
+
+bool is_database(const std::string& location) { return is_url(location) || is_sqlite_file(location); }
 
 }  // namespace tidemark

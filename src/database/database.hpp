@@ -106,5 +106,6 @@ class Inserter {
 
 /// Whether the location is a URL, or a file that starts as SQLite's do.
 [[nodiscard]] bool is_database(const std::string& location);
+[[nodiscard]] bool is_sqlite_file(const std::string& path);
 
 }  // namespace tidemark

@@ -59,6 +59,7 @@ class Trino final : public Database {
     base_.ca_file = url.parameter("ca");
     base_.most_bytes = k_most_page_bytes;
     const bool is_local = url.host == "localhost" || url.host == "127.0.0.1" || url.host == "[::1]";
+    base_.direct = is_local;  // A proxy would see the password, which here needs no TLS.
     const bool needs_tls = !is_local && !(token_.empty() && base_.password.empty());
     const bool tls =
         url.flag("tls").value_or(needs_tls || url.port == 0 || url.port % 1000 == 443 || !base_.ca_file.empty());

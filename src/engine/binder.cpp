@@ -5,33 +5,10 @@
 #include <algorithm>
 
 #include "engine/sql.hpp"
+#include "engine/sql_tokens.hpp"
 
 namespace tidemark {
 namespace {
-
-bool in_name(char c) { return is_word(c) || static_cast<unsigned char>(c) >= 0x80; }
-
-/// Words, quoted names and texts; and each other character alone.
-Names sql_tokens(std::string_view sql) {
-  Names tokens;
-  for (std::size_t i = 0, end = 1; i < sql.size(); i = end++) {
-    const char first = sql[i];
-    if (first == '\'' || first == '"') {
-      while (end < sql.size() && (sql[end] != first || (end + 1 < sql.size() && sql[end + 1] == first)))
-        end += sql[end] == first ? 2 : 1;
-      ++end;
-    }
-    while (in_name(first) && end < sql.size() && in_name(sql[end])) ++end;
-    tokens.emplace_back(sql.substr(i, end - i));
-  }
-  return tokens;
-}
-
-/// Empty if the token is none.
-std::string name_in(const std::string& token) {
-  if (token[0] == '"') return replace_all(token.substr(1, token.size() - 2), "\"\"", "\"");
-  return in_name(token[0]) ? token : "";
-}
 
 /// Writes TIMESTAMP before each date that a column of times is compared with, so that one filter suits every engine.
 std::string with_typed_times(const std::string& fragment, const Dataset& data) {
@@ -41,7 +18,8 @@ std::string with_typed_times(const std::string& fragment, const Dataset& data) {
     const bool is_date =
         token.size() >= 12 && token[0] == '\'' && is_digit(token[1]) && token[5] == '-' && token[8] == '-';
     result += after_time && is_date ? " TIMESTAMP " + replace_all(token, "T", " ") : token;
-    if (is_date || contains(" \t\r\n<>=!(,", token) || is_one_of(lower(token), {"not", "between", "and", "in"}))
+    if (is_date || is_blank_token(token) || contains("<>=!(,", token) ||
+        is_one_of(lower(token), {"not", "between", "and", "in"}))
       continue;
     const Column* column = data.find(name_in(token));
     after_time = column != nullptr && column->kind() == Kind::time;
@@ -50,13 +28,6 @@ std::string with_typed_times(const std::string& fragment, const Dataset& data) {
 }
 
 }  // namespace
-
-Names sql_identifiers(std::string_view sql) {
-  Names names = sql_tokens(sql);
-  std::ranges::transform(names, names.begin(), name_in);
-  std::erase(names, "");
-  return names;
-}
 
 const Column& Binder::inspect(const Column& column, const Use& use) {
   Use& known = usage_.try_emplace(column.index, use).first->second;
@@ -84,6 +55,9 @@ std::string Binder::sql(const std::string& fragment) {
   for (const std::string& word : sql_identifiers(fragment)) {
     if (data_.find(word) != nullptr) take(word, {.as_key = true}, Doubt::as_value);
   }
+  // COLUMNS(...) can read any column without naming it.
+  for (const Column& column : has_tokens(fragment, "columns", "(") ? data_.columns() : std::span<const Column>{})
+    inspect(column, {.as_key = true});
   return sql_fragment(data_.dialect().reads_text_as_time ? fragment : with_typed_times(fragment, data_));
 }
 
@@ -123,8 +97,11 @@ Error explain_failure(const QueryError& failure, const Dataset& data, const std:
   if (contains(said, "Subquery returns")) return {{}, "the query must give one column"};
   if (failure.detail.starts_with("Out of Memory"))
     return {{}, "it needs more memory than there is", "raise --memory-limit"};
-  const bool quotes_data = failure.detail.starts_with("Conversion") && !data.source().show_values;
-  return {{}, "the SQL failed: " + (quotes_data ? "a value cannot be converted" : said)};
+  const bool before_any_row =
+      is_one_of(failure.detail.substr(0, failure.detail.find(' ')), {"Parser", "Binder", "Catalog", "IO"});
+  return {{},
+          "the SQL failed: " +
+              (before_any_row || data.source().show_values ? said : "a value cannot be converted or computed")};
 }
 
 }  // namespace tidemark

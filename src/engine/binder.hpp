@@ -35,9 +35,6 @@ class Binder {
   std::vector<const Column*> used_;
 };
 
-/// The names in a piece of SQL. Keywords and functions are among them, which at worst confirms a column needlessly.
-[[nodiscard]] Names sql_identifiers(std::string_view sql);
-
 /// Puts the engine's complaint in terms of the user's columns.
 [[nodiscard]] Error explain_failure(const QueryError& failure, const Dataset& data,
                                     const std::vector<const Column*>& used);

@@ -98,11 +98,10 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
   std::vector<Origin::Field> fields = fields_of(rows.columns, name);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const DbType type = rows.columns[i].type;
-    const auto storage = static_cast<std::size_t>(rows.table->storage(i));
     // SQLite's declarations promise nothing, so there the values decide.
     if (database.vendor() == Vendor::sqlite || type <= DbType::decimal || type == DbType::other) {
       const bool is_flag = type == DbType::boolean && rows.table->storage(i) == Storage::integer;
-      fields[i].type = is_flag ? "BOOLEAN" : std::array{"BIGINT", "DOUBLE", "VARCHAR"}.at(storage);
+      fields[i].type = is_flag ? "BOOLEAN" : type_name(rows.table->storage(i));
     }
     if (type == DbType::any) fields[i].shown_type = "any";
     if (type < DbType::integer || type > DbType::boolean || rows.table->storage(i) != Storage::text) continue;
@@ -128,9 +127,8 @@ std::unique_ptr<Origin> open_database_origin(Engine& engine, const Source& sourc
   Names parts = database->vendor() == Vendor::sqlite ? Names{source.table} : split(source.table, '.');
   for (std::string& part : parts) part = database->quoted(part);
   // The line break ends a trailing comment.
-  const std::string select = source.table.empty()
-                                 ? source.query.substr(0, source.query.find_last_not_of("; \t\r\n") + 1) + "\n"
-                                 : "SELECT * FROM " + join(parts, ".");
+  const std::string select =
+      source.table.empty() ? without_semicolon(source.query) + "\n" : "SELECT * FROM " + join(parts, ".");
   const std::string name = database->name() + (source.table.empty() ? "" : " " + source.table);
   if (source.is_remote()) return std::make_unique<RemoteTable>(std::move(database), name, select);
   return copy_rows(engine, *database, name,

@@ -22,10 +22,6 @@ bool is_screened(const Column& column, const Use& use) {
          (column.kind() == Kind::number || column.kind() == Kind::time);
 }
 
-std::optional<double> as_millis(std::optional<Timestamp> time) {
-  return time ? std::optional{static_cast<double>(to_millis(*time))} : std::nullopt;
-}
-
 std::unique_ptr<Origin> open_origin(Engine& engine, const Source& source, Names& notices) {
   if (!source.table.empty() || !source.query.empty() || is_database(source.location()))
     return open_database_origin(engine, source);
@@ -303,7 +299,7 @@ void Dataset::examine(Column& column, const Use& use) {
     const std::vector<Cell> timeless = offenders(use);
     if (timeless.empty())
       throw Error{{name()}, "the file changed while it was being read", "run again when it is complete"};
-    column.not_a_time = fmt::format("row {} holds {}", timeless[0].row, source_.quote_cell(timeless[0].text));
+    column.not_a_time = holds(timeless[0], source_);
     if (column.kind() == Kind::number)
       column.guess.hint =
           "a number must be Unix seconds or milliseconds, or a date like 20260309; in a spreadsheet, format the column "
@@ -316,9 +312,7 @@ void Dataset::examine(Column& column, const Use& use) {
     set_guess(column);
     // Where our parser and DuckDB's disagree, no guess can hold.
     if (column.guess == before)
-      column.guess = {.kind = Kind::text,
-                      .leaning = before.kind,
-                      .cause = fmt::format("row {} holds {}", cells[0].row, source_.quote_cell(cells[0].text))};
+      column.guess = {.kind = Kind::text, .leaning = before.kind, .cause = holds(cells[0], source_)};
   }
 }
 

@@ -191,19 +191,19 @@ void Engine::execute(const std::string& sql, const Visitor& visit, bool streamin
   }
   for (std::size_t i = 0; i < parameters.size(); ++i) bind_value(statement.handle, i + 1, parameters[i]);
   Owned<duckdb_result, duckdb_destroy_result> result;
-  {
-    std::optional<QueryWatch> watch;
-    if (options().progress || options().timeout) watch.emplace(handles_->connection.handle, options());
-    const auto start = streaming ? duckdb_execute_prepared_streaming : duckdb_execute_prepared;
-    if (start(statement.handle, &result.handle) == DuckDBError) {
-      if (duckdb_result_error_type(&result.handle) == DUCKDB_ERROR_INTERRUPT)
-        throw timed_out({}, options().timeout.value_or(Millis{}));
-      throw QueryError{duckdb_result_error(&result.handle)};
-    }
-  }
+  const auto fail = [&] {
+    if (duckdb_result_error_type(&result.handle) == DUCKDB_ERROR_INTERRUPT)
+      throw timed_out({}, options().timeout.value_or(Millis{}));
+    throw QueryError{duckdb_result_error(&result.handle)};
+  };
+  std::optional<QueryWatch> watch;
+  if (options().progress || options().timeout) watch.emplace(handles_->connection.handle, options());
+  const auto start = streaming ? duckdb_execute_prepared_streaming : duckdb_execute_prepared;
+  if (start(statement.handle, &result.handle) == DuckDBError) fail();
+  if (!streaming) watch.reset();  // A streamed query goes on computing as it is read.
   while (visit) {
     const Chunk chunk{duckdb_fetch_chunk(result.handle)};
-    if (const char* said = duckdb_result_error(&result.handle)) throw QueryError{said};
+    if (duckdb_result_error(&result.handle) != nullptr) fail();
     if (chunk.handle == nullptr) return;
     std::vector<RowView::Vector> columns;
     for (idx_t i = 0; i < duckdb_column_count(&result.handle); ++i) {

@@ -16,6 +16,11 @@ struct _duckdb_connection;
 
 namespace tidemark {
 
+/// A time as the functions that are given to the engine return it.
+[[nodiscard]] inline std::optional<double> as_millis(std::optional<Timestamp> time) {
+  return time ? std::optional{static_cast<double>(to_millis(*time))} : std::nullopt;
+}
+
 /// The engine refused or could not finish a query. `what` is its own first line, and `detail` all that it said.
 struct QueryError : Error {
   explicit QueryError(const std::string& said);

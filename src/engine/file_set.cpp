@@ -48,9 +48,9 @@ int number_after(const std::string& text, std::string_view label) {
 }
 
 /// In our words: DuckDB's advice is to ignore the row, and it quotes the row, which may be private.
-Error explain(const QueryError& failure, const std::string& name, const Source& source) {
+Error explain(const QueryError& failure, const std::string& name, Format format, const Source& source) {
   const std::string& said = failure.detail;
-  if (contains(said, "JSON")) {
+  if (format == Format::json && contains(said, "JSON")) {
     const int line = number_after(said, contains(said, "in line ") ? "in line " : "in record/value ");
     // DuckDB counts from 2 in these messages, but from 1 in the others.
     if (contains(said, "Malformed"))
@@ -99,7 +99,7 @@ FileSet::FileSet(Engine& engine, Source source, Names& notices)
     find_fields(engine, notices);
   } catch (const QueryError& failure) {
     recover(failure);
-    throw explain(failure, name_, source_);
+    throw explain(failure, name_, format_, source_);
   }
   if (fields_.empty()) throw Error{{name_}, "the file is empty: it has no columns", "check the job that writes it"};
 }
@@ -136,13 +136,23 @@ void FileSet::tidy(File& file) {
   file.tidied = true;
 }
 
-void FileSet::find_fields(Engine& engine, Names& notices) {
-  if (format_ == Format::parquet) {
-    for (const Row& row : engine.query("SELECT column_name, column_type FROM (DESCRIBE " + table() + ")")) {
+void FileSet::find_parquet_fields(Engine& engine) {
+  const auto describe = [&] {
+    fields_.clear();
+    for (const Row& row : engine.query("SELECT column_name, column_type FROM (DESCRIBE " + table() + ")"))
       fields_.push_back({row[0].text(), row[1].text()});
-    }
-    return;
-  }
+  };
+  describe();
+  // DuckDB would put the value in a folder's name in place of the cells of a stored column.
+  const std::string all = lower(paths());
+  folders_are_columns_ = contains(all, "=") && std::ranges::none_of(fields_, [&](const Field& field) {
+                           return contains(all, "/" + lower(field.name) + "=");
+                         });
+  if (folders_are_columns_) describe();
+}
+
+void FileSet::find_fields(Engine& engine, Names& notices) {
+  if (format_ == Format::parquet) return find_parquet_fields(engine);
   Names names;
   if (format_ == Format::json) {
     // Every record is looked at, since a key may first appear in the last one.
@@ -213,7 +223,8 @@ std::string FileSet::delimited_table() const {
 std::string FileSet::table() const {
   if (format_ == Format::delimited) return delimited_table();
   if (format_ == Format::parquet)
-    return fmt::format("(SELECT * FROM read_parquet([{}], union_by_name = true))", paths());
+    return fmt::format("(SELECT * FROM read_parquet([{}], union_by_name = true{}))", paths(),
+                       folders_are_columns_ ? "" : ", hive_partitioning = false");
   Names declared;
   Names selected;
   for (const Field& field : fields_) {
@@ -248,11 +259,12 @@ bool FileSet::recover(const QueryError& failure) {
            contains(first_line, file.path + "'");
   });
   if (blamed == files_.end()) {
+    if (contains(failure.what(), "No files found")) return false;  // A file that the user's own SQL names.
     if (!failure.detail.starts_with("IO Error") && !contains(failure.what(), "TProtocol")) return false;
-    throw explain(failure, name_, source_);
+    throw explain(failure, name_, format_, source_);
   }
   // Mixed line ends and lines of only spaces come up as errors of several kinds, so any error earns one tidy copy.
-  if (format_ != Format::delimited || blamed->tidied) throw explain(failure, blamed->name, source_);
+  if (format_ != Format::delimited || blamed->tidied) throw explain(failure, blamed->name, format_, source_);
   tidy(*blamed);
   return true;
 }

@@ -39,6 +39,7 @@ class FileSet final : public Origin {
 
   void add(const PlainFile& plain, Names& notices);
   void tidy(File& file);
+  void find_parquet_fields(Engine& engine);
   void find_fields(Engine& engine, Names& notices);
   [[nodiscard]] std::string delimited_table() const;
   [[nodiscard]] std::string paths() const;
@@ -48,6 +49,7 @@ class FileSet final : public Origin {
   ScratchFolder scratch_;
   Format format_ = Format::delimited;
   bool small_ = true;
+  bool folders_are_columns_ = false;  // As in country=DE/part.parquet.
   std::vector<File> files_;
   std::vector<Field> fields_;
 };

@@ -25,10 +25,6 @@ bool is_integer(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
-std::string holds(const Cell& cell, const Source& source) {
-  return fmt::format("row {} holds {}", cell.row, source.quote_cell(cell.text));
-}
-
 Guess doubtful(Kind leaning, std::string cause, std::string hint) {
   return {.kind = Kind::text,
           .leaning = leaning,
@@ -145,6 +141,10 @@ Guess explain_text(const Cells& cells, const Source& source) {
 }
 
 }  // namespace
+
+std::string holds(const Cell& cell, const Source& source) {
+  return fmt::format("row {} holds {}", cell.row, source.quote_cell(cell.text));
+}
 
 bool looks_like_time(std::string_view text) {
   const Zone utc;

@@ -21,8 +21,11 @@ struct Cell {
   std::string text;
 };
 
-/// What the cells of a text file's column are. The same parsers that make this guess then read the column, and the
-/// scan checks the guess against every row.
+/// "row 7 holds 'n/a'".
+[[nodiscard]] std::string holds(const Cell& cell, const Source& source);
+
+/// What the cells of a text file's column are. The scan checks the guess against every row, which also shows where
+/// DuckDB's casts and our parsers disagree.
 struct Guess {
   Kind kind = Kind::empty;
   Kind leaning = Kind::empty;       ///< For text: what most of its cells are.

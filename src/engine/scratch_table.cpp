@@ -12,10 +12,6 @@
 namespace tidemark {
 namespace {
 
-const char* type_name(Storage storage) {
-  return std::array{"BIGINT", "DOUBLE", "VARCHAR"}.at(static_cast<std::size_t>(storage));
-}
-
 std::string no_rows(const std::vector<Storage>& columns) {
   Names cells;
   for (const Storage storage : columns)
@@ -29,6 +25,10 @@ std::string new_table_name() {
 }
 
 }  // namespace
+
+const char* type_name(Storage storage) {
+  return std::array{"BIGINT", "DOUBLE", "VARCHAR"}.at(static_cast<std::size_t>(storage));
+}
 
 ScratchTable::ScratchTable(Engine& engine, const std::string& select, ValueRow parameters)
     : engine_{engine}, name_{new_table_name()} {

@@ -27,6 +27,8 @@ class ScratchTable {
 
 /// From the narrowest to the widest.
 enum class Storage { integer, real, text };
+/// DuckDB's.
+[[nodiscard]] const char* type_name(Storage storage);
 
 /// Fills a scratch table row by row. Its columns are c0, c1 and so on, and each widens to hold what it is given, since
 /// SQLite's columns may hold anything.

@@ -80,7 +80,8 @@ void add_tag(Tags& tags, const std::string& name, std::string_view cell) {
   } else if (lower(name) == "tags" && contains(cell, "=")) {
     for (const std::string& pair : split(cell, ',')) tags = merged(tags, parse_tags({std::string{trim(pair)}}, "tags"));
   } else if (!cell.empty()) {
-    tags[name] = cell;
+    const bool renamed = is_one_of(lower(name), {"tag.time", "tag.metric", "tag.value", "tag.tags"});  // By our CSV.
+    tags[renamed ? name.substr(4) : name] = cell;
   }
 }
 

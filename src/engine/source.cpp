@@ -95,8 +95,8 @@ void check_source(const Source& source, const Location& where) {
 }
 
 Source parse_source(const Setting& setting) {
-  Source source{.folder = beside(setting.where().file, ""), .in_suite = true};
-  if (source.folder.size() > 1) source.folder.pop_back();
+  const std::string folder = folder_of(setting.where().file);
+  Source source{.folder = folder, .suite_folder = folder, .in_suite = true};
   if (!setting.node().is_map()) {
     source.path = setting.text();
     return source;

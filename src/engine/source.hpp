@@ -17,8 +17,9 @@ enum class Totals { refuse, keep, drop };
 
 /// Where a dataset is, and what the user has said about reading it. What is not said is worked out from the data.
 struct Source {
-  std::string path{};    ///< A file, a glob, "-" for standard input, or a database's URL.
-  std::string folder{};  ///< What a relative path starts from. It is never read as a glob.
+  std::string path{};          ///< A file, a glob, "-" for standard input, or a database's URL.
+  std::string folder{};        ///< What a relative path starts from. It is never read as a glob.
+  std::string suite_folder{};  ///< Likewise for the files that metrics name, which --source does not move.
   char delimiter = 0;
   char decimal = 0;
   std::string encoding{};

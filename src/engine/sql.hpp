@@ -7,7 +7,8 @@
 
 namespace tidemark {
 
-// Every name and value of the user's reaches SQL through one of these.
+// The user's names and values reach an analyzer's SQL through these. `Database` quotes and binds for its own
+// statements.
 [[nodiscard]] inline std::string sql_name(std::string_view name) { return '"' + replace_all(name, "\"", "\"\"") + '"'; }
 [[nodiscard]] inline std::string sql_text(std::string_view text) { return '\'' + replace_all(text, "'", "''") + '\''; }
 /// Through text, since a bare 0.1 is a DECIMAL.
@@ -17,8 +18,11 @@ namespace tidemark {
 [[nodiscard]] inline std::string sql_double(const std::string& value) {
   return "CAST(" + value + " AS DOUBLE PRECISION)";
 }
+[[nodiscard]] inline std::string without_semicolon(std::string_view sql) {
+  return std::string{sql.substr(0, sql.find_last_not_of("; \t\r\n") + 1)};
+}
 /// SQL that the user wrote. The line break ends a trailing comment.
-[[nodiscard]] inline std::string sql_fragment(std::string_view sql) { return "(" + std::string{sql} + "\n)"; }
+[[nodiscard]] inline std::string sql_fragment(std::string_view sql) { return "(" + without_semicolon(sql) + "\n)"; }
 
 [[nodiscard]] inline std::string sql_texts(const Names& texts) {
   Names literals;

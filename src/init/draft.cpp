@@ -149,21 +149,21 @@ class Drafter {
 std::string source_block(const DraftOptions& options) {
   const std::string path = yaml_text(options.source_path);
   if (options.reading.is_null()) return "source: " + path + "\n";
-  std::string block = fmt::format("source:\n  {}: {}\n", is_url(options.source_path) ? "url" : "path", path);
-  for (const auto& [key, value] : options.reading.map()) {
-    Names items;
-    for (const std::string& item : Setting{value, "", key}.texts()) items.push_back(yaml_text(item));
-    block += fmt::format(fmt::runtime(value.is_list() ? "  {}: [{}]\n" : "  {}: {}\n"), key, join(items, ", "));
-  }
-  return block;
+  const std::string block = fmt::format("source:\n  {}: {}\n", is_url(options.source_path) ? "url" : "path", path);
+  return block + yaml_entries(options.reading);
 }
 
-/// The file's name up to its first digit or wildcard, so that orders-2026-03-09.csv is `orders`.
-std::string dataset_name(const std::string& path) {
-  std::string name = file_stem(path);
-  name = name.substr(0, name.find_first_of("0123456789*?[."));
-  name.erase(name.find_last_not_of("-_ ") + 1);
-  return name.empty() ? "data" : name;
+/// The file's name up to a year or a wildcard, so that orders-2026-03-09.csv is `orders`. Or else the suite's or the
+/// folder's.
+std::string dataset_name(const DraftOptions& options) {
+  for (const std::string& path : {options.source_path, options.suite_path, folder_of(options.source_path)}) {
+    std::string name = file_stem(path);
+    const auto year = std::ranges::search_n(name, 4, true, {}, is_digit).begin();
+    name.resize(std::min(name.find_first_of("*?[{."), static_cast<std::size_t>(year - name.begin())));
+    name.erase(name.find_last_not_of("-_ ") + 1);
+    if (!name.empty()) return name;
+  }
+  return "data";
 }
 
 }  // namespace
@@ -176,8 +176,7 @@ std::string draft_suite(Dataset& data, const DraftOptions& options) {
       "# For a new file each day, put {{date}} in the path.\n{}"
       "repository: tidemark.db\n"
       "every: 1d\n",
-      yaml_text(data.source().table.empty() ? dataset_name(options.source_path) : data.source().table),
-      source_block(options));
+      yaml_text(data.source().table.empty() ? dataset_name(options) : data.source().table), source_block(options));
   if (data.engine().zone().name() != "UTC") text += "timezone: " + data.engine().zone().name() + "\n";
   if (const Column* time = drafter.time_column()) {
     text +=

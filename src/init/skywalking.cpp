@@ -73,14 +73,8 @@ class Converter {
       if (!rule[theirs].node().is_null()) window.entry(ours) = rule[theirs].node();
     }
     (void)WindowRule::parse(rule.with(window), {});
-    std::string text = "metric: " + yaml_text(metric) + "\nwindow:\n";
-    for (const auto& [key, value] : window.map()) {
-      Names items;
-      for (const std::string& item : rule.with(value).texts())
-        items.push_back(yaml_text(replace_all(item, "{id}", "{name}")));
-      text += fmt::format(fmt::runtime(value.is_list() ? "  {}: [{}]\n" : "  {}: {}\n"), key, join(items, ", "));
-    }
-    return text;
+    if (window["message"].is_text()) window.entry("message") = replace_all(window["message"].text(), "{id}", "{name}");
+    return "metric: " + yaml_text(metric) + "\nwindow:\n" + yaml_entries(window);
   }
 
   void add_rule(const std::string& name, const Setting& rule) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/json.hpp"
 #include "notify/payload.hpp"
@@ -44,8 +45,9 @@ std::optional<Record> claim(Store& store, const Tags& tags, const std::string& n
 }
 
 /// Returns why it stopped, if a letter could not be delivered.
-std::string deliver_to(Store& store, const Tags& tags, const std::string& name, const Target& target) {
+std::string deliver_to(Store& store, const Tags& tags, const std::string& name, const Target& target, Names& notices) {
   std::string failure;
+  std::vector<Record> refused;
   Timestamp after = Timestamp::min();
   while (auto letter = claim(store, tags, name, after)) {
     after = letter->time;
@@ -58,9 +60,17 @@ std::string deliver_to(Store& store, const Tags& tags, const std::string& name, 
     Transaction transaction{store, Access::write};
     if (delivery.failure.empty()) {
       store.erase_record(store.add_series({}, tags), *letter);
+      // Sent after this one, a problem would seem to be back.
+      for (const Record& overtaken : std::exchange(refused, {})) {
+        store.erase_record(store.add_series({}, tags), overtaken);
+        notices.push_back(fmt::format(
+            "{} refused {} ({}) and took later ones, so only tidemark history --events has them", excerpt(target.name),
+            counted(parse_json(overtaken.body)["events"].list().size(), "event"), failure));
+      }
     } else {
       hold_until(store, tags, *letter, clock_now() + delivery.retry_after);
       failure = delivery.failure;
+      refused.push_back(*letter);
     }
     transaction.commit();
     // Later letters wait, so that no recovery overtakes its problem; but one bad letter must not block them for ever.
@@ -88,9 +98,10 @@ void enqueue(Store& store, const Sender& sender, std::span<const Target> targets
 }
 
 Names deliver(Store& store, const Sender& sender, std::span<const Target> targets) {
+  Names notices;
   std::map<std::string, std::string> failures;
   for (const Target& target : targets)
-    failures[target.name] = deliver_to(store, sender.tags, check_key(sender.suite, target.name), target);
+    failures[target.name] = deliver_to(store, sender.tags, check_key(sender.suite, target.name), target, notices);
   const Transaction reading{store, Access::read};
   std::map<std::string, std::size_t> waiting;
   for (const Record& letter : letters(store, sender.tags, {})) {
@@ -98,7 +109,6 @@ Names deliver(Store& store, const Sender& sender, std::span<const Target> target
     if (key.list().at(0) == sender.suite)
       waiting[key.list().at(1).text()] += parse_json(letter.body)["events"].list().size();
   }
-  Names notices;
   for (const auto& [name, count] : waiting) {
     const auto failure = failures.find(name);
     const std::string cause = failure == failures.end() ? "the suite has no webhook of that name"

@@ -24,6 +24,15 @@ std::string cell(const Node& value) {
   return text_cell(value.is_text() ? value.text() : strict_json(value));
 }
 
+/// An empty cell means that a row lacks the tag, so a null segment would read back as the total.
+Node empty_tags(const Node& row) {
+  Node tags;
+  for (const auto& [name, value] : row["tags"].map()) {
+    if (value.text().empty()) tags.entry(name) = value;
+  }
+  return tags;
+}
+
 }  // namespace
 
 std::string render_csv(const Output& output) {
@@ -35,16 +44,21 @@ std::string render_csv(const Output& output) {
     for (const auto& [key, value] : output.document.map()) columns.push_back(key);
   }
   std::set<std::string> tags;
+  bool any_empty = false;
   for (const Node& row : rows) {
     for (const auto& [name, value] : row["tags"].map()) tags.insert(name);
+    any_empty = any_empty || (output.is_series_file && !empty_tags(row).is_null());
   }
   Names header = columns;
-  for (const std::string& tag : tags) header.push_back(text_cell(is_one_of(lower(tag), columns) ? "tag." + tag : tag));
+  for (const std::string& tag : tags)
+    header.push_back(text_cell(is_one_of(lower(tag), columns) || lower(tag) == "tags" ? "tag." + tag : tag));
+  if (any_empty) header.emplace_back("tags");
   std::string text = join(header, ",") + "\n";
   for (const Node& row : rows) {
     Names cells;
     for (const std::string& column : columns) cells.push_back(cell(row[column]));
     for (const std::string& tag : tags) cells.push_back(cell(row["tags"][tag]));
+    if (any_empty) cells.push_back(cell(empty_tags(row)));
     text += join(cells, ",") + "\n";
   }
   return text;

@@ -124,8 +124,7 @@ Output history_output(History history, const Zone& zone) {
   Node::List points;
   points.reserve(history.entries.size());
   for (const HistoryEntry& entry : history.entries) points.push_back(entry_node(history.series[entry.series], entry));
-  // The CSV has just what `record` reads back as the same points.
-  Output output{.rows = "points", .columns = {"time", "metric", "value"}};
+  Output output{.rows = "points", .columns = {"time", "metric", "value"}, .is_series_file = true};
   output.document.entry("points") = std::move(points);
   output.text = [kept = std::move(history), zone](bool /*colour*/) { return history_text(kept, zone); };
   return output;

@@ -26,6 +26,7 @@ struct Output {
   /// For a document that is no table: makes the one that the CSV shows.
   Output (*flatten)(const Node& document) = nullptr;
   std::shared_ptr<const Page> page{};  ///< For HTML.
+  bool is_series_file = false;         ///< Whether `record` is to read the CSV back.
 };
 
 /// `format` is text, json, csv or, where the output has what they need, html, junit, markdown, github or prometheus.

@@ -99,8 +99,7 @@ class TagFilters {
  public:
   explicit TagFilters(std::span<const Track* const> tracks)
       : shared_{tracks.empty() ? Tags{} : tracks[0]->series.tags} {
-    for (const Track* track : tracks)
-      std::erase_if(shared_, [&](const auto& tag) { return !has_tags(track->series.tags, {tag}); });
+    for (const Track* track : tracks) shared_ = common_tags(std::move(shared_), track->series.tags);
     std::size_t count = 0;
     for (const Track* track : tracks) {
       for (const auto& [name, value] : own(*track)) ids_[name].try_emplace(value, "t" + std::to_string(++count));

@@ -43,7 +43,7 @@ class VerifyText {
   VerifyText(const VerifyResult& result, bool colour)
       : result_{result}, colour_{colour}, shared_tags_{result.checks.at(0).series.tags} {
     for (const CheckResult& check : result.checks) {
-      std::erase_if(shared_tags_, [&](const auto& tag) { return !has_tags(check.series.tags, {tag}); });
+      shared_tags_ = common_tags(std::move(shared_tags_), check.series.tags);
       one_suite_ = one_suite_ && check.suite == result.checks[0].suite;
       one_time_ = one_time_ && check.time == result.checks[0].time;
     }

@@ -161,6 +161,7 @@ std::optional<DeequEntry> decode_deequ(const Node& entry, Timestamp time) {
 }
 
 std::optional<Node> encode_deequ(const Metric& metric, const StoredPoint& point) {
+  if (contains(join(metric.columns(), ""), "`")) return std::nullopt;  // It would read back as Spark's quoting.
   const AnalyzerInfo* info = metric.analyzer();
   if (info == nullptr || info->in_deequ == InDeequ::no) return std::nullopt;
   // Deequ would drop the filter, and take the value for the unfiltered metric's.

@@ -32,7 +32,8 @@ std::vector<Series> matching_series(Store& store, const HistoryQuery& query) {
     if (!seen.insert(metric.key()).second) continue;
     for (Series& series : store.find_series(&metric, query.tags)) found.push_back(std::move(series));
   }
-  std::erase_if(found, [](const Series& series) { return series.metric.empty(); });
+  std::erase_if(
+      found, [&](const Series& series) { return series.metric.empty() || (query.exact && series.tags != query.tags); });
   return found;
 }
 

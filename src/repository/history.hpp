@@ -14,6 +14,7 @@ struct HistoryQuery {
   Tags tags{};
   TimeRange range{};
   std::size_t last = k_all;  ///< Of each series.
+  bool exact = false;        ///< Leaves out series that have further tags.
 };
 
 /// The series of metrics that the query matches, whether or not they have points in its range.

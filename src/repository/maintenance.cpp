@@ -6,6 +6,7 @@
 
 #include "core/json.hpp"
 #include "core/tags.hpp"
+#include "repository/history.hpp"
 #include "repository/records.hpp"
 
 namespace tidemark {
@@ -78,13 +79,8 @@ Counts prune_store(Store& store, const PruneRule& rule) {
     for (const Record& record : records) store.erase_record(series.id, record);
   };
   const Timestamp by_age = rule.older_than.value_or(Timestamp::max());
-  std::vector<Series> runs;
   std::vector<std::pair<Tags, Timestamp>> kept;
-  for (const Series& series : store.find_series(rule.metric ? &*rule.metric : nullptr, rule.tags)) {
-    if (series.metric.empty()) {
-      runs.push_back(series);
-      continue;
-    }
+  for (const Series& series : matching_series(store, {rule.metrics, rule.tags})) {
     Timestamp keep_from = by_age;
     if (rule.keep_last) {
       const auto newest = store.points(series.id, {}, *rule.keep_last);
@@ -94,16 +90,20 @@ Counts prune_store(Store& store, const PruneRule& rule) {
     for (const StoredPoint& newest : store.points(series.id, {}, 1)) {
       if (newest.time < keep_from && has_open_alarm(store, series.id)) keep_from = newest.time;
     }
-    prune(series, keep_from);
+    for (const Record& owner : store.records(series.id, kind::k_owner, {}, {}, k_all)) {
+      if (!rule.suite.empty() && owner.name != rule.suite) keep_from = Timestamp::min();
+    }
+    if (keep_from != Timestamp::min()) prune(series, keep_from);
     kept.emplace_back(series.tags, keep_from);
   }
   // What is known of a run stays for as long as any of its points might.
-  for (const Series& run : runs) {
+  const Metric no_metric;
+  for (const Series& run : rule.metrics.empty() ? store.find_series(&no_metric, rule.tags) : std::vector<Series>{}) {
     Timestamp keep_from = by_age;
     for (const auto& [tags, from] : kept) {
       if (has_tags(tags, run.tags)) keep_from = std::min(keep_from, from);
     }
-    if (keep_from != Timestamp::max()) prune(run, keep_from);
+    if (keep_from != Timestamp::max() && keep_from != Timestamp::min()) prune(run, keep_from);
   }
   transaction.commit();
   return counts;

@@ -20,8 +20,9 @@ Counts copy_store(Store& from, Store& to);
 struct PruneRule {
   std::optional<Timestamp> older_than{};
   std::optional<std::size_t> keep_last{};
-  std::optional<Metric> metric{};
+  std::vector<Metric> metrics{};  ///< Empty for all.
   Tags tags{};
+  std::string suite{};  ///< If not empty, the series that other suites measure are spared.
   bool dry_run = false;
 };
 

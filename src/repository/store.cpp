@@ -1,9 +1,7 @@
 #include "repository/store.hpp"
 
-#include <filesystem>
-#include <fstream>
-
 #include "core/files.hpp"
+#include "database/database.hpp"
 #include "database/url.hpp"
 #include "repository/json_store.hpp"
 #include "repository/memory_store.hpp"
@@ -21,6 +19,18 @@ const std::string& postgres_url(const std::string& location) {
   return location;
 }
 
+/// A file whose first writer has yet to commit. It reads as empty, and must not take writes that would go nowhere.
+class EmptyStore final : public MemoryStore {
+ public:
+  explicit EmptyStore(Error missing) : missing_{std::move(missing)} {}
+  void begin(Access access) override {
+    if (access == Access::write) throw Error{missing_};
+  }
+
+ private:
+  Error missing_;
+};
+
 }  // namespace
 
 bool is_file_store(const std::string& location) { return location != "memory:" && !is_url(location); }
@@ -31,11 +41,8 @@ bool store_exists(const std::string& location) {
 }
 
 bool looks_like_store(const std::string& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  std::string head(256, '\0');
-  std::ifstream{path, std::ios::binary}.read(head.data(), static_cast<std::streamsize>(head.size()));
-  return head.starts_with("SQLite format 3") || (trim(head).starts_with('[') && contains(head, "\"resultKey\""));
+  const std::string head = file_head(path, 256);
+  return is_sqlite_file(path) || (trim(head).starts_with('[') && contains(head, "\"resultKey\""));
 }
 
 std::unique_ptr<Store> open_store(const std::string& location, Access access) {
@@ -50,7 +57,7 @@ std::unique_ptr<Store> open_store(const std::string& location, Access access) {
   if (access == Access::read && !file_exists(location)) throw Error{missing};
   if (lower(location).ends_with(".json")) return open_json_store(location);
   auto store = open_sql_store(location, access);
-  return store ? std::move(store) : std::make_unique<MemoryStore>();  // Its first writer has yet to commit.
+  return store ? std::move(store) : std::make_unique<EmptyStore>(missing);
 }
 
 }  // namespace tidemark

@@ -12,6 +12,7 @@
 #include "core/location.hpp"
 #include "core/setting.hpp"
 #include "engine/plain_file.hpp"
+#include "engine/sql.hpp"
 
 namespace tidemark {
 namespace {
@@ -182,7 +183,7 @@ class TemplateReader {
       if (!spec.sql.empty()) fail(sql, "a dataset has one <sql>");
       const auto [text, where] = own_text(sql);
       spec.sql_where = where;
-      cut_at_parameters(std::string_view{text}.substr(0, text.find_last_not_of("; \t\r\n") + 1), spec);
+      cut_at_parameters(without_semicolon(text), spec);
     });
   }
 

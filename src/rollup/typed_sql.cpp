@@ -10,10 +10,6 @@
 namespace tidemark {
 namespace {
 
-std::optional<double> millis_of(std::optional<Timestamp> time) {
-  return time ? std::optional{static_cast<double>(to_millis(*time))} : std::nullopt;
-}
-
 std::optional<double> read_as_number(std::string_view text) {
   const std::optional<double> number = parse_number(trim(text));
   return number && !std::isfinite(*number) ? k_no_value : number;
@@ -21,7 +17,7 @@ std::optional<double> read_as_number(std::string_view text) {
 
 std::optional<double> read_as_time(std::string_view text) {
   const std::optional<double> number = parse_number(trim(text));
-  return millis_of(number ? time_from_number(*number, {}) : parse_written_time(text, {}));
+  return as_millis(number ? time_from_number(*number, {}) : parse_written_time(text, {}));
 }
 
 std::string reading(const Converter& with, const char* wanted, std::optional<double> (*read)(std::string_view),

@@ -151,7 +151,8 @@ DriftRule::Drift DriftRule::compare(std::span<const Node> earlier, const Node& c
                                   100 * std::abs(move.after)));
   }
   // However few the rows, a column that has nothing in common with its past has drifted.
-  return {std::min(distance.value, 1.0), std::min(limit, std::max(0.95, threshold.value_or(0))), join(moved, ", ")};
+  return {std::min(distance.value, 1.0), std::min(limit, std::max(0.95, threshold.value_or(0))), join(moved, ", "),
+          true};
 }
 
 }  // namespace tidemark

@@ -19,6 +19,7 @@ struct DriftRule {
     double distance = 0;
     double limit = 0;  ///< Never less than chance explains at these numbers of rows.
     std::string moved{};
+    bool quotes = false;  ///< Whether `moved` has values of cells in it.
   };
   /// Takes values of the metric `distribution`. `earlier` is not empty.
   [[nodiscard]] Drift compare(std::span<const Node> earlier, const Node& current) const;

@@ -11,7 +11,6 @@
 namespace tidemark {
 namespace {
 
-constexpr std::size_t k_default_examples = 3;
 constexpr std::size_t k_structures_compared = 28;
 
 Names test_keys() {

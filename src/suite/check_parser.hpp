@@ -4,6 +4,8 @@
 
 namespace tidemark {
 
+constexpr std::size_t k_default_examples = 3;
+
 /// Reads one item of `checks`. `suite` has its other keys by now, and takes any warnings. Throws UsageError.
 [[nodiscard]] Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size_t default_examples);
 

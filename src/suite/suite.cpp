@@ -30,8 +30,14 @@ void read_schedule(const Setting& root, Suite& suite, Mistakes& mistakes) {
     if (!root["since"].given())
       value.fail("'max_learning' needs 'since', the date on which the suite began",
                  "it must be in the suite, since the repository is what might get lost");
-    const Timestamp since = parse_given_time(root["since"].text(), suite.zone, clock_now(), root["since"].where()).from;
-    suite.learning_ends = suite.zone.add(since, value.duration());
+    const auto since = [&](Timestamp clock) {
+      return parse_given_time(root["since"].text(), suite.zone, clock, root["since"].where()).from;
+    };
+    if (since(clock_now()) != since(Timestamp{}))
+      root["since"].fail(
+          "'since' moves with the clock, so learning would never end",
+          "write a date, such as " + suite.zone.brief(suite.zone.period_start(clock_now(), {.days = 1})));
+    suite.learning_ends = suite.zone.add(since(Timestamp{}), value.duration());
   });
   read("since", [&](const Setting& value) {
     if (!root["max_learning"].given()) value.fail("'since' needs 'max_learning'", "add max_learning: 14d, for example");
@@ -72,7 +78,7 @@ void complete_patterns(Suite& suite, Mistakes& mistakes) {
 void read_checks(const Setting& root, const SuiteOverrides& overrides, Suite& suite, bool measures,
                  Mistakes& mistakes) {
   std::size_t examples = 0;
-  mistakes.attempt([&] { examples = parse_examples(root["examples"], 3); });
+  mistakes.attempt([&] { examples = parse_examples(root["examples"], k_default_examples); });
   if (suite.source) suite.source->show_values = examples > 0;
   if (!root["checks"].node().is_list() || root["checks"].node().list().empty()) {
     return mistakes.add(
@@ -91,6 +97,12 @@ void read_checks(const Setting& root, const SuiteOverrides& overrides, Suite& su
   }
 }
 
+std::vector<Error> unset_variables(const Node& node, const std::string& path) {
+  Mistakes mistakes;
+  (void)expand_variables(node, path, mistakes);
+  return {mistakes.found().begin(), mistakes.found().end()};
+}
+
 }  // namespace
 
 Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
@@ -98,7 +110,9 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   if (!written.is_map())
     throw UsageError{
         {path}, "this is not a suite", "a suite is a YAML mapping with a list of checks; tidemark init writes one"};
-  if (!overrides.needs_notify) written.erase("notify");
+  Suite suite{path};
+  if (overrides.notify == Notify::checked) suite.warnings = unset_variables(written["notify"], path);
+  if (overrides.notify == Notify::ignored || !suite.warnings.empty()) written.erase("notify");
   Mistakes mistakes;
   const Node document = expand_variables(written, path, mistakes);
   const Setting root{document, path, "the suite"};
@@ -106,7 +120,6 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
     root.allow_only({"name", "dataset", "source", "repository", "every", "lag", "timezone", "tags", "time_column",
                      "span", "max_age", "max_learning", "since", "examples", "incremental", "notify", "checks"});
   });
-  Suite suite{path};
   mistakes.attempt([&] { read_identity(root, overrides, suite); });
   mistakes.attempt([&] {
     if (root["timezone"].given()) suite.zone = Zone{root["timezone"].text(), root["timezone"].where()};
@@ -115,7 +128,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   mistakes.attempt([&] {
     if (root["source"].given()) suite.source = parse_source(root["source"]);
     if (!overrides.source.empty()) {
-      suite.source = suite.source.value_or(Source{});
+      suite.source = suite.source.value_or(Source{.suite_folder = folder_of(path)});
       suite.source->path = overrides.source;
       suite.source->folder.clear();
     }
@@ -127,6 +140,8 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   mistakes.attempt([&] {
     if (!root["repository"].given()) return;
     const std::string location = root["repository"].text();
+    if (location.empty())
+      root["repository"].fail("'repository' is empty", "set the variable that it reads, or leave the key out");
     suite.repository = location == "memory:" || is_url(location) ? location : beside(path, location);
   });
   mistakes.attempt([&] { suite.notify = parse_targets(root["notify"]); });
@@ -153,7 +168,10 @@ std::string choose_repository(const std::string& flag, const Suite* suite) {
   if (!flag.empty()) return flag;
   if (suite != nullptr && !suite->repository.empty()) return suite->repository;
   const char* variable = std::getenv("TIDEMARK_REPO");
-  return variable != nullptr && *variable != 0 ? variable : "tidemark.db";
+  // CI gives an empty text for a secret that is missing, and a throwaway file in its place would learn for ever.
+  if (variable != nullptr && *variable == 0)
+    throw UsageError{{"TIDEMARK_REPO"}, "it is empty", "give it a repository, or unset it"};
+  return variable != nullptr ? variable : "tidemark.db";
 }
 
 }  // namespace tidemark

@@ -97,6 +97,9 @@ struct Suite {
   [[nodiscard]] bool measures(const Test& test) const { return source || test.pattern; }
 };
 
+/// Commands that send nothing must work without the webhooks' secrets. With `checked`, an unset one is a warning.
+enum class Notify { needed, checked, ignored };
+
 /// What the command line puts in place of a suite's own keys.
 struct SuiteOverrides {
   std::string source{};
@@ -104,7 +107,7 @@ struct SuiteOverrides {
   std::string timezone{};
   Tags tags{};
   std::string time_column{};
-  bool needs_notify = true;  ///< Commands that send nothing must work without the webhooks' secrets.
+  Notify notify = Notify::needed;
   /// Called for each test that is to be measured, to throw UsageError if an engine would reject its SQL.
   std::function<void(const Test&, const Suite&)> check_sql{};
 };

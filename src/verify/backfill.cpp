@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/mistakes.hpp"
+#include "verify/marks.hpp"
 #include "verify/subjects.hpp"
 
 namespace tidemark {
@@ -42,9 +43,15 @@ bool is_unknowable(const Metric& metric, const Suite& suite) {
   return metric.is("freshness") || (of_columns && suite.source.value().path.find_first_of("{*?") != std::string::npos);
 }
 
+/// One series' periods, by whether they have rows.
+struct Nights {
+  Subject with_rows;
+  Subject without_rows;
+};
+
 /// Each segment from its first period on, as the nights themselves would have measured it.
-std::vector<Subject> subjects_of(const Suite& suite, const Check& check, const Measured& measured,
-                                 const std::vector<Timestamp>& periods) {
+std::vector<Nights> nights_of(const Suite& suite, const Check& check, const Measured& measured,
+                              const std::vector<Timestamp>& periods) {
   std::map<Names, Timestamp> first_seen;
   if (check.by.empty()) first_seen.emplace(Names{}, periods[0]);
   for (const auto& [group, measurement] : measured.groups) first_seen.try_emplace(group.segment, group.period);
@@ -53,13 +60,33 @@ std::vector<Subject> subjects_of(const Suite& suite, const Check& check, const M
                 "periods times segments come to more than the limit of 2,000,000",
                 "take a shorter range with --from and --to"};
   }
-  std::vector<Subject> subjects;
+  std::vector<Nights> all;
   for (const auto& [segment, first] : first_seen) {
-    Subject& subject = subjects.emplace_back(Subject{segment_tags(suite, check.by, segment)});
-    for (auto period = std::ranges::lower_bound(periods, first); period != periods.end(); ++period)
-      subject.candidates.push_back({*period, measured.at({*period, segment})});
+    const Subject series{segment_tags(suite, check.by, segment)};
+    Nights& nights = all.emplace_back(Nights{series, series});
+    for (auto period = std::ranges::lower_bound(periods, first); period != periods.end(); ++period) {
+      const Group group{*period, segment};
+      (measured.groups.contains(group) ? nights.with_rows : nights.without_rows)
+          .candidates.push_back({*period, measured.at(group)});
+    }
   }
-  return subjects;
+  return all;
+}
+
+/// A table may have shed old rows since the night that measured them, and that value must not be lost to "no rows".
+/// Nor may "no rows" bring a retired segment back. Returns how many values it left out for these reasons.
+std::size_t save_nights(Store& store, const Suite& suite, const Metric& metric, Nights nights) {
+  const std::optional<SeriesId> known = store.series_id(metric, nights.with_rows.tags);
+  for (Subject* subject : {&nights.with_rows, &nights.without_rows})
+    std::erase_if(subject->candidates, [](const Candidate& night) { return !night.measurement.defined(); });
+  if (!nights.with_rows.candidates.empty()) save_measurements(store, suite, metric, nights.with_rows);
+  const std::size_t spared = std::erase_if(nights.without_rows.candidates, [&](const Candidate& night) {
+    if (!known) return false;
+    const std::vector<StoredPoint> stored = store.points(*known, {night.time, night.time}, 1);
+    return stored.empty() ? is_retired(store, *known, night.time) : stored[0].value != night.measurement.value;
+  });
+  if (!nights.without_rows.candidates.empty()) save_measurements(store, suite, metric, nights.without_rows);
+  return spared;
 }
 
 }  // namespace
@@ -74,7 +101,7 @@ BackfillResult backfill(LoadedSuite& loaded, TimeRange range, const VerifyOption
   loaded.measure({.now = now, .slicing = Slicing{suite.time_column, period, range}});
 
   BackfillResult result{.periods = periods_of(loaded), .notices = loaded.notices()};
-  std::vector<std::pair<const Metric*, Subject>> found;
+  std::vector<std::pair<const Metric*, Nights>> found;
   std::set<std::pair<std::string, Names>> done;
   for (const Check* check : loaded.checks()) {
     for (const Test* test : check->test.leaves()) {
@@ -89,28 +116,31 @@ BackfillResult backfill(LoadedSuite& loaded, TimeRange range, const VerifyOption
       } else if (is_unknowable(test->metric, suite)) {
         result.notices.push_back(test->metric.text() + " is left out: the rows do not tell what it was on past nights");
       } else if (!result.periods.empty()) {
-        for (Subject& subject : subjects_of(suite, *check, measured, result.periods))
-          found.emplace_back(&test->metric, std::move(subject));
+        for (Nights& nights : nights_of(suite, *check, measured, result.periods))
+          found.emplace_back(&test->metric, std::move(nights));
       }
     }
   }
   if (found.empty() && result.errors.empty())
     throw Error{
         {suite.file}, "no row lies in a complete period of that range", "check the time column, --from and --to"};
-  for (const auto& [metric, subject] : found) {
+  for (const auto& [metric, nights] : found) {
     ++result.series;
-    for (const Candidate& candidate : subject.candidates)
-      ++(candidate.measurement.defined() ? result.points : result.undefined);
+    for (const Subject* subject : {&nights.with_rows, &nights.without_rows}) {
+      for (const Candidate& candidate : subject->candidates)
+        ++(candidate.measurement.defined() ? result.points : result.undefined);
+    }
   }
   if (options.dry_run || found.empty()) return result;
   const auto store = open_store(choose_repository(options.repository, &suite), Access::write);
   Transaction transaction{*store, Access::write};
-  for (auto& [metric, subject] : found) {
-    // A table may have shed old rows since the night that measured them, and that value must not be lost to "no rows".
-    std::erase_if(subject.candidates, [](const Candidate& candidate) { return !candidate.measurement.defined(); });
-    if (!subject.candidates.empty()) save_measurements(*store, suite, *metric, subject);
-  }
+  std::size_t spared = 0;
+  for (auto& [metric, nights] : found) spared += save_nights(*store, suite, *metric, std::move(nights));
   transaction.commit();
+  result.points -= spared;
+  if (spared > 0)
+    result.notices.push_back("left out " + counted(spared, "point") +
+                             " of periods that have no rows now, but were measured or retired before");
   return result;
 }
 

@@ -26,7 +26,7 @@ Node store_event(Store& store, const Series& series, const std::string& name, co
                  const Finding& finding) {
   Node body = Node::Map{{"status", event.problem ? "problem" : "ok"},
                         {"step", event.step},
-                        {"level", status_name(finding.status)},
+                        {"check_status", status_name(finding.status)},
                         {"value", finding.value},
                         {"message", finding.message}};
   // A re-run after a repair ends an alarm at the very time at which it began. Both events happened, so both are kept.

@@ -21,7 +21,7 @@ struct AlarmKey {
 [[nodiscard]] Node::List raise_events(Store& store, const AlarmKey& key, std::span<const Finding> findings,
                                       Timestamp until);
 
-/// The stored events, oldest first: {time, suite, check, metric, tags, status, step, level, value, message}.
+/// The stored events, oldest first: {time, suite, check, metric, tags, status, step, check_status, value, message}.
 [[nodiscard]] Node::List list_events(Store& store, const HistoryQuery& query);
 
 }  // namespace tidemark

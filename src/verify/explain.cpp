@@ -20,12 +20,7 @@ std::string shell_word(const std::string& text) {
   return plain ? text : "'" + replace_all(text, "'", "'\\''") + "'";
 }
 
-std::size_t differing_tags(const Tags& a, const Tags& b) {
-  const Tags both = merged(a, b);
-  return static_cast<std::size_t>(std::ranges::count_if(both, [&](const auto& tag) {
-    return !a.contains(tag.first) || !b.contains(tag.first) || a.at(tag.first) != b.at(tag.first);
-  }));
-}
+std::size_t differing_tags(const Tags& a, const Tags& b) { return merged(a, b).size() - common_tags(a, b).size(); }
 
 bool is_variant(const Metric& ours, const std::string& text, const Suite& suite) {
   if (ours.analyzer() == nullptr || !text.starts_with(ours.analyzer()->type)) return false;
@@ -34,6 +29,13 @@ bool is_variant(const Metric& ours, const std::string& text, const Suite& suite)
       std::ranges::any_of(suite.checks, [&](const Check& check) { return check.test.metric.key() == theirs.key(); });
   return !in_suite && theirs.analyzer() == ours.analyzer() &&
          lower(join(theirs.columns(), ",")) == lower(join(ours.columns(), ","));
+}
+
+/// Whether the metric may have series with more tags than those that the check judges.
+bool may_have_segments(const Scene& scene) {
+  return !scene.suite.source || std::ranges::any_of(scene.suite.checks, [&](const Check& other) {
+    return other.by.size() > scene.check.by.size() && other.test.metric.key() == scene.check.test.metric.key();
+  });
 }
 
 }  // namespace
@@ -77,6 +79,7 @@ std::string accepting_command(const Scene& scene, const Tags& tags, const Findin
       command += " --tag " + shell_word(fmt::format("{}={}", key, value));
   }
   if (gone) return "if it is gone for good: " + command;
+  if (may_have_segments(scene)) command += " --exact";
   const std::string day = suite.zone.brief(finding.time);
   return fmt::format("if this is the new normal: {} --at {}", command,
                      contains(day, ":") || !suite.every ? iso_time(finding.time) : day);

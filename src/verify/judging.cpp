@@ -51,8 +51,8 @@ Finding hold_expectation(const Test& test, const Expectation& expect, double val
     finding.upper = expect.upper;
     // Beside a strategy, the tolerance is the strategy's, and the expectation stays a hard limit.
     const double nearest = std::clamp(value, expect.lower, expect.upper);
-    if (!test.anomaly && value != nearest && std::abs(value - nearest) <= slack(test.tolerance, nearest))
-      finding.status = Status::pass;
+    const double forgiven = test.anomaly ? 0 : slack(test.tolerance, nearest);
+    if (forgiven > 0 && std::abs(value - nearest) <= forgiven) finding.status = Status::pass;
   }
   std::string shown = test.metric.is("freshness") ? format_duration(Millis{std::llround(value * 1000)})
                                                   : compare_in_words(value, expect.lower, expect.upper).value;
@@ -100,7 +100,7 @@ Finding hold_age(const Duration& limit, double seconds) {
                                  format_duration(std::max(age, Millis{0})), format_duration(limit.nominal()))};
 }
 
-Finding hold_structure(const Test& test, std::span<const Node> earlier, const Node& structure) {
+Finding hold_structure(const Test& test, std::span<const Node> earlier, const Node& structure, bool quotes) {
   const std::size_t needed = std::max<std::size_t>(1, test.history.min_points.value_or(test.drift ? 3 : 1));
   if (earlier.size() < needed) return learning(earlier.size(), needed);
   if (test.schema) {
@@ -116,7 +116,7 @@ Finding hold_structure(const Test& test, std::span<const Node> earlier, const No
           .upper = drift.limit,
           .history_points = earlier.size(),
           .message = fmt::format("{:.1f}% of the rows moved, expected at most {:.1f}%{}", 100 * drift.distance,
-                                 100 * drift.limit, failed ? ": " + drift.moved : ""),
+                                 100 * drift.limit, failed && (quotes || !drift.quotes) ? ": " + drift.moved : ""),
           .anomalous = failed};
 }
 
@@ -134,7 +134,8 @@ std::vector<Point> with_lead(const Scene& scene, const Subject& subject, Timesta
 /// The tests that look at one candidate at a time.
 class PointJudge {
  public:
-  PointJudge(const Scene& scene, const Test& test, const Subject& subject) : test_{test} {
+  PointJudge(const Scene& scene, const Test& test, const Subject& subject)
+      : test_{test}, quotes_{scene.check.examples > 0} {
     if (test.anomaly || test.schema || test.drift) past_.emplace(scene, test, subject);
     if (!test.judge) return;
     const bool marked = subject.id && !scene.store.records(*subject.id, kind::k_mark, {}, {}, 1).empty();
@@ -158,7 +159,8 @@ class PointJudge {
     if (test_.anomaly)
       combine(finding,
               hold_strategy(test_, *test_.anomaly->detector, past_->points(), {candidate.time, measured.value}));
-    if (test_.schema || test_.drift) combine(finding, hold_structure(test_, past_->structures(), measured.structure));
+    if (test_.schema || test_.drift)
+      combine(finding, hold_structure(test_, past_->structures(), measured.structure, quotes_));
     if (test_.max_age && test_.metric.is("freshness")) combine(finding, hold_age(*test_.max_age, measured.value));
     if (test_.judge) combine(finding, hold_rule(*test_.judge, {candidate.time, measured.value}));
     if (finding.message.empty() && !test_.window)
@@ -191,6 +193,7 @@ class PointJudge {
   }
 
   const Test& test_;
+  bool quotes_;  // Whether a message may quote cells.
   std::optional<Past> past_;
   std::vector<Point> rule_points_;
   std::vector<RuleCheck> rule_checks_;

@@ -2,10 +2,23 @@
 
 #include <algorithm>
 
+#include "analyzer/measurable.hpp"
 #include "core/mistakes.hpp"
 #include "pattern/search.hpp"
 
 namespace tidemark {
+namespace {
+
+/// A pattern over history would not see tonight's points and verdicts without the checks that make them.
+bool feeds(const Check& check, const Check& fed) {
+  const std::optional<PatternCheck>& pattern = fed.test.pattern;
+  if (!pattern || !pattern->reads_history || check.test.pattern) return false;
+  return !pattern->over || std::ranges::any_of(check.test.leaves(), [&](const Test* test) {
+    return test->metric.key() == pattern->over->key() && check.by == fed.by;
+  });
+}
+
+}  // namespace
 
 EngineOptions engine_options(const VerifyOptions& options) {
   return {options.memory_limit, options.threads, options.progress, options.timeout};
@@ -20,11 +33,11 @@ Node reading_options_node(const VerifyOptions& options) {
   return mapping;
 }
 
-LoadedSuite::LoadedSuite(const std::string& path, const VerifyOptions& options, bool needs_notify,
+LoadedSuite::LoadedSuite(const std::string& path, const VerifyOptions& options, Notify notify,
                          const std::string& time_column)
     : engine_options_{engine_options(options)} {
   SuiteOverrides overrides{options.source, reading_options_node(options), options.timezone, options.tags, time_column,
-                           needs_notify};
+                           notify};
   overrides.check_sql = [this](const Test& test, const Suite& suite) {
     suite_.zone = suite.zone;
     if (test.pattern) check_conditions(test.pattern->pattern, engine());
@@ -34,8 +47,12 @@ LoadedSuite::LoadedSuite(const std::string& path, const VerifyOptions& options, 
   };
   suite_ = load_suite(path, overrides);
   if (suite_.source && !options.examples) suite_.source->show_values = false;
-  for (const Check& check : suite_.checks) {
-    if (options.only.empty() || is_one_of(check.name, options.only)) checks_.push_back(&check);
+  for (Check& check : suite_.checks) {
+    if (!options.examples) check.examples = 0;
+    const auto wants_it = [&](const Check& picked) {
+      return is_one_of(picked.name, options.only) && (&picked == &check || feeds(check, picked));
+    };
+    if (options.only.empty() || std::ranges::any_of(suite_.checks, wants_it)) checks_.push_back(&check);
   }
 }
 
@@ -107,8 +124,11 @@ void LoadedSuite::count_rows(const Check& check) {
   if (wanted.reads_history) return;
   try {
     std::optional<Dataset> own;
-    if (wanted.events || suite_.source.value().is_remote())
-      own.emplace(engine(), pulled(dated(wanted.events ? *wanted.events : *suite_.source, suite_.zone, options_.date)));
+    if (wanted.events || suite_.source.value().is_remote()) {
+      Source events = wanted.events ? *wanted.events : *suite_.source;
+      events.show_values = check.examples > 0;
+      own.emplace(engine(), pulled(dated(events, suite_.zone, options_.date)));
+    }
     count = count_in_rows(own ? *own : data(), check, options_);
     if (count.measured.groups.empty()) notices_.push_back(check.name + ": there are no events to match");
     if (own) notices_.insert(notices_.end(), own->notices().begin(), own->notices().end());
@@ -142,13 +162,12 @@ Names LoadedSuite::notices() const {
   return notices;
 }
 
-std::vector<std::unique_ptr<LoadedSuite>> load_suites(const Names& paths, const VerifyOptions& options,
-                                                      bool needs_notify, const std::string& time_column) {
+std::vector<std::unique_ptr<LoadedSuite>> load_suites(const Names& paths, const VerifyOptions& options, Notify notify,
+                                                      const std::string& time_column) {
   std::vector<std::unique_ptr<LoadedSuite>> suites;
   Mistakes mistakes;
   for (const std::string& path : paths)
-    mistakes.attempt(
-        [&] { suites.push_back(std::make_unique<LoadedSuite>(path, options, needs_notify, time_column)); });
+    mistakes.attempt([&] { suites.push_back(std::make_unique<LoadedSuite>(path, options, notify, time_column)); });
   mistakes.raise();
   Names names;
   std::map<std::pair<std::string, Tags>, std::string> files;

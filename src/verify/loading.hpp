@@ -16,7 +16,7 @@ namespace tidemark {
 class LoadedSuite {
  public:
   /// Throws ManyMistakes.
-  LoadedSuite(const std::string& path, const VerifyOptions& options, bool needs_notify,
+  LoadedSuite(const std::string& path, const VerifyOptions& options, Notify notify,
               const std::string& time_column = {});
 
   [[nodiscard]] const Suite& suite() const { return suite_; }
@@ -64,8 +64,7 @@ class LoadedSuite {
 
 /// Loads each file, and throws the mistakes of all of them together. An --only that names no check is one too.
 [[nodiscard]] std::vector<std::unique_ptr<LoadedSuite>> load_suites(const Names& paths, const VerifyOptions& options,
-                                                                    bool needs_notify,
-                                                                    const std::string& time_column = {});
+                                                                    Notify notify, const std::string& time_column = {});
 
 [[nodiscard]] EngineOptions engine_options(const VerifyOptions& options);
 /// The reading options as a suite's `source` would hold them.

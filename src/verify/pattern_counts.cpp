@@ -11,6 +11,7 @@
 #include "repository/records.hpp"
 #include "verify/checking.hpp"
 #include "verify/point_events.hpp"
+#include "verify/subjects.hpp"
 
 namespace tidemark {
 namespace {
@@ -99,12 +100,9 @@ History points_for(const Scene& scene, std::span<const Unsaved> unsaved) {
   History history = read_history(scene.store, query);
   add_unsaved(history, scene, unsaved);
   // With a source, the totals and the segments of one metric are different checks' series.
-  const Names& by = scene.check.by;
   std::erase_if(history.entries, [&](const HistoryEntry& entry) {
     const Series& series = history.series[entry.series];
-    const bool has_shape = series.tags.size() == scene.suite.tags.size() + by.size() &&
-                           std::ranges::all_of(by, [&](const std::string& tag) { return series.tags.contains(tag); });
-    return series.metric == test.metric.text() || (scene.suite.source && !has_shape) ||
+    return series.metric == test.metric.text() || (scene.suite.source && !is_segment(scene, series.tags)) ||
            (!scene.suite.source && std::isnan(entry.point.value));
   });
   if (history.entries.empty()) {

@@ -10,7 +10,7 @@
 
 namespace tidemark {
 
-// Phrases by which a stored verdict is known again.
+// Phrases by which a stored verdict is known again. So they are part of the stored format, and must not be reworded.
 constexpr const char* k_no_value_lead = "no value: ";
 constexpr const char* k_learning_ended = "; max_learning ended on ";
 

@@ -128,7 +128,7 @@ class SuiteRun {
     std::size_t with_examples = 0;
     auto track = tracks_.begin();
     for (auto& [check, one] : results_) {
-      if (options_.examples && is_failure(one.status) && (one.broken_rows > 0 || check->test.pattern) &&
+      if (is_failure(one.status) && (one.broken_rows > 0 || check->test.pattern) &&
           ++with_examples <= k_results_with_examples) {
         one.examples = loaded_.examples(*check, one.series.tags);
       }
@@ -270,7 +270,7 @@ VerifyResult verify(const std::vector<std::string>& paths, const VerifyOptions& 
 
 VerifyResult run_suites(const Names& paths, const VerifyOptions& options, std::vector<Track>* tracks) {
   if (paths.empty()) throw UsageError{{}, "no suite was given"};
-  const auto suites = load_suites(paths, options, !options.dry_run);
+  const auto suites = load_suites(paths, options, options.dry_run ? Notify::ignored : Notify::needed);
   const Timestamp now = clock_now();
   std::list<SuiteRun> runs;
   for (const auto& loaded : suites) runs.emplace_back(*loaded, options, now, tracks);

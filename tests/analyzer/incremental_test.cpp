@@ -83,6 +83,18 @@ TEST_CASE("only what is new or changed is read", "[analyzer]") {
     write_suite("  - {metric: size, by: t}\n  - metric: column_count\n", GENERATE("", "time_column: t\n"));
     CHECK_SAYS(run_both(), "column_count scanned everything");
   }
+  SECTION("a file of placeholders beside files of numbers") {
+    write_suite("  - metric: completeness(x)\n");
+    write("part-3.csv", "x,t\nn/a,2025-03-03\n");
+    CHECK_SAYS(run_both(), "n/a");
+  }
+  SECTION("a subquery, however it is written") {
+    write_suite("  - metric: compliance(x IN ( /* ids */ FROM 'ids.csv'))\n");
+    for (const char* ids : {"x\n1\n2\n", "x\n7\n"}) {
+      write("ids.csv", ids);
+      run_both();
+    }
+  }
   SECTION("--explain names what cannot be merged, and saves nothing") {
     write_suite("  - metric: sum(x)\n  - metric: uniqueness(x)\n  - metric: size(where=t < now())\n");
     write("part-3.csv", "x,t\n2,2025-03-03\n");

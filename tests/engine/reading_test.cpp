@@ -215,5 +215,21 @@ TEST_CASE("a faulty series file stores nothing", "[engine]") {
   CHECK_FALSE(file_exists("tidemark.db"));
 }
 
+TEST_CASE("a folder's name adds a column to Parquet, and replaces none", "[engine]") {
+  const Sandbox sandbox;
+  for (const std::string folder : {"country=DE", "year=2026"}) {
+    write(folder + "/keep", "");
+    Engine{}.run("COPY (SELECT unnest([NULL, 'FR']) AS country) TO '" + folder + "/d.parquet'");
+  }
+  CHECK(must({"analyze", "country=DE/d.parquet", "--metric", "completeness(country)"}).item("metrics")["value"] == 0.5);
+  CHECK(must({"analyze", "year=2026/d.parquet", "--metric", "maximum(year)"}).item("metrics")["value"] == 2026);
+}
+
+TEST_CASE("a faulty row's cells do not change what the fault is called", "[engine]") {
+  const Sandbox sandbox;
+  write("d.csv", "a,b\n1,x\n2,y\n3,JSON,x\n");
+  CHECK_SAYS(cli({"analyze", "d.csv", "--metric", "size"}).said, "more fields");
+}
+
 }  // namespace
 }  // namespace tidemark

@@ -53,5 +53,14 @@ webhooks: [http://127.0.0.1/s3cret]
   CHECK(cli({"verify", "s.yaml", "--at", "2026-03-09 10:01", "--dry-run"}).each("checks", "status") == statuses);
 }
 
+TEST_CASE("init names datasets apart", "[init]") {
+  const Sandbox sandbox;
+  for (const char* file : {"sales2.csv", "orders-2026-03-09.csv", "shop/1.csv"}) write(file, "id\n1\n");
+  CHECK_SAYS(must({"init", "sales2.csv"}).json["suite"].text(), "dataset: sales2\n");
+  CHECK_SAYS(must({"init", "orders-2026-03-09.csv"}).json["suite"].text(), "dataset: orders\n");
+  CHECK_SAYS(must({"init", "shop/*.csv"}).json["suite"].text(), "dataset: shop\n");
+  CHECK_SAYS(must({"init", "shop/*.csv", "-o", "carts.yaml"}).json["suite"].text(), "dataset: carts\n");
+}
+
 }  // namespace
 }  // namespace tidemark

@@ -112,5 +112,15 @@ TEST_CASE("the other formats", "[notify]") {
   }
 }
 
+TEST_CASE("a refused problem is not sent after its recovery", "[notify]") {
+  const Sandbox sandbox;
+  HttpServer server{{"400 Bad", "400 Bad"}};
+  suite(server, "retries: 0");
+  CHECK_SAYS(night(0, 50).said, "the outbox keeps 1 event");
+  CHECK_SAYS(night(1, 5).said, "refused 1 event");
+  CHECK_FALSE(contains(night(2, 5).said, "outbox"));
+  CHECK(statuses(server) == "problem problem ok");
+}
+
 }  // namespace
 }  // namespace tidemark

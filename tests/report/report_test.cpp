@@ -104,5 +104,23 @@ TEST_CASE("record reads what history writes", "[report]") {
   CHECK(must({"history", "--repo", "copy.db"}).json == must({"history"}).json);
 }
 
+TEST_CASE("a command line that cannot be parsed replaces an earlier report too", "[report]") {
+  const Sandbox sandbox;
+  write("checks.xml", "green");
+  CHECK(cli({"verify", "s.yaml", "--at", "", "--report", "junit=checks.xml"}).code == 2);
+  CHECK_SAYS(read_file("checks.xml", 1), "<error");
+}
+
+TEST_CASE("history's CSV keeps a null segment apart from its total", "[report]") {
+  const Sandbox sandbox;
+  write("d.csv", "id,site\n1,\n2,a\n");
+  write("s.yaml", "source: d.csv\ntags: {value: x, tags: y}\nchecks: [{metric: size}, {metric: size, by: site}]");
+  must({"verify", "s.yaml"});
+  const Ran stored = must({"history", "--report", "csv=out.csv"});
+  must({"record", "out.csv", "--repo", "copy.db"});
+  for (const char* key : {"tags", "value"})
+    CHECK(must({"history", "--repo", "copy.db"}).each("points", key) == stored.each("points", key));
+}
+
 }  // namespace
 }  // namespace tidemark

@@ -182,5 +182,18 @@ TEST_CASE("we write each analyzer as Deequ does", "[repository]") {
   }
 }
 
+TEST_CASE("a column with a backtick keeps its name in JSON", "[repository]") {
+  const Sandbox sandbox;
+  record_days("sum(a`b)", 0, {1}, {"--repo", "r.json"});
+  CHECK(must({"history", "--repo", "r.json"}).each("points", "metric") == "sum(a`b)");
+}
+
+TEST_CASE("a file that is no repository yet takes no save that would be lost", "[repository]") {
+  const Sandbox sandbox;
+  write("r.db", "");
+  const std::vector<Repository::Sample> samples{{{"m", {}}, {day(0), 1}}};
+  CHECK_THROWS_AS(Repository::open("r.db").save(samples), Error);
+}
+
 }  // namespace
 }  // namespace tidemark

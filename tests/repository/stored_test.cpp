@@ -16,7 +16,8 @@ Names stored_versions() {
 }
 
 void restore(const std::string& dump, const std::string& location) {
-  for (const std::string& statement : split(replace_all(trim(read_file(dump, 1)), ";\n", "\x1e"), '\x1e')) run_sql(location, statement);
+  for (const std::string& statement : split(replace_all(trim(read_file(dump, 1)), ";\n", "\x1e"), '\x1e'))
+    run_sql(location, statement);
 }
 
 /// Whether all that was expected is there. Later versions may add keys.
@@ -44,7 +45,8 @@ TEST_CASE("what each format version stored opens whole, and the nights go on", "
   HttpServer hook;
   write("suite.yaml", replace_all(read_file(folder + "/suite.yaml", 1), "${HOOK}", hook.url()));
   write("part-1.csv", "city,amount\nKöln,1\n,1\n");
-  CHECK(must({"verify", "suite.yaml", "--repo", location, "--at", "2026-03-03"}).each("checks", "status") == "pass pass pass pass");
+  CHECK(must({"verify", "suite.yaml", "--repo", location, "--at", "2026-03-03"}).each("checks", "status") ==
+        "pass pass pass pass");
   CHECK_SAYS(hook.requests().at(0).body, "2026-03-02");  // What the outbox still held.
 }
 
@@ -52,8 +54,9 @@ TEST_CASE("a rollup goes on from what each format version stored", "[repository]
   const Sandbox sandbox;
   const std::string folder = GENERATE(from_range(stored_versions()));
   restore(folder + "/rollup.sql", "stats.db");
-  const Ran ran = must({"rollup", project_file("sample-data/rollup/hosts.xml"), "--source", project_file("sample-data/rollup/samples.csv"),
-                        "--dest", "stats.db", "--every", "1h", "--to", "2026-03-09 08:00"});
+  const Ran ran = must({"rollup", project_file("sample-data/rollup/hosts.xml"), "--source",
+                        project_file("sample-data/rollup/samples.csv"), "--dest", "stats.db", "--every", "1h", "--to",
+                        "2026-03-09 08:00"});
   CHECK((ran.each("datasets", "periods") == "2 2" && run_sql("stats.db", "SELECT count(*) FROM host_load") == "6"));
 }
 

@@ -232,5 +232,14 @@ TEST_CASE("a suite judges what a rollup records", "[rollup]") {
   CHECK(ran.item("checks", 1)["tags"]["host"] == "web2");
 }
 
+TEST_CASE("--redo spares the points of a run with other tags", "[rollup]") {
+  const Sandbox sandbox;
+  must(hourly(k_samples, "a.db", {"--from", "2026-03-09 06:00", "--repo", "r.db", "--tag", "env=prod"}));
+  const Node before = must({"history", "--repo", "r.db", "--tag", "env=prod"}).json["points"];
+  must(hourly(k_samples, "a.db", {"--from", "2026-03-09 06:00", "--repo", "r.db", "--redo"}));
+  CHECK_FALSE(before.list().empty());
+  CHECK(must({"history", "--repo", "r.db", "--tag", "env=prod"}).json["points"] == before);
+}
+
 }  // namespace
 }  // namespace tidemark

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "support/fixtures.hpp"
+#include "support/process.hpp"
 
 namespace tidemark {
 namespace {
@@ -36,6 +37,10 @@ TEST_CASE("a suite that could be misread is refused", "[suite]") {
       {"tags: {env: '${TIDEMARK_UNSET}'}\nchecks: [{metric: m}]", "TIDEMARK_UNSET is not set"},
       {"checks: [{metric: m, all_of: [{expect: '> 1'}, {expect: '< 5'}]}]", "signs of trouble"},
       {"timezone: localtime\nchecks: [{metric: m}]", "unknown time zone"},
+      {"since: 7d\nmax_learning: 14d\nchecks: [{metric: m}]", "moves with the clock"},
+      {"repository: '${TIDEMARK_UNSET:-}'\nchecks: [{metric: m}]", "is empty"},
+      {"checks: [{metric: m, <<: {expect: '> 1'}, <<: {anomaly: auto}}]", "appears twice"},
+      {"checks: [{metric: m, anomaly: 'simple_threshold(upper_bound=1, upper_bound=9)'}]", "given twice"},
   }));
   write("s.yaml", text);
   const Ran ran = cli({"verify", "s.yaml"});
@@ -63,6 +68,29 @@ TEST_CASE("paths start from the suite, and variables stay text", "[suite]") {
   CHECK(must({"verify", "job/s.yaml", "--at", "2026-03-09"}).each("checks", "tags") ==
         R"({"env":"a, b: c}","v":"1.10","z":"$${x}"})");
   CHECK(file_exists("job/r.db"));
+}
+
+TEST_CASE("lint does not need a webhook's secret", "[suite]") {
+  const Sandbox sandbox;
+  write("s.yaml", "notify: '${TIDEMARK_UNSET}'\nchecks: [{metric: m}]");
+  CHECK_SAYS(must({"lint", "s.yaml"}).each("warnings", "message"), "TIDEMARK_UNSET is not set");
+  CHECK(cli({"verify", "s.yaml"}).code == 2);
+}
+
+TEST_CASE("--source leaves the files that metrics name beside the suite", "[suite]") {
+  const Sandbox sandbox;
+  write("job/s.yaml",
+        std::string{GENERATE("", "source: usual.csv\n")} + "checks: [{metric: 'foreign_key(id, references=ids.csv)'}]");
+  write("job/ids.csv", "id\n1\n");
+  write("d.csv", "id\n1\n");
+  CHECK(must({"verify", "job/s.yaml", "--source", "d.csv"}).json["status"] == "pass");
+}
+
+TEST_CASE("an empty TIDEMARK_REPO does not fall back to a new file", "[suite]") {
+  const Sandbox sandbox;
+  Process process{{"record", "--metric", "m", "--value", "1"}, [] { ::setenv("TIDEMARK_REPO", "", 1); }};
+  CHECK(process.wait() == 2);
+  CHECK_SAYS(process.said(), "TIDEMARK_REPO");
 }
 
 }  // namespace

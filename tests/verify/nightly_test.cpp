@@ -256,5 +256,34 @@ TEST_CASE("a backtest gives the verdicts that the nights gave", "[verify]") {
   CHECK(replayed == failures);
 }
 
+TEST_CASE("tolerance also forgives a value on a strict bound", "[verify]") {
+  const Sandbox sandbox;
+  suite("expect: '< 100', tolerance: {absolute: 5}");
+  CHECK((night(0, "100").code == 0 && night(0, "105").code == 0 && night(0, "106").code == 1));
+}
+
+TEST_CASE("without examples, no message quotes a cell", "[verify]") {
+  const Sandbox sandbox;
+  write("s.yaml", R"(source: d.csv
+checks:
+  - {drift: v, history: {min_points: 1}}
+  - metric: compliance(strptime(v, '%Y') IS NOT NULL)
+  - pattern: {events: d.csv, time_column: v, steps: [{name: any}]})");
+  night(0, "usual");
+  const Ran ran = night(1, "private", {"--no-examples"});
+  CHECK(ran.each("checks", "status") == "fail error error");
+  CHECK_FALSE(contains(ran.said, "private"));
+  CHECK_SAYS(night(1, "private").said, "private");
+}
+
+TEST_CASE("--only keeps the checks that a pattern looks at", "[verify]") {
+  const Sandbox sandbox;
+  suite(
+      "expect: '> 0'}\n  - {metric: size}\n  - {name: low, metric: 'sum(v)', pattern: {steps: [{name: low, where: "
+      "value < 5}]}");
+  CHECK(night(0, "9").code == 0);
+  CHECK(night(1, "1", {"--only", "low"}).each("checks", "status") == "pass fail");
+}
+
 }  // namespace
 }  // namespace tidemark

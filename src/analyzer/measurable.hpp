@@ -1,0 +1,16 @@
+#pragma once
+
+#include <functional>
+
+#include "core/metric.hpp"
+#include "engine/engine.hpp"
+#include "engine/source.hpp"
+
+namespace tidemark {
+
+/// Throws UsageError at `where` if the metric cannot be measured, or its SQL or pattern is malformed. Reads no data,
+/// and so leaves SQL that is for another engine to that one.
+void check_measurable(const Metric& metric, const Location& where, const Source& source,
+                      const std::function<Engine&()>& engine);
+
+}  // namespace tidemark

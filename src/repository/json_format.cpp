@@ -1,0 +1,147 @@
+#include "repository/json_format.hpp"
+
+#include <cmath>
+#include <map>
+#include <utility>
+
+#include "core/json.hpp"
+#include "core/status.hpp"
+#include "core/tags.hpp"
+#include "repository/deequ.hpp"
+#include "repository/records.hpp"
+
+namespace tidemark {
+namespace {
+
+// What Deequ wrote beyond our model is kept in records of kind "deequ", so that it survives a rewrite and a copy:
+// on a metric's series, the entry as written, where encoding the point would not give it back;
+constexpr const char* k_as_written = "entry";
+// and on the run's series, the result with only the entries and keys that we do not understand.
+constexpr const char* k_remainder = "result";
+
+bool same_point(const StoredPoint& a, const StoredPoint& b) {
+  return Node{a.value} == Node{b.value} && a.structure == b.structure;
+}
+
+Node bound(double value) { return std::isfinite(value) ? Node{value} : Node{}; }
+
+/// One element of the file: all that has the same time and tags.
+struct FileResult {
+  Node remainder;
+  Node::List entries;
+  Node ours;
+};
+
+void load_ours(Store& store, const Node& ours, Timestamp time, const Tags& tags) {
+  const auto series_of = [&](const Node& row) { return store.add_series(Metric::named(row["metric"].text()), tags); };
+  for (const Node& row : ours["points"].list()) {
+    const Node& value = row["value"];
+    const StoredPoint point{time, value.is_map() ? k_no_value : value.number(),
+                            value.is_map() ? stored_json(value) : ""};
+    store.put_points(series_of(row), {&point, 1});
+  }
+  for (const Node& row : ours["verdicts"].list()) {
+    store.put_verdict(series_of(row),
+                      {time, row["suite"].text(), row["check"].text(), parse_status(row["status"].text()),
+                       row["lower"].number_or(-k_infinity), row["upper"].number_or(k_infinity), row["message"].text()});
+  }
+  for (const Node& row : ours["records"].list())
+    store.put_record(series_of(row), {row["kind"].text(), row["name"].text(), time, stored_json(row["body"])});
+}
+
+void gather(Store& store, const Series& series, std::map<std::pair<Timestamp, Tags>, FileResult>& results) {
+  const Metric metric = Metric::named(series.metric);
+  const auto at = [&](Timestamp time) -> FileResult& { return results[{time, series.tags}]; };
+  for (const StoredPoint& point : store.points(series.id, {}, k_all)) {
+    const Node written = latest_record(store, series.id, kind::k_deequ, k_as_written, {point.time, point.time});
+    const auto original = decode_deequ(written, point.time);
+    if (const auto entry = original && same_point(original->point, point) ? written : encode_deequ(metric, point)) {
+      at(point.time).entries.push_back(*entry);
+    } else {
+      at(point.time)
+          .ours.entry("points")
+          .push(Node::Map{{"metric", series.metric},
+                          {"value", point.structure.empty() ? Node{point.value} : parse_json(point.structure)}});
+    }
+  }
+  for (const StoredVerdict& verdict : store.verdicts(series.id, {})) {
+    at(verdict.time)
+        .ours.entry("verdicts")
+        .push(Node::Map{{"metric", series.metric},
+                        {"suite", verdict.suite},
+                        {"check", verdict.check},
+                        {"status", status_name(verdict.status)},
+                        {"lower", bound(verdict.lower)},
+                        {"upper", bound(verdict.upper)},
+                        {"message", verdict.message}});
+  }
+  for (const Record& record : store.records(series.id, {}, {}, {}, k_all)) {
+    if (record.kind != kind::k_deequ) {
+      at(record.time)
+          .ours.entry("records")
+          .push(Node::Map{{"metric", series.metric},
+                          {"kind", record.kind},
+                          {"name", record.name},
+                          {"body", parse_json(record.body)}});
+    } else if (record.name == k_remainder) {
+      at(record.time).remainder = parse_json(record.body);
+    }
+  }
+}
+
+}  // namespace
+
+void load_result(Store& store, const Node& result) {
+  const Node& date = result["resultKey"]["dataSetDate"];
+  if (!(std::abs(date.number_or(k_no_value)) < 9e15)) throw Error{{}, "a result has no sound resultKey"};
+  const Timestamp time = from_millis(date.number());
+  const Tags tags = tags_from_node(result["resultKey"]["tags"]);
+  load_ours(store, result["tidemark"], time, tags);  // First: what Deequ has added since is the newer.
+
+  const auto run = store.series_id({}, tags);
+  const Node earlier = run ? latest_record(store, *run, kind::k_deequ, k_remainder, {time, time}) : Node{};
+  Node::List unknown = earlier["analyzerContext"]["metricMap"].list();
+  std::map<SeriesId, const Node*> seen;
+  for (const Node& entry : result["analyzerContext"]["metricMap"].list()) {
+    const auto decoded = decode_deequ(entry, time);
+    if (!decoded) {
+      unknown.push_back(entry);
+      continue;
+    }
+    const SeriesId id = store.add_series(decoded->metric, tags);
+    // Deequ drops some filters as it writes, so two entries can look alike. As for Deequ, the later one counts.
+    if (const Node* twin = std::exchange(seen[id], &entry)) unknown.push_back(*twin);
+    store.put_points(id, {&decoded->point, 1});
+    if (encode_deequ(decoded->metric, decoded->point) != entry)
+      store.put_record(id, {kind::k_deequ, k_as_written, time, stored_json(entry)});
+  }
+  Node remainder = Node::Map{};
+  for (const auto& [key, value] : result.map()) {
+    if (key != "tidemark" && key != "resultKey") remainder.entry(key) = value;
+  }
+  remainder.entry("analyzerContext").entry("metricMap") = unknown;
+  const bool only_ours = !seen.empty() || result["tidemark"].map().size() > 1;
+  if (!unknown.empty() || remainder.map().size() > 1 || remainder["analyzerContext"].map().size() > 1 || !only_ours) {
+    store.put_record(store.add_series({}, tags), {kind::k_deequ, k_remainder, time, stored_json(remainder)});
+  }
+}
+
+Node results_of(Store& store) {
+  std::map<std::pair<Timestamp, Tags>, FileResult> results;
+  for (const Series& series : store.find_series(nullptr, {})) gather(store, series, results);
+  Node::List written;
+  for (auto& [key, result] : results) {
+    Node node =
+        Node::Map{{"resultKey", Node::Map{{"dataSetDate", to_millis(key.first)}, {"tags", tags_to_node(key.second)}}}};
+    for (const auto& [name, value] : result.remainder.map()) node.entry(name) = value;
+    Node& entries = node.entry("analyzerContext").entry("metricMap");
+    if (entries.is_null()) entries = Node::List{};
+    for (Node& entry : result.entries) entries.push(std::move(entry));
+    result.ours.entry("version") = k_json_version;
+    node.entry("tidemark") = std::move(result.ours);
+    written.push_back(std::move(node));
+  }
+  return written;
+}
+
+}  // namespace tidemark
