@@ -120,7 +120,7 @@ class TagFilters {
   [[nodiscard]] Node::List menus() const {
     Node::List all;
     for (const auto& [name, values] : ids_) {
-      Node& menu = all.emplace_back(Node::Map{{"name", name}});
+      Node& menu = all.emplace_back(Node::Map{{"name", name}, {"menu", "m" + std::to_string(all.size())}});
       for (const auto& [value, id] : values)
         menu.entry("values").push(Node::Map{{"id", id}, {"text", value.empty() ? "(empty)" : value}});
     }

@@ -19,6 +19,6 @@ show() {
     --user-data-dir="$PWD/profile" --dump-dom "$@" "file://$PWD/probed.html"
 }
 show
-says 'cards 1000, rows 1000, drawn 1000, first fail, injected 0, failing 10 and 10, zone z3 250, light'
+says 'cards 1000, rows 1000, drawn 1000, first fail, injected 0, failing 10 and 10, zone z3 250, and host h11 1 and 1, light'
 show --force-dark-mode --blink-settings=preferredColorScheme=0
-says 'zone z3 250, dark'
+says 'zone z3 250, and host h11 1 and 1, dark'
