@@ -118,7 +118,8 @@ std::string for_fish() {
 Reply run_completion(const Arguments& arguments) {
   const std::string shell = choice_of(arguments.operands[0], "shell", choices_in(arguments.command->operands));
   const std::string script = shell == "bash" ? for_bash() : shell == "zsh" ? for_zsh() : for_fish();
-  return {{.document = Node::Map{{"script", script}}, .text = [script](bool /*colour*/) { return script; }}};
+  return {
+      {.document = Node::Map{{"script", script}}, .text = [script](bool /*colour*/) { return std::string{script}; }}};
 }
 
 }  // namespace tidemark

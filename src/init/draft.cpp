@@ -158,7 +158,8 @@ std::string source_block(const DraftOptions& options) {
 std::string dataset_name(const DraftOptions& options) {
   for (const std::string& path : {options.source_path, options.suite_path, folder_of(options.source_path)}) {
     std::string name = file_stem(path);
-    const auto year = std::ranges::search_n(name, 4, true, {}, is_digit).begin();
+    const auto year =
+        std::search_n(name.begin(), name.end(), 4, true, [](char c, bool /*wanted*/) { return is_digit(c); });
     name.resize(std::min(name.find_first_of("*?[{."), static_cast<std::size_t>(year - name.begin())));
     name.erase(name.find_last_not_of("-_ ") + 1);
     if (!name.empty()) return name;

@@ -99,8 +99,8 @@ class Chart {
       if (!std::isfinite(night.lower) && !std::isfinite(night.upper)) continue;
       const double from = i == 0 ? x(time) - 4 : (x(nights_[i - 1].first) + x(time)) / 2;
       const double to = i + 1 == nights_.size() ? x(time) + 4 : (x(time) + x(nights_[i + 1].first)) / 2;
-      const double top = y(std::isnan(night.upper) ? k_infinity : night.upper);
-      const double bottom = y(std::isnan(night.lower) ? -k_infinity : night.lower);
+      const double top = y(std::fmin(night.upper, k_infinity));
+      const double bottom = y(std::fmax(night.lower, -k_infinity));
       path += fmt::format("M{0:.0f} {1:.0f}H{2:.0f}V{3:.0f}H{0:.0f}z", from, top - 1, to, bottom + 1);
     }
     return path.empty() ? "" : fmt::format(R"(<path class="band" fill="#3b82c4" opacity=".18" d="{}"/>)", path);

@@ -19,16 +19,22 @@ const std::string& postgres_url(const std::string& location) {
   return location;
 }
 
+Error no_repository(const std::string& location) {
+  return {{without_secrets(location)},
+          "there is no repository here",
+          "name one with --repo or --suite; verify and record create one"};
+}
+
 /// A file whose first writer has yet to commit. It reads as empty, and must not take writes that would go nowhere.
 class EmptyStore final : public MemoryStore {
  public:
-  explicit EmptyStore(Error missing) : missing_{std::move(missing)} {}
+  explicit EmptyStore(std::string location) : location_{std::move(location)} {}
   void begin(Access access) override {
-    if (access == Access::write) throw Error{missing_};
+    if (access == Access::write) throw no_repository(location_);
   }
 
  private:
-  Error missing_;
+  std::string location_;
 };
 
 }  // namespace
@@ -47,17 +53,14 @@ bool looks_like_store(const std::string& path) {
 
 std::unique_ptr<Store> open_store(const std::string& location, Access access) {
   if (location == "memory:") return std::make_unique<MemoryStore>();
-  const Error missing{{without_secrets(location)},
-                      "there is no repository here",
-                      "name one with --repo or --suite; verify and record create one"};
   if (location.empty() || is_url(location)) {
     auto store = open_sql_store(postgres_url(location), access);
-    return store ? std::move(store) : throw Error{missing};
+    return store ? std::move(store) : throw no_repository(location);
   }
-  if (access == Access::read && !file_exists(location)) throw Error{missing};
+  if (access == Access::read && !file_exists(location)) throw no_repository(location);
   if (lower(location).ends_with(".json")) return open_json_store(location);
   auto store = open_sql_store(location, access);
-  return store ? std::move(store) : std::make_unique<EmptyStore>(missing);
+  return store ? std::move(store) : std::make_unique<EmptyStore>(location);
 }
 
 }  // namespace tidemark

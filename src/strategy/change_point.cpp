@@ -29,14 +29,14 @@ class ChangePoint final : public Detector {
   [[nodiscard]] std::vector<Verdict> detect(Points series, std::size_t begin, std::size_t end) const override {
     if (series.size() <= min_points()) return std::vector<Verdict>(end - begin);
     std::vector<Verdict> verdicts(end - begin, {.outcome = Outcome::normal});
-    for (const Shift& shift : find(series)) {
+    for (const Shift& shift : find_shifts(series)) {
       if (shift.at >= begin && shift.at < end) verdicts[shift.at - begin] = verdict_of(shift);
     }
     return verdicts;
   }
 
   [[nodiscard]] Judgement explain(Points series, std::size_t index, const Verdict& verdict) const override {
-    for (const Shift& shift : find(series)) {
+    for (const Shift& shift : find_shifts(series)) {
       if (shift.at == index) return {verdict, "", words(series, shift)};
     }
     return {verdict};
@@ -48,10 +48,10 @@ class ChangePoint final : public Detector {
     history = history.last(std::min(history.size(), std::max<std::size_t>(1000, 10 * min_size_)));
     std::vector<Point> series{history.begin(), history.end()};
     series.push_back(candidate);
-    const std::vector<Shift> shifts = find(series);
+    const std::vector<Shift> shifts = find_shifts(series);
     if (shifts.empty()) return {{.outcome = Outcome::normal}, "", "no shift of the level"};
     for (std::size_t back = 0; back < min_size_; ++back) {  // Near the threshold, a shift can come and go.
-      const std::vector<Shift> known = find(history.first(history.size() - back));
+      const std::vector<Shift> known = find_shifts(history.first(history.size() - back));
       if (!known.empty() && known.back().at + min_size_ > shifts.back().at)
         return {{.outcome = Outcome::normal}, "", "no new shift of the level"};
     }
@@ -86,7 +86,7 @@ class ChangePoint final : public Detector {
     return result;
   }
 
-  [[nodiscard]] std::vector<Shift> find(Points series) const {
+  [[nodiscard]] std::vector<Shift> find_shifts(Points series) const {
     if (series.size() < 2 * min_size_) return {};
     Values values;
     for (const Point& point : series) values.push_back(point.value - series[0].value);

@@ -56,8 +56,8 @@ struct Factors {
 
 /// These loops wait for memory, and the processor's own prefetching stops at each page. A hint never faults.
 void fetch_ahead(const Point& point) {
-  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(&point) +
-                                                   4096));  // NOLINT(performance-no-int-to-ptr)
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(&point) + 4096;
+  __builtin_prefetch(reinterpret_cast<const void*>(address));  // NOLINT(performance-no-int-to-ptr)
 }
 
 /// Past the blocks from `i` on in which each `measure` lies plainly within the limits. It is given two points' values

@@ -31,7 +31,7 @@ TEST_CASE("files merge to what one scan of them gives", "[analyzer]") {
   for (const std::string metric : {"size", "mean(x)", "variance(x)", "range(x)", "kurtosis(x)", "skewness(y)",
                                    "correlation(x, y)", "completeness(y)", "zeros_count(y)", "ratio_of_sums(x, y)",
                                    "in_range(y, min=1)", "max_length(k)", "freshness(t)", "sum(y, where=x > 1)"})
-    checks += "  - {metric: '" + metric + "'}\n  - {metric: '" + metric + "', by: k}\n";
+    checks += replace_all("  - {metric: 'M'}\n  - {metric: 'M', by: k}\n", "M", metric);
   write_suite(checks + "  - schema: true\n", GENERATE("", "time_column: t\n"));
   check_property(
       [] {
