@@ -44,6 +44,11 @@ Reply run_repo_prune(const Arguments& arguments) {
                  .tags = context.tags,
                  .suite = context.suite_name,
                  .dry_run = arguments.has("--dry-run")};
+  if (const std::string age = arguments.one("--older-than");
+      age.ends_with('m') && parse_number(age.substr(0, age.size() - 1)))
+    throw UsageError{{"--older-than"},
+                     age + " is in minutes, which would leave next to nothing",
+                     "for months write " + age + "o; for minutes, use seconds or hours"};
   if (const auto time = time_flag(arguments, "--older-than", context.zone)) rule.older_than = time->from;
   if (!rule.older_than && !rule.keep_last)
     throw UsageError{{}, "repo prune needs --older-than, --keep-last or both", "try it with --dry-run first"};

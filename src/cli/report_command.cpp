@@ -20,6 +20,12 @@ Reply run_report(const Arguments& arguments) {
       Node::Map{{"charts", page.tracks.size()}},
       fmt::format("the page{} has {}", file.empty() ? "" : " " + file, counted(page.tracks.size(), "chart")));
   if (page.tracks.empty()) output.notices.push_back("no points match: " + what_there_is(*store, query));
+  std::optional<Timestamp> newest;
+  for (const Track& track : page.tracks) newest = std::max(newest, track.headline);
+  // One period for the lag, one that is running, and one to spare.
+  if (newest && context.every && !arguments.has("--to") && context.zone.add(*newest, *context.every, 3) < clock_now())
+    output.notices.push_back("nothing has been judged since " + context.zone.brief(*newest) +
+                             "; a run whose source is missing stores no verdict");
   output.page = std::make_shared<Page>(std::move(page));
   return {output};
 }

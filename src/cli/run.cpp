@@ -1,5 +1,7 @@
 #include "cli/run.hpp"
 
+#include <algorithm>
+
 #include "cli/context.hpp"
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
@@ -12,6 +14,12 @@ struct Formats {
   std::vector<std::pair<std::string, std::string>> files{};  ///< Format and path.
 };
 
+bool names_file(const Names& words, const std::string& path) {
+  return std::ranges::any_of(words, [&](const std::string& word) {
+    return file_exists(word) && canonical_path(word) == canonical_path(path);
+  });
+}
+
 /// What a command line that cannot be parsed still shows. Its caller expects one JSON document, and no stale report.
 Formats formats_at_a_glance(const Names& words) {
   Formats formats;
@@ -23,7 +31,8 @@ Formats formats_at_a_glance(const Names& words) {
       const std::string lead = std::string{"--report="} + format + "=";
       if (!option.starts_with(lead)) continue;
       const std::string path = option.substr(lead.size());
-      if (file_exists(path) && !looks_like_store(path)) formats.files.emplace_back(format, path);
+      if (file_exists(path) && !looks_like_store(path) && !names_file(words, path))
+        formats.files.emplace_back(format, path);
     }
   }
   return formats;
@@ -51,6 +60,8 @@ Formats formats_of(const Arguments& arguments) {
     const std::string path = report.substr(equals + 1);
     if (!file_exists(beside(path, "."))) throw UsageError{{path}, "its folder does not exist", "create it first"};
     refuse_repository(path);
+    if (names_file(arguments.operands, path) || names_file({arguments.one("--suite"), arguments.one("--source")}, path))
+      throw UsageError{{path}, "the report would overwrite a file that the command reads", "name another file"};
     formats.files.emplace_back(choice_of(report.substr(0, equals), "--report format", allowed), path);
   }
   return formats;

@@ -97,7 +97,9 @@ Reply run_record(const Arguments& arguments) {
       points.push_back({point.time, point.value});
       if (!labels.empty()) put_labels(*store, series.tags, point.time, "", labels);
     }
-    store->put_points(store->add_series(series.metric, series.tags), points);
+    const SeriesId id = store->add_series(series.metric, series.tags);
+    withdraw_passes(*store, id, series.points);
+    store->put_points(id, points);
     count += points.size();
   }
   transaction.commit();

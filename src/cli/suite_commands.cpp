@@ -65,6 +65,7 @@ Reply run_verify(const Arguments& arguments) {
   const ExitCode code = result.status == Status::error ? k_exit_error : failed ? k_exit_found : k_exit_ok;
   Reply reply{verify_output(std::move(result), options), code};
   reply.output.page = page;
+  reply.output.document.entry("fail_on") = fail_on;
   return reply;
 }
 

@@ -30,7 +30,7 @@ struct Roles {
 Names descriptive_columns(const Dataset& data) {
   if (data.find("verdicts") != nullptr) return {"verdicts", "status", "labels", "marks"};
   if (data.find("counterType") != nullptr) return {"countertype", "step"};
-  return {};
+  return {"value.json"};
 }
 
 Roles assign_roles(const Dataset& data, const SeriesRequest& request) {

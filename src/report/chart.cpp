@@ -10,7 +10,7 @@
 namespace tidemark {
 namespace {
 
-constexpr double k_left = 54;
+constexpr double k_least_left = 54;
 constexpr double k_right = 470;
 constexpr double k_top = 16;
 constexpr double k_bottom = 112;
@@ -42,6 +42,11 @@ class Chart {
         if (bound >= floor && bound <= ceiling) include(bound);
       }
     }
+    if (!has_values()) return;
+    while (digits_ < 15 && low_ != high_ && axis_number(low_, digits_) == axis_number(high_, digits_)) ++digits_;
+    // A number that was cut off would read as another.
+    for (const double tick : {low_, high_})
+      left_ = std::max(left_, 10 + 7 * static_cast<double>(axis_number(tick, digits_).size()));
   }
 
   [[nodiscard]] std::string svg(const std::string& label) const {
@@ -50,7 +55,7 @@ class Chart {
     for (const auto& [time, night] : nights_) body += signs(time, night, base);
     const Timestamp first = nights_.front().first;
     const Timestamp last = nights_.back().first;
-    if (first != last) body += text(k_left, base + 18, "start", zone_.brief(first));
+    if (first != last) body += text(left_, base + 18, "start", zone_.brief(first));
     body += text(k_right, base + 18, "end", zone_.brief(last));
     return fmt::format(
         R"(<svg role="img" aria-label="{0}" width="480" height="{1}" viewBox="0 0 480 {1}" font-size="11" fill="#777">{2}</svg>)",
@@ -70,7 +75,7 @@ class Chart {
   [[nodiscard]] double x(Timestamp time) const {
     const auto span = static_cast<double>((nights_.back().first - nights_.front().first).count());
     return span == 0 ? k_right
-                     : k_left + (k_right - k_left) * static_cast<double>((time - nights_.front().first).count()) / span;
+                     : left_ + (k_right - left_) * static_cast<double>((time - nights_.front().first).count()) / span;
   }
   [[nodiscard]] double y(double value) const {
     const double share = value == low_ && value == high_
@@ -85,9 +90,7 @@ class Chart {
   }
 
   [[nodiscard]] std::string value_axis() const {
-    int digits = 3;
-    while (digits < 7 && low_ != high_ && axis_number(low_, digits) == axis_number(high_, digits)) ++digits;
-    const auto tick = [&](double value) { return text(k_left - 8, y(value) + 4, "end", axis_number(value, digits)); };
+    const auto tick = [&](double value) { return text(left_ - 8, y(value) + 4, "end", axis_number(value, digits_)); };
     return tick(low_) + (low_ == high_ ? "" : tick(high_));
   }
 
@@ -145,6 +148,8 @@ class Chart {
 
   const Zone& zone_;
   Nights nights_;
+  int digits_ = 3;
+  double left_ = k_least_left;
   double low_ = k_infinity;
   double high_ = -k_infinity;
 };

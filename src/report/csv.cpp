@@ -1,3 +1,5 @@
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
@@ -7,13 +9,17 @@
 namespace tidemark {
 namespace {
 
-std::string text_cell(std::string text) {
+std::string harmless(std::string text) {
   // A spreadsheet would run such a cell as a formula. The apostrophe makes it text.
   const std::size_t start = text.find_first_not_of(' ');
   if (start != std::string::npos && contains("=+-@\t\r\n", text.substr(start, 1))) text.insert(0, "'");
   Names lines = split(text, '\n');
   for (std::string& line : lines) line = printable(line);
-  text = join(lines, "\n");
+  return join(lines, "\n");
+}
+
+std::string text_cell(const std::string& raw) {
+  const std::string text = harmless(raw);
   // Semicolons too, since some spreadsheets split on them and would find a formula behind one.
   return text.find_first_of(",;\"\n") == std::string::npos ? text : '"' + replace_all(text, "\"", "\"\"") + '"';
 }
@@ -24,14 +30,24 @@ std::string cell(const Node& value) {
   return text_cell(value.is_text() ? value.text() : strict_json(value));
 }
 
-/// An empty cell means that a row lacks the tag, so a null segment would read back as the total.
-Node empty_tags(const Node& row) {
+/// The tags that their own cells would not give back, since those are empty, get trimmed, or were made harmless.
+Node awkward_tags(const Node& row) {
   Node tags;
   for (const auto& [name, value] : row["tags"].map()) {
-    if (value.text().empty()) tags.entry(name) = value;
+    const std::string& text = value.text();
+    if (text.empty() || trim(text) != text || harmless(text) != text) tags.entry(name) = value;
   }
   return tags;
 }
+
+/// A column that only a series file has, and only if a row needs it.
+struct Extra {
+  const char* name;
+  Node (*of)(const Node& row);
+};
+constexpr std::array k_extras{Extra{"tags", awkward_tags}, Extra{"value.json", [](const Node& row) {
+                                                                   return row["value"].is_map() ? row["value"] : Node{};
+                                                                 }}};
 
 }  // namespace
 
@@ -44,21 +60,26 @@ std::string render_csv(const Output& output) {
     for (const auto& [key, value] : output.document.map()) columns.push_back(key);
   }
   std::set<std::string> tags;
-  bool any_empty = false;
   for (const Node& row : rows) {
     for (const auto& [name, value] : row["tags"].map()) tags.insert(name);
-    any_empty = any_empty || (output.is_series_file && !empty_tags(row).is_null());
   }
   Names header = columns;
   for (const std::string& tag : tags)
     header.push_back(text_cell(is_one_of(lower(tag), columns) || lower(tag) == "tags" ? "tag." + tag : tag));
-  if (any_empty) header.emplace_back("tags");
+  std::vector<Extra> extras;
+  for (const Extra& extra : k_extras) {
+    if (!output.is_series_file || std::ranges::all_of(rows, [&](const Node& row) { return extra.of(row).is_null(); }))
+      continue;
+    extras.push_back(extra);
+    header.emplace_back(extra.name);
+  }
   std::string text = join(header, ",") + "\n";
   for (const Node& row : rows) {
     Names cells;
-    for (const std::string& column : columns) cells.push_back(cell(row[column]));
+    for (const std::string& column : columns)
+      cells.push_back(output.is_series_file && row[column].is_map() ? "" : cell(row[column]));
     for (const std::string& tag : tags) cells.push_back(cell(row["tags"][tag]));
-    if (any_empty) cells.push_back(cell(empty_tags(row)));
+    for (const Extra& extra : extras) cells.push_back(cell(extra.of(row)));
     text += join(cells, ",") + "\n";
   }
   return text;

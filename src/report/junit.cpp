@@ -32,7 +32,12 @@ std::string totals(const std::vector<const Node*>& checks) {
 }  // namespace
 
 std::string render_junit(const Node& document) {
-  const Node::List checks = checks_or_errors(document);
+  Node::List checks = checks_or_errors(document);
+  // What makes the job fail is a failure here too.
+  for (Node& check : checks) {
+    if (check["status"] == document["fail_on"] || (check["status"] == "warn" && document["fail_on"] == "learning"))
+      check.entry("status") = "fail";
+  }
   std::vector<const Node*> all;
   for (const Node& check : checks) all.push_back(&check);
   std::string text =

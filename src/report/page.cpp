@@ -69,12 +69,14 @@ class GridColumns {
     return texts;
   }
 
-  /// Each has the worst verdict of its time.
+  /// Each has the worst failure of its time, or else the last verdict.
   [[nodiscard]] std::string cells(const Track& track) const {
     std::vector<const Night*> worst(starts_.size());
     for (const auto& [time, night] : track.nights) {
       const auto after = static_cast<std::size_t>(std::ranges::upper_bound(starts_, time) - starts_.begin());
-      if (after > 0 && night.status && (worst[after - 1] == nullptr || night.status >= worst[after - 1]->status))
+      if (after > 0 && night.status &&
+          (worst[after - 1] == nullptr || night.status >= worst[after - 1]->status ||
+           worst[after - 1]->status < Status::warn))
         worst[after - 1] = &night;
     }
     std::string html;
@@ -177,7 +179,10 @@ void add_heading(Node& view, const Page& page, const Tags& shared) {
   std::vector<Status> statuses;
   std::map<std::optional<Status>, std::size_t, std::greater<>> counts;
   Timestamp newest = Timestamp::min();
+  std::size_t recovered = 0;
   for (const Track& track : page.tracks) {
+    const auto failed_then = [](const auto& night) { return night.second.status >= Status::warn; };
+    recovered += track.status() < Status::warn && std::ranges::any_of(track.nights, failed_then) ? 1 : 0;
     ++counts[track.status()];
     if (track.status()) statuses.push_back(*track.status());
     newest = std::max(newest, track.headline.value_or(newest));
@@ -188,6 +193,7 @@ void add_heading(Node& view, const Page& page, const Tags& shared) {
   view.entry("summary") = !statuses.empty() ? count_statuses(statuses, false)
                           : failed          ? "could not run"
                                             : "nothing was judged";
+  if (recovered > 0) view.entry("recovered") = counted(recovered, "check");
   const Timestamp now = std::chrono::floor<std::chrono::minutes>(clock_now());
   view.entry("when") = fmt::format("{}{}Written {}. Times are in {}.", shared.empty() ? "" : format_tags(shared) + ". ",
                                    statuses.empty() ? "" : "Judged up to " + page.zone.brief(newest) + ". ",

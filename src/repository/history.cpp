@@ -24,6 +24,26 @@ std::vector<Point> finite_points(const std::vector<StoredPoint>& points) {
   return finite;
 }
 
+void withdraw_passes(Store& store, SeriesId series, std::span<const Point> points) {
+  if (points.empty()) return;
+  const auto is_outdated = [&](const StoredVerdict& verdict) {
+    const auto point = std::ranges::lower_bound(points, verdict.time, {}, &Point::time);
+    if (verdict.status != Status::pass || point->time != verdict.time ||
+        !(point->value < verdict.lower || point->value > verdict.upper))
+      return false;
+    const std::vector<StoredPoint> judged = store.points(series, {verdict.time, verdict.time}, 1);
+    return !judged.empty() && judged[0].value != point->value;
+  };
+  for (const StoredVerdict& verdict : store.verdicts(series, {points.front().time, points.back().time})) {
+    if (!is_outdated(verdict)) continue;
+    const TimeRange then{verdict.time, verdict.time};
+    std::vector<StoredVerdict> kept = store.verdicts(series, then);
+    std::erase_if(kept, is_outdated);
+    store.erase_verdicts(series, then);
+    for (const StoredVerdict& other : kept) store.put_verdict(series, other);
+  }
+}
+
 std::vector<Series> matching_series(Store& store, const HistoryQuery& query) {
   std::vector<Series> found;
   if (query.metrics.empty()) found = store.find_series(nullptr, query.tags);

@@ -9,6 +9,10 @@ namespace tidemark {
 /// What strategies and rules can judge: no structures, and none of the NaNs that Deequ stores.
 [[nodiscard]] std::vector<Point> finite_points(const std::vector<StoredPoint>& points);
 
+/// Before `points` replace stored ones without being judged: takes back each pass whose bounds the new value is outside
+/// of, or it would vouch for a value that it never saw. `points` are oldest first.
+void withdraw_passes(Store& store, SeriesId series, std::span<const Point> points);
+
 struct HistoryQuery {
   std::vector<Metric> metrics{};  ///< Empty for all.
   Tags tags{};

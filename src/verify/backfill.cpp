@@ -79,6 +79,9 @@ std::size_t save_nights(Store& store, const Suite& suite, const Metric& metric, 
   const std::optional<SeriesId> known = store.series_id(metric, nights.with_rows.tags);
   for (Subject* subject : {&nights.with_rows, &nights.without_rows})
     std::erase_if(subject->candidates, [](const Candidate& night) { return !night.measurement.defined(); });
+  std::vector<Point> values;
+  for (const auto& [time, measurement] : nights.with_rows.candidates) values.push_back({time, measurement.value});
+  if (known) withdraw_passes(store, *known, values);
   if (!nights.with_rows.candidates.empty()) save_measurements(store, suite, metric, nights.with_rows);
   const std::size_t spared = std::erase_if(nights.without_rows.candidates, [&](const Candidate& night) {
     if (!known) return false;

@@ -17,6 +17,7 @@ std::string shell_word(const std::string& text) {
   const bool plain = !text.empty() && std::ranges::all_of(text, [](char c) {
     return is_word(c) || contains("./:=-+@", {&c, 1});
   });
+  if (printable(text) != text) return "$'" + printable(replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'")) + "'";
   return plain ? text : "'" + replace_all(text, "'", "'\\''") + "'";
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/tags.hpp"
 #include "repository/records.hpp"
 #include "verify/marks.hpp"
 
@@ -37,7 +38,16 @@ std::vector<Track> stored_tracks(Store& store, const HistoryQuery& query) {
       if (is_retired(store, series.id, query.range.to)) track.headline.reset();
     }
   }
-  return tracks;
+  // The error of a check with segments is stored on their total, where no later verdict replaces it.
+  const auto is_over = [&](const Track& track) {
+    return track.status() == Status::error && std::ranges::any_of(tracks, [&](const Track& other) {
+             return other.headline > track.headline && other.suite == track.suite && other.check == track.check &&
+                    has_tags(other.series.tags, track.series.tags);
+           });
+  };
+  std::vector<Track> current;
+  std::remove_copy_if(tracks.begin(), tracks.end(), std::back_inserter(current), is_over);
+  return current;
 }
 
 Track track_of(const Scene& scene, const Timeline& timeline, Timestamp headline) {

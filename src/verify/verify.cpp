@@ -123,6 +123,12 @@ class SuiteRun {
         results_.emplace_back(
             check, result_of(*check, suite_.tags,
                              {.time = run_.time, .status = Status::error, .message = full_message(*source_error_)}));
+        if (all_tracks_ != nullptr)
+          tracks_.push_back({suite_.name,
+                             check->name,
+                             results_.back().second.series,
+                             {{run_.time, {.status = Status::error}}},
+                             run_.time});
       }
     }
     std::size_t with_examples = 0;
@@ -232,7 +238,7 @@ class SuiteRun {
   const Suite& suite_;
   const VerifyOptions& options_;
   std::vector<Track>* all_tracks_;
-  std::vector<Track> tracks_;  // One for each result, where they are wanted and the source could be read.
+  std::vector<Track> tracks_;  // One for each result, where they are wanted.
   RunTime run_;
   std::optional<Error> source_error_;
   std::vector<std::pair<const Check*, CheckOutcome>> outcomes_;

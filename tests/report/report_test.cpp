@@ -111,15 +111,46 @@ TEST_CASE("a command line that cannot be parsed replaces an earlier report too",
   CHECK_SAYS(read_file("checks.xml", 1), "<error");
 }
 
-TEST_CASE("history's CSV keeps a null segment apart from its total", "[report]") {
+TEST_CASE("history's CSV keeps awkward tags, and a null segment apart from its total", "[report]") {
   const Sandbox sandbox;
-  write("d.csv", "id,site\n1,\n2,a\n");
-  write("s.yaml", "source: d.csv\ntags: {value: x, tags: y}\nchecks: [{metric: size}, {metric: size, by: site}]");
+  write("d.csv", "id,site\n1,\n2,-5\n3,\"a\tb\"\n");
+  write("s.yaml",
+        "source: d.csv\ntags: {value: x, tags: y}\nchecks: [{metric: size}, {metric: size, by: site}, {schema: true}]");
   must({"verify", "s.yaml"});
-  const Ran stored = must({"history", "--report", "csv=out.csv"});
+  must({"history", "--report", "csv=out.csv"});
+  const Ran stored = must({"history", "--metric", "size"});
   must({"record", "out.csv", "--repo", "copy.db"});
   for (const char* key : {"tags", "value"})
     CHECK(must({"history", "--repo", "copy.db"}).each("points", key) == stored.each("points", key));
+}
+
+TEST_CASE("a report never replaces what the command reads", "[report]") {
+  const Sandbox sandbox;
+  write("s.yaml", "checks: [{metric: m}]");
+  CHECK(cli({"report", "--suite", "s.yaml", "-o", "s.yaml"}).code == 2);
+  CHECK(cli({"verify", "s.yaml", "--report", "json=./s.yaml"}).code == 2);
+  CHECK(read_file("s.yaml", 1) == "checks: [{metric: m}]");
+}
+
+TEST_CASE("JUnit fails where --fail-on does", "[report]") {
+  const Sandbox sandbox;
+  write("d.csv", "id\n1\n");
+  write("s.yaml", "source: d.csv\nchecks: [{metric: size, expect: 2, level: warning}]");
+  CHECK_SAYS(run({"verify", "s.yaml", "--format", "junit"}).out, R"(failures="0")");
+  CHECK_SAYS(run({"verify", "s.yaml", "--format", "junit", "--fail-on", "warn"}).out, R"(failures="1")");
+}
+
+TEST_CASE("the page counts an unreadable source, and forgets an error that is over", "[report]") {
+  const Sandbox sandbox;
+  write("s.yaml", "source: d.csv\nevery: 1d\nchecks: [{metric: size, by: site}]");
+  CHECK_SAYS(run({"verify", "s.yaml", "--format", "html"}).out, "<title>s: 1 could not be evaluated");
+  write("d.csv", "id\n1\n");
+  REQUIRE(cli({"verify", "s.yaml", "--at", date(0)}).code == 3);
+  write("d.csv", "id,site\n1,a\n");
+  must({"verify", "s.yaml", "--at", date(1)});
+  const std::string page = run({"report", "--suite", "s.yaml"}).out;
+  CHECK_SAYS(page, "<title>s: 1 passed");
+  CHECK_SAYS(page, "nothing has been judged since " + date(1));
 }
 
 }  // namespace

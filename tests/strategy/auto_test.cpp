@@ -43,6 +43,9 @@ TEST_CASE("auto fails on the incidents, and on no other night", "[auto]") {
                           : i == 80 ? 3000
                                     : weekly(i); },
        {50, 80}},
+      {"a small and noisy count that drops to nothing",
+       [](int i) { return i == 30 || i == 31 ? 0 : std::round(22 + 12 * noise(i)); },
+       {30, 31}},
       {"an incident does not hide the next",
        [](int i) {
          return weekly(i) * (i == 50 ? 20 : i == 53 ? 0.75 : 1);

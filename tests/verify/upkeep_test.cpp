@@ -54,5 +54,24 @@ TEST_CASE("pruning by a suite spares what other suites measure", "[verify]") {
   CHECK(must({"history", "--tag", "dataset=other"}).each("points", "value") == "1 1");
 }
 
+TEST_CASE("a pass does not vouch for a value that replaced its own", "[verify]") {
+  const Sandbox sandbox;
+  write("s.yaml",
+        "source: d.csv\ntime_column: t\nchecks: [{metric: size, expect: '>= 2'}, {metric: size, expect: '< 9'}]");
+  write("d.csv", "t\n2025-03-03\n2025-03-03\n");
+  must({"verify", "s.yaml", "--at", date(0)});
+  write("d.csv", "t\n2025-03-03\n");
+  must(GENERATE(Names{"backfill", "s.yaml"}, Names{"record", "--metric", "size", "--value", "0", "--at", date(0)}));
+  const Node verdicts = must({"history"}).item("points")["verdicts"];
+  CHECK((verdicts.list().size() == 1 && verdicts.list()[0]["upper"] == 9));
+}
+
+TEST_CASE("prune does not take minutes for months", "[verify]") {
+  const Sandbox sandbox;
+  record_days("m", 0, {1});
+  CHECK_SAYS(cli({"repo", "prune", "--older-than", "6m"}).said, "write 6mo");
+  CHECK(must({"history"}).each("points", "value") == "1");
+}
+
 }  // namespace
 }  // namespace tidemark

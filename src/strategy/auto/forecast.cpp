@@ -169,6 +169,7 @@ Judgement forecast(Points history, Point candidate, const AutoOptions& options) 
   const double value = scale.to(candidate.value);
   double lower = expected - options.widening * band.below;
   double upper = expected + options.widening * band.above;
+  if (scale.is_never_empty() && expected > scale.to(1)) lower = std::max(lower, scale.to(1));
   // A rush of visits or orders ebbs over days. Its first night is news; that it is then ebbing is not.
   const double rush = level.errors.back();
   if (rush > band.above && value > upper) upper = std::max(upper, expected + tuning::k_afterglow * rush);

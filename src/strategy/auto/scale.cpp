@@ -6,7 +6,8 @@ namespace tidemark {
 namespace {
 
 constexpr double k_small_count = 50;
-constexpr double k_anscombe = 0.375;  // With this added, the root of a Poisson count has a deviation of 1/2.
+constexpr double k_far_from_empty = 8;  // Chance turns such a count into 0 once in 3,000 times.
+constexpr double k_anscombe = 0.375;    // With this added, the root of a Poisson count has a deviation of 1/2.
 constexpr double k_least_share_noise = 0.004;
 constexpr double k_least_relative_noise = 0.00025;
 
@@ -55,6 +56,8 @@ Scale::Scale(const Values& all, double candidate) {
   } else if (whole && typical < k_small_count) {
     shape_ = Shape::root;
     unit_ = k_anscombe;
+    Values counts = history;
+    is_never_empty_ = quantile_in_place(counts, 0.05) >= k_far_from_empty;
     least_noise_ = varies_by_chance(history, typical) ? 0.45 : 0.3 * (to(typical + 1) - to(typical));
   } else if (share_of([](double value) { return value <= 0; }) > 0.1) {
     shape_ = Shape::root;

@@ -18,6 +18,8 @@ class Scale {
   [[nodiscard]] double least_noise() const { return least_noise_; }
   /// Whether the value is as good as nothing at all. Such a value never becomes the new level.
   [[nodiscard]] bool is_void(double scaled) const { return shape_ == Shape::log && scaled <= std::log(unit_); }
+  /// For small counts, whose band may reach down to 0 although they themselves keep well above it.
+  [[nodiscard]] bool is_never_empty() const { return is_never_empty_; }
 
  private:
   enum class Shape { linear, log, root, missing_share };
@@ -25,6 +27,7 @@ class Scale {
   double unit_ = 0;  // For `log` the least value that it tells from 0; for `root` what is added first.
   double least_noise_ = 0;
   bool whole_ = false;
+  bool is_never_empty_ = false;
 };
 
 }  // namespace tidemark
