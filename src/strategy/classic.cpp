@@ -64,9 +64,12 @@ void fetch_ahead(const Point& point) {
 /// and two earlier ones', which the processor takes at once. As in std::min, a NaN that comes second is passed over.
 [[gnu::noinline]] std::size_t skip_normal(Points series, std::size_t i, std::size_t end, std::size_t lag, Limits limits,
                                           auto measure) {
+  // Made within the loop, these would pass through the stack in halves, which stalls each block.
+  const Eigen::Array2d lower{limits.lower, limits.lower};
+  const Eigen::Array2d upper{limits.upper, limits.upper};
   for (; i + k_screened <= end; i += k_screened) {
-    Eigen::Array2d least = Eigen::Array2d::Constant(limits.lower);
-    Eigen::Array2d most = Eigen::Array2d::Constant(limits.upper);
+    Eigen::Array2d least = lower;
+    Eigen::Array2d most = upper;
 #pragma GCC unroll 8
     for (std::size_t k = i; k < i + k_screened; k += 2) {
       if ((k - i) % 4 == 0) fetch_ahead(series[k]);
