@@ -38,7 +38,10 @@ Cost process(Names words) {
   });
   posix_spawn_file_actions_destroy(&quiet);
   if (!WIFEXITED(status) || WEXITSTATUS(status) > 1) throw Error{{words[0]}, read_file("errors.log", 1)};
-  cost.megabytes = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
+  // A child's peak starts from this process's own, so below that it is unknown.
+  rusage own{};
+  getrusage(RUSAGE_SELF, &own);
+  if (usage.ru_maxrss > own.ru_maxrss) cost.megabytes = static_cast<double>(usage.ru_maxrss) * 1024 / 1e6;
   return cost;
 }
 
@@ -56,7 +59,8 @@ void compare(const std::string& name, const Work& subject, const Work& baseline,
     baseline_peak = std::max(baseline_peak, theirs.megabytes);
   }
   fmt::print("{:<58} {:5.2f}x  {:8.4f} s{}\n", name, median(ratios), median(seconds),
-             peak > 0 ? fmt::format("  {:.0f} MB (baseline {:.0f} MB)", peak, baseline_peak) : "");
+             (peak > 0 ? fmt::format("  {:.0f} MB", peak) : "") +
+                 (baseline_peak > 0 ? fmt::format("  (baseline {:.0f} MB)", baseline_peak) : ""));
   std::fflush(stdout);
 }
 
