@@ -4,20 +4,25 @@ import pathlib
 import statistics
 import sys
 import timeit
+from collections.abc import Callable
 
 import numpy as np
+import numpy.typing as npt
+
+Values = npt.NDArray[np.float64]
+Positions = npt.NDArray[np.intp]
 
 
-def outside(x, lower, upper):
+def outside(x: Values, lower: float | Values, upper: float | Values) -> Positions:
     return np.flatnonzero((x < lower) | (x > upper))
 
 
-def batch_normal(x):
+def batch_normal(x: Values) -> Positions:
     mean, deviation = x.mean(), x.std(ddof=1)
     return outside(x, mean - 1.8 * deviation, mean + 1.2 * deviation)
 
 
-def online_normal(x):
+def online_normal(x: Values) -> Positions:
     count = np.arange(1, len(x) + 1)
     start = len(x) // 10
     mean = (np.cumsum(x) / count)[start:]
@@ -25,7 +30,7 @@ def online_normal(x):
     return outside(x[start:], mean - 1.8 * deviation, mean + 1.2 * deviation)
 
 
-STRATEGIES = {
+STRATEGIES: dict[str, Callable[[Values], Positions]] = {
     "simple_threshold": lambda x: outside(x, 330, 1170),
     "batch_normal": batch_normal,
     "online_normal": online_normal,
