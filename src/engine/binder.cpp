@@ -10,13 +10,43 @@
 namespace tidemark {
 namespace {
 
+bool is_date_literal(const std::string& token) {
+  return token.size() >= 12 && token[0] == '\'' && is_digit(token[1]) && token[5] == '-' && token[8] == '-';
+}
+
+/// The same instant with the offset of `zone`, if the literal has an offset at all.
+std::string in_zone(const std::string& literal, const Zone& zone) {
+  constexpr std::size_t k_after_minutes = std::string_view{"'2026-03-09 14:30"}.size();
+  const std::size_t offset = literal.find_first_of("+-ZzU", k_after_minutes);
+  const auto time = parse_written_time(literal.substr(1, literal.size() - 2), zone);
+  if (offset == std::string::npos || !time) return literal;
+  const std::size_t fraction = std::min(literal.find('.'), offset);
+  return sql_text(fmt::format("{}{}{}", zone.format(*time, "%Y-%m-%d %H:%M:%S"),
+                              trim(literal.substr(fraction, offset - fraction)), zone.format(*time, "%Ez")));
+}
+
+/// An engine ignores the offset of a text that it compares with wall-clock times. Only the zone's own can do no harm.
+std::string with_local_offsets(const std::string& fragment, const Dataset& data) {
+  Names tokens = sql_tokens(fragment);
+  const auto names = [&](const std::string& token, Kind kind) {
+    const Column* column = data.find(name_in(token));
+    return column != nullptr && column->kind() == kind;
+  };
+  if (std::ranges::none_of(tokens, [&](const std::string& token) { return names(token, Kind::time); })) return fragment;
+  bool after_text = false;
+  for (std::string& token : tokens) {
+    after_text = names(token, Kind::text) || (after_text && !names(token, Kind::time));
+    if (!after_text && is_date_literal(token)) token = in_zone(token, data.engine().zone());
+  }
+  return join(tokens, "");
+}
+
 /// Writes TIMESTAMP before each date that a column of times is compared with, so that one filter suits every engine.
 std::string with_typed_times(const std::string& fragment, const Dataset& data) {
   std::string result;
   bool after_time = false;
   for (const std::string& token : sql_tokens(fragment)) {
-    const bool is_date =
-        token.size() >= 12 && token[0] == '\'' && is_digit(token[1]) && token[5] == '-' && token[8] == '-';
+    const bool is_date = is_date_literal(token);
     result += after_time && is_date ? " TIMESTAMP " + replace_all(token, "T", " ") : token;
     if (is_date || is_blank_token(token) || contains("<>=!(,", token) ||
         is_one_of(lower(token), {"not", "between", "and", "in"}))
@@ -44,7 +74,16 @@ const Column& Binder::take(const std::string& name, const Use& use, Doubt refuse
   return column;
 }
 
-const Column& Binder::key(const std::string& name) { return take(name, {.as_key = true}, Doubt::always); }
+const Column& Binder::key(const std::string& name) {
+  const Column& column = take(name, {.as_key = true}, Doubt::always);
+  if (column.kind() == Kind::number && column.has_twins) {
+    data_.notice(
+        fmt::format("{}: column {} holds the likes of 1.1 and 1.10, which count as one; to keep them apart, {}",
+                    data_.name(), excerpt(column.name), data_.source().advice("text_columns", column.name)));
+  }
+  return column;
+}
+
 const Column& Binder::any(const std::string& name) { return take(name, {.as_value = false}, Doubt::always); }
 
 std::string Binder::millis(const std::string& name) {
@@ -58,7 +97,8 @@ std::string Binder::sql(const std::string& fragment) {
   // COLUMNS(...) can read any column without naming it.
   for (const Column& column : has_tokens(fragment, "columns", "(") ? data_.columns() : std::span<const Column>{})
     inspect(column, {.as_key = true});
-  return sql_fragment(data_.dialect().reads_text_as_time ? fragment : with_typed_times(fragment, data_));
+  const std::string local = with_local_offsets(fragment, data_);
+  return sql_fragment(data_.dialect().reads_text_as_time ? local : with_typed_times(local, data_));
 }
 
 std::string Binder::condition(const std::string& fragment) {

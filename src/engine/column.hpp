@@ -15,9 +15,10 @@ struct Column {
   std::string stored_type{};  ///< In a Parquet file or a table. Empty for a text file's column.
   std::string shown_type{};
   const Dialect* dialect = nullptr;
-  bool may_be_key = true;                ///< The sample has no value twice.
-  bool digits_first = true;              ///< As far as is known, each cell starts with a digit, or a minus and a digit.
-  bool has_few_values = false;           ///< In the sample.
+  bool may_be_key = true;       ///< The sample has no value twice.
+  bool digits_first = true;     ///< As far as is known, each cell starts with a digit, or a minus and a digit.
+  bool has_few_values = false;  ///< In the sample.
+  bool has_twins = false;       ///< The sample has few values, and two differ only by a last zero, as versions do.
   std::optional<double> stated_count{};  ///< Of its values, where the file says so without a scan.
   std::string not_a_time{};              ///< Why its text or numbers cannot serve as times, once that is known.
 

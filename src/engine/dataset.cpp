@@ -22,6 +22,12 @@ bool is_screened(const Column& column, const Use& use) {
          (column.kind() == Kind::number || column.kind() == Kind::time);
 }
 
+bool has_twins(const std::unordered_set<std::string_view>& numbers) {
+  return std::ranges::any_of(numbers, [&](std::string_view text) {
+    return text.ends_with('0') && contains(text, ".") && numbers.contains(text.substr(0, text.size() - 1));
+  });
+}
+
 std::unique_ptr<Origin> open_origin(Engine& engine, const Source& source, Names& notices) {
   if (!source.table.empty() || !source.query.empty() || is_database(source.location()))
     return open_database_origin(engine, source);
@@ -55,7 +61,7 @@ void Dataset::find_columns() {
   }
   for (const std::string& wanted : source_.text_columns) (void)column(wanted);
   if (format() == Format::parquet || format() == Format::table) {
-    empty_rows_ = EmptyRows::kept;  // A program wrote them on purpose.
+    filler_ = Filler::kept;  // A program wrote them on purpose.
   } else {
     take_sample();
     guess_all();
@@ -68,20 +74,20 @@ void Dataset::notice(const std::string& text) {
 
 void Dataset::take_sample() {
   Names names;
-  for (const Column& each : columns_) names.push_back(each.value());
+  for (const Column& each : columns_) names.push_back(each.cell());
   const std::size_t limit = std::min(k_sample_rows, k_sample_cells / columns_.size());
   while (true) {
     samples_.assign(columns_.size(), {});
     std::size_t number = 0;
     try {
-      return engine_.each_row(fmt::format("SELECT {} FROM {} LIMIT {}", join(names, ", "), origin_->table(), limit),
-                              [&](const RowView& row) {
-                                ++number;
-                                for (std::size_t i = 0; i < samples_.size(); ++i) {
-                                  if (const auto text = row.text(i))
-                                    samples_[i].push_back({number, std::string{*text}});
-                                }
-                              });
+      return engine_.each_row(
+          fmt::format("SELECT {} FROM {} WHERE NOT {} LIMIT {}", join(names, ", "), cells(), repeats_header(), limit),
+          [&](const RowView& row) {
+            ++number;
+            for (std::size_t i = 0; i < samples_.size(); ++i) {
+              if (const auto text = row.text(i)) samples_[i].push_back({number, std::string{*text}});
+            }
+          });
     } catch (const QueryError& failure) {
       if (!recover(failure)) throw;
     }
@@ -103,6 +109,7 @@ void Dataset::guess_all() {
       if (!each.may_be_key && distinct.size() > k_few_values) break;
     }
     each.has_few_values = !each.may_be_key && distinct.size() <= k_few_values;
+    each.has_twins = distinct.size() <= k_few_values && has_twins(distinct);
     const auto word = std::ranges::find_if(
         samples_[each.index], [](const Cell& cell) { return is_exported_null(cell.text) || cell.text == "NaN"; });
     if (word != samples_[each.index].end() && each.guess.doubt != Doubt::always) {
@@ -229,19 +236,37 @@ std::string Dataset::all_empty() const {
   return "(" + join(tests, " AND ") + ")";
 }
 
+bool Dataset::can_have_filler() const { return format() == Format::delimited && columns_.size() > 1; }
+
+std::string Dataset::repeats_header() const {
+  if (!can_have_filler()) return "false";
+  Names tests;
+  for (const Column& each : columns_) {
+    // A file that was appended to another brings its byte-order mark along, and a nameless column has an empty cell.
+    tests.push_back(fmt::format("coalesce(trim({}, ' \"\uFEFF'), 'column{}') = {}", each.cell(), each.index + 1,
+                                sql_text(each.name)));
+  }
+  // One plain comparison settles nearly every row.
+  return fmt::format("CASE WHEN {} = {} THEN {} ELSE false END", columns_.back().cell(), sql_text(columns_.back().name),
+                     join(tests, " AND "));
+}
+
+std::string Dataset::is_filler() const { return fmt::format("({} OR {})", all_empty(), repeats_header()); }
+
 std::string Dataset::typed_rows(const std::string& cells) const {
   Names values;
   for (const Column& each : columns_) values.push_back(typed(each) + " AS " + each.value());
   return fmt::format("(SELECT {}, * FROM {}{})", join(values, ", "), cells,
-                     empty_rows_ == EmptyRows::dropped ? " WHERE NOT " + all_empty() : "");
+                     filler_ == Filler::dropped ? " WHERE NOT " + is_filler() : "");
 }
 
-std::string Dataset::rows() const {
-  if (dialect().is_remote) return origin_->table();
-  Names cells;
-  for (const Column& each : columns_) cells.push_back(each.value() + " AS " + each.cell());
-  return typed_rows(fmt::format("(SELECT {} FROM {})", join(cells, ", "), origin_->table()));
+std::string Dataset::cells() const {
+  Names renamed;
+  for (const Column& each : columns_) renamed.push_back(each.value() + " AS " + each.cell());
+  return fmt::format("(SELECT {} FROM {})", join(renamed, ", "), origin_->table());
 }
+
+std::string Dataset::rows() const { return dialect().is_remote ? origin_->table() : typed_rows(cells()); }
 
 std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
   if (dialect().is_remote) return "false";
@@ -269,7 +294,7 @@ std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
 Names Dataset::faults(const Usage& usage) const {
   Names tests;
   for (const auto& [index, use] : usage) tests.push_back(breaks_guess(columns_[index], use));
-  tests.push_back(empty_rows_ == EmptyRows::unknown ? all_empty() : "false");
+  tests.push_back(filler_ == Filler::unknown ? is_filler() : "false");
   return tests;
 }
 
@@ -316,7 +341,25 @@ void Dataset::examine(Column& column, const Use& use) {
   }
 }
 
+void Dataset::settle_filler() {
+  const Row counts =
+      engine_.query(fmt::format("SELECT CAST(count_if({}) AS DOUBLE), CAST(count_if({}) AS DOUBLE) FROM {}",
+                                all_empty(), repeats_header(), cells()))[0];
+  const auto empty = static_cast<std::size_t>(counts[0].number_or(0));
+  const auto headers = static_cast<std::size_t>(counts[1].number_or(0));
+  filler_ = can_have_filler() ? Filler::dropped : Filler::kept;
+  if (empty > 0) {
+    notice(fmt::format("{}: {} {} of only empty cells", name(), can_have_filler() ? "left out" : "counted",
+                       counted(empty, "row")));
+  }
+  if (headers > 0) notice(fmt::format("{}: left out {} of the header", name(), counted(headers, "repeat")));
+}
+
 bool Dataset::settle(const Usage& usage, std::span<const double> results) {
+  if (results[usage.size()] != 0) {
+    settle_filler();
+    if (filler_ == Filler::dropped) return true;  // A header among the numbers says nothing of their kind.
+  }
   bool changed = false;
   std::size_t at = 0;
   for (const auto& [index, use] : usage) {
@@ -324,16 +367,7 @@ bool Dataset::settle(const Usage& usage, std::span<const double> results) {
     examine(columns_[index], use);
     changed = true;
   }
-  if (results[at] == 0) return changed;
-  const double count =
-      engine_.query(fmt::format("SELECT CAST(count(*) AS DOUBLE) FROM {} WHERE {}", rows(), all_empty()))[0][0]
-          .number();
-  // In JSON, and in a file of one column, such a row is how a missing value is written.
-  const bool filler = format() == Format::delimited && columns_.size() > 1;
-  empty_rows_ = filler ? EmptyRows::dropped : EmptyRows::kept;
-  notice(fmt::format("{}: {} {} of only empty cells", name(), filler ? "left out" : "counted",
-                     counted(static_cast<std::size_t>(count), "row")));
-  return changed || filler;
+  return changed;
 }
 
 bool Dataset::confirm(const Usage& usage) {

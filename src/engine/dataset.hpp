@@ -72,10 +72,16 @@ class Dataset {
   void guess_all();
   void set_guess(Column& column);
   void examine(Column& column, const Use& use);
+  void settle_filler();
 
+  [[nodiscard]] std::string cells() const;
   [[nodiscard]] std::string parsed_millis(const Column& column) const;
   [[nodiscard]] std::string breaks_guess(const Column& column, const Use& use) const;
   [[nodiscard]] std::string all_empty() const;
+  [[nodiscard]] std::string repeats_header() const;
+  /// Filler is a row that is no data. In JSON, and in a file of one column, an empty row is a missing value instead.
+  [[nodiscard]] bool can_have_filler() const;
+  [[nodiscard]] std::string is_filler() const;
 
   Engine& engine_;
   Source source_;
@@ -84,7 +90,7 @@ class Dataset {
   std::vector<Column> columns_;
   std::vector<std::vector<Cell>> samples_;
   Clues clues_;
-  enum class EmptyRows { unknown, kept, dropped } empty_rows_ = EmptyRows::unknown;
+  enum class Filler { unknown, kept, dropped } filler_ = Filler::unknown;
 };
 
 }  // namespace tidemark

@@ -43,6 +43,7 @@ checks:
   - {metric: "foreign_key(ref, references=known, key=id)"}
   - {metric: {type: pattern_match, column: mail, pattern: '^\p{L}+@[\p{L}]'}}
   - {metric: histogram(k)}
+  - {metric: {type: size, where: "t < '2025-03-30T22:30:00Z'"}}
   - {metric: "custom_sql(SELECT count(*) + 1 FROM data WHERE x > 1)"})yaml");
     const std::string repository = std::to_string(source.size()) + every + ".db";
     must({"backfill", "s.yaml", "--repo", repository, "--to", every == "1d" ? "2025-03-31" : "2025-12-01"});

@@ -52,6 +52,12 @@ TEST_CASE("a file as people save it gives the result of a clean one", "[engine]"
       {"times a microsecond apart", "t,v\n2026-01-01 00:00:00.000001,1\n2026-01-01 00:00:00.000002,1\n",
        "primary_key(t)", 1},
       {"a date filter on no rows", "t,v\n", "size(where=\"year(t) = 2026\")", 0},
+      {"two files in one", "id,v\n1,2\nid,v\n2,3\n", "sum(v)", 5},
+      {"two files of only text in one", "a,b\nx,y\na,b\nx,z\n", "size", 2},
+      {"a second file with a mark", "id,v\n1,2\n\xEF\xBB\xBFid,v\n2,3\n", "size", 2},
+      {"a second file with a nameless index", ",v\n0,2\n,v\n0,3\n", "size", 2},
+      {"a second file beyond the sample", many("1") + "id,v\n0,1\n", "sum(v)", 21'001},
+      {"one cell that is its column's name", "a,b\nx,b\n,b\na,y\n", "size", 3},
       {"a sep= line", "sep=|\nid|v\n1|2\n", "sum(v)", 2},
       {"a space after each delimiter", "id, s\n1, paid\n2, open\n", "size(where=\"s = 'paid'\")", 1},
       {"a delimiter at the end of each data row", "id,v\n1,2,\n2,3,\n", "sum(v)", 5},
@@ -113,6 +119,23 @@ TEST_CASE("rows of empty cells are never left out or counted silently", "[engine
   write("one.csv", "a\n1\n\n2\n");
   CHECK_SAYS(must({"analyze", "two.csv", "--metric", "size"}).said, "left out 1 row");
   CHECK_SAYS(must({"analyze", "one.csv", "--metric", "size"}).said, "counted 1 row");
+}
+
+TEST_CASE("a header that is left out gets a notice", "[engine]") {
+  const Sandbox sandbox;
+  write("d.csv", "id,v\n1,2\nid,v\n,\n2,3\nid,v\n");
+  const Ran ran = cli({"analyze", "d.csv", "--metric", "size"});
+  CHECK(ran.each("metrics", "value") == "2");
+  CHECK_SAYS(ran.said, "left out 2 repeats of the header");
+  CHECK_SAYS(ran.said, "left out 1 row of only empty cells");
+}
+
+TEST_CASE("versions that are one number get a notice where they are compared", "[engine]") {
+  const Sandbox sandbox;
+  write("d.csv", "version,price\n1.1,10\n1.10,1\n");
+  CHECK_SAYS(cli({"analyze", "d.csv", "--metric", "count_distinct(version)"}).said, "--text");
+  CHECK_SAYS(cli({"analyze", "d.csv", "--metric", "size", "--by", "version"}).said, "--text");
+  CHECK_FALSE(contains(cli({"analyze", "d.csv", "--metric", "mean(version)", "--by", "price"}).said, "--text"));
 }
 
 TEST_CASE("a glob joins gzipped files by name, and notices one that is cut short", "[engine]") {

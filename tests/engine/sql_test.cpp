@@ -37,6 +37,18 @@ TEST_CASE("a column that SQL reads is audited to its last row", "[engine]") {
   CHECK_SAYS(ran.said, "-7x");
 }
 
+TEST_CASE("a time with an offset is the same instant in every zone", "[engine]") {
+  const Sandbox sandbox;
+  write("d.csv", "t,note\n2026-03-08T23:30:00Z,x\n2026-03-09T00:30:00Z,2026-03-09T00:00:00Z\n");
+  const std::string zone = GENERATE("UTC", "Europe/Berlin", "America/St_Johns");
+  const std::string where =
+      GENERATE("t >= '2026-03-09T00:00:00Z'", "'2026-03-09 02:00+02:00' <= t", "t > TIMESTAMP '2026-03-08 19:00:00-05'",
+               "t < TIMESTAMPTZ '2026-03-09T00:29:59.999999Z'", "t IS NOT NULL AND note = '2026-03-09T00:00:00Z'");
+  CAPTURE(zone, where);
+  CHECK(cli({"analyze", "d.csv", "--text", "note", "--timezone", zone, "--metric", "size(where=\"" + where + "\")"})
+            .each("metrics", "value") == "1");
+}
+
 TEST_CASE("a semicolon is harmless, and a missing file fails only the metric that names it", "[engine]") {
   const Sandbox sandbox;
   write("d.csv", "id\n1\n");
