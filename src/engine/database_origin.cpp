@@ -92,6 +92,17 @@ std::string exact_type(Engine& engine, const std::string& table, std::size_t col
   return fits ? fmt::format("DECIMAL(38,{})", digits[1].number()) : "DOUBLE";
 }
 
+/// SQLite keeps times as text, and as text 09T08:00 comes after 09 17:00.
+std::string time_type(Engine& engine, const std::string& table, std::size_t column) {
+  const Row found =
+      engine.query(fmt::format("SELECT count(c{0}) - count(TRY_CAST(c{0} AS TIMESTAMP)), max(length(c{0})), "
+                               "count(CASE WHEN regexp_matches(c{0}, ':.*[^0-9:. ]') THEN 1 END) FROM {1}",
+                               column, table))[0];
+  if (found[0] != 0) return "VARCHAR";
+  if (found[2] != 0) return "TIMESTAMP WITH TIME ZONE";
+  return found[1].number_or(0) <= 10 ? "DATE" : "TIMESTAMP";
+}
+
 std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std::string& name,
                                   const std::string& select) {
   PulledRows rows = pull_rows(database, select, {}, engine);
@@ -103,6 +114,8 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
       const bool is_flag = type == DbType::boolean && rows.table->storage(i) == Storage::integer;
       fields[i].type = is_flag ? "BOOLEAN" : type_name(rows.table->storage(i));
     }
+    if (fields[i].type == "VARCHAR" && type >= DbType::date && type < DbType::other)
+      fields[i].type = time_type(engine, rows.table->flush(), i);
     if (type == DbType::any) fields[i].shown_type = "any";
     if (type < DbType::integer || type > DbType::boolean || rows.table->storage(i) != Storage::text) continue;
     if (database.vendor() == Vendor::sqlite) {

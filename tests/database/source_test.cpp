@@ -58,6 +58,20 @@ checks:
   }
 }
 
+TEST_CASE("SQLite's declared times are compared as times", "[database]") {
+  const Sandbox sandbox;
+  write("d.csv",
+        "naive,zoned,day,odd\n2026-03-09T08:00:00,2026-03-09 20:00:00+09:00,2026-03-09,2026-03-09\n"
+        "2026-03-09 17:00:00,2026-03-09T17:00:00Z,2026-03-10 06:00,soon\n");
+  const std::string location = fresh_database("source.db");
+  load_table(location, "d", {"naive timestamp", "zoned timestamp", "day date", "odd date"}, "d.csv");
+  const std::string where =
+      GENERATE("naive > '2026-03-09 12:00'", "zoned > '2026-03-09 12:00'", "hour(day) = 6", "odd = 'soon'");
+  CAPTURE(where);
+  CHECK(must({"analyze", location, "--table", "d", "--metric", "size(where=\"" + where + "\")"})
+            .each("metrics", "value") == "1");
+}
+
 TEST_CASE("a database is only read, one mistake spares the other metrics, and no password is shown", "[database]") {
   const Sandbox sandbox;
   const std::string location = with_events(GENERATE(from_range(every_kind())));
