@@ -20,6 +20,10 @@ bool names_file(const Names& words, const std::string& path) {
   });
 }
 
+bool is_format(const std::string& name) {
+  return std::ranges::any_of(commands(), [&](const Command& command) { return is_one_of(name, command.formats()); });
+}
+
 /// What a command line that cannot be parsed still shows. Its caller expects one JSON document, and no stale report.
 Formats formats_at_a_glance(const Names& words) {
   Formats formats;
@@ -27,13 +31,11 @@ Formats formats_at_a_glance(const Names& words) {
     const std::string option =
         contains(words[i], "=") || i + 1 == words.size() ? words[i] : words[i] + "=" + words[i + 1];
     if (option == "--format=json") formats.out = "json";
-    for (const char* format : {"text", "json", "csv", "junit", "markdown", "github", "prometheus", "html"}) {
-      const std::string lead = std::string{"--report="} + format + "=";
-      if (!option.starts_with(lead)) continue;
-      const std::string path = option.substr(lead.size());
-      if (file_exists(path) && !looks_like_store(path) && !names_file(words, path))
-        formats.files.emplace_back(format, path);
-    }
+    const Names parts = split(option, '=');
+    if (parts.size() < 3 || parts[0] != "--report" || !is_format(parts[1])) continue;
+    const std::string path = join({parts.begin() + 2, parts.end()}, "=");
+    if (file_exists(path) && !looks_like_store(path) && !names_file(words, path))
+      formats.files.emplace_back(parts[1], path);
   }
   return formats;
 }

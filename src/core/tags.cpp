@@ -9,6 +9,11 @@ namespace tidemark {
 
 bool has_tags(const Tags& tags, const Tags& wanted) { return std::ranges::includes(tags, wanted); }
 
+bool is_segment(const Tags& tags, const Tags& base, const Names& names) {
+  return tags.size() == base.size() + names.size() &&
+         std::ranges::all_of(names, [&](const std::string& name) { return tags.contains(name); });
+}
+
 Tags merged(Tags base, const Tags& overrides) {
   for (const auto& [key, value] : overrides) base[key] = value;
   return base;

@@ -11,6 +11,8 @@ namespace tidemark {
 
 /// Whether `tags` has every one of `wanted`. Names and values are compared with their case.
 [[nodiscard]] bool has_tags(const Tags& tags, const Tags& wanted);
+/// Whether `tags`, which include `base`, have just the `names` beside it.
+[[nodiscard]] bool is_segment(const Tags& tags, const Tags& base, const Names& names);
 /// `base`, with `overrides` added or put in its place.
 [[nodiscard]] Tags merged(Tags base, const Tags& overrides);
 /// Those that both have, with the same value.

@@ -42,13 +42,13 @@ Recording::Recording(Store& store, const RollupSpec& spec, const RollupQuery& qu
 }
 
 void Recording::erase_period() {
+  Names names;
+  for (const auto& [column, name] : keys_) names.push_back(name);
   for (const auto& [column, metric] : metrics_) {
     for (const Series& series : store_.find_series(&metric, tags_)) {
       // A series with other tags is another run's, such as one with --tag.
-      const bool is_ours =
-          series.tags.size() == tags_.size() + keys_.size() &&
-          std::ranges::all_of(keys_, [&](const auto& key) { return series.tags.contains(key.second); });
-      if (is_ours) store_.erase_points(series.id, {period_.begin, period_.end - k_instant});
+      if (is_segment(series.tags, tags_, names))
+        store_.erase_points(series.id, {period_.begin, period_.end - k_instant});
     }
   }
 }

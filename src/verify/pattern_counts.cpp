@@ -11,7 +11,6 @@
 #include "repository/records.hpp"
 #include "verify/checking.hpp"
 #include "verify/point_events.hpp"
-#include "verify/subjects.hpp"
 
 namespace tidemark {
 namespace {
@@ -102,7 +101,8 @@ History points_for(const Scene& scene, std::span<const Unsaved> unsaved) {
   // With a source, the totals and the segments of one metric are different checks' series.
   std::erase_if(history.entries, [&](const HistoryEntry& entry) {
     const Series& series = history.series[entry.series];
-    return series.metric == test.metric.text() || (scene.suite.source && !is_segment(scene, series.tags)) ||
+    return series.metric == test.metric.text() ||
+           (scene.suite.source && !is_segment(series.tags, scene.suite.tags, scene.check.by)) ||
            (!scene.suite.source && std::isnan(entry.point.value));
   });
   if (history.entries.empty()) {

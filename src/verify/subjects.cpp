@@ -55,17 +55,11 @@ Tags segment_tags(const Suite& suite, const Names& by, const Names& segment) {
   return tags;
 }
 
-bool is_segment(const Scene& scene, const Tags& tags) {
-  const Names& by = scene.check.by;
-  return tags.size() == scene.suite.tags.size() + by.size() &&
-         std::ranges::all_of(by, [&](const std::string& column) { return tags.contains(column); });
-}
-
 std::vector<Series> series_of(const Scene& scene, const Test& test) {
   std::vector<Series> found = scene.store.find_series(&test.metric, scene.suite.tags);
   std::erase_if(found, [&](const Series& series) {
     if (test.window && !test.window->admits(series.tags)) return true;
-    return scene.suite.measures(test) && !is_segment(scene, series.tags);
+    return scene.suite.measures(test) && !is_segment(series.tags, scene.suite.tags, scene.check.by);
   });
   return found;
 }

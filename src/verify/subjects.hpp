@@ -13,8 +13,6 @@ namespace tidemark {
 
 /// The suite's tags with a segment's.
 [[nodiscard]] Tags segment_tags(const Suite& suite, const Names& by, const Names& segment);
-/// Whether tags that include the suite's have just the check's `by` columns beside them.
-[[nodiscard]] bool is_segment(const Scene& scene, const Tags& tags);
 
 /// The stored series that a test is about. With a source, those are the ones that the suite itself measures.
 [[nodiscard]] std::vector<Series> series_of(const Scene& scene, const Test& test);
