@@ -12,6 +12,18 @@
 namespace tidemark {
 namespace {
 
+constexpr int k_most_parts = 64;  // Each costs a scan.
+
+/// For two sets of rows that have no value in common.
+Frequencies together(const Frequencies& a, const Frequencies& b) {
+  if (a.rows == 0 || b.rows == 0) return a.rows == 0 ? b : a;
+  const double rows = a.rows + b.rows;
+  const auto share = [&](const Frequencies& one) {
+    return one.rows / rows * (one.entropy - std::log(one.rows / rows));
+  };
+  return {rows, a.groups + b.groups, a.singles + b.singles, share(a) + share(b)};
+}
+
 /// One try at measuring, which is void if the scan disproves what was assumed about the columns.
 class Attempt {
  public:
@@ -198,6 +210,20 @@ class Attempt {
     }
   }
 
+  /// Although DuckDB's GROUP BY spills to disk, with very many values it can still run out of memory.
+  Table count_in_parts(const Job& job) {
+    for (int parts = 1;; parts *= 4) {
+      try {
+        Table all;
+        for (int part = 0; part < parts; ++part)
+          std::ranges::move(data_.query(planner_.frequency_query(job, part, parts)), std::back_inserter(all));
+        return all;
+      } catch (const QueryError& failure) {
+        if (!failure.is_out_of_memory() || parts == k_most_parts) throw;
+      }
+    }
+  }
+
   void count_values(Task& task) {
     const std::size_t at = task.first_count();
     if (planner_.counts_in_scan(task.job)) {
@@ -208,13 +234,16 @@ class Attempt {
     if (task.cells.size() > at) {
       State& state = task.states.begin()->second;
       const double rows = state.number(at);
-      state.frequencies = {rows, rows, rows, std::log(rows)};
-      if (rows == state.number(at + 1)) return;
+      if (rows == state.number(at + 1)) {
+        state.frequencies = {rows, rows, rows, std::log(rows)};
+        return;
+      }
     }
     const std::string sql = planner_.frequency_query(task.job);
-    if (!counts_.contains(sql)) counts_[sql] = data_.query(sql);
+    if (!counts_.contains(sql)) counts_[sql] = count_in_parts(task.job);
     distribute(task, counts_[sql], [](State& state, const Row& row) {
-      state.frequencies = {row[0].number_or(0), row[1].number(), row[2].number(), row[3].number_or(0)};
+      state.frequencies =
+          together(state.frequencies, {row[0].number_or(0), row[1].number(), row[2].number(), row[3].number_or(0)});
     });
   }
 

@@ -176,7 +176,7 @@ std::optional<std::string> Planner::uniqueness_proof(const Job& job) const {
                      job.filter.empty() ? bit : fmt::format("CASE WHEN {} THEN {} END", job.filter, bit));
 }
 
-std::string Planner::frequency_query(const Job& job) const {
+std::string Planner::frequency_query(const Job& job, int part, int parts) const {
   const FrequencyRequest& wanted = job.plan.frequencies.value();
   const Scope rows = scope(job);
   Names values;
@@ -185,12 +185,14 @@ std::string Planner::frequency_query(const Job& job) const {
     values.push_back(column->key());
     present.push_back(column->value() + " IS NOT NULL");
   }
+  std::string counted = join(present, wanted.whole_keys_only ? " AND " : " OR ");
+  // Hashed twice, or a part's values would crowd into a part of DuckDB's own hash table.
+  if (parts > 1) counted = fmt::format("({}) AND hash(hash({})) % {} = {}", counted, join(values, ", "), parts, part);
   const std::string keys = rows.grouped ? rows.keys + ", " : "";
   return fmt::format(
       "SELECT {0}, sum(n), count(*), count(*) FILTER (WHERE n = 1), ln(sum(n)) - {6} / sum(n) "
       "FROM (SELECT {1}CAST(count(*) AS DOUBLE PRECISION) AS n FROM {2} WHERE {3} GROUP BY {1}{4}) AS counts{5}",
-      rows.grouped ? rows.keys : rows.no_keys, keys, rows.rows,
-      join(present, wanted.whole_keys_only ? " AND " : " OR "), join(values, ", "),
+      rows.grouped ? rows.keys : rows.no_keys, keys, rows.rows, counted, join(values, ", "),
       rows.grouped ? " GROUP BY " + rows.keys : "",
       spell(data_.dialect().sum, "CASE WHEN n > 1 THEN n * ln(n) ELSE 0 END"));
 }

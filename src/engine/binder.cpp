@@ -135,8 +135,7 @@ Error explain_failure(const QueryError& failure, const Dataset& data, const std:
     return {{}, "the SQL failed: " + said, "a condition sees one row, and no other step or table"};
   if (contains(said, "More than one row")) return {{}, "the query must give one row"};
   if (contains(said, "Subquery returns")) return {{}, "the query must give one column"};
-  if (failure.detail.starts_with("Out of Memory"))
-    return {{}, "it needs more memory than there is", "raise --memory-limit"};
+  if (failure.is_out_of_memory()) return {{}, "it needs more memory than there is", "raise --memory-limit"};
   const bool before_any_row =
       is_one_of(failure.detail.substr(0, failure.detail.find(' ')), {"Parser", "Binder", "Catalog", "IO"});
   return {{},

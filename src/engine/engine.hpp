@@ -24,6 +24,7 @@ namespace tidemark {
 /// The engine refused or could not finish a query. `what` is its own first line, and `detail` all that it said.
 struct QueryError : Error {
   explicit QueryError(const std::string& said);
+  [[nodiscard]] bool is_out_of_memory() const { return detail.starts_with("Out of Memory"); }
   std::string detail;
 };
 

@@ -142,6 +142,24 @@ TEST_CASE("a large key is proved unique only if it is", "[analyzer]") {
   CHECK_SAYS(cli({"analyze", "d.csv", "--metric", "size", "--by", "id"}).said, "limit of 10,000 segments");
 }
 
+TEST_CASE("values that DuckDB cannot group within the memory limit are counted in parts", "[analyzer]") {
+  const Sandbox sandbox;
+  Engine{}.run("COPY (SELECT 'k' || (i % 900000) AS id, i % 2 AS g FROM range(1000000) t(i)) TO 'd.parquet'");
+  Engine tight{{.memory_limit = "30MB", .threads = 2}};
+  REQUIRE_THROWS_WITH(
+      tight.run("SELECT sum(n) FROM (SELECT count(*) AS n FROM 'd.parquet' GROUP BY id)"),
+      Catch::Matchers::Predicate<std::string>([](const auto& said) { return contains(said, "alloc"); }));
+  Names words{"analyze", "d.parquet", "--metric", "uniqueness(id)", "--metric", "entropy(id)", "--threads", "2"};
+  if (GENERATE(false, true)) words.insert(words.end(), {"--by", "g"});
+  const Node roomy = must(words).json["metrics"];
+  words.insert(words.end(), {"--memory-limit", "30MB"});
+  const Ran parted = must(words);
+  CHECK(parted.item("metrics")["value"] == 0.8);
+  CHECK(std::ranges::equal(parted.json["metrics"].list(), roomy.list(), [](const Node& a, const Node& b) {
+    return a["tags"] == b["tags"] && agrees(a["value"], b["value"], 1e-12);
+  }));
+}
+
 TEST_CASE("one row in the far future does not keep data fresh", "[analyzer]") {
   const Sandbox sandbox;
   write("d.csv", "t,v\n2026-03-01 00:00,1\n2099-01-01,1\n");
