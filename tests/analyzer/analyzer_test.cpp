@@ -63,8 +63,8 @@ TEST_CASE("analyzers give Deequ's answers, all in one run", "[analyzer]") {
     const double slack = !cases[i]["approximate"].is_null()               ? 0.15 * got.value
                          : contains(requests[i].metric.text(), "reading") ? 1e-6
                                                                           : 1e-12;
-    CHECK((!results[i].error &&
-           agrees(got.structure.is_null() ? Node{got.value} : got.structure, cases[i]["value"], slack)));
+    CHECK_FALSE(results[i].error);
+    CHECK(agrees(got.structure.is_null() ? Node{got.value} : got.structure, cases[i]["value"], slack));
   }
 }
 

@@ -19,7 +19,7 @@ void cap_memory_and_time() {
 #endif
 }
 
-TEST_CASE("input past a limit is refused within 1 GB and 20 seconds", "[cli]") {
+TEST_CASE("input past a limit is refused within 1 GB and 20 seconds", "[cli][slow]") {
   const Sandbox sandbox;
   struct Case {
     std::string command;

@@ -69,7 +69,7 @@ TEST_CASE("times are read in all the forms that flags take", "[core]") {
 
 TEST_CASE("what is no time, or may be several, is refused", "[core]") {
   const std::string text = GENERATE("2026-02-30", "20261301", "03/04/2026", "2026", "2026-03-09T25:00", "soon", "1e99");
-  CHECK_THROWS_AS(at(text), UsageError);
+  CHECK_REFUSES(at(text), UsageError, "is not a date or time");
 }
 
 TEST_CASE("periods tile time, across changes of the clock", "[core]") {
@@ -94,7 +94,7 @@ TEST_CASE("JSON keeps any text and any number", "[core]") {
     return parse_json(stored_json(node)) == node;
   });
   CHECK(strict_json(Node::List{k_no_value, k_infinity, 3}) == "[null,null,3]");
-  CHECK_THROWS_AS(parse_json(std::string(100'000, '[')), Error);
+  CHECK_REFUSES(parse_json(std::string(100'000, '[')), Error, "64 levels");
 }
 
 TEST_CASE("YAML that expands without end is refused", "[core]") {
@@ -102,8 +102,8 @@ TEST_CASE("YAML that expands without end is refused", "[core]") {
   for (int i = 1; i < 12; ++i)
     bomb += "a" + std::to_string(i) + ": &a" + std::to_string(i) + " [" +
             join(Names(8, "*a" + std::to_string(i - 1)), ", ") + "]\n";
-  CHECK_THROWS_AS(parse_yaml(bomb, "s.yaml"), UsageError);
-  CHECK_THROWS_AS(parse_yaml("a: &a [*a]", "s.yaml"), UsageError);
+  CHECK_REFUSES(parse_yaml(bomb, "s.yaml"), UsageError, "500,000 values");
+  CHECK_REFUSES(parse_yaml("a: &a [*a]", "s.yaml"), UsageError, "32 levels");
 }
 
 TEST_CASE("a value and its bounds get the digits that tell them apart", "[core]") {

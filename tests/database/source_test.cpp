@@ -79,9 +79,11 @@ TEST_CASE("a database is only read, one mistake spares the other metrics, and no
   const Ran ran = cli({"analyze", location, "--query", "SELECT * FROM events WHERE k = 'a'; ", "--metric", "size",
                        "--metric", "compliance(no_such_function(x))", "--metric", "mean(nope)", "--metric",
                        "freshness(t)", "--at", "2025-10-27"});
-  CHECK((ran.code == 3 && ran.each("metrics", "value") == "4 null null 1800"));
+  CHECK(ran.code == 3);
+  CHECK(ran.each("metrics", "value") == "4 null null 1800");
   const Ran writing = cli({"analyze", location, "--query", "DELETE FROM events RETURNING x", "--metric", "size"});
-  CHECK((writing.code == 3 && run_sql(location, "SELECT count(*) FROM events") == "7"));
+  CHECK(writing.code == 3);
+  CHECK(run_sql(location, "SELECT count(*) FROM events") == "7");
   const Ran vague = cli({"analyze", location, "--metric", "size"});
   CHECK_SAYS(vague.said, "--table");
   const Ran drafted = must({"init", location, "--table", "events"});
@@ -116,7 +118,9 @@ TEST_CASE("a malformed URL shows no part of its password", "[database]") {
                              {"lint", url}}) {
     const Ran ran = cli(words);
     CAPTURE(words, ran.said);
-    CHECK((ran.code == 2 && !contains(ran.said, "hun") && !contains(ran.said, "ter2")));
+    CHECK(ran.code == 2);
+    CHECK_FALSE(contains(ran.said, "hun"));
+    CHECK_FALSE(contains(ran.said, "ter2"));
   }
 }
 

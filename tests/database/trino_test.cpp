@@ -25,8 +25,9 @@ TEST_CASE("Trino's pages are followed to the end, through empty and busy replies
                      page(k_one_column), "504 Late", page(k_one_column + R"(, "data": [[3]])", false)}};
   CHECK(run_sql(trino_at(server), "SELECT n") == "9007199254740993 - 3");
   const auto requests = server.requests();
-  CHECK((requests[1].head.starts_with("POST /v1/statement") && requests[1].body == "SELECT n" &&
-         requests.back().head.starts_with("GET /next")));
+  CHECK(requests[1].head.starts_with("POST /v1/statement"));
+  CHECK(requests[1].body == "SELECT n");
+  CHECK(requests.back().head.starts_with("GET /next"));
   CHECK_SAYS(requests[1].head, "X-Trino-User: me\r\nX-Trino-Catalog: c\r\nX-Trino-Schema: s");
 }
 
@@ -97,7 +98,8 @@ TEST_CASE("six million rows stay in the cluster", "[.trino]") {
   double peak = 0;
   for (double now = 0; (now = process.peak_megabytes()) > 0; std::this_thread::sleep_for(Millis{5})) peak = now;
   CHECK(process.wait() == 0);
-  CHECK((peak > 0 && peak < 100));
+  CHECK(peak > 0);
+  CHECK(peak < 100);
   CHECK(run_sql(url, "SELECT count(DISTINCT node_id) FROM system.runtime.tasks WHERE raw_input_rows > 1000000") == "2");
 }
 

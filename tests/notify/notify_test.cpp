@@ -103,7 +103,9 @@ TEST_CASE("the other formats", "[notify]") {
     night(1, 1);
     REQUIRE(server.requests().size() == 1);
     const Node alarm = parse_json(server.requests()[0].body).list().at(0);
-    CHECK((alarm["name"] == "<!channel>" && alarm["ruleName"] == "total" && alarm["startTime"] == to_millis(day(0))));
+    CHECK(alarm["name"] == "<!channel>");
+    CHECK(alarm["ruleName"] == "total");
+    CHECK(alarm["startTime"] == to_millis(day(0)));
   }
   SECTION("Slack's keeps tags as text") {
     suite(server, "format: slack");

@@ -62,10 +62,13 @@ TEST_CASE("the page puts failures first, and draws each band, failure and mark",
     CHECK_SAYS(page, "1 failed, 1 passed</title>");
     const std::size_t failure = page.find("<b>fail</b> load <small>host=&lt;b&gt;");
     const std::size_t dot = page.find("<title>2025-03-09: 90, expected");
-    CHECK((failure < dot && dot < page.find("Checks by night") &&
-           page.find("<b>pass</b> load") < page.find(">exclude</text>")));
-    CHECK((contains(page, R"(class="band")") && contains(page, ">exclude</text>") && !contains(page, "nan") &&
-           !contains(page, "<script")));
+    CHECK(failure < dot);
+    CHECK(dot < page.find("Checks by night"));
+    CHECK(page.find("<b>pass</b> load") < page.find(">exclude</text>"));
+    CHECK(contains(page, R"(class="band")"));
+    CHECK(contains(page, ">exclude</text>"));
+    CHECK_FALSE(contains(page, "nan"));
+    CHECK_FALSE(contains(page, "<script"));
   }
   must({"mark", "retire", "--tag", "host=<b>"});
   must({"report", "-o", "r.html", "--metric", "m"});

@@ -109,7 +109,8 @@ TEST_CASE("a full or read-only disk fails the run, and keeps what was there", "[
     Names codes;
     for (int i = 1; i < 12; ++i)
       codes.push_back(std::to_string(try_night(i, [i] { set_limit(RLIMIT_FSIZE, 700U * i * i); })));
-    CHECK((codes[0] == "3" && std::ranges::count(codes, "3") + std::ranges::count(codes, "0") == 11));
+    CHECK(codes[0] == "3");
+    CHECK(std::ranges::count(codes, "3") + std::ranges::count(codes, "0") == 11);
     if (!is_file) run_sql(location, "DROP TRIGGER fail ON tidemark_verdicts");
   }
   SECTION("read-only, which can still be read") {
@@ -125,7 +126,8 @@ TEST_CASE("a full or read-only disk fails the run, and keeps what was there", "[
     allow_writing(false);
     CHECK(try_night(1, as_plain_user) == 3);
     Process reader{{"history", "--repo", location}, as_plain_user};
-    CHECK((reader.wait() == 0 && contains(reader.said(), "sum(x)")));
+    CHECK(reader.wait() == 0);
+    CHECK(contains(reader.said(), "sum(x)"));
     allow_writing(true);
   }
   CHECK(try_night(20, as_plain_user) == 0);
@@ -143,7 +145,9 @@ TEST_CASE("Ctrl-C ends a scan at once, and leaves no copy of the data", "[reposi
   REQUIRE(eventually([] { return std::distance(std::filesystem::recursive_directory_iterator{"tmp"}, {}) >= 3; }));
   process.signal(SIGINT);
   CHECK(process.wait() == 128 + SIGINT);
-  CHECK((process.said().empty() && std::filesystem::is_empty("tmp") && !file_exists("tidemark.db")));
+  CHECK(process.said().empty());
+  CHECK(std::filesystem::is_empty("tmp"));
+  CHECK_FALSE(file_exists("tidemark.db"));
 }
 
 TEST_CASE("a reader that has left changes neither the verdict nor what is saved", "[repository]") {
@@ -157,7 +161,8 @@ TEST_CASE("a reader that has left changes neither the verdict nor what is saved"
                     ::close(ends[0]);
                     ::dup2(ends[1], STDOUT_FILENO);
                   }};
-  CHECK((process.wait() == 1 && process.said().empty()));
+  CHECK(process.wait() == 1);
+  CHECK(process.said().empty());
   CHECK(whole_nights(location).size() == 2);
 }
 

@@ -63,8 +63,10 @@ TEST_CASE("every store keeps the same contract", "[repository]") {
   }
   SECTION("a verdict needs no point, and a structure is kept") {
     const StoredVerdict verdict = store->verdicts(id, {}).at(0);
-    CHECK(
-        (verdict.time == day(9) && verdict.status == Status::fail && verdict.lower == 1 && std::isinf(verdict.upper)));
+    CHECK(verdict.time == day(9));
+    CHECK(verdict.status == Status::fail);
+    CHECK(verdict.lower == 1);
+    CHECK(std::isinf(verdict.upper));
     CHECK(values(store->points(store->add_series(Metric::named("schema"), {}), {}, k_all)) == R"({"a":"text"})");
   }
   SECTION("records are found by kind, name and time") {
@@ -192,7 +194,7 @@ TEST_CASE("a file that is no repository yet takes no save that would be lost", "
   const Sandbox sandbox;
   write("r.db", "");
   const std::vector<Repository::Sample> samples{{{"m", {}}, {day(0), 1}}};
-  CHECK_THROWS_AS(Repository::open("r.db").save(samples), Error);
+  CHECK_REFUSES(Repository::open("r.db").save(samples), Error, "there is no repository");
 }
 
 }  // namespace

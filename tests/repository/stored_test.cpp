@@ -57,7 +57,8 @@ TEST_CASE("a rollup goes on from what each format version stored", "[repository]
   const Ran ran = must({"rollup", project_file("sample-data/rollup/hosts.xml"), "--source",
                         project_file("sample-data/rollup/samples.csv"), "--dest", "stats.db", "--every", "1h", "--to",
                         "2026-03-09 08:00"});
-  CHECK((ran.each("datasets", "periods") == "2 2" && run_sql("stats.db", "SELECT count(*) FROM host_load") == "6"));
+  CHECK(ran.each("datasets", "periods") == "2 2");
+  CHECK(run_sql("stats.db", "SELECT count(*) FROM host_load") == "6");
 }
 
 }  // namespace

@@ -100,7 +100,8 @@ TEST_CASE("lint places each mistake in a template, with a suggestion", "[rollup]
   CHECK(ran.code == 2);
   CHECK_SAYS(ran.said, "t.xml:2: ");
   CHECK_SAYS(ran.said, message);
-  CHECK((one_period().code == 2 && !file_exists("out.db")));
+  CHECK(one_period().code == 2);
+  CHECK_FALSE(file_exists("out.db"));
 }
 
 TEST_CASE("a template is read in the encoding that it declares", "[rollup]") {
@@ -113,7 +114,8 @@ TEST_CASE("a template is read in the encoding that it declares", "[rollup]") {
   std::string wide = "\xFF\xFE";
   for (const char c : narrow) wide += {c, '\0'};
   write("t.xml", encoding == "UTF-16" ? wide : narrow);
-  CHECK((one_period().code == 0 && run_sql("out.db", "SELECT v FROM t") == text));
+  CHECK(one_period().code == 0);
+  CHECK(run_sql("out.db", "SELECT v FROM t") == text);
 }
 
 TEST_CASE("a table that no longer fits its template is never filled wrongly", "[rollup]") {
@@ -220,7 +222,8 @@ TEST_CASE("--delay holds back the periods that may still get rows", "[rollup]") 
   const Ran ran = must(
       {"rollup", k_hosts, "--source", k_samples, "--dest", "out.db", "--every", "1h", "--from", "9h", "--delay", "3h"});
   const Timestamp end = at(ran.item("datasets")["to"].text()) + std::chrono::hours{1};
-  CHECK((end <= clock_now() - std::chrono::hours{3} && end > before - std::chrono::hours{4}));
+  CHECK(end <= clock_now() - std::chrono::hours{3});
+  CHECK(end > before - std::chrono::hours{4});
 }
 
 TEST_CASE("a suite judges what a rollup records", "[rollup]") {

@@ -92,8 +92,8 @@ TEST_CASE("batch_normal's bounds on a long history are those of the plain formul
   std::vector<double> values(5001);
   for (std::size_t i = 0; i < values.size(); ++i) values[i] = 1e9 + static_cast<double>(i);
   const Verdict verdict = Strategy{"batch_normal"}.judge(daily(values), {day(6000), 0});
-  CHECK((verdict.expected == 1e9 + 2500 &&
-         near(verdict.upper - verdict.expected, 3 * std::sqrt(5001.0 * 5002 / 12), 1e-6)));
+  CHECK(verdict.expected == 1e9 + 2500);
+  CHECK(near(verdict.upper - verdict.expected, 3 * std::sqrt(5001.0 * 5002 / 12), 1e-6));
 }
 
 }  // namespace

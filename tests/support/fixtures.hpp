@@ -62,6 +62,12 @@ void record_days(const std::string& metric, int first_day, const std::vector<dou
 
 }  // namespace tidemark
 
+#define CHECK_REFUSES(expression, Type, part)                                                                    \
+  CHECK_THROWS_MATCHES(                                                                                          \
+      expression, Type,                                                                                          \
+      Catch::Matchers::Predicate<Type>([](const Type& error) { return tidemark::contains(error.what(), part); }, \
+                                       std::string{"says "} + (part)))
+
 #define CHECK_SAYS(text, part)                             \
   do {                                                     \
     const std::string output_text{std::string_view{text}}; \

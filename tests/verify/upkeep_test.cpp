@@ -63,7 +63,8 @@ TEST_CASE("a pass does not vouch for a value that replaced its own", "[verify]")
   write("d.csv", "t\n2025-03-03\n");
   must(GENERATE(Names{"backfill", "s.yaml"}, Names{"record", "--metric", "size", "--value", "0", "--at", date(0)}));
   const Node verdicts = must({"history"}).item("points")["verdicts"];
-  CHECK((verdicts.list().size() == 1 && verdicts.list()[0]["upper"] == 9));
+  REQUIRE(verdicts.list().size() == 1);
+  CHECK(verdicts.list()[0]["upper"] == 9);
 }
 
 TEST_CASE("prune does not take minutes for months", "[verify]") {
