@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/inputs.hpp"
 #include "cli/context.hpp"
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
@@ -14,10 +15,17 @@ struct Formats {
   std::vector<std::pair<std::string, std::string>> files{};  ///< Format and path.
 };
 
-bool names_file(const Names& words, const std::string& path) {
-  return std::ranges::any_of(words, [&](const std::string& word) {
-    return file_exists(word) && canonical_path(word) == canonical_path(path);
-  });
+/// From the words alone, so that it also serves a command line that cannot be parsed.
+Inputs inputs_among(const Names& words) {
+  Inputs inputs;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const bool is_option = words[i].starts_with('-');
+    const std::size_t equals = is_option ? words[i].find('=') : std::string::npos;
+    const std::string flag = is_option ? words[i].substr(0, equals) : i > 0 ? words[i - 1] : "";
+    const bool is_report = flag == "--report" || (words[0] == "report" && is_one_of(flag, {"-o", "--output"}));
+    if (!is_report) inputs.add_argument(words[i].substr(equals + 1));
+  }
+  return inputs;
 }
 
 bool is_format(const std::string& name) {
@@ -34,7 +42,7 @@ Formats formats_at_a_glance(const Names& words) {
     const Names parts = split(option, '=');
     if (parts.size() < 3 || parts[0] != "--report" || !is_format(parts[1])) continue;
     const std::string path = join({parts.begin() + 2, parts.end()}, "=");
-    if (file_exists(path) && !looks_like_store(path) && !names_file(words, path))
+    if (file_exists(path) && !looks_like_store(path) && !inputs_among(words).includes(path))
       formats.files.emplace_back(parts[1], path);
   }
   return formats;
@@ -45,7 +53,7 @@ void refuse_repository(const std::string& path) {
     throw UsageError{{path}, "the report would overwrite this repository", "name another file"};
 }
 
-Formats formats_of(const Arguments& arguments) {
+Formats formats_of(const Arguments& arguments, const Names& words) {
   const Names allowed = arguments.command->formats();
   Formats formats{arguments.has("--format") ? choice_of(arguments.one("--format"), "--format", allowed) : "text"};
   Names reports = arguments.all("--report");
@@ -62,7 +70,7 @@ Formats formats_of(const Arguments& arguments) {
     const std::string path = report.substr(equals + 1);
     if (!file_exists(beside(path, "."))) throw UsageError{{path}, "its folder does not exist", "create it first"};
     refuse_repository(path);
-    if (names_file(arguments.operands, path) || names_file({arguments.one("--suite"), arguments.one("--source")}, path))
+    if (inputs_among(words).includes(path))
       throw UsageError{{path}, "the report would overwrite a file that the command reads", "name another file"};
     formats.files.emplace_back(choice_of(report.substr(0, equals), "--report format", allowed), path);
   }
@@ -78,7 +86,7 @@ Printed run(const Names& words, const Terminal& terminal) {
     Arguments arguments = parse_arguments(words);
     if (arguments.command == nullptr) return {.out = arguments.help};
     arguments.progress = terminal.progress;
-    formats = formats_of(arguments);
+    formats = formats_of(arguments, words);
     arguments.formats = {formats.out};
     for (const auto& [format, path] : formats.files) arguments.formats.push_back(format);
     reply = arguments.command->run(arguments);

@@ -108,6 +108,14 @@ std::string canonical_path(const std::string& path) {
 
 std::string file_stem(const std::string& path) { return fs::path{path}.stem(); }
 
+bool is_glob(std::string_view path) { return path.find_first_of("*?[") != std::string_view::npos; }
+
+std::string escape_glob(std::string_view path) {
+  std::string result;
+  for (const char c : path) result += is_glob({&c, 1}) ? std::string{'[', c, ']'} : std::string{c};
+  return result;
+}
+
 ScratchFolder::~ScratchFolder() { remove(); }
 
 void ScratchFolder::remove() const {

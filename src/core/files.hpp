@@ -41,6 +41,10 @@ void replace_file(const std::string& path, std::string_view content, bool alone 
 [[nodiscard]] std::string canonical_path(const std::string& path);
 [[nodiscard]] std::string file_stem(const std::string& path);
 
+[[nodiscard]] bool is_glob(std::string_view path);
+/// The glob that matches only this path.
+[[nodiscard]] std::string escape_glob(std::string_view path);
+
 /// A private temporary folder, made on first use and removed with its contents.
 class ScratchFolder {
  public:

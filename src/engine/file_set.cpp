@@ -11,13 +11,6 @@
 namespace tidemark {
 namespace {
 
-/// DuckDB reads every path as a glob.
-std::string escape_glob(std::string_view path) {
-  std::string result;
-  for (const char c : path) result += c == '*' || c == '?' || c == '[' ? std::string{'[', c, ']'} : std::string{c};
-  return result;
-}
-
 Format format_of(const PlainFile& file) {
   if (file.head.starts_with("PAR1")) return Format::parquet;
   if (file.head.starts_with("PK\x03\x04") || file.head.starts_with("\xD0\xCF\x11\xE0")) {
@@ -106,7 +99,7 @@ FileSet::FileSet(Engine& engine, Source source, Names& notices)
 
 Names files_of(Engine& engine, const Source& source) {
   const std::string name = source.location();
-  if (source.path.find_first_of("*?[") == std::string::npos || file_exists(name)) return {name};
+  if (!is_glob(source.path) || file_exists(name)) return {name};
   const std::string pattern = beside(escape_glob(source.folder) + (source.folder.empty() ? "" : "/"), source.path);
   Names paths;
   for (const Row& row : engine.query("SELECT file FROM glob(" + sql_text(pattern) + ") ORDER BY 1"))

@@ -79,7 +79,6 @@ void read_checks(const Setting& root, const SuiteOverrides& overrides, Suite& su
                  Mistakes& mistakes) {
   std::size_t examples = 0;
   mistakes.attempt([&] { examples = parse_examples(root["examples"], k_default_examples); });
-  if (suite.source) suite.source->show_values = examples > 0;
   if (!root["checks"].node().is_list() || root["checks"].node().list().empty()) {
     return mistakes.add(
         {root["checks"].where(), "a suite needs a list of checks", "add 'checks:' and below it '- metric: size'"});
@@ -95,6 +94,9 @@ void read_checks(const Setting& root, const SuiteOverrides& overrides, Suite& su
         item.fail("two checks are named " + excerpt(suite.checks.back().name), "give one of them a name of its own");
     });
   }
+  // What reading the source has to say is said for all the checks, so the strictest of them decides.
+  if (suite.source)
+    suite.source->show_values = examples > 0 && std::ranges::count(suite.checks, 0U, &Check::examples) == 0;
 }
 
 std::vector<Error> unset_variables(const Node& node, const std::string& path) {

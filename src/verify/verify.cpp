@@ -136,7 +136,11 @@ class SuiteRun {
     for (auto& [check, one] : results_) {
       if (is_failure(one.status) && (one.broken_rows > 0 || check->test.pattern) &&
           ++with_examples <= k_results_with_examples) {
-        one.examples = loaded_.examples(*check, one.series.tags);
+        try {
+          one.examples = loaded_.examples(*check, one.series.tags);
+        } catch (const Error&) {
+          result.notices.push_back(check->name + ": found no examples, since the query for them failed");
+        }
       }
       if (track != tracks_.end()) {
         track->nights.at(one.time).message = one.message;

@@ -259,7 +259,9 @@ TEST_CASE("a backtest gives the verdicts that the nights gave", "[verify]") {
 TEST_CASE("tolerance also forgives a value on a strict bound", "[verify]") {
   const Sandbox sandbox;
   suite("expect: '< 100', tolerance: {absolute: 5}");
-  CHECK((night(0, "100").code == 0 && night(0, "105").code == 0 && night(0, "106").code == 1));
+  CHECK(night(0, "100").code == 0);
+  CHECK(night(0, "105").code == 0);
+  CHECK(night(0, "106").code == 1);
 }
 
 TEST_CASE("without examples, no message quotes a cell", "[verify]") {
@@ -283,6 +285,24 @@ TEST_CASE("--only keeps the checks that a pattern looks at", "[verify]") {
       "value < 5}]}");
   CHECK(night(0, "9").code == 0);
   CHECK(night(1, "1", {"--only", "low"}).each("checks", "status") == "pass fail");
+}
+
+TEST_CASE("one check without examples keeps cells out of the suite's errors", "[verify]") {
+  const Sandbox sandbox;
+  suite("expect: '> 0', examples: 0");
+  const Ran ran = night(0, "5\n2,private");
+  CHECK(ran.each("checks", "status") == "error");
+  CHECK_FALSE(contains(ran.said, "private"));
+  CHECK_FALSE(contains(must({"history"}).said, "private"));
+}
+
+TEST_CASE("a failed search for examples is only a notice", "[verify]") {
+  const Sandbox sandbox;
+  write("s.yaml", "source: d.csv\nchecks: [{metric: size, expect: 2}, {metric: compliance(v), expect: 1}]");
+  const Ran ran = night(0, "1\n2,0");
+  CHECK(ran.code == 1);
+  CHECK(ran.each("checks", "status") == "pass fail");
+  CHECK_SAYS(ran.said, "found no examples");
 }
 
 }  // namespace

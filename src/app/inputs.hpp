@@ -1,0 +1,34 @@
+#pragma once
+
+#include <set>
+
+#include "core/node.hpp"
+#include "core/text.hpp"
+
+namespace tidemark {
+
+/// Everything that a command may read, tonight or on another night. No report may be written there.
+/// It goes by what is written rather than by a loaded suite, since a suite with a mistake gets a report too.
+class Inputs {
+ public:
+  /// Takes an operand or a flag's value. A suite, pattern or template brings the files that it names.
+  void add_argument(const std::string& word);
+
+  [[nodiscard]] bool includes(const std::string& path) const;
+
+ private:
+  /// What a text may stand for. Only under some keys is `*` a wildcard.
+  enum class Naming { one_file, many_files };
+
+  void add_name(const std::string& name, const std::string& folder, Naming naming);
+  void add_text(const std::string& text, const std::string& folder, Naming naming);
+  void add_node(const Node& node, const std::string& folder, Naming naming);
+  void add_unparsed(const std::string& path);
+  void add_document(const std::string& path);
+  void add_template(const std::string& path);
+
+  std::set<std::string> files_;  // Canonical.
+  Names globs_;                  // Absolute.
+};
+
+}  // namespace tidemark

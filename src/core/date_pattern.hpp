@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/text.hpp"
+#include "core/time.hpp"
+
+namespace tidemark {
+
+// A path, table or query may have `{date}` in it, which is 2026-03-09, or `{date:%Y/%m}` with strftime's formats.
+
+[[nodiscard]] bool has_date(std::string_view text);
+[[nodiscard]] std::string fill_date(std::string_view text, const Zone& zone, Timestamp time);
+/// Globs that together match the path with any date: one for 2026-03-09, and twelve for a month's name.
+[[nodiscard]] Names date_globs(std::string_view path, const Zone& zone);
+
+}  // namespace tidemark
