@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/metric.hpp"
-#include "engine/binder.hpp"
+#include "dataset/binder.hpp"
 
 namespace tidemark {
 

@@ -9,8 +9,8 @@
 #include "analyzer/planner.hpp"
 #include "core/json.hpp"
 #include "core/mistakes.hpp"
-#include "engine/file_set.hpp"
 #include "engine/sql_tokens.hpp"
+#include "source/file_set.hpp"
 
 namespace tidemark {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "core/metric.hpp"
 #include "engine/engine.hpp"
-#include "engine/source.hpp"
+#include "source/source.hpp"
 
 namespace tidemark {
 

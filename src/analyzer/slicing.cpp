@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/binder.hpp"
+#include "dataset/binder.hpp"
 #include "engine/sql.hpp"
 
 namespace tidemark {

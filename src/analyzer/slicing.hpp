@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/dataset.hpp"
+#include "dataset/dataset.hpp"
 
 namespace tidemark {
 

@@ -1,5 +1,5 @@
 #include "cli/handlers.hpp"
-#include "engine/source.hpp"
+#include "source/source.hpp"
 
 namespace tidemark {
 namespace {

@@ -5,7 +5,7 @@
 #include "core/tags.hpp"
 #include "core/written_time.hpp"
 #include "core/yaml.hpp"
-#include "verify/loading.hpp"
+#include "run/suite_measurer.hpp"
 
 namespace tidemark {
 

@@ -4,8 +4,8 @@
 
 #include "cli/arguments.hpp"
 #include "core/location.hpp"
-#include "engine/source.hpp"
 #include "repository/history.hpp"
+#include "source/source.hpp"
 
 namespace tidemark {
 

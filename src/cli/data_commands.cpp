@@ -7,10 +7,10 @@
 #include "cli/context.hpp"
 #include "cli/handlers.hpp"
 #include "core/files.hpp"
-#include "init/draft.hpp"
-#include "init/skywalking.hpp"
+#include "draft/draft.hpp"
+#include "draft/skywalking.hpp"
 #include "report/listings.hpp"
-#include "verify/loading.hpp"
+#include "run/suite_measurer.hpp"
 
 namespace tidemark {
 namespace {

@@ -1,9 +1,9 @@
 #include "cli/context.hpp"
 #include "cli/handlers.hpp"
+#include "judge/point_events.hpp"
 #include "report/match_report.hpp"
+#include "run/suite_measurer.hpp"
 #include "suite/pattern_parser.hpp"
-#include "verify/loading.hpp"
-#include "verify/point_events.hpp"
 
 namespace tidemark {
 namespace {

@@ -3,7 +3,7 @@
 #include "cli/context.hpp"
 #include "cli/handlers.hpp"
 #include "rollup/rollup.hpp"
-#include "verify/loading.hpp"
+#include "run/suite_measurer.hpp"
 
 namespace tidemark {
 namespace {

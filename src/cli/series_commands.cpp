@@ -11,9 +11,9 @@
 #include "core/yaml.hpp"
 #include "report/listings.hpp"
 #include "report/terminal.hpp"
+#include "repository/marks.hpp"
 #include "repository/records.hpp"
-#include "verify/events.hpp"
-#include "verify/marks.hpp"
+#include "run/events.hpp"
 
 namespace tidemark {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/backfill.hpp"
 #include "cli/context.hpp"
 #include "cli/handlers.hpp"
 #include "core/document.hpp"
@@ -15,10 +16,9 @@
 #include "report/verify_report.hpp"
 #include "rollup/rollup.hpp"
 #include "rollup/template.hpp"
+#include "run/file_states.hpp"
+#include "run/verify.hpp"
 #include "suite/pattern_parser.hpp"
-#include "verify/backfill.hpp"
-#include "verify/file_states.hpp"
-#include "verify/verify.hpp"
 
 namespace tidemark {
 namespace {
@@ -32,7 +32,7 @@ std::pair<std::string, std::vector<Error>> lint_file(const std::string& path) {
     check_conditions(pattern, engine);
     return {counted(pattern.steps.size(), "step"), {}};
   }
-  const LoadedSuite loaded{path, {}, Notify::checked};
+  const SuiteMeasurer loaded{path, {}, Notify::checked};
   return {counted(loaded.checks().size(), "check"), loaded.suite().warnings};
 }
 
@@ -58,7 +58,7 @@ Reply run_verify(const Arguments& arguments) {
                                                                      {"learning", "warn", "fail", "never"})
                                                          : "fail";
   const auto page = std::make_shared<Page>();
-  VerifyResult result = run_suites(arguments.operands, options, arguments.wants("html") ? &page->tracks : nullptr);
+  VerifyResult result = run_suites(arguments.operands, options, arguments.wants("html") ? &page->reports : nullptr);
   page->zone = Zone{result.timezone, {}};
   if (arguments.operands.size() == 1) page->title = result.checks.at(0).suite;
   const bool failed = fail_on != "never" && result.status >= parse_status(fail_on);
@@ -127,7 +127,7 @@ Reply run_backtest(const Arguments& arguments) {
   const auto store = open_store(choose_repository(options.repository, &suite), Access::read);
   const auto page = std::make_shared<Page>(Page{"Backtest of " + suite.name, {}, suite.zone});
   std::vector<Replayed> replays =
-      backtest(*suites[0], *store, range, arguments.wants("html") ? &page->tracks : nullptr);
+      backtest(*suites[0], *store, range, arguments.wants("html") ? &page->reports : nullptr);
   if (std::ranges::all_of(
           replays, [](const Replayed& replay) { return replay.timeline.findings.back().status == Status::error; })) {
     throw Error{{suite.file},

@@ -8,9 +8,9 @@
 #include "core/bounds.hpp"
 #include "core/mistakes.hpp"
 #include "core/tags.hpp"
-#include "engine/binder.hpp"
+#include "dataset/binder.hpp"
 #include "engine/sql.hpp"
-#include "engine/written_number.hpp"
+#include "source/written_number.hpp"
 
 namespace tidemark {
 namespace {

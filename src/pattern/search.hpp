@@ -4,7 +4,7 @@
 #include <memory>
 #include <unordered_map>
 
-#include "engine/dataset.hpp"
+#include "dataset/dataset.hpp"
 #include "engine/scratch_table.hpp"
 #include "pattern/automaton.hpp"
 

@@ -27,10 +27,10 @@ std::string axis_number(double value, int digits) {
 
 class Chart {
  public:
-  Chart(const Track& track, const Zone& zone) : zone_{zone} {
-    auto end = track.nights.end();
-    auto begin = std::prev(end, static_cast<std::ptrdiff_t>(std::min(track.nights.size(), k_most_drawn)));
-    for (; track.headline && *track.headline < begin->first; --begin) --end;
+  Chart(const SeriesReport& report, const Zone& zone) : zone_{zone} {
+    auto end = report.nights.end();
+    auto begin = std::prev(end, static_cast<std::ptrdiff_t>(std::min(report.nights.size(), k_most_drawn)));
+    for (; report.headline && *report.headline < begin->first; --begin) --end;
     nights_.assign(begin, end);
     for (const auto& [time, night] : nights_) include(night.value);
     // A band that is far from all values must not flatten them.
@@ -63,7 +63,7 @@ class Chart {
   }
 
  private:
-  using Nights = std::vector<std::pair<Timestamp, Night>>;
+  using Nights = std::vector<std::pair<Timestamp, JudgedPoint>>;
 
   void include(double value) {
     if (!std::isfinite(value)) return;
@@ -124,7 +124,7 @@ class Chart {
   }
 
   /// A failure is a dot, or a cross where it has no value. Without any values, every verdict has a sign.
-  [[nodiscard]] std::string signs(Timestamp time, const Night& night, double base) const {
+  [[nodiscard]] std::string signs(Timestamp time, const JudgedPoint& night, double base) const {
     std::string drawn;
     if (!night.marks.empty()) {
       drawn = fmt::format(R"(<path class="mark" stroke="#8b5cf6" stroke-dasharray="3 3" d="M{:.0f} {}V{}"/>)", x(time),
@@ -156,8 +156,8 @@ class Chart {
 
 }  // namespace
 
-std::string chart_of(const Track& track, const Zone& zone) {
-  return Chart{track, zone}.svg("The history of " + track.series.metric);
+std::string chart_of(const SeriesReport& report, const Zone& zone) {
+  return Chart{report, zone}.svg("The history of " + report.series.metric);
 }
 
 }  // namespace tidemark

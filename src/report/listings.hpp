@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "analyzer/measure.hpp"
+#include "app/replay.hpp"
 #include "report/output.hpp"
 #include "repository/history.hpp"
-#include "verify/replay.hpp"
 
 namespace tidemark {
 

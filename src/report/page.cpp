@@ -19,7 +19,7 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
-constexpr std::size_t k_most_tracks = 3000;
+constexpr std::size_t k_most_reports = 3000;
 constexpr std::size_t k_most_columns = 45;
 constexpr std::array k_glyphs{"✓", "○", "!", "✕", "?"};
 constexpr const char* k_page_template =
@@ -43,10 +43,10 @@ std::string word_for(std::optional<Status> status) { return status ? status_name
 /// The columns of the grid: days, unless minutes or hours fit.
 class GridColumns {
  public:
-  GridColumns(std::span<const Track* const> tracks, const Zone& zone) : zone_{zone} {
+  GridColumns(std::span<const SeriesReport* const> reports, const Zone& zone) : zone_{zone} {
     std::set<Timestamp> times;
-    for (const Track* track : tracks) {
-      for (const auto& [time, night] : track->nights) {
+    for (const SeriesReport* report : reports) {
+      for (const auto& [time, night] : report->nights) {
         if (night.status) times.insert(time);
       }
     }
@@ -70,9 +70,9 @@ class GridColumns {
   }
 
   /// Each has the worst failure of its time, or else the last verdict.
-  [[nodiscard]] std::string cells(const Track& track) const {
-    std::vector<const Night*> worst(starts_.size());
-    for (const auto& [time, night] : track.nights) {
+  [[nodiscard]] std::string cells(const SeriesReport& report) const {
+    std::vector<const JudgedPoint*> worst(starts_.size());
+    for (const auto& [time, night] : report.nights) {
       const auto after = static_cast<std::size_t>(std::ranges::upper_bound(starts_, time) - starts_.begin());
       if (after > 0 && night.status &&
           (worst[after - 1] == nullptr || night.status >= worst[after - 1]->status ||
@@ -80,7 +80,7 @@ class GridColumns {
         worst[after - 1] = &night;
     }
     std::string html;
-    for (const Night* night : worst) {
+    for (const JudgedPoint* night : worst) {
       html += night == nullptr
                   ? "<td></td>"
                   : fmt::format(R"(<td class="{}"{}>{}</td>)", word_for(night->status),
@@ -96,27 +96,27 @@ class GridColumns {
   std::vector<Timestamp> starts_;
 };
 
-/// The tags that tell tracks apart. Each of their values has a class, so that no text of the user's reaches the CSS.
+/// The tags that tell reports apart. Each of their values has a class, so that no text of the user's reaches the CSS.
 class TagFilters {
  public:
-  explicit TagFilters(std::span<const Track* const> tracks)
-      : shared_{tracks.empty() ? Tags{} : tracks[0]->series.tags} {
-    for (const Track* track : tracks) shared_ = common_tags(std::move(shared_), track->series.tags);
+  explicit TagFilters(std::span<const SeriesReport* const> reports)
+      : shared_{reports.empty() ? Tags{} : reports[0]->series.tags} {
+    for (const SeriesReport* report : reports) shared_ = common_tags(std::move(shared_), report->series.tags);
     std::size_t count = 0;
-    for (const Track* track : tracks) {
-      for (const auto& [name, value] : own(*track)) ids_[name].try_emplace(value, "t" + std::to_string(++count));
+    for (const SeriesReport* report : reports) {
+      for (const auto& [name, value] : own(*report)) ids_[name].try_emplace(value, "t" + std::to_string(++count));
     }
   }
 
   [[nodiscard]] const Tags& shared() const { return shared_; }
-  [[nodiscard]] Tags own(const Track& track) const {
-    Tags tags = track.series.tags;
+  [[nodiscard]] Tags own(const SeriesReport& report) const {
+    Tags tags = report.series.tags;
     std::erase_if(tags, [&](const auto& tag) { return shared_.contains(tag.first); });
     return tags;
   }
-  [[nodiscard]] std::string classes(const Track& track) const {
+  [[nodiscard]] std::string classes(const SeriesReport& report) const {
     Names names;
-    for (const auto& [name, value] : own(track)) names.push_back(ids_.at(name).at(value));
+    for (const auto& [name, value] : own(report)) names.push_back(ids_.at(name).at(value));
     return join(names, " ");
   }
   [[nodiscard]] Node::List menus() const {
@@ -134,36 +134,37 @@ class TagFilters {
   std::map<std::string, Tags> ids_;
 };
 
-Node card_of(const Track& track, const Zone& zone) {
-  const auto& [time, night] = track.headline ? *track.nights.find(*track.headline) : *track.nights.rbegin();
-  Names about{zone.brief(time), track.suite,
-              track.check.starts_with(track.series.metric) || track.check.empty() ? "" : track.series.metric};
+Node card_of(const SeriesReport& report, const Zone& zone) {
+  const auto& [time, night] = report.headline ? *report.nights.find(*report.headline) : *report.nights.rbegin();
+  Names about{zone.brief(time), report.suite,
+              report.check.starts_with(report.series.metric) || report.check.empty() ? "" : report.series.metric};
   std::erase(about, "");
-  const std::string unjudged = !track.check.empty()         ? "retired"
+  const std::string unjudged = !report.check.empty()        ? "retired"
                                : std::isfinite(night.value) ? short_number(night.value)
                                                             : "";
-  return Node::Map{{"message", track.headline ? night.message : unjudged},
+  return Node::Map{{"message", report.headline ? night.message : unjudged},
                    {"about", join(about, " · ")},
-                   {"chart", chart_of(track, zone)},
-                   {"details", Node::List{track.details.begin(), track.details.end()}}};
+                   {"chart", chart_of(report, zone)},
+                   {"details", Node::List{report.details.begin(), report.details.end()}}};
 }
 
-void add_sections(Node& view, std::span<const Track* const> tracks, const TagFilters& filters, const Zone& zone) {
-  const GridColumns columns{tracks, zone};
+void add_sections(Node& view, std::span<const SeriesReport* const> reports, const TagFilters& filters,
+                  const Zone& zone) {
+  const GridColumns columns{reports, zone};
   std::array<Node, 2> cards;  // Those that need attention, and the others.
   Node grid = Node::Map{{"columns", columns.headings()}};
   std::size_t count = 0;
-  for (const Track* track : tracks) {
-    Node card = card_of(*track, zone);
+  for (const SeriesReport* report : reports) {
+    Node card = card_of(*report, zone);
     Node row = Node::Map{{"id", "c" + std::to_string(++count)},
-                         {"status", word_for(track->status())},
-                         {"classes", filters.classes(*track)},
-                         {"name", track->check.empty() ? track->series.metric : track->check},
-                         {"own_tags", format_tags(filters.own(*track))}};
+                         {"status", word_for(report->status())},
+                         {"classes", filters.classes(*report)},
+                         {"name", report->check.empty() ? report->series.metric : report->check},
+                         {"own_tags", format_tags(filters.own(*report))}};
     for (const auto& [key, value] : row.map()) card.entry(key) = value;
-    cards.at(track->status() >= Status::warn ? 0 : 1).entry("checks").push(std::move(card));
-    row.entry("cells") = columns.cells(*track);
-    if (!track->check.empty()) grid.entry("rows").push(std::move(row));
+    cards.at(report->status() >= Status::warn ? 0 : 1).entry("checks").push(std::move(card));
+    row.entry("cells") = columns.cells(*report);
+    if (!report->check.empty()) grid.entry("rows").push(std::move(row));
   }
   const auto add = [&](const char* heading, const char* kind, Node& content) {
     if (!content["checks"].is_null() || !content["rows"].is_null())
@@ -180,12 +181,12 @@ void add_heading(Node& view, const Page& page, const Tags& shared) {
   std::map<std::optional<Status>, std::size_t, std::greater<>> counts;
   Timestamp newest = Timestamp::min();
   std::size_t recovered = 0;
-  for (const Track& track : page.tracks) {
+  for (const SeriesReport& report : page.reports) {
     const auto failed_then = [](const auto& night) { return night.second.status >= Status::warn; };
-    recovered += track.status() < Status::warn && std::ranges::any_of(track.nights, failed_then) ? 1 : 0;
-    ++counts[track.status()];
-    if (track.status()) statuses.push_back(*track.status());
-    newest = std::max(newest, track.headline.value_or(newest));
+    recovered += report.status() < Status::warn && std::ranges::any_of(report.nights, failed_then) ? 1 : 0;
+    ++counts[report.status()];
+    if (report.status()) statuses.push_back(*report.status());
+    newest = std::max(newest, report.headline.value_or(newest));
   }
   const bool failed = !view["errors"].list().empty();
   view.entry("title") = page.title;
@@ -205,21 +206,21 @@ void add_heading(Node& view, const Page& page, const Tags& shared) {
 }  // namespace
 
 std::string render_page(const Page& page, const Node& document) {
-  Node view = Node::Map{{"notices", document["notices"]}, {"has_checks", !page.tracks.empty()}};
+  Node view = Node::Map{{"notices", document["notices"]}, {"has_checks", !page.reports.empty()}};
   for (const Node& error : document["errors"].list())
     view.entry("errors").push(error["message"].text() + ". " + error["hint"].text());
-  std::vector<const Track*> tracks;
-  for (const Track& track : page.tracks) tracks.push_back(&track);
-  std::ranges::stable_sort(tracks, std::greater{}, &Track::status);
-  if (tracks.size() > k_most_tracks) {
+  std::vector<const SeriesReport*> reports;
+  for (const SeriesReport& report : page.reports) reports.push_back(&report);
+  std::ranges::stable_sort(reports, std::greater{}, &SeriesReport::status);
+  if (reports.size() > k_most_reports) {
     view.entry("notices").push(fmt::format(
-        "only the worst {} of {} are shown; tidemark report takes --tag and --metric", k_most_tracks, tracks.size()));
-    tracks.resize(k_most_tracks);
+        "only the worst {} of {} are shown; tidemark report takes --tag and --metric", k_most_reports, reports.size()));
+    reports.resize(k_most_reports);
   }
-  const TagFilters filters{tracks};
+  const TagFilters filters{reports};
   view.entry("tags") = filters.menus();
   add_heading(view, page, filters.shared());
-  add_sections(view, tracks, filters, page.zone);
+  add_sections(view, reports, filters, page.zone);
   return mustache::mustache{k_page_template}.render(as_data(view));
 }
 

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "verify/tracks.hpp"
+#include "run/series_report.hpp"
 
 namespace tidemark {
 
 /// What the HTML report shows.
 struct Page {
   std::string title = "Tidemark";
-  std::vector<Track> tracks{};
+  std::vector<SeriesReport> reports{};
   Zone zone{};
 };
 

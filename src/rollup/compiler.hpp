@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/pulling.hpp"
 #include "rollup/typed_sql.hpp"
+#include "source/pulling.hpp"
 
 namespace tidemark {
 

@@ -9,7 +9,7 @@
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
 #include "database/url.hpp"
-#include "engine/file_database.hpp"
+#include "dataset/file_database.hpp"
 #include "rollup/job.hpp"
 
 namespace tidemark {

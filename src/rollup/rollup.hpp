@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "engine/source.hpp"
+#include "source/source.hpp"
 
 namespace tidemark {
 

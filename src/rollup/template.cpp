@@ -11,8 +11,8 @@
 #include "core/json.hpp"
 #include "core/location.hpp"
 #include "core/setting.hpp"
-#include "engine/plain_file.hpp"
 #include "engine/sql.hpp"
+#include "source/plain_file.hpp"
 
 namespace tidemark {
 namespace {

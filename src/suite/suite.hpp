@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "core/metric.hpp"
-#include "engine/source.hpp"
 #include "notify/target.hpp"
 #include "pattern/pattern.hpp"
 #include "rule/drift_rule.hpp"
@@ -13,6 +12,7 @@
 #include "rule/judge.hpp"
 #include "rule/schema_rule.hpp"
 #include "rule/window.hpp"
+#include "source/source.hpp"
 #include "strategy/registry.hpp"
 
 namespace tidemark {

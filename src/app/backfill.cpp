@@ -1,0 +1,150 @@
+#include "app/backfill.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/mistakes.hpp"
+#include "judge/series_inputs.hpp"
+#include "repository/marks.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_max_periods = 200'000;
+
+std::vector<Timestamp> periods_of(const SuiteMeasurer& loaded) {
+  TimeRange seen{Timestamp::max(), Timestamp::min()};
+  for (const Check* check : loaded.checks()) {
+    for (const Test* test : check->test.leaves()) {
+      const auto& groups = loaded.measured(*test).groups;
+      if (!groups.empty())
+        seen = {std::min(seen.from, groups.begin()->first.period), std::max(seen.to, groups.rbegin()->first.period)};
+    }
+  }
+  const Suite& suite = loaded.suite();
+  std::vector<Timestamp> periods;
+  for (Timestamp start = seen.from; start <= seen.to; start = suite.zone.next_period(start, suite.every.value())) {
+    if (periods.size() == k_max_periods) {
+      throw Error{{suite.file},
+                  fmt::format("from {} to {} are more than the limit of 200,000 periods", suite.zone.brief(seen.from),
+                              suite.zone.brief(seen.to)),
+                  "a stray date may be the cause; set --from and --to"};
+    }
+    periods.push_back(start);
+  }
+  return periods;
+}
+
+/// Freshness depends on when a run took place. And files of many nights are read as one, with the columns of them all.
+bool is_unknowable(const Metric& metric, const Suite& suite) {
+  const bool of_columns = metric.is("schema") || metric.is("column_count") || metric.is("column_exists");
+  return metric.is("freshness") || (of_columns && suite.source.value().path.find_first_of("{*?") != std::string::npos);
+}
+
+/// One series' periods, by whether they have rows.
+struct Nights {
+  SeriesInput with_rows;
+  SeriesInput without_rows;
+};
+
+/// Each segment from its first period on, as the nights themselves would have measured it.
+std::vector<Nights> nights_of(const Suite& suite, const Check& check, const Measured& measured,
+                              const std::vector<Timestamp>& periods) {
+  std::map<Names, Timestamp> first_seen;
+  if (check.by.empty()) first_seen.emplace(Names{}, periods[0]);
+  for (const auto& [group, measurement] : measured.groups) first_seen.try_emplace(group.segment, group.period);
+  if (first_seen.size() * periods.size() > k_max_groups) {
+    throw Error{{suite.file},
+                "periods times segments come to more than the limit of 2,000,000",
+                "take a shorter range with --from and --to"};
+  }
+  std::vector<Nights> all;
+  for (const auto& [segment, first] : first_seen) {
+    const SeriesInput series{segment_tags(suite, check.by, segment)};
+    Nights& nights = all.emplace_back(Nights{series, series});
+    for (auto period = std::ranges::lower_bound(periods, first); period != periods.end(); ++period) {
+      const Group group{*period, segment};
+      (measured.groups.contains(group) ? nights.with_rows : nights.without_rows)
+          .candidates.push_back({*period, measured.at(group)});
+    }
+  }
+  return all;
+}
+
+/// A table may have shed old rows since the night that measured them, and that value must not be lost to "no rows".
+/// Nor may "no rows" bring a retired segment back. Returns how many values it left out for these reasons.
+std::size_t save_nights(Store& store, const Suite& suite, const Metric& metric, Nights nights) {
+  const std::optional<SeriesId> known = store.series_id(metric, nights.with_rows.tags);
+  for (SeriesInput* input : {&nights.with_rows, &nights.without_rows})
+    std::erase_if(input->candidates, [](const Candidate& night) { return !night.measurement.defined(); });
+  std::vector<Point> values;
+  for (const auto& [time, measurement] : nights.with_rows.candidates) values.push_back({time, measurement.value});
+  if (known) withdraw_passes(store, *known, values);
+  if (!nights.with_rows.candidates.empty()) save_measurements(store, suite, metric, nights.with_rows);
+  const std::size_t spared = std::erase_if(nights.without_rows.candidates, [&](const Candidate& night) {
+    if (!known) return false;
+    const std::vector<StoredPoint> stored = store.points(*known, {night.time, night.time}, 1);
+    return stored.empty() ? is_retired(store, *known, night.time) : stored[0].value != night.measurement.value;
+  });
+  if (!nights.without_rows.candidates.empty()) save_measurements(store, suite, metric, nights.without_rows);
+  return spared;
+}
+
+}  // namespace
+
+BackfillResult backfill(SuiteMeasurer& loaded, TimeRange range, const VerifyOptions& options, Timestamp now) {
+  const Suite& suite = loaded.suite();
+  const Duration period = suite.every.value();
+  // Only whole periods are measured: a part of one would be stored as a small one.
+  if (range.from != Timestamp::min()) range.from = suite.zone.period_start(range.from, period);
+  if (range.to != Timestamp::max()) range.to = suite.zone.next_period(range.to, period) - k_instant;
+  range.to = std::min(range.to, suite.zone.period_start(now, period) - k_instant);
+  loaded.measure({.now = now, .slicing = Slicing{suite.time_column, period, range}});
+
+  BackfillResult result{.periods = periods_of(loaded), .notices = loaded.notices()};
+  std::vector<std::pair<const Metric*, Nights>> found;
+  std::set<std::pair<std::string, Names>> done;
+  for (const Check* check : loaded.checks()) {
+    for (const Test* test : check->test.leaves()) {
+      const Measured& measured = loaded.measured(*test);
+      if (!done.emplace(test->metric.key(), check->by).second) continue;
+      if (measured.error) {
+        result.errors.emplace_back(test->where, test->metric.text() + ": " + placed_message(*measured.error),
+                                   measured.error->hint);
+      } else if (test->pattern && test->pattern->reads_history) {
+        result.notices.push_back(test->metric.text() +
+                                 " is left out: it counts in stored points, which tidemark match can try");
+      } else if (is_unknowable(test->metric, suite)) {
+        result.notices.push_back(test->metric.text() + " is left out: the rows do not tell what it was on past nights");
+      } else if (!result.periods.empty()) {
+        for (Nights& nights : nights_of(suite, *check, measured, result.periods))
+          found.emplace_back(&test->metric, std::move(nights));
+      }
+    }
+  }
+  if (found.empty() && result.errors.empty())
+    throw Error{
+        {suite.file}, "no row lies in a complete period of that range", "check the time column, --from and --to"};
+  for (const auto& [metric, nights] : found) {
+    ++result.series;
+    for (const SeriesInput* input : {&nights.with_rows, &nights.without_rows}) {
+      for (const Candidate& candidate : input->candidates)
+        ++(candidate.measurement.defined() ? result.points : result.undefined);
+    }
+  }
+  if (options.dry_run || found.empty()) return result;
+  const auto store = open_store(choose_repository(options.repository, &suite), Access::write);
+  Transaction transaction{*store, Access::write};
+  std::size_t spared = 0;
+  for (auto& [metric, nights] : found) spared += save_nights(*store, suite, *metric, std::move(nights));
+  transaction.commit();
+  result.points -= spared;
+  if (spared > 0)
+    result.notices.push_back("left out " + counted(spared, "point") +
+                             " of periods that have no rows now, but were measured or retired before");
+  return result;
+}
+
+}  // namespace tidemark

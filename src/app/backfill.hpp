@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "run/suite_measurer.hpp"
+
+namespace tidemark {
+
+struct BackfillResult {
+  std::vector<Timestamp> periods{};
+  std::size_t series = 0;
+  std::size_t points = 0;
+  std::size_t undefined = 0;    ///< Values that do not exist, such as the mean of an empty day.
+  std::vector<Error> errors{};  ///< Metrics that could not be measured. The others are stored.
+  Names notices{};
+};
+
+/// Stores the suite's metrics for each complete period from the data's first to its last, within `range`. It judges
+/// nothing and sends nothing. The suite has a time column. Throws Error.
+[[nodiscard]] BackfillResult backfill(SuiteMeasurer& loaded, TimeRange range, const VerifyOptions& options,
+                                      Timestamp now);
+
+}  // namespace tidemark

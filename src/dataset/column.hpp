@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/dialect.hpp"
+#include "source/kinds.hpp"
+
+namespace tidemark {
+
+struct Column {
+  std::string name;
+  std::size_t index = 0;
+  Guess guess{};
+  std::string stored_type{};  ///< In a Parquet file or a table. Empty for a text file's column.
+  std::string shown_type{};
+  const Dialect* dialect = nullptr;
+  bool may_be_key = true;       ///< The sample has no value twice.
+  bool digits_first = true;     ///< As far as is known, each cell starts with a digit, or a minus and a digit.
+  bool has_few_values = false;  ///< In the sample.
+  bool has_twins = false;       ///< The sample has few values, and two differ only by a last zero, as versions do.
+  std::optional<double> stated_count{};  ///< Of its values, where the file says so without a scan.
+  std::string not_a_time{};              ///< Why its text or numbers cannot serve as times, once that is known.
+
+  [[nodiscard]] Kind kind() const { return guess.kind; }
+  /// What the schema test compares. Empty for a text file's column that has no values.
+  [[nodiscard]] std::string type() const;
+
+  // SQL on Dataset::rows.
+  [[nodiscard]] std::string value() const;  ///< Typed: the column as the user's SQL sees it.
+  [[nodiscard]] std::string cell() const;   ///< As it is in the file. Null where the value is, and cheaper.
+  /// What tells values apart. For times it is the cell, since the typed value has neither microseconds nor an offset.
+  [[nodiscard]] std::string key() const;
+  /// The value as text. Whole numbers have no ".0", unless `as_deequ` and the column has fractions.
+  [[nodiscard]] std::string label(bool as_deequ = false) const;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,390 @@
+#include "dataset/dataset.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <unordered_set>
+
+#include "engine/sql.hpp"
+#include "source/database_origin.hpp"
+#include "source/file_set.hpp"
+#include "source/written_number.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_sample_rows = 20'000;
+constexpr std::size_t k_sample_cells = 1'000'000;
+constexpr std::size_t k_few_values = 500;
+
+bool is_screened(const Column& column, const Use& use) {
+  return !use.as_value && column.stored_type.empty() && column.digits_first &&
+         (column.kind() == Kind::number || column.kind() == Kind::time);
+}
+
+bool has_twins(const std::unordered_set<std::string_view>& numbers) {
+  return std::ranges::any_of(numbers, [&](std::string_view text) {
+    return text.ends_with('0') && contains(text, ".") && numbers.contains(text.substr(0, text.size() - 1));
+  });
+}
+
+std::unique_ptr<Origin> open_origin(Engine& engine, const Source& source, Names& notices) {
+  if (!source.table.empty() || !source.query.empty() || is_database(source.location()))
+    return open_database_origin(engine, source);
+  return std::make_unique<FileSet>(engine, source, notices);
+}
+
+}  // namespace
+
+Dataset::Dataset(Engine& engine, const Source& source)
+    : engine_{engine}, source_{source}, origin_{open_origin(engine, source, notices_)} {
+  find_columns();
+}
+
+Dataset::Dataset(Engine& engine, Source source, std::unique_ptr<Origin> origin)
+    : engine_{engine}, source_{std::move(source)}, origin_{std::move(origin)} {
+  find_columns();
+}
+
+void Dataset::find_columns() {
+  const std::map<std::string, double> counts = origin_->stated_counts(engine_);
+  for (const Origin::Field& field : origin_->fields()) {
+    Column& added = columns_.emplace_back(
+        Column{.name = field.name, .index = columns_.size(), .shown_type = field.shown_type, .dialect = &dialect()});
+    if (field.type.empty()) continue;
+    added.stored_type = field.type;
+    added.guess = stored_kind(field.type);
+    // Guarding against NaN costs less than a second scan there.
+    added.guess.non_finite = dialect().is_remote && added.kind() == Kind::number && !added.guess.whole;
+    const auto count = counts.find(lower(field.name));
+    if (count != counts.end() && added.kind() != Kind::other) added.stated_count = count->second;
+  }
+  for (const std::string& wanted : source_.text_columns) (void)column(wanted);
+  if (format() == Format::parquet || format() == Format::table) {
+    filler_ = Filler::kept;  // A program wrote them on purpose.
+  } else {
+    take_sample();
+    guess_all();
+  }
+}
+
+void Dataset::notice(const std::string& text) {
+  if (!is_one_of(text, notices_)) notices_.push_back(text);
+}
+
+void Dataset::take_sample() {
+  Names names;
+  for (const Column& each : columns_) names.push_back(each.cell());
+  const std::size_t limit = std::min(k_sample_rows, k_sample_cells / columns_.size());
+  while (true) {
+    samples_.assign(columns_.size(), {});
+    std::size_t number = 0;
+    try {
+      return engine_.each_row(
+          fmt::format("SELECT {} FROM {} WHERE NOT {} LIMIT {}", join(names, ", "), cells(), repeats_header(), limit),
+          [&](const RowView& row) {
+            ++number;
+            for (std::size_t i = 0; i < samples_.size(); ++i) {
+              if (const auto text = row.text(i)) samples_[i].push_back({number, std::string{*text}});
+            }
+          });
+    } catch (const QueryError& failure) {
+      if (!recover(failure)) throw;
+    }
+  }
+}
+
+void Dataset::guess_all() {
+  clues_.delimiter = origin_->delimiter();
+  std::string evidence;
+  for (Column& each : columns_) {
+    set_guess(each);
+    if (each.guess.evidence != 0 && evidence.find(each.guess.evidence) == std::string::npos)
+      evidence += each.guess.evidence;
+    each.digits_first = std::ranges::all_of(samples_[each.index],
+                                            [](const Cell& cell) { return cell.text >= "-0" && cell.text < ":"; });
+    std::unordered_set<std::string_view> distinct;
+    for (const Cell& cell : samples_[each.index]) {
+      each.may_be_key = distinct.insert(cell.text).second && each.may_be_key;
+      if (!each.may_be_key && distinct.size() > k_few_values) break;
+    }
+    each.has_few_values = !each.may_be_key && distinct.size() <= k_few_values;
+    each.has_twins = distinct.size() <= k_few_values && has_twins(distinct);
+    const auto word = std::ranges::find_if(
+        samples_[each.index], [](const Cell& cell) { return is_exported_null(cell.text) || cell.text == "NaN"; });
+    if (word != samples_[each.index].end() && each.guess.doubt != Doubt::always) {
+      notice(fmt::format("{}: column {} holds '{}', which counts as a value; if it means none, {}", name(),
+                         excerpt(each.name), word->text, source_.advice("null_values", word->text)));
+    }
+  }
+  if (evidence.size() != 1) return;
+  // One column's 2,5 settles another's 1,234.
+  clues_.decimal = evidence[0];
+  for (Column& each : columns_) {
+    const bool open = each.guess.leaning == Kind::number || (each.kind() == Kind::number && clues_.decimal == ',');
+    if (open && each.guess.evidence == 0) set_guess(each);
+  }
+}
+
+void Dataset::set_guess(Column& column) {
+  const bool forced =
+      std::ranges::any_of(source_.text_columns, [&](const std::string& wanted) { return find(wanted) == &column; });
+  column.guess =
+      forced ? Guess{.kind = Kind::text, .leaning = Kind::text} : guess_kind(samples_[column.index], clues_, source_);
+}
+
+const Column* Dataset::find(std::string_view name) const {
+  const std::string wanted = lower(trim(name));
+  const auto found =
+      std::ranges::find_if(columns_, [&](const Column& each) { return lower(trim(each.name)) == wanted; });
+  return found == columns_.end() ? nullptr : &*found;
+}
+
+const Column& Dataset::column(std::string_view name) const {
+  if (const Column* found = find(name)) return *found;
+  Names names;
+  for (const Column& each : columns_) names.push_back(each.name);
+  std::string hint = suggest(name, names);
+  if (hint.starts_with("choose")) hint = replace_all(hint, "choose one of", "its columns are");
+  throw Error{{this->name()}, "there is no column " + excerpt(name), hint};
+}
+
+Error Dataset::wrong_kind(const Column& column, const std::string& wanted) const {
+  std::string hint = column.guess.hint;
+  std::string cause = column.guess.cause.empty() ? "its type is " + column.type() : column.guess.cause;
+  if (wanted == "text" && column.stored_type.empty())
+    hint = "to read it as text, " + source_.advice("text_columns", column.name);
+  if (column.guess.doubt != Doubt::none && wanted == "clear") {
+    hint += (hint.empty() ? "if it is text, " : "; if it is text, ") + source_.advice("text_columns", column.name);
+  }
+  if (wanted == "a time" && !column.not_a_time.empty()) cause = column.not_a_time;
+  if (wanted == "a time" && hint.empty())
+    hint = "write times like 2026-03-09 14:30, or " + source_.advice("date_format", "%d/%m/%y") + " with their format";
+  return {{name()}, fmt::format("column {} is not {}: {}", excerpt(column.name), wanted, cause), hint};
+}
+
+std::string Dataset::parsed_millis(const Column& column) const {
+  const Zone& zone = engine_.zone();
+  std::string function;
+  if (column.guess.by_format || (!column.stored_type.empty() && !source_.date_format.empty())) {
+    function = engine_.text_function(
+        "time " + source_.date_format,
+        [zone, pattern = source_.date_format](std::string_view text) { return as_millis(zone.parse(text, pattern)); });
+  } else {
+    const DateOrder order = column.guess.order;
+    function = engine_.text_function(
+        fmt::format("time {}", static_cast<int>(order)),
+        [zone, order](std::string_view text) { return as_millis(parse_written_time(text, zone, order)); });
+  }
+  return fmt::format("{}(CAST({} AS VARCHAR))", function, column.cell());
+}
+
+std::string Dataset::millis(const Column& column) const {
+  const Zone& zone = engine_.zone();
+  const bool stored = !column.stored_type.empty();
+  if (dialect().is_remote) {
+    if (column.kind() == Kind::time) return spell(dialect().millis, column.value());
+    throw Error{{name()},
+                fmt::format("column {} is not a time: its type is {}", excerpt(column.name), column.type()),
+                "cast it in a query, or " + source_.advice("compute", "local")};
+  }
+  if (!column.not_a_time.empty()) throw wrong_kind(column, "a time");
+  if (column.kind() == Kind::empty) return "CAST(NULL AS DOUBLE)";
+  if (column.kind() == (stored ? Kind::text : Kind::time)) return parsed_millis(column);
+  if (column.kind() == Kind::number) {
+    const std::string function = engine_.number_function("time", [zone](double number) {
+      const bool spreadsheet_serial = number >= 20'000 && number < 80'000;
+      return spreadsheet_serial ? std::nullopt : as_millis(time_from_number(number, zone));
+    });
+    return fmt::format("{}(CAST({} AS DOUBLE))", function, column.value());
+  }
+  if (column.kind() != Kind::time) throw wrong_kind(column, "a time");
+  std::string shown = fmt::format("CAST(epoch_ms({}) AS DOUBLE)", column.value());
+  if (column.stored_type.ends_with("ZONE") || zone.name() == "UTC") return shown;
+  return engine_.number_function(
+             "instant",
+             [zone](double wall) { return as_millis(zone.instant(WallTime{from_millis(wall).time_since_epoch()})); }) +
+         "(" + shown + ")";
+}
+
+std::string Dataset::typed(const Column& column) const {
+  const Guess& guess = column.guess;
+  std::string cell = column.cell();
+  if (column.stored_type == "UUID" || column.stored_type.starts_with("ENUM")) return "CAST(" + cell + " AS VARCHAR)";
+  if (!column.stored_type.empty()) return cell;
+  if (guess.kind == Kind::empty) return "NULL";  // Untyped, so that it compares with anything.
+  if (guess.kind == Kind::boolean)
+    return fmt::format("CASE lower(trim({})) WHEN 'true' THEN true WHEN 'false' THEN false END", cell);
+  if (guess.kind == Kind::time) {
+    const std::string wall = engine_.number_function("wall", [zone = engine_.zone()](double instant) {
+      return static_cast<double>(zone.wall(from_millis(instant)).time_since_epoch().count());
+    });
+    return fmt::format("epoch_ms(CAST({}({}) AS BIGINT))", wall, parsed_millis(column));
+  }
+  if (guess.kind != Kind::number) return cell;
+  // Never a bare cast to an integer, which would round a late 2.6.
+  if (guess.whole && guess.huge)
+    return fmt::format("CASE WHEN regexp_full_match({0}, ' *[+-]?[0-9]+ *') THEN TRY_CAST({0} AS HUGEINT) END", cell);
+  if (guess.decimal == 0) return fmt::format("TRY_CAST({} AS DOUBLE)", cell);
+  const auto read = [decimal = guess.decimal](std::string_view text) { return parse_written_number(text, decimal); };
+  return fmt::format("{}({})", engine_.text_function(std::string{"number "} + guess.decimal, read), cell);
+}
+
+std::string Dataset::all_empty() const {
+  Names tests;
+  for (const Column& each : columns_) tests.push_back(each.cell() + " IS NULL");
+  return "(" + join(tests, " AND ") + ")";
+}
+
+bool Dataset::can_have_filler() const { return format() == Format::delimited && columns_.size() > 1; }
+
+std::string Dataset::repeats_header() const {
+  if (!can_have_filler()) return "false";
+  Names tests;
+  for (const Column& each : columns_) {
+    // A file that was appended to another brings its byte-order mark along, and a nameless column has an empty cell.
+    tests.push_back(fmt::format("coalesce(trim({}, ' \"\uFEFF'), 'column{}') = {}", each.cell(), each.index + 1,
+                                sql_text(each.name)));
+  }
+  // One plain comparison settles nearly every row.
+  return fmt::format("CASE WHEN {} = {} THEN {} ELSE false END", columns_.back().cell(), sql_text(columns_.back().name),
+                     join(tests, " AND "));
+}
+
+std::string Dataset::is_filler() const { return fmt::format("({} OR {})", all_empty(), repeats_header()); }
+
+std::string Dataset::typed_rows(const std::string& cells) const {
+  Names values;
+  for (const Column& each : columns_) values.push_back(typed(each) + " AS " + each.value());
+  return fmt::format("(SELECT {}, * FROM {}{})", join(values, ", "), cells,
+                     filler_ == Filler::dropped ? " WHERE NOT " + is_filler() : "");
+}
+
+std::string Dataset::cells() const {
+  Names renamed;
+  for (const Column& each : columns_) renamed.push_back(each.value() + " AS " + each.cell());
+  return fmt::format("(SELECT {} FROM {})", join(renamed, ", "), origin_->table());
+}
+
+std::string Dataset::rows() const { return dialect().is_remote ? origin_->table() : typed_rows(cells()); }
+
+std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
+  if (dialect().is_remote) return "false";
+  const Guess& guess = column.guess;
+  const std::string value = column.value();
+  // Two comparisons cost far less than parsing, and no word for a missing value passes them.
+  if (is_screened(column, use)) return fmt::format("{0} < '-0' OR {0} >= ':'", column.cell());
+  Names faults;
+  if (column.stored_type.empty() && guess.kind != Kind::text) {
+    faults.push_back(value + " IS NULL");
+    if (guess.kind == Kind::number && !guess.huge) {
+      faults.push_back(fmt::format("abs({}) >= 9007199254740992e0{}", value,
+                                   guess.non_finite ? " AND isfinite(" + value + ")" : ""));
+    }
+    if (guess.kind == Kind::number && use.as_key)
+      faults.push_back(fmt::format("{0} >= '00' AND {0} < '0:'", column.cell()));
+  }
+  const bool floats = column.stored_type == "DOUBLE" || column.stored_type == "FLOAT" || (guess.huge && !guess.whole);
+  if (floats && !guess.non_finite && use.as_value) faults.push_back("NOT isfinite(" + value + ")");
+  const bool converted = guess.kind == Kind::number || (guess.kind == Kind::text && !column.stored_type.empty());
+  if (use.as_time && converted && column.not_a_time.empty()) faults.push_back(millis(column) + " IS NULL");
+  return faults.empty() ? "false" : fmt::format("{} IS NOT NULL AND ({})", column.cell(), join(faults, " OR "));
+}
+
+Names Dataset::faults(const Usage& usage) const {
+  Names tests;
+  for (const auto& [index, use] : usage) tests.push_back(breaks_guess(columns_[index], use));
+  tests.push_back(filler_ == Filler::unknown ? is_filler() : "false");
+  return tests;
+}
+
+Names Dataset::audit(const Usage& usage) const {
+  Names aggregates = faults(usage);
+  for (std::string& fault : aggregates) fault = fault == "false" ? "0" : fmt::format("bool_or({})", fault);
+  return aggregates;
+}
+
+void Dataset::examine(Column& column, const Use& use) {
+  if (is_screened(column, use)) {
+    column.digits_first = false;  // The next scan audits it in full.
+    return;
+  }
+  const auto offenders = [&](const Use& how) {
+    std::vector<Cell> cells;
+    const std::string sql = fmt::format(
+        "SELECT CAST(\"tidemark:row\" AS DOUBLE), CAST({} AS VARCHAR) FROM (SELECT row_number() OVER () AS "
+        "\"tidemark:row\", * FROM {}) WHERE {} LIMIT 1000",
+        column.cell(), rows(), breaks_guess(column, how));
+    for (const Row& row : engine_.query(sql))
+      cells.push_back({static_cast<std::size_t>(row[0].number()), row[1].text()});
+    return cells;
+  };
+  const std::vector<Cell> cells = offenders({.as_key = use.as_key});
+  if (cells.empty()) {
+    const std::vector<Cell> timeless = offenders(use);
+    if (timeless.empty())
+      throw Error{{name()}, "the file changed while it was being read", "run again when it is complete"};
+    column.not_a_time = holds(timeless[0], source_);
+    if (column.kind() == Kind::number)
+      column.guess.hint =
+          "a number must be Unix seconds or milliseconds, or a date like 20260309; in a spreadsheet, format the column "
+          "as dates";
+  } else if (!column.stored_type.empty()) {
+    column.guess.non_finite = true;
+  } else {
+    const Guess before = column.guess;
+    samples_[column.index].insert(samples_[column.index].end(), cells.begin(), cells.end());
+    set_guess(column);
+    // Where our parser and DuckDB's disagree, no guess can hold.
+    if (column.guess == before)
+      column.guess = {.kind = Kind::text, .leaning = before.kind, .cause = holds(cells[0], source_)};
+  }
+}
+
+void Dataset::settle_filler() {
+  const Row counts =
+      engine_.query(fmt::format("SELECT CAST(count_if({}) AS DOUBLE), CAST(count_if({}) AS DOUBLE) FROM {}",
+                                all_empty(), repeats_header(), cells()))[0];
+  const auto empty = static_cast<std::size_t>(counts[0].number_or(0));
+  const auto headers = static_cast<std::size_t>(counts[1].number_or(0));
+  filler_ = can_have_filler() ? Filler::dropped : Filler::kept;
+  if (empty > 0) {
+    notice(fmt::format("{}: {} {} of only empty cells", name(), can_have_filler() ? "left out" : "counted",
+                       counted(empty, "row")));
+  }
+  if (headers > 0) notice(fmt::format("{}: left out {} of the header", name(), counted(headers, "repeat")));
+}
+
+bool Dataset::settle(const Usage& usage, std::span<const double> results) {
+  if (results[usage.size()] != 0) {
+    settle_filler();
+    if (filler_ == Filler::dropped) return true;  // A header among the numbers says nothing of their kind.
+  }
+  bool changed = false;
+  std::size_t at = 0;
+  for (const auto& [index, use] : usage) {
+    if (results[at++] == 0) continue;
+    examine(columns_[index], use);
+    changed = true;
+  }
+  return changed;
+}
+
+bool Dataset::confirm(const Usage& usage) {
+  if (dialect().is_remote) return false;  // Nothing is guessed there.
+  for (bool changed = false;; changed = true) {
+    try {
+      Names aggregates = audit(usage);
+      for (std::string& aggregate : aggregates) aggregate = fmt::format("CAST({} AS DOUBLE)", aggregate);
+      const Table table =
+          engine_.query(fmt::format("SELECT {}, CAST(count(*) AS DOUBLE) FROM {}", join(aggregates, ", "), rows()));
+      std::vector<double> results;
+      for (const Node& cell : table[0]) results.push_back(cell.number_or(0));
+      if (!settle(usage, results)) return changed;
+    } catch (const QueryError& failure) {
+      if (!recover(failure)) throw;
+    }
+  }
+}
+
+}  // namespace tidemark

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "dataset/column.hpp"
+#include "source/origin.hpp"
+
+namespace tidemark {
+
+/// How a query relies on a column's kind.
+struct Use {
+  bool as_value = true;  ///< Without it, all that matters is that no word for a missing value passes for one.
+  bool as_key = false;   ///< Values are compared with each other, so 007 must not pass for 7.
+  bool as_time = false;
+};
+using Usage = std::map<std::size_t, Use>;  // By column index.
+
+/// A source as a typed table. The kinds of a text file's columns are guessed from its first rows, so a query must also
+/// compute the `audit` of the columns that it uses, and run again if `settle` changes anything.
+class Dataset {
+ public:
+  /// Throws Error if the source cannot be read.
+  Dataset(Engine& engine, const Source& source);
+  Dataset(Engine& engine, Source source, std::unique_ptr<Origin> origin);
+
+  [[nodiscard]] Engine& engine() const { return engine_; }
+  [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] const std::string& name() const { return origin_->name(); }
+  [[nodiscard]] Format format() const { return origin_->format(); }
+  [[nodiscard]] bool is_small() const { return origin_->is_small(); }
+  [[nodiscard]] const Dialect& dialect() const { return origin_->dialect(); }
+  /// As Origin::query.
+  [[nodiscard]] Table query(const std::string& sql) { return origin_->query(engine_, sql); }
+  /// What was left out or assumed in reading.
+  [[nodiscard]] const Names& notices() const { return notices_; }
+  void notice(const std::string& text);
+
+  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  /// Without regard to case. Null if there is none.
+  [[nodiscard]] const Column* find(std::string_view name) const;
+  /// Throws Error, naming the nearest, if there is none.
+  [[nodiscard]] const Column& column(std::string_view name) const;
+  /// A subquery with the user's columns, and beside them the hidden ones that Column's SQL refers to.
+  [[nodiscard]] std::string rows() const;
+  /// The same, from a subquery that has each column's `cell`.
+  [[nodiscard]] std::string typed_rows(const std::string& cells) const;
+  /// SQL that makes the column's value from its cell.
+  [[nodiscard]] std::string typed(const Column& column) const;
+  /// SQL for the column's instants, in Unix milliseconds. Throws Error if it holds none.
+  [[nodiscard]] std::string millis(const Column& column) const;
+  /// The error for a column that is not `wanted`, such as "numeric".
+  [[nodiscard]] Error wrong_kind(const Column& column, const std::string& wanted) const;
+
+  /// Tests of a row that hold where a guess is wrong.
+  [[nodiscard]] Names faults(const Usage& usage) const;
+  /// Aggregates over `rows` that are above 0 where a guess is wrong.
+  [[nodiscard]] Names audit(const Usage& usage) const;
+  /// Takes the audit's results. True if that changed a column or the rows, so that results so far are void.
+  bool settle(const Usage& usage, std::span<const double> results);
+  /// Audits in scans of its own, until the guesses hold. True if that changed anything.
+  bool confirm(const Usage& usage);
+  /// As Origin::recover.
+  bool recover(const QueryError& failure) { return origin_->recover(failure); }
+
+ private:
+  void find_columns();
+  void take_sample();
+  void guess_all();
+  void set_guess(Column& column);
+  void examine(Column& column, const Use& use);
+  void settle_filler();
+
+  [[nodiscard]] std::string cells() const;
+  [[nodiscard]] std::string parsed_millis(const Column& column) const;
+  [[nodiscard]] std::string breaks_guess(const Column& column, const Use& use) const;
+  [[nodiscard]] std::string all_empty() const;
+  [[nodiscard]] std::string repeats_header() const;
+  /// Filler is a row that is no data. In JSON, and in a file of one column, an empty row is a missing value instead.
+  [[nodiscard]] bool can_have_filler() const;
+  [[nodiscard]] std::string is_filler() const;
+
+  Engine& engine_;
+  Source source_;
+  Names notices_;
+  std::unique_ptr<Origin> origin_;
+  std::vector<Column> columns_;
+  std::vector<std::vector<Cell>> samples_;
+  Clues clues_;
+  enum class Filler { unknown, kept, dropped } filler_ = Filler::unknown;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,87 @@
+#include "dataset/prometheus.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "core/json.hpp"
+#include "core/text.hpp"
+#include "core/written_time.hpp"
+
+namespace tidemark {
+namespace {
+
+std::string take_name(std::string_view& rest) {
+  const auto end = std::ranges::find_if_not(rest, [](char c) { return is_word(c) || c == ':' || c == '.'; });
+  std::string name{rest.begin(), end};
+  rest = trim(rest.substr(name.size()));
+  return name;
+}
+
+bool take(std::string_view& rest, char wanted) {
+  if (!rest.starts_with(wanted)) return false;
+  rest = trim(rest.substr(1));
+  return true;
+}
+
+bool take_label(std::string_view& rest, Tags& labels) {
+  const std::string name = take_name(rest);
+  if (name.empty() || !take(rest, '=') || !rest.starts_with('"')) return false;
+  std::string value;
+  std::size_t at = 1;
+  for (; at < rest.size() && rest[at] != '"'; ++at) {
+    const bool escaped = rest[at] == '\\' && at + 1 < rest.size();
+    at += escaped ? 1 : 0;
+    value += escaped && rest[at] == 'n' ? '\n' : rest[at];
+  }
+  rest.remove_prefix(at);
+  // To Prometheus, an empty label is no label.
+  return take(rest, '"') && (value.empty() || labels.emplace(name, value).second) &&
+         (take(rest, ',') || rest.starts_with('}'));
+}
+
+std::optional<PrometheusSample> parse_sample(std::string_view rest) {
+  PrometheusSample sample{take_name(rest), {}, 0, {}};
+  if (sample.name.empty() || is_digit(sample.name[0])) return std::nullopt;
+  for (bool open = take(rest, '{'); open && !take(rest, '}');) {
+    if (!take_label(rest, sample.labels)) return std::nullopt;
+  }
+  rest = rest.substr(0, rest.find('#'));  // OpenMetrics puts an exemplar there.
+  const std::size_t gap = std::min(rest.find_first_of(" \t"), rest.size());
+  const auto value = parse_number(rest.substr(0, gap));
+  if (!value) return std::nullopt;
+  sample.value = *value;
+  if (trim(rest.substr(gap)).empty()) return sample;
+  // Prometheus gives milliseconds and OpenMetrics seconds, and their size tells which.
+  sample.time = time_from_number(parse_number(rest.substr(gap)).value_or(-1), {});
+  return sample.time ? std::optional{sample} : std::nullopt;
+}
+
+}  // namespace
+
+bool is_prometheus(const PlainFile& file) {
+  if (lower(file.name).ends_with(".prom") || file.head.starts_with("# HELP ") || file.head.starts_with("# TYPE "))
+    return true;
+  if (lower(file.name).ends_with("sv")) return false;
+  for (const std::string& line : split(std::string_view{file.head}.substr(0, 1 << 16), '\n')) {
+    if (!trim(line).empty() && !trim(line).starts_with('#')) return parse_sample(trim(line)).has_value();
+  }
+  return false;
+}
+
+void read_prometheus(const PlainFile& file, const std::function<void(const PrometheusSample&)>& take) {
+  std::ifstream in{file.path, std::ios::binary};
+  if (!in) throw_system_error(file.name, "read");
+  int number = 0;
+  for (std::string line; std::getline(in, line);) {
+    if (++number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
+    if (trim(line).empty() || trim(line).starts_with('#')) continue;
+    const auto sample = is_utf8(line) ? parse_sample(trim(line)) : std::nullopt;
+    if (!sample)
+      throw Error{{file.name, number},
+                  "this line is not a Prometheus sample",
+                  R"(write it like cpu_idle{host="a"} 93.5 1773014400000)"};
+    take(*sample);
+  }
+}
+
+}  // namespace tidemark

@@ -1,0 +1,241 @@
+#include "dataset/series_file.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "core/json.hpp"
+#include "core/tags.hpp"
+#include "dataset/dataset.hpp"
+#include "dataset/prometheus.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_series_limit_mb = 1024;
+constexpr std::size_t k_most_series = 1'000'000;
+constexpr std::size_t k_most_points = 50'000'000;
+
+struct Roles {
+  const Column* time = nullptr;
+  const Column* metric = nullptr;
+  bool wide = false;  ///< Each value column is a metric.
+  std::vector<const Column*> values;
+  std::vector<const Column*> tags;
+};
+
+/// Columns of our own `history` output and of Open-Falcon's pushes that describe a point but do not identify it.
+Names descriptive_columns(const Dataset& data) {
+  if (data.find("verdicts") != nullptr) return {"verdicts", "status", "labels", "marks"};
+  if (data.find("counterType") != nullptr) return {"countertype", "step"};
+  return {"value.json"};
+}
+
+Roles assign_roles(const Dataset& data, const SeriesRequest& request) {
+  Roles roles;
+  for (const char* name : {"time", "timestamp", "datetime", "date"}) {
+    if (roles.time == nullptr) roles.time = data.find(name);
+  }
+  if (roles.time == nullptr && !request.at) roles.time = &data.column("time");
+  if (roles.time != nullptr && request.at)
+    throw UsageError{{"--at"}, data.name() + " has its own times", "leave --at out"};
+  roles.metric = data.find("metric");
+  const Column* value = roles.metric != nullptr ? &data.column("value") : data.find("value");
+  roles.wide = value == nullptr;
+  const Names ignored = descriptive_columns(data);
+  for (const Column& column : data.columns()) {
+    if (&column == roles.time || &column == roles.metric || is_one_of(lower(column.name), ignored)) continue;
+    // A column of numbers with one slip in it must not quietly turn into a tag.
+    const bool numeric = column.kind() == Kind::number || column.guess.leaning == Kind::number;
+    (&column == value || (roles.wide && numeric) ? roles.values : roles.tags).push_back(&column);
+  }
+  if (roles.wide && request.metric) {
+    if (const Column* named = data.find(request.metric->text())) {
+      roles.values = {named};
+      std::erase(roles.tags, named);
+    }
+    if (roles.values.size() > 1) (void)data.column(request.metric->text());
+  }
+  if (roles.values.empty()) {
+    for (const Column* column : roles.tags) {
+      if (column->kind() != Kind::empty)
+        throw Error{{data.name()},
+                    "there is no column 'value', and no column of numbers",
+                    data.wrong_kind(*column, "numeric").what()};
+    }
+  }
+  for (const Column* column : roles.values) {
+    if (column->kind() != Kind::number && column->kind() != Kind::empty) throw data.wrong_kind(*column, "numeric");
+  }
+  return roles;
+}
+
+/// A column `tags` may hold them all: as a JSON object, or as Open-Falcon's `a=1,b=2`.
+void add_tag(Tags& tags, const std::string& name, std::string_view cell) {
+  if (lower(name) == "tags" && cell.starts_with('{')) {
+    const Node object = parse_json(cell);
+    tags = merged(tags, Setting{object, "", "tags"}.tags());
+  } else if (lower(name) == "tags" && contains(cell, "=")) {
+    for (const std::string& pair : split(cell, ',')) tags = merged(tags, parse_tags({std::string{trim(pair)}}, "tags"));
+  } else if (!cell.empty()) {
+    const bool renamed = is_one_of(lower(name), {"tag.time", "tag.metric", "tag.value", "tag.tags"});  // By our CSV.
+    tags[renamed ? name.substr(4) : name] = cell;
+  }
+}
+
+class Collector {
+ public:
+  /// Null for a metric that the request does not pick.
+  SeriesData* series(const Metric& metric, const Tags& tags, const std::optional<Metric>& picked) {
+    if (picked && metric.key() != picked->key()) return nullptr;
+    if (series_.size() > k_most_series)
+      throw Error{{},
+                  "there are more than the limit of 1,000,000 series",
+                  "every other column is a tag; leave out those that differ in each row"};
+    return &series_.try_emplace({metric.key(), tags}, SeriesData{metric, tags, {}}).first->second;
+  }
+
+  void add(SeriesData* series, Point point) {
+    if (series == nullptr) return;
+    if (++values_ > k_most_points)
+      throw Error{{}, "there are more than the limit of 50,000,000 values", "split the file"};
+    if (std::isfinite(point.value)) {
+      series->points.push_back(point);
+    } else {
+      ++skipped_;
+    }
+  }
+
+  std::vector<SeriesData> finish(const std::string& file, Names& notices) {
+    std::vector<SeriesData> result;
+    std::size_t repeated = 0;
+    for (auto& [key, series] : series_) {
+      std::vector<Point>& points = series.points;
+      if (!std::ranges::is_sorted(points, {}, &Point::time)) std::ranges::stable_sort(points, {}, &Point::time);
+      const auto kept =
+          std::unique(points.rbegin(), points.rend(), [](const Point& a, const Point& b) { return a.time == b.time; });
+      repeated += static_cast<std::size_t>(points.rend() - kept);
+      points.erase(points.begin(), kept.base());
+      if (!points.empty()) result.push_back(std::move(series));
+    }
+    if (skipped_ > 0)
+      notices.push_back(fmt::format("{}: skipped {} (empty, NaN or infinite)", file, counted(skipped_, "value")));
+    if (repeated > 0)
+      notices.push_back(
+          fmt::format("{}: {} replaced by a later row for the same series and time", file, counted(repeated, "value")));
+    return result;
+  }
+
+ private:
+  std::map<std::pair<std::string, Tags>, SeriesData> series_;
+  std::size_t values_ = 0;
+  std::size_t skipped_ = 0;
+};
+
+/// Reads rows of the time, the values, the metric and the tags.
+class RowReader {
+ public:
+  RowReader(const Roles& roles, const SeriesRequest& request, Collector& collector)
+      : roles_{roles}, request_{request}, collector_{collector} {}
+
+  void add(const RowView& row, Timestamp time) {
+    const std::size_t first_name = 1 + roles_.values.size();
+    spelling_.clear();
+    for (std::size_t i = 0; i <= roles_.tags.size(); ++i)
+      spelling_.append(row.text(first_name + i).value_or("")).push_back('\0');
+    auto known = by_spelling_.find(spelling_);
+    if (known == by_spelling_.end()) known = by_spelling_.emplace(spelling_, series_of(row, first_name)).first;
+    for (std::size_t i = 0; i < known->second.size(); ++i)
+      collector_.add(known->second[i], {time, row.number(1 + i).value_or(k_no_value)});
+  }
+
+ private:
+  std::vector<SeriesData*> series_of(const RowView& row, std::size_t first_name) {
+    Tags tags;
+    for (std::size_t i = 0; i < roles_.tags.size(); ++i)
+      add_tag(tags, roles_.tags[i]->name, trim(row.text(first_name + 1 + i).value_or("")));
+    std::vector<SeriesData*> found;
+    for (const Column* column : roles_.values) {
+      const std::string name{trim(row.text(first_name).value_or(""))};
+      if (roles_.metric != nullptr && name.empty()) throw Error{{}, "it names no metric"};
+      const Metric metric =
+          roles_.metric != nullptr
+              ? Metric::named(name)
+              : request_.metric.value_or(Metric::named(roles_.wide ? column->name : k_unnamed_metric));
+      found.push_back(collector_.series(metric, tags, request_.metric));
+    }
+    return found;
+  }
+
+  const Roles& roles_;
+  const SeriesRequest& request_;
+  Collector& collector_;
+  std::unordered_map<std::string, std::vector<SeriesData*>>
+      by_spelling_;  // Spares a million rows the parsing of names.
+  std::string spelling_;
+};
+
+std::vector<SeriesData> read_table(Engine& engine, const Source& source, const SeriesRequest& request, Names& notices) {
+  Dataset data{engine, source};
+  Roles roles = assign_roles(data, request);
+  Usage usage;
+  for (const Column& column : data.columns()) {
+    const bool is_value = std::ranges::find(roles.values, &column) != roles.values.end();
+    if (is_value || &column == roles.time || column.kind() == Kind::empty)
+      usage[column.index] = {.as_time = &column == roles.time};
+  }
+  if (data.confirm(usage)) roles = assign_roles(data, request);
+
+  Names selected{roles.time != nullptr ? data.millis(*roles.time) : "CAST(NULL AS DOUBLE)"};
+  for (const Column* column : roles.values) selected.push_back("CAST(" + column->value() + " AS DOUBLE)");
+  selected.push_back("CAST(" + (roles.metric != nullptr ? roles.metric->cell() : "NULL") + " AS VARCHAR)");
+  for (const Column* column : roles.tags) {
+    selected.push_back(column->kind() == Kind::other ? "CAST(to_json(" + column->cell() + ") AS VARCHAR)"
+                                                     : "CAST(" + column->cell() + " AS VARCHAR)");
+  }
+  for (const Column* column : roles.tags) {
+    // Such as 5% or 12 kg, which were hardly meant to tell series apart.
+    if (roles.wide && column->guess.starts_with_digits)
+      data.notice(fmt::format("{}: column {} became a tag, not a metric: {}", data.name(), excerpt(column->name),
+                              column->guess.cause));
+  }
+  Collector collector;
+  RowReader reader{roles, request, collector};
+  std::size_t number = 0;
+  engine.stream(fmt::format("SELECT {} FROM {}", join(selected, ", "), data.rows()), [&](const RowView& row) {
+    ++number;
+    try {
+      if (!row.number(0) && !request.at) throw Error{{}, "it has no time"};
+      reader.add(row, request.at ? *request.at : from_millis(row.number(0).value_or(0)));
+    } catch (const Error& problem) {
+      throw Error{{data.name()},
+                  fmt::format("cannot read row {}: {}", number, problem.what()),
+                  problem.hint.empty() ? "mend or remove the row" : problem.hint};
+    }
+  });
+  notices.insert(notices.end(), data.notices().begin(), data.notices().end());
+  return collector.finish(data.name(), notices);
+}
+
+}  // namespace
+
+std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request, Names& notices) {
+  Source source = pulled(request.source);
+  if (source.path != "-" && (!file_exists(source.path) || is_database(source.path)))
+    return read_table(engine, source, request, notices);
+  ScratchFolder scratch;
+  const PlainFile file = open_plain(source.path, source.encoding, scratch, k_series_limit_mb);
+  source.opened = &file;
+  if (!is_prometheus(file)) return read_table(engine, source, request, notices);
+  Collector collector;
+  const Timestamp now = request.at.value_or(clock_now());
+  read_prometheus(file, [&](const PrometheusSample& sample) {
+    collector.add(collector.series(Metric::named(sample.name), sample.labels, request.metric),
+                  {sample.time.value_or(now), sample.value});
+  });
+  return collector.finish(file.name, notices);
+}
+
+}  // namespace tidemark

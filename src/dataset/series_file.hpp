@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/metric.hpp"
+#include "engine/engine.hpp"
+#include "source/source.hpp"
+
+namespace tidemark {
+
+/// A series with its points: finite, oldest first, and one for each time.
+struct SeriesData {
+  Metric metric;
+  Tags tags;
+  std::vector<Point> points;
+};
+
+/// The metric of values that neither the file nor the request names.
+constexpr const char* k_unnamed_metric = "value";
+
+struct SeriesRequest {
+  Source source;
+  std::optional<Metric> metric{};  ///< Names the values or, where the file names several metrics, picks one.
+  std::optional<Timestamp> at{};   ///< The time of a file that has none.
+};
+
+/// Reads a file with columns `time`, `value` and optionally `metric`; every other column is a tag. Without `value`,
+/// each numeric column is a metric. It also reads Open-Falcon's push JSON and Prometheus text. The last row for a
+/// series and time wins. Adds to `notices` what it skips. Throws Error.
+[[nodiscard]] std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request, Names& notices);
+
+}  // namespace tidemark

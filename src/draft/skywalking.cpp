@@ -1,0 +1,167 @@
+#include "draft/skywalking.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "core/files.hpp"
+#include "core/setting.hpp"
+#include "core/yaml.hpp"
+#include "draft/yaml_text.hpp"
+#include "rule/window.hpp"
+
+namespace tidemark {
+namespace {
+
+std::string indented(const std::string& text, const std::string& first, const std::string& rest) {
+  return first + replace_all(text.substr(0, text.size() - 1), "\n", "\n" + rest) + "\n";
+}
+
+class Converter {
+ public:
+  explicit Converter(int version) : version_{version} {}
+
+  Conversion convert(const Setting& root) {
+    if (!root["rules"].node().is_map()) root.fail("there are no rules here", "give SkyWalking's alarm-settings.yml");
+    for (const auto& [name, rule] : root["rules"].node().map()) add_rule(name, root["rules"][name]);
+    if (root["composite-rules"].node().is_map()) {
+      for (const auto& [name, rule] : root["composite-rules"].node().map())
+        add_composite(name, root["composite-rules"][name]);
+    }
+    if (checks_.empty()) root.fail("none of the rules can be carried over", join(left_out_, "; "));
+    const std::string notify = hooks(root);
+    std::string text = fmt::format(
+        "# Window rules that count as SkyWalking {} does. Record each metric with the tag entity.\n", version_);
+    for (const std::string& note : left_out_) text += "# Not carried over: " + printable(note) + "\n";
+    text +=
+        "repository: tidemark.db\n# SkyWalking says nothing of a service that stops reporting. Here it fails after "
+        "this long.\nmax_age: 10m\n";
+    return {text + notify + "checks:\n" + checks_, left_out_};
+  }
+
+ private:
+  std::string hooks(const Setting& root) {
+    std::string text;
+    for (const auto& [key, value] : root.node().map()) {
+      if (key == "rules" || key == "composite-rules" || value.is_null()) continue;
+      if (key != "webhooks") {
+        left_out_.push_back(key + ", for which there is only notify");
+        continue;
+      }
+      for (std::size_t i = 1; i <= root[key].items().size(); ++i) {
+        text += fmt::format("  - {{url: \"${{WEBHOOK_URL_{}}}\", format: skywalking}}\n", i);
+        left_out_.push_back(fmt::format("the URL of webhook {0}, which may be a secret; set WEBHOOK_URL_{0}", i));
+      }
+    }
+    return text.empty() ? text : "notify:\n" + text;
+  }
+
+  /// One metric with its window, as lines of YAML.
+  std::string test(const Setting& rule, const std::string& metric, const std::string& threshold) const {
+    const auto number = [&](const char* key, double fallback) {
+      return rule[key].given() ? std::max(0.0, rule[key].number()) : fallback;
+    };
+    const double period = number("period", 1);
+    Node window = Node::Map{
+        {"op", rule["op"].text()}, {"threshold", threshold}, {"period", period}, {"count", number("count", 1)}};
+    if (version_ < 8) window.entry("confirm") = number("count", 1);
+    window.entry("silence_period") = number("silence-period", version_ < 8 ? 0 : period);
+    for (const auto& [theirs, ours] :
+         {std::pair{"include-names", "include_names"}, std::pair{"exclude-names", "exclude_names"},
+          std::pair{"include-names-regex", "include_pattern"}, std::pair{"exclude-names-regex", "exclude_pattern"},
+          std::pair{"message", "message"}}) {
+      if (!rule[theirs].node().is_null()) window.entry(ours) = rule[theirs].node();
+    }
+    (void)WindowRule::parse(rule.with(window), {});
+    if (window["message"].is_text()) window.entry("message") = replace_all(window["message"].text(), "{id}", "{name}");
+    return "metric: " + yaml_text(metric) + "\nwindow:\n" + yaml_entries(window);
+  }
+
+  void add_rule(const std::string& name, const Setting& rule) {
+    if (!name.ends_with("_rule"))
+      return left_out_.push_back(name + ", which SkyWalking ignores too, as its name does not end in _rule");
+    if (rule["expression"].given()) return left_out_.push_back(name + ", which is an MQE expression");
+    if (rule.node().is_map()) {
+      for (const auto& [key, value] : rule.node().map()) {
+        const Names known{"metrics-name",
+                          "indicator-name",
+                          "op",
+                          "threshold",
+                          "period",
+                          "count",
+                          "silence-period",
+                          "message",
+                          "include-names",
+                          "exclude-names",
+                          "include-names-regex",
+                          "exclude-names-regex",
+                          "only-as-condition"};
+        if (!is_one_of(key, known)) left_out_.push_back(fmt::format("the key {} of {}", key, name));
+      }
+    }
+    const std::string metric = rule[rule["indicator-name"].given() ? "indicator-name" : "metrics-name"].text();
+    const Names thresholds = split(rule["threshold"].text(), ',');
+    std::string body =
+        thresholds.size() == 1 ? test(rule, metric, thresholds[0]) : percentiles(name, rule, metric, thresholds);
+    if (body.empty()) return;
+    if (!rule["only-as-condition"].given() || !rule["only-as-condition"].flag()) add_check(name, body);
+    bodies_[name] = std::move(body);
+  }
+
+  std::string percentiles(const std::string& name, const Setting& rule, const std::string& metric,
+                          const Names& thresholds) {
+    const Names ranks{"p50", "p75", "p90", "p95", "p99"};
+    Names parts;
+    for (std::size_t i = 0; i < std::min(thresholds.size(), ranks.size()); ++i) {
+      if (trim(thresholds[i]) != "-")
+        parts.push_back(test(rule, metric + "_" + ranks[i], std::string{trim(thresholds[i])}));
+    }
+    left_out_.push_back(
+        fmt::format("{0} as one value of several percentiles; record each as its own metric, such as {1}_p50, and note "
+                    "that minutes are now counted for each alone",
+                    name, metric));
+    return joined("any_of", parts);
+  }
+
+  static std::string joined(const std::string& key, const Names& parts) {
+    if (parts.size() < 2) return parts.empty() ? "" : parts[0];
+    std::string text = key + ":\n";
+    for (const std::string& part : parts) text += indented(part, "  - ", "    ");
+    return text;
+  }
+
+  void add_composite(const std::string& name, const Setting& rule) {
+    Names alternatives;
+    for (const std::string& alternative : split(replace_all(rule["expression"].text(), "||", "|"), '|')) {
+      Names parts;
+      for (const std::string& part : split(replace_all(alternative, "&&", "&"), '&')) {
+        const auto body = bodies_.find(std::string{trim(part)});
+        if (body == bodies_.end())
+          return left_out_.push_back(
+              name + ", whose expression has brackets or names an unknown rule; write it with all_of and any_of");
+        parts.push_back(body->second);
+      }
+      alternatives.push_back(joined("all_of", parts));
+    }
+    add_check(name, joined("any_of", alternatives));
+    if (rule["message"].given()) left_out_.push_back("the message of " + name + "; those of its parts are shown");
+  }
+
+  void add_check(const std::string& name, const std::string& body) {
+    checks_ += indented("name: " + yaml_text(name) + "\n" + body, "  - ", "    ");
+  }
+
+  int version_;
+  std::string checks_;
+  std::map<std::string, std::string> bodies_;
+  Names left_out_;
+};
+
+}  // namespace
+
+Conversion convert_skywalking(const std::string& path, int version) {
+  const Node document = parse_yaml(read_file(path, 4), path);
+  return Converter{version}.convert({document, path, "the file"});
+}
+
+}  // namespace tidemark

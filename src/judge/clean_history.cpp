@@ -1,0 +1,91 @@
+#include "judge/clean_history.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "core/json.hpp"
+#include "core/status.hpp"
+#include "repository/marks.hpp"
+#include "repository/records.hpp"
+
+namespace tidemark {
+
+CleanHistory::CleanHistory(const CheckContext& context, const Test& test, const SeriesInput& input)
+    : test_{test}, zone_{context.suite.zone} {
+  const TimeRange judged{input.candidates.front().time, input.candidates.back().time};
+  if (test.history.tags) {
+    for (const Series& series : context.store.find_series(&test.metric, *test.history.tags))
+      load(context, series.id, series.id == input.id, judged);
+    std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.point.time; });
+  } else if (input.id) {
+    load(context, *input.id, true, judged);
+  }
+  if (!input.id) return;
+  for (const Record& baseline : context.store.records(*input.id, kind::k_mark, mark::k_baseline, {}, k_all))
+    baselines_.push_back(baseline.time);
+}
+
+void CleanHistory::load(const CheckContext& context, SeriesId series, bool own, TimeRange judged) {
+  const HistoryRule& rule = test_.history;
+  const auto usable = [&](std::vector<StoredPoint> points) {
+    if (points.empty()) return points;
+    const TimeRange span{points.front().time, points.back().time};
+    std::set<Timestamp> excluded;
+    for (const Record& record : context.store.records(series, kind::k_mark, mark::k_exclude, span, k_all))
+      excluded.insert(record.time);
+    for (const StoredVerdict& verdict :
+         rule.exclude_failed ? context.store.verdicts(series, span) : std::vector<StoredVerdict>{}) {
+      const bool judged_again = own && judged.contains(verdict.time);
+      // A check that failed for want of history would otherwise never get any.
+      const bool blameless = judged_again || contains(verdict.message, k_learning_ended);
+      if (!blameless && is_failure(verdict.status) && verdict.suite == context.suite.name &&
+          verdict.check == context.check.name)
+        excluded.insert(verdict.time);
+    }
+    const bool structured = test_.metric.gives(Result::structure);
+    std::erase_if(points, [&](const StoredPoint& point) {
+      return (structured ? point.structure.empty() : !std::isfinite(point.value)) || excluded.contains(point.time);
+    });
+    return points;
+  };
+  const Timestamp first_seen = rule.min_age ? zone_.add(judged.from, *rule.min_age, -1) : judged.from;
+  const TimeRange earlier{rule.range.from, std::min(rule.range.to, first_seen - k_instant)};
+  std::vector<StoredPoint> points;
+  // Reads only the last so many, and more for as long as too many of those are excluded.
+  for (std::size_t limit = rule.last;; limit *= 2) {
+    std::vector<StoredPoint> read = context.store.points(series, earlier, limit);
+    const bool is_all = limit == k_all || read.size() < limit;
+    points = usable(std::move(read));
+    if (is_all || points.size() >= rule.last) break;
+  }
+  entries_.reserve(entries_.size() + points.size());
+  for (StoredPoint& point : points) entries_.push_back({std::move(point), own});
+  const TimeRange later{std::max(rule.range.from, first_seen), std::min(rule.range.to, judged.to - k_instant)};
+  if (later.from > later.to) return;
+  for (StoredPoint& point : usable(context.store.points(series, later, k_all)))
+    entries_.push_back({std::move(point), own});
+}
+
+void CleanHistory::note_failure(Timestamp time) {
+  if (test_.history.exclude_failed) failures_.push_back(time);
+}
+
+void CleanHistory::advance_to(Timestamp time) {
+  const HistoryRule& rule = test_.history;
+  const Timestamp newest = std::min(time - k_instant, rule.min_age ? zone_.add(time, *rule.min_age, -1) : time);
+  for (; taken_ < entries_.size() && entries_[taken_].point.time <= newest; ++taken_) {
+    const auto& [point, own] = entries_[taken_];
+    if (own && std::ranges::binary_search(failures_, point.time)) continue;
+    points_.push_back({point.time, point.value});
+    if (test_.metric.gives(Result::structure)) structures_.push_back(parse_json(point.structure));
+  }
+  Timestamp oldest = rule.max_age ? zone_.add(time, *rule.max_age, -1) : Timestamp::min();
+  for (const Timestamp baseline : baselines_) {
+    if (baseline <= time) oldest = std::max(oldest, baseline);
+  }
+  begin_ = static_cast<std::size_t>(std::ranges::lower_bound(points_, oldest, {}, &Point::time) - points_.begin());
+  if (rule.last != k_all && points_.size() > rule.last) begin_ = std::max(begin_, points_.size() - rule.last);
+}
+
+}  // namespace tidemark

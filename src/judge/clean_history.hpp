@@ -1,0 +1,43 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "judge/check_context.hpp"
+
+namespace tidemark {
+
+/// The history that a test's values are judged by. It is cleaned here, once, ahead of every strategy: marks, failed
+/// points and the suite's `history` keys are all applied. It moves forward with the candidates.
+class CleanHistory {
+ public:
+  CleanHistory(const CheckContext& context, const Test& test, const SeriesInput& input);
+
+  /// Takes in what is strictly before `time`, which must not go back.
+  void advance_to(Timestamp time);
+  /// Notes that the input's value at this time has just failed.
+  void note_failure(Timestamp time);
+
+  [[nodiscard]] std::span<const Point> points() const { return std::span{points_}.subspan(begin_); }
+  /// One for each of `points`, for a metric that gives a structure.
+  [[nodiscard]] std::span<const Node> structures() const { return std::span{structures_}.subspan(begin_); }
+
+ private:
+  struct Entry {
+    StoredPoint point;
+    bool own;
+  };
+  void load(const CheckContext& context, SeriesId series, bool own, TimeRange judged);
+
+  const Test& test_;
+  const Zone& zone_;
+  std::vector<Entry> entries_;
+  std::size_t taken_ = 0;
+  std::vector<Timestamp> failures_;
+  std::vector<Timestamp> baselines_;
+  std::vector<Point> points_;
+  std::vector<Node> structures_;
+  std::size_t begin_ = 0;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+
+#include "judge/check_context.hpp"
+
+namespace tidemark {
+
+/// The value of a pattern check.
+struct PatternCount {
+  Measured measured{};
+  std::map<Names, Names> examples{};  ///< By segment.
+  Node cursor{};                      ///< For the next run over stored points.
+  Timestamp newest = Timestamp::min();
+  bool has_news = false;
+};
+
+/// Counts in a dataset's rows. With a slicing, each result belongs to the period in which it was decided.
+/// Throws Error.
+[[nodiscard]] PatternCount count_in_rows(Dataset& data, const Check& check, const MeasureOptions& options);
+
+/// A check's findings in this run, which the store does not have yet.
+struct Unsaved {
+  const Check* check;
+  const Timeline* timeline;
+};
+
+/// Counts what has been decided in stored points since the check's previous run. Throws CheckError.
+[[nodiscard]] PatternCount count_in_history(const CheckContext& context, Engine& engine, const std::string& cursor_name,
+                                            std::span<const Unsaved> unsaved);
+
+}  // namespace tidemark

@@ -1,0 +1,73 @@
+#include "run/series_report.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/tags.hpp"
+#include "repository/marks.hpp"
+#include "repository/records.hpp"
+
+namespace tidemark {
+namespace {
+
+void add_entries(SeriesReport& report, const std::map<Timestamp, HistoryEntry>& entries) {
+  for (const auto& [time, entry] : entries) {
+    JudgedPoint& night = report.nights[time] = {.value = entry.point.value, .marks = entry.marks};
+    for (const StoredVerdict& verdict : entry.verdicts) {
+      if (verdict.suite != report.suite || verdict.check != report.check) continue;
+      night = {night.value, verdict.status, verdict.lower, verdict.upper, verdict.message, night.marks};
+      report.headline = time;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<SeriesReport> stored_reports(Store& store, const HistoryQuery& query) {
+  std::vector<SeriesReport> reports;
+  for (const Series& series : matching_series(store, query)) {
+    const auto entries = entries_of(store, series.id, query);
+    std::set<std::pair<std::string, std::string>> checks;
+    for (const auto& [time, entry] : entries) {
+      for (const StoredVerdict& verdict : entry.verdicts) checks.emplace(verdict.suite, verdict.check);
+    }
+    if (checks.empty() && !entries.empty()) checks.emplace();
+    for (const auto& [suite, check] : checks) {
+      SeriesReport& report = reports.emplace_back(SeriesReport{suite, check, {series.metric, series.tags}});
+      add_entries(report, entries);
+      if (is_retired(store, series.id, query.range.to)) report.headline.reset();
+    }
+  }
+  // The error of a check with segments is stored on their total, where no later verdict replaces it.
+  const auto is_over = [&](const SeriesReport& report) {
+    return report.status() == Status::error && std::ranges::any_of(reports, [&](const SeriesReport& other) {
+             return other.headline > report.headline && other.suite == report.suite && other.check == report.check &&
+                    has_tags(other.series.tags, report.series.tags);
+           });
+  };
+  std::vector<SeriesReport> current;
+  std::remove_copy_if(reports.begin(), reports.end(), std::back_inserter(current), is_over);
+  return current;
+}
+
+SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Timestamp headline) {
+  const Test& test = context.check.test;
+  const std::vector<Finding>& findings = timeline.findings;
+  SeriesReport report{context.suite.name, context.check.name, {test.metric.text(), timeline.tags}};
+  if (const auto id = context.store.series_id(test.metric, timeline.tags)) {
+    if (findings.size() < k_reported_points)
+      add_entries(report, entries_of(context.store, *id,
+                                     {.range = before(findings[0].time), .last = k_reported_points - findings.size()}));
+    for (const Record& mark :
+         context.store.records(*id, kind::k_mark, {}, {findings[0].time, findings.back().time}, k_all))
+      report.nights[mark.time].marks.push_back(mark.name);
+  }
+  for (const Finding& finding : findings) {
+    JudgedPoint& night = report.nights[finding.time];
+    night = {finding.value, finding.status, finding.lower, finding.upper, finding.message, night.marks};
+  }
+  report.headline = headline;
+  return report;
+}
+
+}  // namespace tidemark

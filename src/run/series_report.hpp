@@ -1,0 +1,38 @@
+#pragma once
+
+#include "judge/check_context.hpp"
+#include "repository/history.hpp"
+
+namespace tidemark {
+
+constexpr std::size_t k_reported_points = 60;
+
+/// What is known of a series at one time, as one check saw it.
+struct JudgedPoint {
+  double value = k_no_value;
+  std::optional<Status> status{};  ///< Nothing where the check did not judge it.
+  double lower = -k_infinity;
+  double upper = k_infinity;
+  std::string message{};
+  Names marks{};
+};
+
+/// One check on one series, over time.
+struct SeriesReport {
+  std::string suite{};
+  std::string check{};  ///< Empty for a series that no check has judged.
+  SeriesKey series{};
+  std::map<Timestamp, JudgedPoint> nights{};
+  std::optional<Timestamp> headline{};  ///< The night that speaks for it. Nothing if it is unjudged or retired.
+  Names details{};                      ///< Example rows, and what to do next.
+
+  [[nodiscard]] std::optional<Status> status() const { return headline ? nights.at(*headline).status : std::nullopt; }
+};
+
+/// One for each check that has judged a matching series within the query, which its newest verdict speaks for.
+[[nodiscard]] std::vector<SeriesReport> stored_reports(Store& store, const HistoryQuery& query);
+
+/// The findings, with the marks of their time, and after so many stored nights that they come to `k_reported_points`.
+[[nodiscard]] SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Timestamp headline);
+
+}  // namespace tidemark

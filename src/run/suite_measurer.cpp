@@ -1,0 +1,193 @@
+#include "run/suite_measurer.hpp"
+
+#include <algorithm>
+
+#include "analyzer/measurable.hpp"
+#include "core/mistakes.hpp"
+#include "pattern/search.hpp"
+
+namespace tidemark {
+namespace {
+
+/// A pattern over history would not see tonight's points and verdicts without the checks that make them.
+bool feeds(const Check& check, const Check& fed) {
+  const std::optional<PatternCheck>& pattern = fed.test.pattern;
+  if (!pattern || !pattern->reads_history || check.test.pattern) return false;
+  return !pattern->over || std::ranges::any_of(check.test.leaves(), [&](const Test* test) {
+    return test->metric.key() == pattern->over->key() && check.by == fed.by;
+  });
+}
+
+}  // namespace
+
+EngineOptions engine_options(const VerifyOptions& options) {
+  return {options.memory_limit, options.threads, options.progress, options.timeout};
+}
+
+Node reading_options_node(const VerifyOptions& options) {
+  Node mapping;
+  for (const auto& [key, values] : options.reading_options) {
+    if (!values.empty())
+      mapping.entry(key) = values.size() == 1 ? Node{values[0]} : Node{Node::List{values.begin(), values.end()}};
+  }
+  return mapping;
+}
+
+SuiteMeasurer::SuiteMeasurer(const std::string& path, const VerifyOptions& options, Notify notify,
+                             const std::string& time_column)
+    : engine_options_{engine_options(options)} {
+  SuiteOverrides overrides{options.source, reading_options_node(options), options.timezone, options.tags, time_column,
+                           notify};
+  overrides.check_sql = [this](const Test& test, const Suite& suite) {
+    suite_.zone = suite.zone;
+    if (test.pattern) check_conditions(test.pattern->pattern, engine());
+    const std::optional<Metric> metric = test.pattern ? test.pattern->over : test.metric;
+    if (metric && suite.source)
+      check_measurable(*metric, test.where, *suite.source, [this]() -> Engine& { return engine(); });
+  };
+  suite_ = load_suite(path, overrides);
+  if (suite_.source && !options.examples) suite_.source->show_values = false;
+  for (Check& check : suite_.checks) {
+    if (!options.examples) check.examples = 0;
+    const auto wants_it = [&](const Check& picked) {
+      return is_one_of(picked.name, options.only) && (&picked == &check || feeds(check, picked));
+    };
+    if (options.only.empty() || std::ranges::any_of(suite_.checks, wants_it)) checks_.push_back(&check);
+  }
+}
+
+Engine& SuiteMeasurer::engine() {
+  if (!engine_) engine_ = std::make_unique<Engine>(engine_options_, suite_.zone);
+  return *engine_;
+}
+
+Dataset& SuiteMeasurer::data() {
+  if (!data_) data_ = std::make_unique<Dataset>(engine(), dated(suite_.source.value(), suite_.zone, options_.date));
+  return *data_;
+}
+
+Measurer& SuiteMeasurer::measurer() {
+  if (!measurer_) measurer_ = std::make_unique<Measurer>(data(), options_);
+  return *measurer_;
+}
+
+std::vector<Request> SuiteMeasurer::start(const MeasureOptions& options, std::optional<FileStates> kept,
+                                          std::vector<const Test*>& tests) {
+  options_ = options;
+  std::vector<Request> requests;
+  if (!suite_.source) return requests;
+  if (kept && suite_.source->incremental) {
+    incremental_ = std::make_unique<IncrementalMeasurer>(engine(), dated(*suite_.source, suite_.zone, options.date),
+                                                         options, std::move(*kept));
+  } else {
+    (void)data();
+  }
+  for (const Check* check : checks_) {
+    for (const Test* test : check->test.leaves()) {
+      if (test->pattern) continue;
+      requests.push_back({test->metric, check->by});
+      tests.push_back(test);
+    }
+  }
+  return requests;
+}
+
+void SuiteMeasurer::measure(const MeasureOptions& options, std::optional<FileStates> kept) {
+  std::vector<const Test*> tests;
+  const std::vector<Request> requests = start(options, std::move(kept), tests);
+  for (const Check* check : checks_) {
+    if (check->test.pattern) count_rows(*check);
+  }
+  auto merged = incremental_ ? incremental_->measure(requests) : std::vector<std::optional<Measured>>(requests.size());
+  std::vector<Request> rest;
+  for (std::size_t i = 0; i < requests.size(); ++i) {
+    if (!merged[i]) rest.push_back(requests[i]);
+  }
+  std::vector<Measured> scanned = rest.empty() ? std::vector<Measured>{} : measurer().measure(rest);
+  for (std::size_t i = 0, next = 0; i < tests.size(); ++i)
+    measured_[tests[i]] = std::move(merged[i] ? *merged[i] : scanned[next++]);
+}
+
+Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
+  if (suite_.source) suite_.source->first_rows_only = true;
+  std::vector<const Test*> tests;
+  std::vector<Request> requests = start(options, std::move(kept), tests);
+  Names statements = incremental_ ? incremental_->explain(requests) : Names{};
+  std::erase_if(requests, [&](const Request& request) { return incremental_ && is_mergeable(request.metric); });
+  if (!requests.empty()) std::ranges::move(measurer().explain(requests), std::back_inserter(statements));
+  return statements;
+}
+
+void SuiteMeasurer::count_rows(const Check& check) {
+  const PatternCheck& wanted = check.test.pattern.value();
+  PatternCount& count = counts_[&check.test];
+  if (wanted.reads_history) return;
+  try {
+    std::optional<Dataset> own;
+    if (wanted.events || suite_.source.value().is_remote()) {
+      Source events = wanted.events ? *wanted.events : *suite_.source;
+      events.show_values = check.examples > 0;
+      own.emplace(engine(), pulled(dated(events, suite_.zone, options_.date)));
+    }
+    count = count_in_rows(own ? *own : data(), check, options_);
+    if (count.measured.groups.empty()) notices_.push_back(check.name + ": there are no events to match");
+    if (own) notices_.insert(notices_.end(), own->notices().begin(), own->notices().end());
+  } catch (const Error& problem) {
+    count.measured.error = problem;
+  }
+}
+
+const PatternCount& SuiteMeasurer::count_stored(const CheckContext& context, const std::string& cursor_name,
+                                                std::span<const Unsaved> unsaved) {
+  return counts_[&context.check.test] = count_in_history(context, engine(), cursor_name, unsaved);
+}
+
+Names SuiteMeasurer::examples(const Check& check, const Tags& tags) {
+  Names segment;
+  for (const std::string& column : check.by) segment.push_back(tags.contains(column) ? tags.at(column) : "");
+  if (check.test.pattern) return counts_[&check.test].examples[segment];
+  if (!suite_.source || check.examples == 0) return {};
+  const Request request{check.test.metric, check.by};
+  if (!measurer_) (void)measurer().measure({request});  // Only a scan of all the files settles their kinds.
+  return measurer().examples(request, segment, check.examples);
+}
+
+Names SuiteMeasurer::notices() const {
+  Names notices = data_ ? data_->notices() : Names{};
+  for (const std::string& notice : incremental_ ? incremental_->notices() : Names{}) {
+    if (!is_one_of(notice, notices)) notices.push_back(notice);
+  }
+  notices.insert(notices.end(), notices_.begin(), notices_.end());
+  for (const Error& warning : suite_.warnings) notices.push_back(full_message(warning));
+  return notices;
+}
+
+std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const VerifyOptions& options, Notify notify,
+                                                        const std::string& time_column) {
+  std::vector<std::unique_ptr<SuiteMeasurer>> suites;
+  Mistakes mistakes;
+  for (const std::string& path : paths)
+    mistakes.attempt([&] { suites.push_back(std::make_unique<SuiteMeasurer>(path, options, notify, time_column)); });
+  mistakes.raise();
+  Names names;
+  std::map<std::pair<std::string, Tags>, std::string> files;
+  for (const auto& loaded : suites) {
+    const Suite& suite = loaded->suite();
+    for (const Check& check : suite.checks) names.push_back(check.name);
+    const auto [first, is_new] = files.emplace(
+        std::pair{choose_repository(options.repository, &suite) + "\n" + suite.name, suite.tags}, suite.file);
+    if (!is_new)
+      mistakes.add({{suite.file},
+                    first->second + " is also named " + excerpt(suite.name) + ", and has the same tags",
+                    "give one of them its own 'dataset' or 'name'"});
+  }
+  for (const std::string& wanted : options.only) {
+    if (!is_one_of(wanted, names))
+      mistakes.add({{"--only"}, "no check is named " + excerpt(wanted), suggest(wanted, names)});
+  }
+  mistakes.raise();
+  std::erase_if(suites, [](const auto& loaded) { return loaded->checks().empty(); });
+  return suites;
+}
+
+}  // namespace tidemark

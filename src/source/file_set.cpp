@@ -1,0 +1,265 @@
+#include "source/file_set.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include "engine/sql.hpp"
+
+namespace tidemark {
+namespace {
+
+Format format_of(const PlainFile& file) {
+  if (file.head.starts_with("PAR1")) return Format::parquet;
+  if (file.head.starts_with("PK\x03\x04") || file.head.starts_with("\xD0\xCF\x11\xE0")) {
+    throw Error{{file.name}, "this is a spreadsheet or a zip archive", "save or unpack it as CSV"};
+  }
+  for (const char* magic : {"\x28\xB5\x2F\xFD", "BZh91AY", "\xFD\x37zXZ"}) {
+    if (file.head.starts_with(magic))
+      throw Error{
+          {file.name}, "this is compressed with zstd, bzip2 or xz", "use gzip, or unpack it into standard input"};
+  }
+  const std::string name = replace_all(lower(file.name), ".gz", "");
+  if (name.ends_with(".parquet"))
+    throw Error{{file.name}, "this is not a Parquet file", "check the job that writes it"};
+  if (name.ends_with(".csv") || name.ends_with(".tsv")) return Format::delimited;
+  const std::string_view start = trim(file.head);
+  const bool json_like = start.starts_with('{') || (start.starts_with('[') && trim(start.substr(1)).starts_with('{'));
+  return json_like || name.ends_with("json") || name.ends_with(".jsonl") ? Format::json : Format::delimited;
+}
+
+const char* quoting_options(Quoting quoting) {
+  if (quoting == Quoting::none) return "quote = '', escape = ''";
+  return quoting == Quoting::backslash ? R"(quote = '"', escape = '\')" : R"(quote = '"', escape = '"')";
+}
+
+int number_after(const std::string& text, std::string_view label) {
+  const std::size_t at = text.rfind(label);
+  return at == std::string::npos ? 0 : static_cast<int>(std::strtol(text.c_str() + at + label.size(), nullptr, 10));
+}
+
+/// In our words: DuckDB's advice is to ignore the row, and it quotes the row, which may be private.
+Error explain(const QueryError& failure, const std::string& name, Format format, const Source& source) {
+  const std::string& said = failure.detail;
+  if (format == Format::json && contains(said, "JSON")) {
+    const int line = number_after(said, contains(said, "in line ") ? "in line " : "in record/value ");
+    // DuckDB counts from 2 in these messages, but from 1 in the others.
+    if (contains(said, "Malformed"))
+      return {{name},
+              fmt::format("record {} is not valid JSON, or is cut short", std::max(line - 1, 1)),
+              "each record must be one JSON object"};
+    return {{name},
+            "a record is not a JSON object with distinct keys",
+            "give one object on each line, or one array of objects"};
+  }
+  const int line = number_after(said, "CSV Error on Line: ");
+  if (contains(said, "Expected Number of Columns")) {
+    const int found = number_after(said, " Found: ");
+    const int expected = number_after(said, "Expected Number of Columns: ");
+    return {
+        {name, line},
+        fmt::format("line {} has {} fields than the header's {}", line, found < expected ? "fewer" : "more", expected),
+        found < expected ? "the file may be cut short, or have a note below the table"
+                         : "a cell that has the delimiter in it needs quotes"};
+  }
+  if (contains(said, "Invalid unicode")) {
+    return {{name, line},
+            "this is not UTF-8 text",
+            "name its encoding: " + source.advice("encoding", "windows-1252") + ", for example"};
+  }
+  if (contains(said, "unterminated quote") || contains(said, "state machine")) {
+    return {{name, line},
+            "a quoted cell does not end where it should",
+            "the file may be cut short; if its quotes are not doubled, " + source.advice("quoting", "backslash") +
+                " or none"};
+  }
+  if (contains(said, "Maximum line size"))
+    return {{name, line}, "a row is longer than the limit of 2 MB", "look for a quote that is not closed"};
+  return {{name}, fmt::format("cannot read it: {}", failure.what()), "the file may be damaged or cut short"};
+}
+
+}  // namespace
+
+FileSet::FileSet(Engine& engine, Source source, Names& notices)
+    : source_{std::move(source)}, name_{source_.location()} {
+  for (const std::string& path : files_of(engine, source_)) {
+    add(source_.opened != nullptr ? *source_.opened : open_plain(path, source_.encoding, scratch_), notices);
+  }
+  if (files_.size() == 1) name_ = files_[0].name;
+  try {
+    find_fields(engine, notices);
+  } catch (const QueryError& failure) {
+    recover(failure);
+    throw explain(failure, name_, format_, source_);
+  }
+  if (fields_.empty()) throw Error{{name_}, "the file is empty: it has no columns", "check the job that writes it"};
+}
+
+Names files_of(Engine& engine, const Source& source) {
+  const std::string name = source.location();
+  if (!is_glob(source.path) || file_exists(name)) return {name};
+  const std::string pattern = beside(escape_glob(source.folder) + (source.folder.empty() ? "" : "/"), source.path);
+  Names paths;
+  for (const Row& row : engine.query("SELECT file FROM glob(" + sql_text(pattern) + ") ORDER BY 1"))
+    paths.push_back(row[0].text());
+  if (paths.empty()) throw Error{{name}, "no file matches this pattern", "check the path"};
+  return paths;
+}
+
+void FileSet::add(const PlainFile& plain, Names& notices) {
+  const Format format = format_of(plain);
+  if (!files_.empty() && format != format_) {
+    throw Error{{plain.name}, "its format is not that of " + files_[0].name, "narrow the pattern to one kind of file"};
+  }
+  format_ = format;
+  small_ = small_ && plain.whole;
+  // DuckDB takes a leading ~ for the home folder, and a .gz ending for compression.
+  File& file = files_.emplace_back(File{plain.name, canonical_path(plain.path)});
+  if (format != Format::delimited) return;
+  file.layout = find_layout(plain, source_, notices);
+  if (file.layout.needs_tidying) tidy(file);
+}
+
+void FileSet::tidy(File& file) {
+  const std::string copy = scratch_.new_file_name();
+  write_tidy_copy(file.path, file.layout, source_.quoting, copy);
+  file.path = copy;
+  file.tidied = true;
+}
+
+void FileSet::find_parquet_fields(Engine& engine) {
+  const auto describe = [&] {
+    fields_.clear();
+    for (const Row& row : engine.query("SELECT column_name, column_type FROM (DESCRIBE " + table() + ")"))
+      fields_.push_back({row[0].text(), row[1].text()});
+  };
+  describe();
+  // DuckDB would put the value in a folder's name in place of the cells of a stored column.
+  const std::string all = lower(paths());
+  folders_are_columns_ = contains(all, "=") && std::ranges::none_of(fields_, [&](const Field& field) {
+                           return contains(all, "/" + lower(field.name) + "=");
+                         });
+  if (folders_are_columns_) describe();
+}
+
+void FileSet::find_fields(Engine& engine, Names& notices) {
+  if (format_ == Format::parquet) return find_parquet_fields(engine);
+  Names names;
+  if (format_ == Format::json) {
+    // Every record is looked at, since a key may first appear in the last one.
+    const std::string keys = fmt::format(
+        "SELECT json_keys(json) AS keys FROM read_json_objects([{}], format = 'auto', compression = 'uncompressed')",
+        paths());
+    for (const Row& row : engine.query("SELECT key FROM (SELECT unnest(keys) AS key, generate_subscripts(keys, 1) AS "
+                                       "place FROM (SELECT DISTINCT keys FROM (" +
+                                       keys + "))) GROUP BY key ORDER BY max(place), key")) {
+      names.push_back(row[0].text());
+    }
+  }
+  for (const File& file : files_) names.insert(names.end(), file.layout.names.begin(), file.layout.names.end());
+  std::map<std::string, std::size_t> seen;
+  for (const std::string& name : names) {
+    if (name.empty()) continue;
+    if (++seen[lower(name)] == 1) {
+      fields_.push_back({name, ""});
+    } else if (format_ == Format::json) {
+      throw Error{
+          {name_}, "the key " + excerpt(name) + " is also written in another letter case", "spell it in one way"};
+    }
+  }
+  for (const Field& field : fields_) {
+    const std::size_t lacking = files_.size() - seen[lower(field.name)];
+    if (format_ == Format::delimited && lacking > 0) {
+      notices.push_back(fmt::format("{}: column {} is missing from {}, and counts as empty there", name_,
+                                    excerpt(field.name), counted(lacking, "file")));
+    }
+  }
+}
+
+std::string FileSet::paths() const {
+  Names literals;
+  for (const File& file : files_) literals.push_back(escape_glob(file.path));
+  return sql_texts(literals);
+}
+
+std::string FileSet::delimited_table() const {
+  Names nulls = source_.null_values;
+  nulls.emplace_back();
+  std::map<std::pair<std::string, std::string>, Names> alike;  // One reader serves all the files of one shape.
+  for (const File& file : files_) {
+    Names declared;
+    Names selected;
+    for (std::size_t i = 0; i < file.layout.names.size(); ++i) {
+      declared.push_back(fmt::format("c{}: 'VARCHAR'", i));
+      if (file.layout.names[i].empty()) continue;
+      const std::string cell =
+          file.layout.padded ? fmt::format("CASE WHEN trim(c{0}) NOT IN ({1}) THEN trim(c{0}) END", i, sql_texts(nulls))
+                             : fmt::format("c{}", i);
+      selected.push_back(cell + " AS " + sql_name(file.layout.names[i]));
+    }
+    const std::string options = fmt::format(
+        "auto_detect = false, header = true, skip = {}, delim = {}, {}, nullstr = [{}], "
+        "compression = 'none', hive_partitioning = false, buffer_size = 4200000, columns = {{{}}}",
+        file.layout.skipped, sql_text({&file.layout.delimiter, 1}), quoting_options(source_.quoting), sql_texts(nulls),
+        join(declared, ", "));
+    alike[{join(selected, ", "), options}].push_back(escape_glob(file.path));
+  }
+  Names readers;
+  for (const auto& [shape, files] : alike) {
+    readers.push_back(fmt::format("SELECT {} FROM read_csv([{}], {})", shape.first, sql_texts(files), shape.second));
+  }
+  return "(" + join(readers, " UNION ALL BY NAME ") + ")";
+}
+
+std::string FileSet::table() const {
+  if (format_ == Format::delimited) return delimited_table();
+  if (format_ == Format::parquet)
+    return fmt::format("(SELECT * FROM read_parquet([{}], union_by_name = true{}))", paths(),
+                       folders_are_columns_ ? "" : ", hive_partitioning = false");
+  Names declared;
+  Names selected;
+  for (const Field& field : fields_) {
+    const std::string name = sql_name(field.name);
+    declared.push_back(sql_text(field.name) + ": 'VARCHAR'");
+    selected.push_back(source_.null_values.empty() ? name
+                                                   : fmt::format("CASE WHEN {0} NOT IN ({1}) THEN {0} END AS {0}", name,
+                                                                 sql_texts(source_.null_values)));
+  }
+  return fmt::format(
+      "(SELECT {} FROM read_json([{}], format = 'auto', records = true, compression = 'uncompressed', "
+      "hive_partitioning = false, columns = {{{}}}))",
+      join(selected, ", "), paths(), join(declared, ", "));
+}
+
+std::map<std::string, double> FileSet::stated_counts(Engine& engine) const {
+  std::map<std::string, double> counts;
+  if (format_ != Format::parquet || small_) return counts;
+  const std::string sql = fmt::format(
+      "SELECT lower(path_in_schema), CAST(sum(row_group_num_rows - stats_null_count) AS DOUBLE) FROM "
+      "parquet_metadata([{}]) "
+      "GROUP BY 1 HAVING count(stats_null_count) = count(*)",
+      paths());
+  for (const Row& row : engine.query(sql)) counts[row[0].text()] = row[1].number();
+  return counts;
+}
+
+bool FileSet::recover(const QueryError& failure) {
+  const auto blamed = std::ranges::find_if(files_, [&](const File& file) {
+    const std::string first_line = failure.what();
+    return contains(failure.detail, "file = " + file.path + "\n") || contains(first_line, file.path + "\"") ||
+           contains(first_line, file.path + "'");
+  });
+  if (blamed == files_.end()) {
+    if (contains(failure.what(), "No files found")) return false;  // A file that the user's own SQL names.
+    if (!failure.detail.starts_with("IO Error") && !contains(failure.what(), "TProtocol")) return false;
+    throw explain(failure, name_, format_, source_);
+  }
+  // Mixed line ends and lines of only spaces come up as errors of several kinds, so any error earns one tidy copy.
+  if (format_ != Format::delimited || blamed->tidied) throw explain(failure, blamed->name, format_, source_);
+  tidy(*blamed);
+  return true;
+}
+
+}  // namespace tidemark

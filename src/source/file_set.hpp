@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "source/layout.hpp"
+#include "source/origin.hpp"
+
+namespace tidemark {
+
+/// The paths that a source names, in order. Throws Error if it is a glob that matches none.
+[[nodiscard]] Names files_of(Engine& engine, const Source& source);
+
+/// The files of a source as one table. Text files give every column as text, so that no value is changed on a guess.
+class FileSet final : public Origin {
+ public:
+  /// Throws Error if there is no such file, or its shape is in doubt.
+  FileSet(Engine& engine, Source source, Names& notices);
+
+  [[nodiscard]] Format format() const override { return format_; }
+  /// The one file, or the glob.
+  [[nodiscard]] const std::string& name() const override { return name_; }
+  [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
+  [[nodiscard]] std::string table() const override;
+  [[nodiscard]] char delimiter() const override { return files_[0].layout.delimiter; }
+  [[nodiscard]] bool is_small() const override { return small_; }
+  /// From Parquet's footers, where they say so for every row group.
+  [[nodiscard]] std::map<std::string, double> stated_counts(Engine& engine) const override;
+  bool recover(const QueryError& failure) override;
+
+ private:
+  struct File {
+    std::string name;
+    std::string path;
+    Layout layout{};
+    bool tidied = false;
+  };
+
+  void add(const PlainFile& plain, Names& notices);
+  void tidy(File& file);
+  void find_parquet_fields(Engine& engine);
+  void find_fields(Engine& engine, Names& notices);
+  [[nodiscard]] std::string delimited_table() const;
+  [[nodiscard]] std::string paths() const;
+
+  Source source_;
+  std::string name_;
+  ScratchFolder scratch_;
+  Format format_ = Format::delimited;
+  bool small_ = true;
+  bool folders_are_columns_ = false;  // As in country=DE/part.parquet.
+  std::vector<File> files_;
+  std::vector<Field> fields_;
+};
+
+}  // namespace tidemark
