@@ -20,15 +20,15 @@ Node reading_key(const Source& source, const MeasureOptions& options, const Zone
   const auto list = [](const Names& texts) { return Node::List{texts.begin(), texts.end()}; };
   Node key = Node::List{TIDEMARK_VERSION,
                         zone.name(),
-                        int{source.delimiter},
-                        int{source.decimal},
-                        source.encoding,
-                        source.skip ? Node{*source.skip} : Node{},
-                        list(source.null_values),
-                        source.date_format,
-                        list(source.text_columns),
-                        static_cast<int>(source.totals),
-                        static_cast<int>(source.quoting)};
+                        int{source.reading.delimiter},
+                        int{source.reading.decimal},
+                        source.reading.encoding,
+                        source.reading.skip ? Node{*source.reading.skip} : Node{},
+                        list(source.reading.null_values),
+                        source.reading.date_format,
+                        list(source.reading.text_columns),
+                        static_cast<int>(source.reading.totals),
+                        static_cast<int>(source.reading.quoting)};
   if (options.slicing) key.push(Node::List{options.slicing->time_column, options.slicing->period.nominal().count()});
   return key;
 }
@@ -130,7 +130,7 @@ IncrementalMeasurer::IncrementalMeasurer(Engine& engine, Source source, MeasureO
     : engine_{engine}, source_{std::move(source)}, options_{std::move(options)} {
   const Node reading = reading_key(source_, options_, engine.zone());
   std::set<std::string> present;
-  for (const std::string& path : files_of(engine, source_)) {
+  for (const std::string& path : files_of(engine, std::get<Files>(source_.place))) {
     File& file = files_.emplace_back(
         File{path, canonical_path(path), Node::Map{{"stamp", file_stamp(path)}, {"reading", reading}}});
     present.insert(file.identity);
@@ -145,8 +145,7 @@ IncrementalMeasurer::IncrementalMeasurer(Engine& engine, Source source, MeasureO
 
 Dataset& IncrementalMeasurer::open(const File& file) {
   Source one = source_;
-  one.folder.clear();
-  one.path = file.path;
+  one.place = Files{file.path};
   data_ = std::make_unique<Dataset>(engine_, one);
   return *data_;
 }

@@ -7,7 +7,9 @@
 #include <set>
 
 #include "analyzer/planner.hpp"
+#include "core/date_pattern.hpp"
 #include "engine/sql.hpp"
+#include "source/written_source.hpp"
 
 namespace tidemark {
 namespace {
@@ -300,15 +302,8 @@ Measurer::Measurer(Dataset& data, MeasureOptions options)
 
 Dataset& Measurer::open(const std::string& path) {
   if (!others_.contains(path)) {
-    Source source = data_.source();  // It likely comes from the same exporter, but has its own shape.
-    const bool names_table = data_.format() == Format::table;
-    source.query.clear();
-    if (!names_table) source.folder = source.suite_folder;
-    (names_table ? source.table : source.path) = expand_date(path, data_.engine().zone(), options_.date);
-    source.opened = nullptr;
-    source.delimiter = 0;
-    source.skip.reset();
-    source.text_columns.clear();
+    const std::string name = options_.date ? fill_date(path, data_.engine().zone(), *options_.date) : path;
+    const Source source = sibling_of(data_.source(), name);
     others_.emplace(path, std::make_unique<Dataset>(data_.engine(), source));
   }
   return *others_.at(path);
@@ -335,7 +330,7 @@ Names Measurer::explain(const std::vector<Request>& requests) {
 Names Measurer::examples(const Request& request, const Names& segment, std::size_t most) {
   Usage usage;
   const Job job = bind_request(data_, request, surroundings_, usage);
-  if (job.plan.offending.empty() || data_.dialect().is_remote) return {};  // Rows stay where they are.
+  if (job.plan.offending.empty() || !data_.shows_rows()) return {};
   Names examples;
   for (const Row& row : data_.query(Planner{data_, options_.slicing, usage}.examples_query(job, segment, most))) {
     Names cells;

@@ -157,7 +157,7 @@ bool Planner::counts_in_scan(const Job& job) const {
   const FrequencyRequest& wanted = job.plan.frequencies.value();
   // Parquet reads one column alone, and groups a dictionary faster than it hashes it. Entropy's table cannot spill.
   return wanted.columns.size() == 1 && (data_.format() != Format::parquet || data_.is_small()) &&
-         !data_.dialect().is_remote &&
+         data_.dialect().counts_distinct_in_scan &&
          (wanted.needs == Needs::groups ||
           (wanted.needs == Needs::entropy && (wanted.columns[0]->has_few_values || data_.is_small())));
 }
@@ -165,8 +165,8 @@ bool Planner::counts_in_scan(const Job& job) const {
 std::optional<std::string> Planner::uniqueness_proof(const Job& job) const {
   const FrequencyRequest& wanted = job.plan.frequencies.value();
   const Column& column = *wanted.columns[0];
-  if (wanted.columns.size() != 1 || wanted.needs != Needs::singles || !column.may_be_key || data_.dialect().is_remote ||
-      !job.by.empty() || !period_.empty())
+  if (wanted.columns.size() != 1 || wanted.needs != Needs::singles || !column.may_be_key ||
+      !data_.dialect().counts_distinct_in_scan || !job.by.empty() || !period_.empty())
     return std::nullopt;
   if (data_.is_small()) return render({Fold::distinct, column.key()}, job);
   if (column.kind() != Kind::number || !column.guess.whole) return std::nullopt;

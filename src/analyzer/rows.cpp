@@ -99,8 +99,8 @@ Plan foreign_key(Binding& with) {
       fmt::format("(SELECT DISTINCT {} FROM {} AS referenced) AS known", join(selected, ", "), other.rows());
   Plan plan = share_keeping(
       fmt::format("({} OR EXISTS (SELECT 1 FROM {} WHERE {}))", join(missing, " OR "), keys, join(equal, " AND ")));
-  if (!with.dialect().is_remote) return plan;
-  // There a subquery within an aggregate is refused, or runs once for each row.
+  if (with.dialect().tests_subqueries_in_scan) return plan;
+  // Elsewhere a subquery within an aggregate is refused, or runs once for each row.
   return by_own_query(std::move(plan), [=](const Scope& scope) {
     return fmt::format(
         "SELECT {0}, count(*), count(CASE WHEN {1} OR \"tidemark:key0\" IS NOT NULL THEN 1 END) FROM {2} LEFT JOIN {3} "

@@ -63,7 +63,7 @@ SlicingSql remote_slicing(Dataset& data, const Slicing& slicing, const std::stri
 
 SlicingSql render_slicing(Dataset& data, const Slicing& slicing, Usage& usage) {
   const std::string millis = Binder{data, usage}.millis(slicing.time_column);
-  if (data.dialect().is_remote) return remote_slicing(data, slicing, millis);
+  if (!data.dialect().calls_back) return remote_slicing(data, slicing, millis);
   const std::string start = data.engine().number_function(
       fmt::format("period {}", slicing.period.nominal().count()),
       [zone = data.engine().zone(), period = slicing.period](double time) {

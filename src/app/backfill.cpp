@@ -39,8 +39,8 @@ std::vector<Timestamp> periods_of(const SuiteMeasurer& loaded) {
 
 /// Freshness depends on when a run took place. And files of many nights are read as one, with the columns of them all.
 bool is_unknowable(const Metric& metric, const Suite& suite) {
-  const bool of_columns = metric.is("schema") || metric.is("column_count") || metric.is("column_exists");
-  return metric.is("freshness") || (of_columns && suite.source.value().path.find_first_of("{*?") != std::string::npos);
+  const Files* files = suite.source.value().files();
+  return metric.unit() == Unit::age || (metric.unit() == Unit::columns && files != nullptr && files->may_be_many());
 }
 
 /// One series' periods, by whether they have rows.

@@ -14,7 +14,7 @@ Flags operator+(Flags flags, const Flags& more) {
 Flags reading_flags(bool of_databases = true) {
   Flags flags;
   for (const ReadingOption& option : reading_options()) {
-    if (of_databases || !is_one_of(option.key, {"table", "query", "compute"}))
+    if (of_databases || !option.picks_rows)
       flags.push_back({option.flag, option.value_name, option.help, option.repeats});
   }
   return flags + Flags{{"--memory-limit", "SIZE", "Spill to disk beyond this, such as 2GB"},

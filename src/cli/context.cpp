@@ -47,11 +47,15 @@ VerifyOptions verify_options(const Arguments& arguments) {
   return options;
 }
 
-Source source_of(const std::string& path, const VerifyOptions& options) {
-  Source source{.path = path};
+WrittenSource written_source(const std::string& path, const VerifyOptions& options) {
+  WrittenSource source{.path = path};
   const Node mapping = reading_options_node(options);
-  apply_reading_options(source, {mapping, "", "options"});
+  source.apply({mapping, "", "options"});
   return source;
+}
+
+Source source_of(const std::string& path, const VerifyOptions& options) {
+  return written_source(path, options).locate({});
 }
 
 std::optional<TimeRange> time_flag(const Arguments& arguments, const std::string& flag, const Zone& zone) {

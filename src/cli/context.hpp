@@ -5,7 +5,7 @@
 #include "cli/arguments.hpp"
 #include "core/location.hpp"
 #include "repository/history.hpp"
-#include "source/source.hpp"
+#include "source/written_source.hpp"
 
 namespace tidemark {
 
@@ -22,6 +22,7 @@ struct Context {
 };
 
 [[nodiscard]] VerifyOptions verify_options(const Arguments& arguments);
+[[nodiscard]] WrittenSource written_source(const std::string& path, const VerifyOptions& options);
 [[nodiscard]] Source source_of(const std::string& path, const VerifyOptions& options);
 
 [[nodiscard]] Zone zone_flag(const Arguments& arguments);

@@ -68,7 +68,7 @@ Reply run_analyze(const Arguments& arguments) {
   const VerifyOptions options = verify_options(arguments);
   const Zone zone = zone_flag(arguments);
   Source source = source_of(arguments.operands[0], options);
-  source.first_rows_only = arguments.has("--explain");
+  if (arguments.has("--explain")) source = previewed(source);
   const Timestamp now = time_flag(arguments, "--at", zone).value_or(TimeRange{clock_now()}).from;
   std::vector<Request> requests;
   for (const Metric& metric : metric_flags(arguments, true)) requests.push_back({metric, arguments.all("--by")});

@@ -53,7 +53,7 @@ Reply run_rollup(const Arguments& arguments) {
   const VerifyOptions shared = verify_options(arguments);
   const Node every{arguments.one("--every")};
   const Node delay{arguments.has("--delay") ? arguments.one("--delay") : "0"};
-  const RollupResult result = run_rollups(arguments.operands, {.source = source_of(shared.source, shared),
+  const RollupResult result = run_rollups(arguments.operands, {.source = written_source(shared.source, shared),
                                                                .destination = arguments.one("--dest"),
                                                                .repository = shared.repository,
                                                                .tags = shared.tags,

@@ -33,6 +33,15 @@ enum class Result {
 /// Whether Deequ's file format can hold the analyzer's results.
 enum class InDeequ { no, yes, without_where };
 
+/// What its value is, where that changes how it is judged or shown.
+enum class Unit {
+  own,      ///< That of its columns, or none.
+  rows,     ///< Of the dataset, so that 0 means that it is gone.
+  amount,   ///< Any other value that adds up over segments.
+  age,      ///< Seconds before the run's clock.
+  columns,  ///< It tells of the table's columns, and reads no rows.
+};
+
 /// What is known of an analyzer without running it. Parsing, help, the metric's text and Deequ's file format all read
 /// these rows. How it is computed is in src/analyzer.
 struct AnalyzerInfo {
@@ -42,6 +51,7 @@ struct AnalyzerInfo {
   InDeequ in_deequ = InDeequ::no;
   std::vector<AnalyzerOption> options{};
   Result result = Result::number;
+  Unit unit = Unit::own;
   Names deequ_columns{};  ///< The keys of its columns in Deequ's files, where not `column` or `columns`.
 };
 

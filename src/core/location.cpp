@@ -1,13 +1,28 @@
 #include "core/location.hpp"
 
+#include <algorithm>
+
 namespace tidemark {
+
+namespace {
+
+/// libpq's `host=db dbname=shop`, but not a folder of partitions such as lake/dbname=shop/part.csv.
+bool is_keyword_string(const std::string& text) {
+  if (contains(replace_all(text, "/password=", ""), "password=")) return true;
+  const auto names_database = [](const std::string& word) { return contains(word, "dbname=") && !contains(word, "/"); };
+  return std::ranges::any_of(split(text, ' '), names_database) || (contains(text, "host=") && contains(text, " port="));
+}
+
+bool has_database_scheme(const std::string& text) {
+  return contains(text, ":") &&
+         is_one_of(split(text, ':')[0], {"postgres", "postgresql", "mysql", "mariadb", "trino", "jdbc"});
+}
+
+}  // namespace
 
 bool is_url(std::string_view location) {
   const std::string text = lower(location);
-  return contains(text, "://") || contains(text, "password=") || contains(text, "dbname=") ||
-         (contains(text, "host=") && contains(text, " port=")) ||
-         (contains(text, ":") &&
-          is_one_of(split(text, ':')[0], {"postgres", "postgresql", "mysql", "mariadb", "trino", "jdbc"}));
+  return contains(text, "://") || is_keyword_string(text) || has_database_scheme(text);
 }
 
 bool has_stray_at(std::string_view url) {

@@ -28,6 +28,9 @@ class Metric {
   [[nodiscard]] const AnalyzerInfo* analyzer() const { return analyzer_; }
   [[nodiscard]] bool is(std::string_view type) const { return analyzer_ != nullptr && analyzer_->type == type; }
   [[nodiscard]] bool gives(Result result) const { return analyzer_ != nullptr && analyzer_->result == result; }
+  [[nodiscard]] Unit unit() const { return analyzer_ != nullptr ? analyzer_->unit : Unit::own; }
+  /// Whether the values of segments add up to that of the whole.
+  [[nodiscard]] bool is_additive() const { return unit() == Unit::rows || unit() == Unit::amount; }
   [[nodiscard]] const Names& columns() const { return columns_; }
   /// Its default where not given; null where it has none.
   [[nodiscard]] const Node& option(std::string_view name) const { return options_[name]; }

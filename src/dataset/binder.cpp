@@ -112,7 +112,7 @@ std::string Binder::condition(const std::string& fragment) {
 
 Error explain_failure(const QueryError& failure, const Dataset& data, const std::vector<const Column*>& used) {
   const std::string said = failure.what();
-  if (data.dialect().is_remote) {
+  if (!data.source().computes_here()) {
     const bool may_quote_data =
         !data.source().show_values && !contains(said, "does not exist") && !contains(said, "cannot be resolved");
     return {{},

@@ -39,17 +39,16 @@ std::string Column::type() const {
 }
 
 std::string Column::value() const {
-  if (dialect->is_remote && kind() == Kind::text)
-    return "CAST(" + sql_name(name) + " AS VARCHAR)";  // It may be an enum.
+  if (!dialect->audits && kind() == Kind::text) return "CAST(" + sql_name(name) + " AS VARCHAR)";  // It may be an enum.
   return kind() == Kind::other ? spell(dialect->comparable, sql_name(name)) : sql_name(name);
 }
 
-std::string Column::cell() const { return dialect->is_remote ? sql_name(name) : fmt::format("\"tidemark:{}\"", index); }
+std::string Column::cell() const { return dialect->audits ? fmt::format("\"tidemark:{}\"", index) : sql_name(name); }
 
 std::string Column::key() const { return kind() == Kind::time ? cell() : value(); }
 
 std::string Column::label(bool as_deequ) const {
-  if (dialect->is_remote) return remote_label(*this, as_deequ);
+  if (dialect->float_text != nullptr) return remote_label(*this, as_deequ);
   std::string text = fmt::format("CAST({} AS VARCHAR)", value());
   if (kind() == Kind::time && guess.whole) return fmt::format("replace({}, ' 00:00:00', '')", text);
   if (kind() != Kind::number || (as_deequ && !guess.whole)) return text;

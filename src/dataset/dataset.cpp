@@ -6,8 +6,7 @@
 #include <unordered_set>
 
 #include "engine/sql.hpp"
-#include "source/database_origin.hpp"
-#include "source/file_set.hpp"
+#include "source/open_origin.hpp"
 #include "source/written_number.hpp"
 
 namespace tidemark {
@@ -28,16 +27,10 @@ bool has_twins(const std::unordered_set<std::string_view>& numbers) {
   });
 }
 
-std::unique_ptr<Origin> open_origin(Engine& engine, const Source& source, Names& notices) {
-  if (!source.table.empty() || !source.query.empty() || is_database(source.location()))
-    return open_database_origin(engine, source);
-  return std::make_unique<FileSet>(engine, source, notices);
-}
-
 }  // namespace
 
-Dataset::Dataset(Engine& engine, const Source& source)
-    : engine_{engine}, source_{source}, origin_{open_origin(engine, source, notices_)} {
+Dataset::Dataset(Engine& engine, const Source& source, const PlainFile* opened)
+    : engine_{engine}, source_{source}, origin_{open_origin(engine, source, opened, notices_)} {
   find_columns();
 }
 
@@ -55,11 +48,11 @@ void Dataset::find_columns() {
     added.stored_type = field.type;
     added.guess = stored_kind(field.type);
     // Guarding against NaN costs less than a second scan there.
-    added.guess.non_finite = dialect().is_remote && added.kind() == Kind::number && !added.guess.whole;
+    added.guess.non_finite = !dialect().audits && added.kind() == Kind::number && !added.guess.whole;
     const auto count = counts.find(lower(field.name));
     if (count != counts.end() && added.kind() != Kind::other) added.stated_count = count->second;
   }
-  for (const std::string& wanted : source_.text_columns) (void)column(wanted);
+  for (const std::string& wanted : source_.reading.text_columns) (void)column(wanted);
   if (format() == Format::parquet || format() == Format::table) {
     filler_ = Filler::kept;  // A program wrote them on purpose.
   } else {
@@ -127,8 +120,8 @@ void Dataset::guess_all() {
 }
 
 void Dataset::set_guess(Column& column) {
-  const bool forced =
-      std::ranges::any_of(source_.text_columns, [&](const std::string& wanted) { return find(wanted) == &column; });
+  const bool forced = std::ranges::any_of(source_.reading.text_columns,
+                                          [&](const std::string& wanted) { return find(wanted) == &column; });
   column.guess =
       forced ? Guess{.kind = Kind::text, .leaning = Kind::text} : guess_kind(samples_[column.index], clues_, source_);
 }
@@ -166,10 +159,11 @@ Error Dataset::wrong_kind(const Column& column, const std::string& wanted) const
 std::string Dataset::parsed_millis(const Column& column) const {
   const Zone& zone = engine_.zone();
   std::string function;
-  if (column.guess.by_format || (!column.stored_type.empty() && !source_.date_format.empty())) {
-    function = engine_.text_function(
-        "time " + source_.date_format,
-        [zone, pattern = source_.date_format](std::string_view text) { return as_millis(zone.parse(text, pattern)); });
+  if (column.guess.by_format || (!column.stored_type.empty() && !source_.reading.date_format.empty())) {
+    function = engine_.text_function("time " + source_.reading.date_format,
+                                     [zone, pattern = source_.reading.date_format](std::string_view text) {
+                                       return as_millis(zone.parse(text, pattern));
+                                     });
   } else {
     const DateOrder order = column.guess.order;
     function = engine_.text_function(
@@ -182,7 +176,7 @@ std::string Dataset::parsed_millis(const Column& column) const {
 std::string Dataset::millis(const Column& column) const {
   const Zone& zone = engine_.zone();
   const bool stored = !column.stored_type.empty();
-  if (dialect().is_remote) {
+  if (!dialect().calls_back) {
     if (column.kind() == Kind::time) return spell(dialect().millis, column.value());
     throw Error{{name()},
                 fmt::format("column {} is not a time: its type is {}", excerpt(column.name), column.type()),
@@ -266,10 +260,10 @@ std::string Dataset::cells() const {
   return fmt::format("(SELECT {} FROM {})", join(renamed, ", "), origin_->table());
 }
 
-std::string Dataset::rows() const { return dialect().is_remote ? origin_->table() : typed_rows(cells()); }
+std::string Dataset::rows() const { return dialect().audits ? typed_rows(cells()) : origin_->table(); }
 
 std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
-  if (dialect().is_remote) return "false";
+  if (!dialect().audits) return "false";
   const Guess& guess = column.guess;
   const std::string value = column.value();
   // Two comparisons cost far less than parsing, and no word for a missing value passes them.
@@ -371,7 +365,7 @@ bool Dataset::settle(const Usage& usage, std::span<const double> results) {
 }
 
 bool Dataset::confirm(const Usage& usage) {
-  if (dialect().is_remote) return false;  // Nothing is guessed there.
+  if (!dialect().audits) return false;  // Nothing is guessed there.
   for (bool changed = false;; changed = true) {
     try {
       Names aggregates = audit(usage);

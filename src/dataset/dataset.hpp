@@ -8,6 +8,7 @@
 
 #include "dataset/column.hpp"
 #include "source/origin.hpp"
+#include "source/plain_file.hpp"
 
 namespace tidemark {
 
@@ -23,8 +24,8 @@ using Usage = std::map<std::size_t, Use>;  // By column index.
 /// compute the `audit` of the columns that it uses, and run again if `settle` changes anything.
 class Dataset {
  public:
-  /// Throws Error if the source cannot be read.
-  Dataset(Engine& engine, const Source& source);
+  /// Throws Error if the source cannot be read. `opened` is as for `open_origin`.
+  Dataset(Engine& engine, const Source& source, const PlainFile* opened = nullptr);
   Dataset(Engine& engine, Source source, std::unique_ptr<Origin> origin);
 
   [[nodiscard]] Engine& engine() const { return engine_; }
@@ -32,6 +33,7 @@ class Dataset {
   [[nodiscard]] const std::string& name() const { return origin_->name(); }
   [[nodiscard]] Format format() const { return origin_->format(); }
   [[nodiscard]] bool is_small() const { return origin_->is_small(); }
+  [[nodiscard]] bool shows_rows() const { return origin_->shows_rows(); }
   [[nodiscard]] const Dialect& dialect() const { return origin_->dialect(); }
   /// As Origin::query.
   [[nodiscard]] Table query(const std::string& sql) { return origin_->query(engine_, sql); }

@@ -177,8 +177,7 @@ class RowReader {
   std::string spelling_;
 };
 
-std::vector<SeriesData> read_table(Engine& engine, const Source& source, const SeriesRequest& request, Names& notices) {
-  Dataset data{engine, source};
+std::vector<SeriesData> read_table(Dataset data, const SeriesRequest& request, Names& notices) {
   Roles roles = assign_roles(data, request);
   Usage usage;
   for (const Column& column : data.columns()) {
@@ -204,7 +203,7 @@ std::vector<SeriesData> read_table(Engine& engine, const Source& source, const S
   Collector collector;
   RowReader reader{roles, request, collector};
   std::size_t number = 0;
-  engine.stream(fmt::format("SELECT {} FROM {}", join(selected, ", "), data.rows()), [&](const RowView& row) {
+  data.engine().stream(fmt::format("SELECT {} FROM {}", join(selected, ", "), data.rows()), [&](const RowView& row) {
     ++number;
     try {
       if (!row.number(0) && !request.at) throw Error{{}, "it has no time"};
@@ -222,13 +221,14 @@ std::vector<SeriesData> read_table(Engine& engine, const Source& source, const S
 }  // namespace
 
 std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request, Names& notices) {
-  Source source = pulled(request.source);
-  if (source.path != "-" && (!file_exists(source.path) || is_database(source.path)))
-    return read_table(engine, source, request, notices);
+  const Source source = pulled(request.source);
+  const std::string path = source.location();
+  const bool is_one_file = source.files() != nullptr && file_exists(path);
+  if (!is_one_file && !std::holds_alternative<StandardInput>(source.place))
+    return read_table(Dataset{engine, source}, request, notices);
   ScratchFolder scratch;
-  const PlainFile file = open_plain(source.path, source.encoding, scratch, k_series_limit_mb);
-  source.opened = &file;
-  if (!is_prometheus(file)) return read_table(engine, source, request, notices);
+  const PlainFile file = open_plain(path, source.reading.encoding, scratch, k_series_limit_mb);
+  if (!is_prometheus(file)) return read_table(Dataset{engine, source, &file}, request, notices);
   Collector collector;
   const Timestamp now = request.at.value_or(clock_now());
   read_prometheus(file, [&](const PrometheusSample& sample) {

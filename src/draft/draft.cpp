@@ -171,13 +171,14 @@ std::string dataset_name(const DraftOptions& options) {
 
 std::string draft_suite(Dataset& data, const DraftOptions& options) {
   Drafter drafter{data};
+  const DatabaseRows* rows = data.source().database();
   std::string text = fmt::format(
       "# Run it each night with `tidemark verify`. The keys are in `man tidemark-suite`.\n"
       "dataset: {}\n"
       "# For a new file each day, put {{date}} in the path.\n{}"
       "repository: tidemark.db\n"
       "every: 1d\n",
-      yaml_text(data.source().table.empty() ? dataset_name(options) : data.source().table), source_block(options));
+      yaml_text(rows == nullptr || rows->table.empty() ? dataset_name(options) : rows->table), source_block(options));
   if (data.engine().zone().name() != "UTC") text += "timezone: " + data.engine().zone().name() + "\n";
   if (const Column* time = drafter.time_column()) {
     text +=

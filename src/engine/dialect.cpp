@@ -16,7 +16,10 @@ const Dialect& dialect_of(Vendor vendor) {
       "{1}) END";
   static const Dialect k_duckdb{
       .name = "DuckDB",
-      .is_remote = false,
+      .calls_back = true,
+      .audits = true,
+      .counts_distinct_in_scan = true,
+      .tests_subqueries_in_scan = true,
       .sum = "fsum({})",  // Compensated, so that a total hardly depends on the order of the rows.
       .mean = "favg({})",
       .variance = "var_pop({})",
@@ -33,7 +36,6 @@ const Dialect& dialect_of(Vendor vendor) {
       .instant = nullptr,
       .correlates = true};
   static const Dialect k_postgres{.name = "PostgreSQL",
-                                  .is_remote = true,
                                   .sum = "sum({})",
                                   .mean = "avg({})",
                                   .variance = k_variance,
@@ -59,7 +61,6 @@ const Dialect& dialect_of(Vendor vendor) {
                                   .correlates = true};
   static const Dialect k_trino{
       .name = "Trino",
-      .is_remote = true,
       .sum = "sum({})",
       .mean = "avg({})",
       .variance = k_variance,

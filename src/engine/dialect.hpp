@@ -10,7 +10,10 @@ namespace tidemark {
 /// The texts are formats. A null one is something that the engine lacks.
 struct Dialect {
   const char* name;
-  bool is_remote;
+  bool calls_back = false;  ///< SQL can call functions of ours, which read times and cut periods.
+  bool audits = false;      ///< Rows have each raw cell beside its typed value, and a scan checks the guessed kinds.
+  bool counts_distinct_in_scan = false;   ///< Counting distinct values beside other aggregates costs no sort.
+  bool tests_subqueries_in_scan = false;  ///< An aggregate may hold a subquery, which then runs once.
   const char* sum;
   const char* mean;
   const char* variance;
@@ -24,7 +27,7 @@ struct Dialect {
   std::vector<std::pair<const char*, const char*>> pattern_words;
   const char* by_bytes;            ///< Text, for ordering.
   const char* comparable = "{}";   ///< A value of any type, so that it can be grouped.
-  const char* float_text;          ///< For a number that is not whole.
+  const char* float_text;          ///< For a number that is not whole, where a cast would not write it as DuckDB does.
   const char* millis;              ///< Of a date or time, which without a zone is in the session's.
   const char* instant;             ///< From Unix seconds.
   bool correlates;                 ///< Whether any subquery may refer to the query around it.
@@ -35,6 +38,8 @@ struct Dialect {
   [[nodiscard]] std::string matches(const std::string& text, const std::string& pattern) const;
 };
 
+/// Whether the database has a dialect of its own, and so can run the analyzers' SQL.
+[[nodiscard]] inline bool can_compute(Vendor vendor) { return vendor == Vendor::postgres || vendor == Vendor::trino; }
 [[nodiscard]] const Dialect& dialect_of(Vendor vendor);
 /// Fills in one of a dialect's formats.
 [[nodiscard]] std::string spell(const char* format, const std::string& first, const std::string& second = {});

@@ -54,8 +54,8 @@ Finding hold_expectation(const Test& test, const Expectation& expect, double val
     const double forgiven = test.anomaly ? 0 : slack(test.tolerance, nearest);
     if (forgiven > 0 && std::abs(value - nearest) <= forgiven) finding.status = Status::pass;
   }
-  std::string shown = test.metric.is("freshness") ? format_duration(Millis{std::llround(value * 1000)})
-                                                  : compare_in_words(value, expect.lower, expect.upper).value;
+  std::string shown = test.metric.unit() == Unit::age ? format_duration(Millis{std::llround(value * 1000)})
+                                                      : compare_in_words(value, expect.lower, expect.upper).value;
   if (test.pattern) shown += test.pattern->counts_timeouts ? " timed out" : " matched";
   finding.message =
       fmt::format("{}, expected {}", shown, expect.text.starts_with("== ") ? expect.text.substr(3) : expect.text);
@@ -161,7 +161,7 @@ class PointJudge {
               hold_strategy(test_, *test_.anomaly->detector, history_->points(), {candidate.time, measured.value}));
     if (test_.schema || test_.drift)
       combine(finding, hold_structure(test_, history_->structures(), measured.structure, quotes_));
-    if (test_.max_age && test_.metric.is("freshness")) combine(finding, hold_age(*test_.max_age, measured.value));
+    if (test_.max_age && test_.metric.unit() == Unit::age) combine(finding, hold_age(*test_.max_age, measured.value));
     if (test_.judge) combine(finding, hold_rule(*test_.judge, {candidate.time, measured.value}));
     if (finding.message.empty() && !test_.window)
       finding.message = std::isnan(measured.value) ? "recorded" : short_number(measured.value);

@@ -57,8 +57,7 @@ void check_locations(const std::list<RollupJob>& jobs, const RollupOptions& opti
     const std::string& source = job.spec().source.empty() ? options.source.path : job.spec().source;
     if (source.empty())
       throw UsageError{job.spec().where, "the dataset has no source", "add --source, or give its <source> a url"};
-    const bool is_path = vendor_of(source, {"--source"}) == Vendor::sqlite && source != "-" &&
-                         source.find_first_of("*?[") == std::string::npos;
+    const bool is_path = vendor_of(source, {"--source"}) == Vendor::sqlite && source != "-" && !is_glob(source);
     if (is_path && !file_exists(source) && !is_destination(source))
       throw Error{{source}, "there is no such file", "check the path"};
   }
@@ -116,13 +115,13 @@ RollupResult run_rollups(const Names& templates, const RollupOptions& options) {
 
   std::map<std::string, std::unique_ptr<Database>> sources;
   const auto source_of = [&](const RollupJob& job) -> Database& {
-    Source source = options.source;
+    WrittenSource source = options.source;
     if (!job.spec().source.empty()) source.path = job.spec().source;
     std::unique_ptr<Database>& open = sources[source.path];
     if (!open)
       open = is_database(source.path)
                  ? open_database(source.path, {.timeout = options.engine.timeout, .role = "source"})
-                 : open_file_database(source, options.engine, zone, result.notices);
+                 : open_file_database(source.locate({}), options.engine, zone, result.notices);
     return *open;
   };
   for (Timestamp begin = std::ranges::min(starts); begin <= newest && !result.error;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "engine/engine.hpp"
-#include "source/source.hpp"
+#include "source/written_source.hpp"
 
 namespace tidemark {
 
 struct RollupOptions {
-  Source source{};  ///< For the datasets that name none. Its reading options serve all files.
+  WrittenSource source{};  ///< For the datasets that name none. Its reading options serve all files.
   std::string destination{};
   std::string repository{};  ///< Empty to record no metrics.
   Tags tags{};

@@ -66,7 +66,7 @@ std::string accepting_command(const CheckContext& context, const Tags& tags, con
   const Suite& suite = context.suite;
   const bool has_own_tags = tags.size() > suite.tags.size();
   const bool gone = (finding.missing && (has_own_tags || !suite.source)) ||
-                    (finding.value == 0 && !context.check.by.empty() && context.check.test.metric.is("size"));
+                    (finding.value == 0 && !context.check.by.empty() && context.check.test.metric.unit() == Unit::rows);
   if (!is_failure(finding.status) || context.check.test.join != Join::none || (!gone && !finding.anomalous)) return {};
   std::string command =
       fmt::format("tidemark mark {} --suite {}", gone ? "retire" : "baseline", shell_word(suite.file));
@@ -109,7 +109,7 @@ std::string blame_segments(const Finding& total, const Check& segmented, std::sp
   if (!any_failed) return {};
   std::ranges::stable_sort(shares, std::greater{}, [](const Share& share) { return std::abs(share.move); });
   const Metric& metric = segmented.test.metric;
-  const bool adds_up = metric.is("size") || metric.is("sum") || metric.is("zeros_count");
+  const bool adds_up = metric.is_additive();
   Names named;
   double covered = 0;
   for (const auto& [segment, move] : shares) {

@@ -109,7 +109,7 @@ void SuiteMeasurer::measure(const MeasureOptions& options, std::optional<FileSta
 }
 
 Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
-  if (suite_.source) suite_.source->first_rows_only = true;
+  if (suite_.source) suite_.source = previewed(*suite_.source);
   std::vector<const Test*> tests;
   std::vector<Request> requests = start(options, std::move(kept), tests);
   Names statements = incremental_ ? incremental_->explain(requests) : Names{};
@@ -124,7 +124,7 @@ void SuiteMeasurer::count_rows(const Check& check) {
   if (wanted.reads_history) return;
   try {
     std::optional<Dataset> own;
-    if (wanted.events || suite_.source.value().is_remote()) {
+    if (wanted.events || !suite_.source.value().computes_here()) {
       Source events = wanted.events ? *wanted.events : *suite_.source;
       events.show_values = check.examples > 0;
       own.emplace(engine(), pulled(dated(events, suite_.zone, options_.date)));

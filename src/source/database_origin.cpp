@@ -54,6 +54,7 @@ class RemoteTable final : public Origin {
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
   [[nodiscard]] std::string table() const override { return table_; }
+  [[nodiscard]] bool shows_rows() const override { return false; }
   [[nodiscard]] const Dialect& dialect() const override { return dialect_of(database_->vendor()); }
 
   [[nodiscard]] Table query(Engine& /*engine*/, const std::string& sql) override {
@@ -130,9 +131,8 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
 
 }  // namespace
 
-std::unique_ptr<Origin> open_database_origin(Engine& engine, const Source& source) {
-  check_source(source, {});
-  const std::string location = source.location();
+std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source) {
+  const std::string& location = source.location;
   if (!is_url(location) && !file_exists(location)) throw Error{{location}, "there is no such file", "check the path"};
   if (!is_database(location))
     throw Error{{location}, "this is not a SQLite file", "table and query are for databases; filter a file with where"};
@@ -144,7 +144,7 @@ std::unique_ptr<Origin> open_database_origin(Engine& engine, const Source& sourc
   const std::string select =
       source.table.empty() ? without_semicolon(source.query) + "\n" : "SELECT * FROM " + join(parts, ".");
   const std::string name = database->name() + (source.table.empty() ? "" : " " + source.table);
-  if (source.is_remote()) return std::make_unique<RemoteTable>(std::move(database), name, select);
+  if (source.computes_there) return std::make_unique<RemoteTable>(std::move(database), name, select);
   return copy_rows(engine, *database, name,
                    source.first_rows_only ? "SELECT * FROM (" + select + ") AS source LIMIT 1000" : select);
 }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "core/date_pattern.hpp"
 #include "engine/sql.hpp"
 
 namespace tidemark {
@@ -82,11 +83,10 @@ Error explain(const QueryError& failure, const std::string& name, Format format,
 
 }  // namespace
 
-FileSet::FileSet(Engine& engine, Source source, Names& notices)
+FileSet::FileSet(Engine& engine, Source source, const Names& paths, const PlainFile* opened, Names& notices)
     : source_{std::move(source)}, name_{source_.location()} {
-  for (const std::string& path : files_of(engine, source_)) {
-    add(source_.opened != nullptr ? *source_.opened : open_plain(path, source_.encoding, scratch_), notices);
-  }
+  for (const std::string& path : paths)
+    add(opened != nullptr ? *opened : open_plain(path, source_.reading.encoding, scratch_), notices);
   if (files_.size() == 1) name_ = files_[0].name;
   try {
     find_fields(engine, notices);
@@ -97,12 +97,14 @@ FileSet::FileSet(Engine& engine, Source source, Names& notices)
   if (fields_.empty()) throw Error{{name_}, "the file is empty: it has no columns", "check the job that writes it"};
 }
 
-Names files_of(Engine& engine, const Source& source) {
-  const std::string name = source.location();
-  if (!is_glob(source.path) || file_exists(name)) return {name};
-  const std::string pattern = beside(escape_glob(source.folder) + (source.folder.empty() ? "" : "/"), source.path);
+Names files_of(Engine& engine, const Files& files) {
+  const std::string name = files.location();
+  if (!files.may_be_many() || file_exists(name)) return {name};
+  Names patterns;
+  for (const std::string& glob : date_globs(files.path, engine.zone()))
+    patterns.push_back(Files{glob, escape_glob(files.folder)}.location());
   Names paths;
-  for (const Row& row : engine.query("SELECT file FROM glob(" + sql_text(pattern) + ") ORDER BY 1"))
+  for (const Row& row : engine.query("SELECT DISTINCT file FROM glob([" + sql_texts(patterns) + "]) ORDER BY 1"))
     paths.push_back(row[0].text());
   if (paths.empty()) throw Error{{name}, "no file matches this pattern", "check the path"};
   return paths;
@@ -124,7 +126,7 @@ void FileSet::add(const PlainFile& plain, Names& notices) {
 
 void FileSet::tidy(File& file) {
   const std::string copy = scratch_.new_file_name();
-  write_tidy_copy(file.path, file.layout, source_.quoting, copy);
+  write_tidy_copy(file.path, file.layout, source_.reading.quoting, copy);
   file.path = copy;
   file.tidied = true;
 }
@@ -185,7 +187,7 @@ std::string FileSet::paths() const {
 }
 
 std::string FileSet::delimited_table() const {
-  Names nulls = source_.null_values;
+  Names nulls = source_.reading.null_values;
   nulls.emplace_back();
   std::map<std::pair<std::string, std::string>, Names> alike;  // One reader serves all the files of one shape.
   for (const File& file : files_) {
@@ -202,8 +204,8 @@ std::string FileSet::delimited_table() const {
     const std::string options = fmt::format(
         "auto_detect = false, header = true, skip = {}, delim = {}, {}, nullstr = [{}], "
         "compression = 'none', hive_partitioning = false, buffer_size = 4200000, columns = {{{}}}",
-        file.layout.skipped, sql_text({&file.layout.delimiter, 1}), quoting_options(source_.quoting), sql_texts(nulls),
-        join(declared, ", "));
+        file.layout.skipped, sql_text({&file.layout.delimiter, 1}), quoting_options(source_.reading.quoting),
+        sql_texts(nulls), join(declared, ", "));
     alike[{join(selected, ", "), options}].push_back(escape_glob(file.path));
   }
   Names readers;
@@ -223,9 +225,10 @@ std::string FileSet::table() const {
   for (const Field& field : fields_) {
     const std::string name = sql_name(field.name);
     declared.push_back(sql_text(field.name) + ": 'VARCHAR'");
-    selected.push_back(source_.null_values.empty() ? name
-                                                   : fmt::format("CASE WHEN {0} NOT IN ({1}) THEN {0} END AS {0}", name,
-                                                                 sql_texts(source_.null_values)));
+    selected.push_back(source_.reading.null_values.empty()
+                           ? name
+                           : fmt::format("CASE WHEN {0} NOT IN ({1}) THEN {0} END AS {0}", name,
+                                         sql_texts(source_.reading.null_values)));
   }
   return fmt::format(
       "(SELECT {} FROM read_json([{}], format = 'auto', records = true, compression = 'uncompressed', "

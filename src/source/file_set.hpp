@@ -9,14 +9,14 @@
 
 namespace tidemark {
 
-/// The paths that a source names, in order. Throws Error if it is a glob that matches none.
-[[nodiscard]] Names files_of(Engine& engine, const Source& source);
+/// The paths that they name, in order. Throws Error if it is a glob that matches none.
+[[nodiscard]] Names files_of(Engine& engine, const Files& files);
 
 /// The files of a source as one table. Text files give every column as text, so that no value is changed on a guess.
 class FileSet final : public Origin {
  public:
   /// Throws Error if there is no such file, or its shape is in doubt.
-  FileSet(Engine& engine, Source source, Names& notices);
+  FileSet(Engine& engine, Source source, const Names& paths, const PlainFile* opened, Names& notices);
 
   [[nodiscard]] Format format() const override { return format_; }
   /// The one file, or the glob.

@@ -53,7 +53,8 @@ std::optional<Guess> guess_numbers(const Cells& cells, const Clues& clues, const
       return !has_leading_zero(text) && ((decimal == '.' && parse_number(text)) || parse_written_number(text, decimal));
     });
   };
-  if (source.decimal != 0) return reads_with(source.decimal) ? numbers_with(source.decimal, 0, cells) : std::nullopt;
+  if (source.reading.decimal != 0)
+    return reads_with(source.reading.decimal) ? numbers_with(source.reading.decimal, 0, cells) : std::nullopt;
   const bool point = reads_with('.');
   const auto marked =
       std::ranges::find_if(cells, [](const Cell& cell) { return cell.text.find_first_of(".,") != std::string::npos; });
@@ -77,12 +78,13 @@ std::optional<Guess> guess_times(const Cells& cells, const Source& source) {
   const auto reads_with = [&](DateOrder order) {
     return all_cells(cells, [&](const std::string& text) { return parse_written_time(text, utc, order); });
   };
-  const bool year_last = source.date_format.starts_with("%d") || source.date_format.starts_with("%m");
+  const bool year_last = source.reading.date_format.starts_with("%d") || source.reading.date_format.starts_with("%m");
   if (!year_last && reads_with(DateOrder::unknown)) return guess;
-  if (!source.date_format.empty()) {
+  if (!source.reading.date_format.empty()) {
     // A format for the date settles the order also for columns that add a time of day.
-    guess.order =
-        source.date_format.find("%d") < source.date_format.find("%m") ? DateOrder::day_first : DateOrder::month_first;
+    guess.order = source.reading.date_format.find("%d") < source.reading.date_format.find("%m")
+                      ? DateOrder::day_first
+                      : DateOrder::month_first;
     return year_last && reads_with(guess.order) ? std::optional{guess} : std::nullopt;
   }
   const bool day_first = reads_with(DateOrder::day_first);
@@ -119,7 +121,7 @@ Guess explain_text(const Cells& cells, const Source& source) {
   if (culprit == cells.end()) {  // Each is fine alone, but they do not agree.
     culprit = std::ranges::find_if(cells, [&](const Cell& cell) {
       return timed ? !parse_written_time(cell.text, {})
-                   : !parse_written_number(cell.text, source.decimal == ',' ? ',' : '.');
+                   : !parse_written_number(cell.text, source.reading.decimal == ',' ? ',' : '.');
     });
     guess.hint = timed ? "write every date in the same way, or " + source.advice("date_format", "%d/%m/%Y") +
                              " with their format"
@@ -180,9 +182,9 @@ Guess stored_kind(const std::string& type) {
 
 Guess guess_kind(const Cells& cells, const Clues& clues, const Source& source) {
   if (cells.empty()) return {};
-  const auto in_format = [&](const std::string& text) { return Zone{}.parse(text, source.date_format); };
-  if (!source.date_format.empty() && source.date_format != "%s" && all_cells(cells, in_format)) {
-    return {.kind = Kind::time, .whole = !contains(source.date_format, "%M"), .by_format = true};
+  const auto in_format = [&](const std::string& text) { return Zone{}.parse(text, source.reading.date_format); };
+  if (!source.reading.date_format.empty() && source.reading.date_format != "%s" && all_cells(cells, in_format)) {
+    return {.kind = Kind::time, .whole = !contains(source.reading.date_format, "%M"), .by_format = true};
   }
   if (auto numbers = guess_numbers(cells, clues, source)) return *numbers;
   const auto is_boolean = [](const std::string& text) {

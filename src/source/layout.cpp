@@ -94,7 +94,7 @@ struct Shape {
 };
 
 Shape shape_with(char delimiter, const PlainFile& file, const Source& source, std::size_t skip) {
-  Shape shape{delimiter, read_lines(file.head, delimiter, source.quoting, skip + k_sample_lines)};
+  Shape shape{delimiter, read_lines(file.head, delimiter, source.reading.quoting, skip + k_sample_lines)};
   if (!file.whole && shape.lines.size() > 1) shape.lines.pop_back();  // It may be cut off.
   std::map<std::size_t, std::vector<std::size_t>> by_width;
   for (std::size_t i = skip; i < shape.lines.size(); ++i) {
@@ -268,8 +268,8 @@ bool ends_in_totals(const PlainFile& file, const Shape& shape, std::size_t heade
 Layout find_layout(const PlainFile& file, const Source& source, Names& notices) {
   const std::string_view first_line = std::string_view{file.head}.substr(0, file.head.find_first_of("\r\n"));
   const bool has_sep_line = first_line.size() == 5 && lower(first_line).starts_with("sep=");
-  const char given = source.delimiter == 0 && has_sep_line ? first_line[4] : source.delimiter;
-  const Shape shape = best_shape(file, source, given, source.skip.value_or(has_sep_line ? 1 : 0));
+  const char given = source.reading.delimiter == 0 && has_sep_line ? first_line[4] : source.reading.delimiter;
+  const Shape shape = best_shape(file, source, given, source.reading.skip.value_or(has_sep_line ? 1 : 0));
   if (contains(first_line, std::string_view{"\0", 1}) ||
       !is_utf8(first_line.substr(0, first_line.find_last_of(",;\t|") + 1))) {
     throw Error{{file.name, 1},
@@ -280,7 +280,7 @@ Layout find_layout(const PlainFile& file, const Source& source, Names& notices) 
     throw Error{{file.name}, "the file is empty: it has not even a header", "check the job that writes it"};
 
   Layout layout{.delimiter = shape.delimiter};
-  layout.skipped = source.skip ? *source.skip : HeaderSearch{shape, file, source}.find();
+  layout.skipped = source.reading.skip ? *source.reading.skip : HeaderSearch{shape, file, source}.find();
   while (shape.lines[layout.skipped].filled() == 0) ++layout.skipped;
   const Line& header = shape.lines[layout.skipped];
   if (!is_utf8(header.raw)) {
@@ -291,13 +291,13 @@ Layout find_layout(const PlainFile& file, const Source& source, Names& notices) 
   layout.names = column_names(shape, layout.skipped, file);
   layout.padded = header.cells.size() > 1 && std::all_of(header.cells.begin() + 1, header.cells.end(),
                                                          [](const std::string& cell) { return cell.starts_with(' '); });
-  if (!source.skip && layout.skipped > (has_sep_line ? 1U : 0U)) {
+  if (!source.reading.skip && layout.skipped > (has_sep_line ? 1U : 0U)) {
     notices.push_back(fmt::format("{}: skipped {} above the header", file.name, counted(layout.skipped, "line")));
   }
-  if (!source.skip && has_values(header))
+  if (!source.reading.skip && has_values(header))
     notices.push_back(file.name + ": took the first line as the header, though it holds numbers or dates");
-  if (source.totals != Totals::keep && ends_in_totals(file, shape, layout.skipped)) {
-    if (source.totals == Totals::refuse) {
+  if (source.reading.totals != Totals::keep && ends_in_totals(file, shape, layout.skipped)) {
+    if (source.reading.totals == Totals::refuse) {
       throw Error{{file.name},
                   "the last row looks like a row of totals, which would be counted as data",
                   source.advice("totals", "drop") + ", or keep if it is data"};

@@ -34,6 +34,8 @@ class Origin {
   /// Runs SQL there. Throws QueryError if it is the SQL that fails, and any other Error if it is the engine.
   [[nodiscard]] virtual Table query(Engine& engine, const std::string& sql) { return engine.query(sql); }
 
+  /// Whether single rows may be fetched from it, such as examples.
+  [[nodiscard]] virtual bool shows_rows() const { return true; }
   [[nodiscard]] virtual char delimiter() const { return ','; }
   /// Whether reading the rows again costs next to nothing.
   [[nodiscard]] virtual bool is_small() const { return false; }

@@ -1,25 +1,20 @@
 #pragma once
 
 #include <optional>
-#include <string>
+#include <variant>
 
-#include "core/setting.hpp"
+#include "core/text.hpp"
+#include "core/time.hpp"
 
 namespace tidemark {
 
-struct PlainFile;
-
 /// How a quote inside a quoted cell is written; with `none`, quotes are text like any other.
 enum class Quoting { doubled, backslash, none };
-
 /// What to do with a last row that is labelled "Total".
 enum class Totals { refuse, keep, drop };
 
-/// Where a dataset is, and what the user has said about reading it. What is not said is worked out from the data.
-struct Source {
-  std::string path{};          ///< A file, a glob, "-" for standard input, or a database's URL.
-  std::string folder{};        ///< What a relative path starts from. It is never read as a glob.
-  std::string suite_folder{};  ///< Likewise for the files that metrics name, which --source does not move.
+/// What the user has said about reading the rows. What is not said is worked out from the data.
+struct ReadingOptions {
   char delimiter = 0;
   char decimal = 0;
   std::string encoding{};
@@ -29,37 +24,58 @@ struct Source {
   Names text_columns{};
   Totals totals = Totals::refuse;
   Quoting quoting = Quoting::doubled;
-  std::string table{};  ///< Of a database. Or else `query`.
+};
+
+struct Files {
+  std::string path{};    ///< A file or a glob. While it has `{date}` in it, it stands for the files of every date.
+  std::string folder{};  ///< What a relative path starts from. It is never read as a glob.
+
+  /// The path, from where the program runs.
+  [[nodiscard]] std::string location() const;
+  [[nodiscard]] bool may_be_many() const;
+};
+
+struct StandardInput {};
+
+struct DatabaseRows {
+  std::string location{};  ///< A URL, or the path of a SQLite file from where the program runs.
+  std::string table{};     ///< Or else `query`.
   std::string query{};
-  bool computes_locally = false;  ///< Also where the database could.
+  bool computes_there = false;   ///< The database runs the analyzers' SQL itself, and no row is copied.
+  bool first_rows_only = false;  ///< Enough to know the columns, where rows are copied.
+};
+
+/// A new kind of source is one more alternative, and an Origin for it in open_origin.cpp.
+using SourcePlace = std::variant<Files, StandardInput, DatabaseRows>;
+
+/// Where a dataset is, and how to read it.
+struct Source {
+  SourcePlace place{};
+  ReadingOptions reading{};
+  std::string suite_folder{};  ///< What the files that metrics name start from, which --source does not move.
   bool incremental = false;
-  bool first_rows_only = false;  ///< Enough to know the columns, where rows would be copied.
-  /// The one file, where a caller has already opened it: standard input cannot be read twice.
-  const PlainFile* opened = nullptr;
   bool in_suite = false;    ///< Hints then name keys, not flags.
   bool show_values = true;  ///< Whether a message may quote a cell.
 
-  /// The path, from where the program runs; or the URL.
+  /// Null for another kind of place.
+  [[nodiscard]] const Files* files() const { return std::get_if<Files>(&place); }
+  [[nodiscard]] const DatabaseRows* database() const { return std::get_if<DatabaseRows>(&place); }
+
+  /// The path from where the program runs, "-" for standard input, or the URL.
   [[nodiscard]] std::string location() const;
-  /// Whether it is a database that will run the analyzers' SQL itself.
-  [[nodiscard]] bool is_remote() const;
+  /// Whether DuckDB runs the SQL of its metrics, and so can check that without reading any data.
+  [[nodiscard]] bool computes_here() const { return database() == nullptr || !database()->computes_there; }
   /// How to set a reading option here: "add --null NA", or "add null_values: NA under source".
   [[nodiscard]] std::string advice(const std::string& key, const std::string& value) const;
   [[nodiscard]] std::string quote_cell(std::string_view cell) const;
 };
 
-/// Puts the date into a path: `{date}` is 2026-03-09, and `{date:%Y/%m}` takes strftime's formats. Without a time, each
-/// becomes a glob that matches any.
-[[nodiscard]] std::string expand_date(std::string path, const Zone& zone, std::optional<Timestamp> time);
-
-/// With the date in its path, table and query.
+/// That of one night or, without a time, of all nights. Throws UsageError if a table or query cannot stand for all.
 [[nodiscard]] Source dated(Source source, const Zone& zone, std::optional<Timestamp> time);
-
 /// For what needs the rows themselves.
-[[nodiscard]] inline Source pulled(Source source) {
-  source.computes_locally = true;
-  return source;
-}
+[[nodiscard]] Source pulled(Source source);
+/// For what needs only the columns.
+[[nodiscard]] Source previewed(Source source);
 
 struct ReadingOption {
   const char* key;
@@ -67,14 +83,8 @@ struct ReadingOption {
   const char* value_name;
   const char* help;
   bool repeats = false;
+  bool picks_rows = false;  ///< Of a database.
 };
 [[nodiscard]] const std::vector<ReadingOption>& reading_options();
-
-/// Reads a path, or a mapping with reading options, as a suite has it. Throws UsageError.
-[[nodiscard]] Source parse_source(const Setting& setting);
-/// Throws UsageError at `where` if the options do not suit the kind of source.
-void check_source(const Source& source, const Location& where);
-/// Applies the reading options in `mapping`, whose keys are a suite's. Throws UsageError.
-void apply_reading_options(Source& source, const Setting& mapping);
 
 }  // namespace tidemark

@@ -69,7 +69,7 @@ class TestParser {
       if (in_join)
         value.fail("all_of and any_of join signs of trouble, while expect says what is right",
                    R"(write the trouble as a rule, such as judge: "all(#1) < 100")");
-      test.expect = Expectation::parse(value, test.metric.is("freshness"));
+      test.expect = Expectation::parse(value, test.metric.unit() == Unit::age);
     });
     read("anomaly", [&](const Setting& value) { test.anomaly = parse_strategy(value, suite_.zone); });
     read("judge", [&](const Setting& value) { test.judge = JudgeRule::parse(value); });
@@ -162,7 +162,7 @@ class TestParser {
     }
     if (test.history.given && !test.anomaly && !test.judge && !test.schema && !test.drift)
       warn("history", "'history' has no effect on this check's tests");
-    if (test.max_age && measures_ && !test.metric.is("freshness"))
+    if (test.max_age && measures_ && test.metric.unit() != Unit::age)
       warn("max_age", "a measured value is always new, so max_age says nothing of the data's age",
            "put it on metric: freshness(COLUMN)");
     if (test.metric.is("completeness") && lower(test.metric.columns()[0]) == lower(suite_.time_column)) {

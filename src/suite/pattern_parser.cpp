@@ -2,6 +2,7 @@
 
 #include "core/document.hpp"
 #include "core/files.hpp"
+#include "source/written_source.hpp"
 
 namespace tidemark {
 
@@ -22,7 +23,8 @@ void read_pattern_check(const Setting& check, const Suite& suite, bool has_sourc
   read.counts_timeouts = setting["count"].given() && setting["count"].choice({"matches", "timeouts"}) == "timeouts";
   if (read.counts_timeouts && !read.pattern.within)
     setting["count"].fail("without 'within', nothing times out", "add one");
-  if (setting["events"].given()) read.events = parse_source(setting["events"]);
+  if (setting["events"].given())
+    read.events = WrittenSource::parse(setting["events"]).locate(setting["events"].where());
   if (check["metric"].given() && read.events)
     setting["events"].fail("the events are either this file's or the metric's", "keep one");
   if (check["metric"].given())

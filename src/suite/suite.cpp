@@ -12,6 +12,7 @@
 #include "core/mistakes.hpp"
 #include "core/tags.hpp"
 #include "core/written_time.hpp"
+#include "source/written_source.hpp"
 #include "suite/check_parser.hpp"
 
 namespace tidemark {
@@ -54,6 +55,20 @@ void read_identity(const Setting& root, const SuiteOverrides& overrides, Suite& 
   }
   if (root["name"].given()) suite.name = root["name"].text();
   suite.tags = merged(suite.tags, overrides.tags);
+}
+
+std::optional<Source> read_source(const Setting& root, const SuiteOverrides& overrides) {
+  const Setting setting = root["source"];
+  if (!setting.given() && overrides.source.empty()) return std::nullopt;
+  WrittenSource written = setting.given() ? WrittenSource::parse(setting)
+                                          : WrittenSource{.rest = {.suite_folder = folder_of(root.where().file)}};
+  if (!overrides.source.empty()) {
+    written.path = overrides.source;
+    written.folder.clear();
+  }
+  written.apply({overrides.reading, "", "options"});
+  if (root["incremental"].given()) written.rest.incremental = root["incremental"].flag();
+  return written.locate(setting.where());
 }
 
 /// A pattern over a metric's history needs tonight's point, and a series of its own for its count.
@@ -127,18 +142,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
     if (root["timezone"].given()) suite.zone = Zone{root["timezone"].text(), root["timezone"].where()};
     if (!overrides.timezone.empty()) suite.zone = Zone{overrides.timezone, {"--timezone"}};
   });
-  mistakes.attempt([&] {
-    if (root["source"].given()) suite.source = parse_source(root["source"]);
-    if (!overrides.source.empty()) {
-      suite.source = suite.source.value_or(Source{.suite_folder = folder_of(path)});
-      suite.source->path = overrides.source;
-      suite.source->folder.clear();
-    }
-    if (!suite.source) return;
-    apply_reading_options(*suite.source, {overrides.reading, "", "options"});
-    if (root["incremental"].given()) suite.source->incremental = root["incremental"].flag();
-    check_source(*suite.source, root["source"].where());
-  });
+  mistakes.attempt([&] { suite.source = read_source(root, overrides); });
   mistakes.attempt([&] {
     if (!root["repository"].given()) return;
     const std::string location = root["repository"].text();

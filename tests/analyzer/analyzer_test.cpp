@@ -21,15 +21,15 @@ bool agrees(const Node& got, const Node& expected, double slack) {
 /// Deequ's table, in each engine that is at hand.
 std::vector<Source> recorded_orders() {
   static const std::vector<Source> k_sources = [] {
-    std::vector<Source> sources{{.path = project_file("tests/recorded/deequ/orders.csv")}};
+    std::vector<Source> sources{{Files{project_file("tests/recorded/deequ/orders.csv")}}};
     for (const std::string& kind : at_hand({"postgres", "trino"})) {
-      sources.push_back({.path = fresh_database(kind), .table = "orders"});
+      sources.push_back({DatabaseRows{.location = fresh_database(kind), .table = "orders", .computes_there = true}});
       load_table(
-          sources.back().path, "orders",
+          sources.back().location(), "orders",
           {"order_id bigint", "customer_id bigint", "quantity bigint", "amount double", "discount double",
            "balance bigint", "reading double", "version bigint", "category text", "region text", "order_date date",
            "is_gift boolean", "email text", "url text", "note text", "mixed text", "unused text"},
-          sources[0].path);
+          sources[0].location());
     }
     return sources;
   }();

@@ -254,5 +254,27 @@ TEST_CASE("a faulty row's cells do not change what the fault is called", "[engin
   CHECK_SAYS(cli({"analyze", "d.csv", "--metric", "size"}).said, "more fields");
 }
 
+TEST_CASE("a folder that is named like a connection's keyword is a folder", "[dataset]") {
+  const Sandbox sandbox;
+  const std::string path = GENERATE("dbname=shop/d.csv", "lake/dbname=shop/d.csv", "lake/password=no/d.csv");
+  write(path, "id\n1\n");
+  CHECK(must({"analyze", path, "--metric", "size"}).each("metrics", "value") == "1");
+}
+
+TEST_CASE("all the nights are found, however wide their dates are", "[dataset]") {
+  const Sandbox sandbox;
+  const std::string format = GENERATE("%B-%d", "%A-%j", "%-d.%-m.%Y", "%Y/%b/%d");
+  CAPTURE(format);
+  for (const int number : {0, 10, 60, 200})
+    write("d-" + Zone{}.format(day(number), format) + ".csv", "t\n" + date(number) + "\n");
+  write("d-Summary-01.csv", "t\n" + date(0) + "\n");
+  write("s.yaml", "source: 'd-{date:" + format + "}.csv'\ntime_column: t\nchecks: [{metric: size}]");
+  must({"backfill", "s.yaml"});
+  double rows = 0;
+  const Ran history = must({"history"});
+  for (const Node& point : history.json["points"].list()) rows += point["value"].number();
+  CHECK(rows == 4);
+}
+
 }  // namespace
 }  // namespace tidemark
