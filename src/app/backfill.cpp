@@ -17,8 +17,8 @@ constexpr std::size_t k_max_periods = 200'000;
 std::vector<Timestamp> periods_of(const SuiteMeasurer& loaded) {
   TimeRange seen{Timestamp::max(), Timestamp::min()};
   for (const Check* check : loaded.checks()) {
-    for (const Test* test : check->test.leaves()) {
-      const auto& groups = loaded.measured(*test).groups;
+    for (const Leaf* leaf : check->condition.leaves()) {
+      const auto& groups = loaded.measured(*leaf).groups;
       if (!groups.empty())
         seen = {std::min(seen.from, groups.begin()->first.period), std::max(seen.to, groups.rbegin()->first.period)};
     }
@@ -107,20 +107,20 @@ BackfillResult backfill(SuiteMeasurer& loaded, TimeRange range, const VerifyOpti
   std::vector<std::pair<const Metric*, Nights>> found;
   std::set<std::pair<std::string, Names>> done;
   for (const Check* check : loaded.checks()) {
-    for (const Test* test : check->test.leaves()) {
-      const Measured& measured = loaded.measured(*test);
-      if (!done.emplace(test->metric.key(), check->by).second) continue;
+    for (const Leaf* leaf : check->condition.leaves()) {
+      const Measured& measured = loaded.measured(*leaf);
+      if (!done.emplace(leaf->metric.key(), check->by).second) continue;
       if (measured.error) {
-        result.errors.emplace_back(test->where, test->metric.text() + ": " + placed_message(*measured.error),
+        result.errors.emplace_back(leaf->where, leaf->metric.text() + ": " + placed_message(*measured.error),
                                    measured.error->hint);
-      } else if (test->pattern && test->pattern->reads_history) {
-        result.notices.push_back(test->metric.text() +
+      } else if (leaf->pattern && leaf->pattern->reads_history) {
+        result.notices.push_back(leaf->metric.text() +
                                  " is left out: it counts in stored points, which tidemark match can try");
-      } else if (is_unknowable(test->metric, suite)) {
-        result.notices.push_back(test->metric.text() + " is left out: the rows do not tell what it was on past nights");
+      } else if (is_unknowable(leaf->metric, suite)) {
+        result.notices.push_back(leaf->metric.text() + " is left out: the rows do not tell what it was on past nights");
       } else if (!result.periods.empty()) {
         for (Nights& nights : nights_of(suite, *check, measured, result.periods))
-          found.emplace_back(&test->metric, std::move(nights));
+          found.emplace_back(&leaf->metric, std::move(nights));
       }
     }
   }

@@ -33,9 +33,11 @@ void detect_anomalies(const Detector& detector, const SeriesData& series, TimeRa
   }
 }
 
-void apply_rule(const Test& test, const SeriesData& series, TimeRange range, Timestamp until, Detection& found) {
+void apply_rule(const Leaf& leaf, const SeriesData& series, TimeRange range, Timestamp until, Detection& found) {
+  const auto* judge = leaf.find<JudgeTest>();
+  const auto* window = leaf.find<WindowTest>();
   const std::vector<RuleCheck> checks =
-      test.judge ? test.judge->evaluate(series.points) : test.window.value().evaluate(series.points, until);
+      judge != nullptr ? judge->rule.evaluate(series.points) : window->rule.evaluate(series.points, until);
   const SeriesKey key{series.metric.text(), series.tags};
   for (const RuleCheck& check : checks) {
     if (!check.holds || !range.contains(check.time)) continue;
@@ -43,13 +45,13 @@ void apply_rule(const Test& test, const SeriesData& series, TimeRange range, Tim
         {key,
          {.time = check.time,
           .value = check.value,
-          .message = test.judge ? test.judge->describe(check) : test.window->describe(check, series.tags)}});
+          .message = judge != nullptr ? judge->rule.describe(check) : window->rule.describe(check, series.tags)}});
   }
   for (const Event& event : events_of(checks)) {
     if (range.contains(event.time)) found.events.push_back({key, event});
   }
   const auto [begin, end] = indices_of(series.points, range);
-  if (test.judge) found.unjudged += std::clamp(test.judge->points_needed() - 1, begin, end) - begin;
+  if (judge != nullptr) found.unjudged += std::clamp(judge->points_needed({}), begin, end) - begin;
 }
 
 Detection in_order(Detection found) {
@@ -67,40 +69,40 @@ std::vector<Replayed> backtest(const SuiteMeasurer& loaded, Store& store, TimeRa
   for (const Check* check : loaded.checks()) {
     const Timestamp end = std::min(range.to, clock_now());
     CheckContext context{store, loaded.suite(), *check, {end, end, end}};
-    CheckOutcome outcome = judge_check(context, [&](const Test& test, const std::string& /*cursor_name*/) {
-      std::vector<SeriesInput> inputs = replayed_inputs(context, test, range);
+    CheckOutcome outcome = judge_check(context, [&](const Leaf& leaf, const std::string& /*cursor_name*/) {
+      std::vector<SeriesInput> inputs = replayed_inputs(context, leaf, range);
       // Without --to, windows stop at the newest point rather than run on to today.
       if (range.to == Timestamp::max() && !inputs.empty()) context.run.until = Timestamp::min();
       return inputs;
     });
     for (Timeline& timeline : outcome.timelines) {
       if (reports != nullptr) reports->push_back(report_of(context, timeline, timeline.worst().time));
-      results.push_back({loaded.suite().name, check->name, check->test.metric.text(), std::move(timeline)});
+      results.push_back({loaded.suite().name, check->name, check->metric().text(), std::move(timeline)});
     }
   }
   return results;
 }
 
-Detection detect(const Test& test, const std::vector<SeriesData>& series, TimeRange range) {
+Detection detect(const Leaf& leaf, const std::vector<SeriesData>& series, TimeRange range) {
   Timestamp newest = Timestamp::min();
   for (const SeriesData& each : series) newest = std::max(newest, each.points.back().time);
   Detection found;
   for (const SeriesData& each : series) {
-    if (test.window && !test.window->admits(each.tags)) continue;
+    if (!leaf.admits(each.tags)) continue;
     const auto [begin, end] = indices_of(each.points, range);
     found.points += end - begin;
-    if (test.anomaly) {
-      detect_anomalies(*test.anomaly->detector, each, range, found);
+    if (const auto* anomaly = leaf.find<AnomalyTest>()) {
+      detect_anomalies(*anomaly->strategy.detector, each, range, found);
     } else {
-      apply_rule(test, each, range, range.to == Timestamp::max() ? newest : range.to, found);
+      apply_rule(leaf, each, range, range.to == Timestamp::max() ? newest : range.to, found);
     }
   }
   return in_order(std::move(found));
 }
 
-Detection detect_by_replay(const Test& test, const std::vector<SeriesData>& series, TimeRange range, Store* origin) {
+Detection detect_by_replay(const Leaf& leaf, const std::vector<SeriesData>& series, TimeRange range, Store* origin) {
   const Suite suite;
-  Check check{.test = test};
+  const Check check{.condition = {leaf}};
   Detection found;
   for (const SeriesData& each : series) {
     MemoryStore scratch;
@@ -115,7 +117,7 @@ Detection detect_by_replay(const Test& test, const std::vector<SeriesData>& seri
     }
     if (input.candidates.empty()) continue;
     found.points += input.candidates.size();
-    for (Finding& finding : judge_series({store, suite, check, {}}, check.test, input).findings) {
+    for (Finding& finding : judge_series({store, suite, check, {}}, leaf, input).findings) {
       if (finding.status == Status::learning) ++found.unjudged;
       if (finding.status == Status::fail)
         found.anomalies.push_back({{each.metric.text(), each.tags}, std::move(finding)});

@@ -39,10 +39,10 @@ struct Detection {
 };
 
 /// Holds the points in `range` against the test's strategy or rule, with each whole series as context.
-[[nodiscard]] Detection detect(const Test& test, const std::vector<SeriesData>& series, TimeRange range);
+[[nodiscard]] Detection detect(const Leaf& leaf, const std::vector<SeriesData>& series, TimeRange range);
 
 /// As `detect` for a strategy, but each point is judged by earlier ones alone. Stored series bring their marks.
-[[nodiscard]] Detection detect_by_replay(const Test& test, const std::vector<SeriesData>& series, TimeRange range,
+[[nodiscard]] Detection detect_by_replay(const Leaf& leaf, const std::vector<SeriesData>& series, TimeRange range,
                                          Store* origin);
 
 }  // namespace tidemark

@@ -28,18 +28,16 @@ std::vector<SeriesData> read_series_file(const Arguments& arguments, const Zone&
   return read_series(engine, request, notices);
 }
 
-Test test_of(const Arguments& arguments, const Zone& zone) {
+Leaf test_of(const Arguments& arguments, const Zone& zone) {
   Names given{"--strategy", "--judge", "--window"};
   std::erase_if(given, [&](const std::string& flag) { return !arguments.has(flag); });
   if (given.size() != 1)
     throw UsageError{{}, "detect takes one of --strategy, --judge and --window", "for example --strategy auto"};
   const Node node = parse_flag_value(arguments.one(given[0]), given[0]);
   const Setting setting{node, given[0], "the " + given[0].substr(2)};
-  Test test;
-  if (given[0] == "--strategy") test.anomaly = parse_strategy(setting, zone);
-  if (given[0] == "--judge") test.judge = JudgeRule::parse(setting);
-  if (given[0] == "--window") test.window = WindowRule::parse(setting, zone);
-  return test;
+  if (given[0] == "--strategy") return {.tests = {AnomalyTest{parse_strategy(setting, zone)}}};
+  if (given[0] == "--judge") return {.tests = {JudgeTest{JudgeRule::parse(setting)}}};
+  return {.tests = {WindowTest{WindowRule::parse(setting, zone)}}};
 }
 
 std::vector<SeriesData> stored_series(Store& store, const HistoryQuery& query, const std::string& location) {
@@ -125,7 +123,7 @@ Reply run_history(const Arguments& arguments) {
 
 Reply run_detect(const Arguments& arguments) {
   const Context context{arguments};
-  const Test test = test_of(arguments, context.zone);
+  const Leaf leaf = test_of(arguments, context.zone);
   const TimeRange range = range_flags(arguments, context.zone);
   const HistoryQuery query{metric_flags(arguments), context.tags};
   Names notices;
@@ -144,18 +142,19 @@ Reply run_detect(const Arguments& arguments) {
     if (series.empty() && (!query.metrics.empty() || !tags.empty()))
       throw Error{{arguments.operands[0]}, "no series in the file matches", "check --metric and --tag"};
   }
-  const bool replays = test.anomaly && arguments.has("--replay");  // Rules never look ahead anyway.
-  Detection found = replays ? detect_by_replay(test, series, range, store.get()) : detect(test, series, range);
-  if (!replays && test.anomaly && test.anomaly->detector->needs_training() && found.points > 0 &&
+  const auto* anomaly = leaf.find<AnomalyTest>();
+  const bool replays = anomaly != nullptr && arguments.has("--replay");  // Rules never look ahead anyway.
+  Detection found = replays ? detect_by_replay(leaf, series, range, store.get()) : detect(leaf, series, range);
+  if (!replays && anomaly != nullptr && anomaly->strategy.detector->needs_training() && found.points > 0 &&
       found.unjudged == found.points) {
-    throw Error{{},
-                test.anomaly->type + " learns from the points outside the range that it judges, and there are too few",
-                "start the range later with --from, or add --replay"};
+    throw Error{
+        {},
+        anomaly->strategy.type + " learns from the points outside the range that it judges, and there are too few",
+        "start the range later with --from, or add --replay"};
   }
-  const std::string idle = test.judge ? test.judge->never_fires() : test.window ? test.window->never_fires() : "";
-  if (!idle.empty()) notices.push_back("the rule can never fire: " + idle);
+  if (const std::string idle = never_fires(leaf.tests[0]); !idle.empty()) notices.push_back(idle);
   const ExitCode code = found.anomalies.empty() ? k_exit_ok : k_exit_found;
-  Output output = detect_output(std::move(found), !test.anomaly, context.zone);
+  Output output = detect_output(std::move(found), anomaly == nullptr, context.zone);
   output.notices = notices;
   return {std::move(output), code};
 }

@@ -10,10 +10,10 @@ namespace tidemark {
 
 /// What one of a check's tests was given, and how far it got.
 struct Judged {
-  const Test* test;
+  const Leaf* leaf;
   std::string cursor_name;
   SeriesInput input;
-  Node cursor;
+  Progress progress;
 };
 
 struct CheckOutcome {
@@ -22,7 +22,7 @@ struct CheckOutcome {
 };
 
 /// Finds the inputs of a test that is not a join. It may throw CheckError.
-using InputSource = std::function<std::vector<SeriesInput>(const Test& test, const std::string& cursor_name)>;
+using InputSource = std::function<std::vector<SeriesInput>(const Leaf& leaf, const std::string& cursor_name)>;
 
 /// Judges all of a check's tests, joins them, and applies its level and the suite's limit on learning.
 [[nodiscard]] CheckOutcome judge_check(const CheckContext& context, const InputSource& inputs);

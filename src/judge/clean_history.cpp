@@ -11,23 +11,42 @@
 
 namespace tidemark {
 
-CleanHistory::CleanHistory(const CheckContext& context, const Test& test, const SeriesInput& input)
-    : test_{test}, zone_{context.suite.zone} {
+SeriesMarks marks_of(const CheckContext& context, const SeriesInput& input, TimeRange range) {
+  SeriesMarks marks;
+  if (!input.id) return marks;
+  for (const Record& each : context.store.records(*input.id, kind::k_mark, {}, range, k_all)) {
+    if (each.name == mark::k_exclude) marks.excluded.push_back(each.time);
+    if (each.name == mark::k_baseline) marks.baselines.push_back(each.time);
+  }
+  return marks;
+}
+
+std::vector<Point> points_with_lead(const CheckContext& context, const SeriesInput& input, Timestamp from,
+                                    std::size_t lead) {
+  std::vector<Point> points;
+  if (input.id)
+    points = finite_points(context.store.points(*input.id, {from, input.candidates[0].time - k_instant}, lead));
+  for (const auto& [time, measurement] : input.candidates) {
+    if (std::isfinite(measurement.value)) points.push_back({time, measurement.value});
+  }
+  return points;
+}
+
+CleanHistory::CleanHistory(const CheckContext& context, const Leaf& leaf, const SeriesInput& input)
+    : leaf_{leaf}, zone_{context.suite.zone} {
   const TimeRange judged{input.candidates.front().time, input.candidates.back().time};
-  if (test.history.tags) {
-    for (const Series& series : context.store.find_series(&test.metric, *test.history.tags))
+  if (leaf.history.tags) {
+    for (const Series& series : context.store.find_series(&leaf.metric, *leaf.history.tags))
       load(context, series.id, series.id == input.id, judged);
     std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.point.time; });
   } else if (input.id) {
     load(context, *input.id, true, judged);
   }
-  if (!input.id) return;
-  for (const Record& baseline : context.store.records(*input.id, kind::k_mark, mark::k_baseline, {}, k_all))
-    baselines_.push_back(baseline.time);
+  baselines_ = marks_of(context, input, {}).baselines;
 }
 
 void CleanHistory::load(const CheckContext& context, SeriesId series, bool own, TimeRange judged) {
-  const HistoryRule& rule = test_.history;
+  const HistoryRule& rule = leaf_.history;
   const auto usable = [&](std::vector<StoredPoint> points) {
     if (points.empty()) return points;
     const TimeRange span{points.front().time, points.back().time};
@@ -43,7 +62,7 @@ void CleanHistory::load(const CheckContext& context, SeriesId series, bool own, 
           verdict.check == context.check.name)
         excluded.insert(verdict.time);
     }
-    const bool structured = test_.metric.gives(Result::structure);
+    const bool structured = leaf_.metric.gives(Result::structure);
     std::erase_if(points, [&](const StoredPoint& point) {
       return (structured ? point.structure.empty() : !std::isfinite(point.value)) || excluded.contains(point.time);
     });
@@ -68,17 +87,17 @@ void CleanHistory::load(const CheckContext& context, SeriesId series, bool own, 
 }
 
 void CleanHistory::note_failure(Timestamp time) {
-  if (test_.history.exclude_failed) failures_.push_back(time);
+  if (leaf_.history.exclude_failed) failures_.push_back(time);
 }
 
 void CleanHistory::advance_to(Timestamp time) {
-  const HistoryRule& rule = test_.history;
+  const HistoryRule& rule = leaf_.history;
   const Timestamp newest = std::min(time - k_instant, rule.min_age ? zone_.add(time, *rule.min_age, -1) : time);
   for (; taken_ < entries_.size() && entries_[taken_].point.time <= newest; ++taken_) {
     const auto& [point, own] = entries_[taken_];
     if (own && std::ranges::binary_search(failures_, point.time)) continue;
     points_.push_back({point.time, point.value});
-    if (test_.metric.gives(Result::structure)) structures_.push_back(parse_json(point.structure));
+    if (leaf_.metric.gives(Result::structure)) structures_.push_back(parse_json(point.structure));
   }
   Timestamp oldest = rule.max_age ? zone_.add(time, *rule.max_age, -1) : Timestamp::min();
   for (const Timestamp baseline : baselines_) {

@@ -7,11 +7,24 @@
 
 namespace tidemark {
 
+/// The marks that change what a series is judged by.
+struct SeriesMarks {
+  std::vector<Timestamp> excluded{};
+  std::vector<Timestamp> baselines{};
+
+  [[nodiscard]] bool empty() const { return excluded.empty() && baselines.empty(); }
+};
+[[nodiscard]] SeriesMarks marks_of(const CheckContext& context, const SeriesInput& input, TimeRange range);
+
+/// The input's numbers, after up to `lead` stored ones from `from` on. No mark is applied.
+[[nodiscard]] std::vector<Point> points_with_lead(const CheckContext& context, const SeriesInput& input, Timestamp from,
+                                                  std::size_t lead);
+
 /// The history that a test's values are judged by. It is cleaned here, once, ahead of every strategy: marks, failed
 /// points and the suite's `history` keys are all applied. It moves forward with the candidates.
 class CleanHistory {
  public:
-  CleanHistory(const CheckContext& context, const Test& test, const SeriesInput& input);
+  CleanHistory(const CheckContext& context, const Leaf& leaf, const SeriesInput& input);
 
   /// Takes in what is strictly before `time`, which must not go back.
   void advance_to(Timestamp time);
@@ -20,7 +33,9 @@ class CleanHistory {
 
   [[nodiscard]] std::span<const Point> points() const { return std::span{points_}.subspan(begin_); }
   /// One for each of `points`, for a metric that gives a structure.
-  [[nodiscard]] std::span<const Node> structures() const { return std::span{structures_}.subspan(begin_); }
+  [[nodiscard]] std::span<const Node> structures() const {
+    return std::span{structures_}.subspan(std::min(begin_, structures_.size()));
+  }
 
  private:
   struct Entry {
@@ -29,7 +44,7 @@ class CleanHistory {
   };
   void load(const CheckContext& context, SeriesId series, bool own, TimeRange judged);
 
-  const Test& test_;
+  const Leaf& leaf_;
   const Zone& zone_;
   std::vector<Entry> entries_;
   std::size_t taken_ = 0;

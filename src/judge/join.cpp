@@ -14,17 +14,18 @@ struct Pairing {
   std::vector<const Timeline*> members;
 };
 
-Timeline unpaired(const Tags& tags, Timestamp time, const Test& lacking) {
+Timeline unpaired(const Tags& tags, Timestamp time, const Condition& lacking) {
   return {tags,
           {{.time = time,
             .status = Status::error,
-            .message = "no series of " + lacking.metric.text() + " shares these tags",
-            .missing = true}}};
+            .reason = Reason::unpaired,
+            .message = "no series of " + lacking.metric().text() + " shares these tags"}}};
 }
 
 /// Adds one more part to each pairing.
 std::vector<Pairing> extend(const std::vector<Pairing>& pairings, const std::vector<Timeline>& next,
-                            const Test& earlier_part, const Test& next_part, std::vector<Timeline>& leftovers) {
+                            const Condition& earlier_part, const Condition& next_part,
+                            std::vector<Timeline>& leftovers) {
   Tags shared = next[0].tags;
   const auto narrow = [&](const Tags& tags) {
     std::erase_if(shared, [&](const auto& tag) { return !tags.contains(tag.first); });
@@ -54,35 +55,36 @@ std::vector<Pairing> extend(const std::vector<Pairing>& pairings, const std::vec
   return extended;
 }
 
-Finding joined_at(const Test& test, const Pairing& pairing, Timestamp time) {
-  const Finding not_yet{.status = Status::learning, .message = "no point yet"};
+Finding joined_at(const Join& join, const Pairing& pairing, Timestamp time) {
+  const Finding not_yet{.status = Status::learning, .reason = Reason::learning, .message = "no point yet"};
   std::vector<const Finding*> latest;
   for (const Timeline* member : pairing.members) {
     const auto after = std::ranges::upper_bound(member->findings, time, {}, &Finding::time);
     latest.push_back(after == member->findings.begin() ? &not_yet : &*std::prev(after));
   }
+  const auto is_absent = [](const Finding* finding) { return is_absence(finding->reason); };
+  const bool any_absent = std::ranges::any_of(latest, is_absent);
   const auto [best, worst] = std::ranges::minmax(latest, {}, &Finding::status);
-  Finding joined{.time = time, .missing = std::ranges::any_of(latest, &Finding::missing)};
-  joined.status = test.join == Join::all_of && !joined.missing ? best->status : worst->status;
-  Names reasons;
+  Finding joined{.time = time};
+  joined.status = join.needs == Join::Needs::all_of && !any_absent ? best->status : worst->status;
   for (std::size_t i = 0; i < latest.size(); ++i) {
-    const bool speaks = joined.missing ? latest[i]->missing : latest[i]->status == joined.status;
-    if (speaks)
-      reasons.push_back(test.parts[i].join == Join::none ? test.parts[i].metric.text() + ": " + latest[i]->message
-                                                         : latest[i]->message);
+    const bool speaks = any_absent ? is_absent(latest[i]) : latest[i]->status == joined.status;
+    if (!speaks) continue;
+    const Leaf* leaf = join.parts[i].leaf();
+    joined.reason = latest[i]->reason;
+    joined.message.add_clause(Message{leaf != nullptr ? leaf->metric.text() + ": " : ""} + latest[i]->message);
   }
-  joined.message = join(reasons, "; ");
   return joined;
 }
 
 }  // namespace
 
-std::vector<Timeline> join_timelines(const Test& test, const std::vector<std::vector<Timeline>>& parts) {
+std::vector<Timeline> join_timelines(const Join& join, const std::vector<std::vector<Timeline>>& parts) {
   std::vector<Pairing> pairings;
   for (const Timeline& timeline : parts[0]) pairings.push_back({timeline.tags, {&timeline}});
   std::vector<Timeline> joined;
   for (std::size_t i = 1; i < parts.size(); ++i)
-    pairings = extend(pairings, parts[i], test.parts[i - 1], test.parts[i], joined);
+    pairings = extend(pairings, parts[i], join.parts[i - 1], join.parts[i], joined);
   for (const Pairing& pairing : pairings) {
     std::map<Timestamp, bool> is_news;
     for (const Timeline* member : pairing.members) {
@@ -90,7 +92,7 @@ std::vector<Timeline> join_timelines(const Test& test, const std::vector<std::ve
     }
     Timeline& timeline = joined.emplace_back(Timeline{pairing.tags});
     for (const auto& [time, news] : is_news) {
-      timeline.findings.push_back(joined_at(test, pairing, time));
+      timeline.findings.push_back(joined_at(join, pairing, time));
       timeline.findings.back().context_only = !news;
     }
   }

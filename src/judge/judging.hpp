@@ -4,7 +4,7 @@
 
 namespace tidemark {
 
-/// Holds each of the input's candidates against a test that is not a join.
-[[nodiscard]] Timeline judge_series(const CheckContext& context, const Test& test, const SeriesInput& input);
+/// Holds each of the input's candidates against the leaf's tests.
+[[nodiscard]] Timeline judge_series(const CheckContext& context, const Leaf& leaf, const SeriesInput& input);
 
 }  // namespace tidemark

@@ -39,7 +39,7 @@ class Tally {
   }
 
   void add(Timestamp period, const Names& key, const Found& found) {
-    if (found.ending != (check_.test.pattern->counts_timeouts ? Ending::timeout : Ending::match)) return;
+    if (found.ending != (check_.pattern()->counts_timeouts ? Ending::timeout : Ending::match)) return;
     ++group(period, key).value;
     Names& examples = count.examples[segment_of(key)];
     if (examples.size() >= check_.examples) return;
@@ -63,23 +63,23 @@ class Tally {
 
 /// Puts this run's findings in place of what an earlier run for the same time has stored.
 void add_unsaved(History& history, const CheckContext& context, std::span<const Unsaved> unsaved) {
-  const std::optional<Metric>& over = context.check.test.pattern->over;
+  const std::optional<Metric>& over = context.check.pattern()->over;
   std::map<std::pair<std::string, Tags>, std::size_t> series;
   for (const Series& each : history.series)
     series.emplace(std::pair{Metric::named(each.metric).key(), each.tags}, series.size());
   std::map<std::pair<Timestamp, std::size_t>, HistoryEntry> entries;
   for (HistoryEntry& entry : history.entries) entries[{entry.point.time, entry.series}] = std::move(entry);
   for (const Unsaved& each : unsaved) {
-    const Test& test = each.check->test;
-    if (over && over->key() != test.metric.key()) continue;
+    const Metric& metric = each.check->metric();
+    if (over && over->key() != metric.key()) continue;
     for (const Finding& finding : each.timeline->findings) {
-      const auto [place, is_new] = series.emplace(std::pair{test.metric.key(), each.timeline->tags}, series.size());
-      if (is_new) history.series.push_back({0, test.metric.text(), each.timeline->tags});
+      const auto [place, is_new] = series.emplace(std::pair{metric.key(), each.timeline->tags}, series.size());
+      if (is_new) history.series.push_back({0, metric.text(), each.timeline->tags});
       const std::pair at{finding.time, place->second};
       if (!context.suite.source && !entries.contains(at)) continue;
       HistoryEntry& entry = entries[at];
       entry.series = place->second;
-      if (context.suite.source && !test.window) entry.point = {finding.time, finding.value};
+      if (context.suite.source && !each.check->has<WindowTest>()) entry.point = {finding.time, finding.value};
       entry.point.time = finding.time;
       std::erase_if(entry.verdicts, [&](const StoredVerdict& verdict) {
         return verdict.suite == context.suite.name && verdict.check == each.check->name;
@@ -93,22 +93,22 @@ void add_unsaved(History& history, const CheckContext& context, std::span<const 
 }
 
 History points_for(const CheckContext& context, std::span<const Unsaved> unsaved) {
-  const Test& test = context.check.test;
+  const Leaf& leaf = *context.check.condition.leaf();
   HistoryQuery query{.tags = context.suite.tags, .range = {.to = context.run.until}};
-  if (test.pattern->over) query.metrics = {*test.pattern->over};
+  if (leaf.pattern->over) query.metrics = {*leaf.pattern->over};
   History history = read_history(context.store, query);
   add_unsaved(history, context, unsaved);
   // With a source, the totals and the segments of one metric are different checks' series.
   std::erase_if(history.entries, [&](const HistoryEntry& entry) {
     const Series& series = history.series[entry.series];
-    return series.metric == test.metric.text() ||
+    return series.metric == leaf.metric.text() ||
            (context.suite.source && !is_segment(series.tags, context.suite.tags, context.check.by)) ||
            (!context.suite.source && std::isnan(entry.point.value));
   });
   if (history.entries.empty()) {
     throw Error{
         {},
-        fmt::format("no series{} has a point up to {}", test.pattern->over ? " of " + test.pattern->over->text() : "",
+        fmt::format("no series{} has a point up to {}", leaf.pattern->over ? " of " + leaf.pattern->over->text() : "",
                     context.suite.zone.brief(context.run.until)),
         "compare the metric and tags with tidemark history"};
   }
@@ -120,7 +120,7 @@ History points_for(const CheckContext& context, std::span<const Unsaved> unsaved
 PatternCount count_in_rows(Dataset& data, const Check& check, const MeasureOptions& options) {
   const Zone& zone = data.engine().zone();
   const std::optional<Slicing>& slicing = options.slicing;
-  Pattern pattern = check.test.pattern->pattern;
+  Pattern pattern = check.pattern()->pattern;
   if (pattern.time_column.empty()) pattern.time_column = slicing.value().time_column;
   Tally tally{check, pattern, zone};
   const auto in_period = [&](Timestamp time, const auto& use) {
@@ -131,7 +131,7 @@ PatternCount count_in_rows(Dataset& data, const Check& check, const MeasureOptio
          tally.pattern(),
          {.until = slicing ? slicing->range.to : Timestamp::max(),
           .complete_through = options.complete_through,
-          .unfinished = check.test.pattern->counts_timeouts}}
+          .unfinished = check.pattern()->counts_timeouts}}
       .run(
           [&](const Names& key, const Found& found) {
             in_period(found.decided, [&](Timestamp period) { tally.add(period, key, found); });
@@ -159,7 +159,7 @@ PatternCount count_in_history(const CheckContext& context, Engine& engine, const
   try {
     const History history = points_for(context, unsaved);
     const auto data = point_events(engine, history, "the stored points");
-    Tally tally{context.check, over_points(context.check.test.pattern->pattern, history), context.suite.zone};
+    Tally tally{context.check, over_points(context.check.pattern()->pattern, history), context.suite.zone};
     // By names, and without the empty ones, so that a series with a new tag does not rename all the others.
     const auto name_of = [&](const Names& key) {
       Tags named;
@@ -169,8 +169,7 @@ PatternCount count_in_history(const CheckContext& context, Engine& engine, const
       return stored_json(tags_to_node(named));
     };
     const auto seen_through = [&](const Names& key) { return through.try_emplace(name_of(key), unseen).first->second; };
-    Search{
-        *data, tally.pattern(), {.until = context.run.until, .unfinished = context.check.test.pattern->counts_timeouts}}
+    Search{*data, tally.pattern(), {.until = context.run.until, .unfinished = context.check.pattern()->counts_timeouts}}
         .run(
             [&](const Names& key, const Found& found) {
               const Timestamp last_event = found.by_deadline ? found.events.back().time : found.decided;

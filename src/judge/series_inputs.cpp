@@ -27,10 +27,11 @@ std::vector<Candidate> as_candidates(const std::vector<StoredPoint>& points) {
 }
 
 /// The gap that another check allows in this metric's series.
-std::optional<Duration> gap_allowed_elsewhere(const Suite& suite, const Test& test) {
+std::optional<Duration> gap_allowed_elsewhere(const Suite& suite, const Leaf& leaf) {
   for (const Check& check : suite.checks) {
-    for (const Test* other : check.test.leaves()) {
-      if (other->max_age && other->metric.key() == test.metric.key()) return other->max_age;
+    for (const Leaf* other : check.condition.leaves()) {
+      const auto* max_age = other->find<MaxAgeTest>();
+      if (max_age != nullptr && other->metric.key() == leaf.metric.key()) return max_age->limit;
     }
   }
   return std::nullopt;
@@ -38,15 +39,20 @@ std::optional<Duration> gap_allowed_elsewhere(const Suite& suite, const Test& te
 
 }  // namespace
 
-std::string why_overdue(const CheckContext& context, const Test& test, Timestamp newest, bool has_news) {
+std::vector<Finding> why_overdue(const CheckContext& context, const Leaf& leaf, Timestamp newest, bool has_news) {
   const Suite& suite = context.suite;
-  std::optional<Duration> limit = test.max_age ? test.max_age : suite.max_age;
-  if (!limit && !has_news) limit = gap_allowed_elsewhere(suite, test);
+  const auto* own = leaf.find<MaxAgeTest>();
+  std::optional<Duration> limit = own != nullptr ? own->limit : suite.max_age;
+  if (!limit && !has_news) limit = gap_allowed_elsewhere(suite, leaf);
   if (limit ? suite.zone.add(newest, *limit) >= context.run.clock : has_news) return {};
   const std::string age = fmt::format("the newest point, of {}, is {} old", suite.zone.brief(newest),
                                       format_duration(context.run.clock - newest));
-  return limit ? fmt::format("{}, and max_age is {}", age, format_duration(limit->nominal()))
-               : "no new point: " + age + "; set max_age to allow a gap";
+  return {
+      {.time = leaf.find<WindowTest>() != nullptr ? context.run.until : std::max(context.run.time, newest + k_instant),
+       .status = Status::fail,
+       .reason = Reason::overdue,
+       .message = limit ? fmt::format("{}, and max_age is {}", age, format_duration(limit->nominal()))
+                        : "no new point: " + age + "; set max_age to allow a gap"}};
 }
 
 Tags segment_tags(const Suite& suite, const Names& by, const Names& segment) {
@@ -55,16 +61,16 @@ Tags segment_tags(const Suite& suite, const Names& by, const Names& segment) {
   return tags;
 }
 
-std::vector<Series> series_of(const CheckContext& context, const Test& test) {
-  std::vector<Series> found = context.store.find_series(&test.metric, context.suite.tags);
+std::vector<Series> series_of(const CheckContext& context, const Leaf& leaf) {
+  std::vector<Series> found = context.store.find_series(&leaf.metric, context.suite.tags);
   std::erase_if(found, [&](const Series& series) {
-    if (test.window && !test.window->admits(series.tags)) return true;
-    return context.suite.measures(test) && !is_segment(series.tags, context.suite.tags, context.check.by);
+    if (!leaf.admits(series.tags)) return true;
+    return context.suite.measures(leaf) && !is_segment(series.tags, context.suite.tags, context.check.by);
   });
   return found;
 }
 
-std::vector<SeriesInput> measured_inputs(const CheckContext& context, const Test& test, const Measured& measured,
+std::vector<SeriesInput> measured_inputs(const CheckContext& context, const Leaf& leaf, const Measured& measured,
                                          const std::string& cursor_name) {
   const Timestamp time = context.run.time;
   std::map<Tags, Measurement> values;
@@ -73,7 +79,7 @@ std::vector<SeriesInput> measured_inputs(const CheckContext& context, const Test
   if (context.check.by.empty()) {
     values.try_emplace(context.suite.tags, measured.of_no_rows);
   } else {
-    for (const Series& known : series_of(context, test)) {
+    for (const Series& known : series_of(context, leaf)) {
       if (values.contains(known.tags) || is_retired(context.store, known.id, time)) continue;
       if (!context.store.points(known.id, before(time), 1).empty()) {
         values.emplace(known.tags, measured.of_no_rows);
@@ -84,35 +90,34 @@ std::vector<SeriesInput> measured_inputs(const CheckContext& context, const Test
   }
   std::vector<SeriesInput> inputs;
   for (const auto& [tags, measurement] : values) {
-    if (test.window && !test.window->admits(tags)) continue;
+    if (!leaf.admits(tags)) continue;
     SeriesInput& input =
-        inputs.emplace_back(SeriesInput{tags, context.store.series_id(test.metric, tags), {{time, measurement}}});
-    if (input.id && test.window)
-      input.cursor = latest_record(context.store, *input.id, kind::k_cursor, cursor_name, before(time));
+        inputs.emplace_back(SeriesInput{tags, context.store.series_id(leaf.metric, tags), {{time, measurement}}});
+    if (input.id && leaf.find<WindowTest>() != nullptr)
+      input.progress =
+          Progress::from_node(latest_record(context.store, *input.id, kind::k_cursor, cursor_name, before(time)));
   }
   return inputs;
 }
 
-std::vector<SeriesInput> stored_inputs(const CheckContext& context, const Test& test, const std::string& cursor_name) {
+std::vector<SeriesInput> stored_inputs(const CheckContext& context, const Leaf& leaf, const std::string& cursor_name) {
   const Timestamp until = context.run.until;
   std::vector<SeriesInput> inputs;
   std::optional<Timestamp> previous_run;
-  for (const Series& series : series_of(context, test)) {
+  for (const Series& series : series_of(context, leaf)) {
     if (is_retired(context.store, series.id, until)) continue;
     SeriesInput& input = inputs.emplace_back(SeriesInput{series.tags, series.id});
     for (const Record& cursor :
          context.store.records(series.id, kind::k_cursor, cursor_name, before(context.run.time), 1)) {
-      input.cursor = parse_json(cursor.body);
+      input.progress = Progress::from_node(parse_json(cursor.body));
       previous_run = std::max(previous_run.value_or(cursor.time), cursor.time);
     }
   }
   for (SeriesInput& input : inputs) {
     const SeriesId id = input.id.value();
-    // The cursor is the newest point judged, not the time of the run, so that a point which arrives late is not missed.
-    const Node& through = input.cursor["through"];
     std::optional<Timestamp> from;
-    if (through.is_number()) {
-      from = from_millis(through.number()) + k_instant;
+    if (input.progress.through) {
+      from = *input.progress.through + k_instant;
     } else if (context.suite.span) {
       from = std::min(context.suite.zone.add(until, *context.suite.span, -1), previous_run.value_or(until));
     } else if (previous_run && !context.store.points(id, {*previous_run, until}, 1).empty()) {
@@ -125,26 +130,25 @@ std::vector<SeriesInput> stored_inputs(const CheckContext& context, const Test& 
     }
     input.candidates = as_candidates(points);
     if (!points.empty())
-      input.overdue = why_overdue(context, test, points.back().time, input.already_judged < points.size());
+      input.absences = why_overdue(context, leaf, points.back().time, input.already_judged < points.size());
   }
   std::erase_if(inputs, [](const SeriesInput& input) { return input.candidates.empty(); });
   return inputs;
 }
 
-std::vector<SeriesInput> replayed_inputs(const CheckContext& context, const Test& test, TimeRange range) {
+std::vector<SeriesInput> replayed_inputs(const CheckContext& context, const Leaf& leaf, TimeRange range) {
   std::vector<SeriesInput> inputs;
-  for (const Series& series : series_of(context, test)) {
+  for (const Series& series : series_of(context, leaf)) {
     std::map<Timestamp, Candidate> nights;
     for (const Candidate& candidate : as_candidates(context.store.points(series.id, range, k_all)))
       nights.emplace(candidate.time, candidate);
     // A night without a value left only its verdict. A window's verdicts, though, are about steps and not points.
     for (const StoredVerdict& verdict :
-         test.window ? std::vector<StoredVerdict>{} : context.store.verdicts(series.id, range)) {
+         leaf.find<WindowTest>() != nullptr ? std::vector<StoredVerdict>{} : context.store.verdicts(series.id, range)) {
       if (!is_failure(verdict.status) || verdict.suite != context.suite.name || verdict.check != context.check.name)
         continue;
-      nights.emplace(
-          verdict.time,
-          Candidate{verdict.time, Measurement::undefined(replace_all(verdict.message, k_no_value_lead, ""))});
+      nights.emplace(verdict.time,
+                     Candidate{verdict.time, Measurement::undefined(replace_all(verdict.message, "no value: ", ""))});
     }
     if (nights.empty()) continue;
     SeriesInput& input = inputs.emplace_back(SeriesInput{series.tags, series.id});

@@ -88,7 +88,7 @@ std::string backtest_text(const std::vector<Replayed>& replays, const Zone& zone
       times.push_back(zone.brief(finding->time));
     if (counts.fired.size() > k_times_shown) times.insert(times.begin(), "…");
     if (replay.timeline.findings.back().status == Status::error)
-      times.push_back(replay.timeline.findings.back().message);
+      times.push_back(replay.timeline.findings.back().message.text());
     rows.push_back({replay.check, format_tags(replay.timeline.tags),
                     fmt::format("{} of {}", counts.fired.size(), counts.judged), std::to_string(counts.learning),
                     join(times, ", ")});
@@ -154,9 +154,10 @@ Output detect_output(Detection detection, bool has_events, const Zone& zone) {
       .columns = {"time", "metric", "value", "lower", "upper", "message"}};
   for (const auto& [series, finding] : detection.anomalies) {
     Node::Map row = series_row(finding.time, series);
-    row.insert(
-        row.end(),
-        {{"value", finding.value}, {"lower", finding.lower}, {"upper", finding.upper}, {"message", finding.message}});
+    row.insert(row.end(), {{"value", finding.value},
+                           {"lower", finding.lower},
+                           {"upper", finding.upper},
+                           {"message", finding.message.text()}});
     output.document.entry("anomalies").push(std::move(row));
   }
   if (has_events) output.document.entry("events") = Node::List{};
@@ -168,7 +169,7 @@ Output detect_output(Detection detection, bool has_events, const Zone& zone) {
   output.text = [found = std::move(detection), zone](bool colour) {
     std::vector<Names> rows;
     for (const auto& [series, finding] : found.anomalies)
-      rows.push_back({zone.brief(finding.time), format_series(series), finding.message});
+      rows.push_back({zone.brief(finding.time), format_series(series), finding.message.text()});
     std::vector<Names> events;
     for (const auto& [series, event] : found.events)
       events.push_back({zone.brief(event.time), format_series(series), event.problem ? "PROBLEM" : "OK",
@@ -201,14 +202,14 @@ Output backtest_output(std::vector<Replayed> replays, const Zone& zone) {
                                       {"value", finding->value},
                                       {"lower", finding->lower},
                                       {"upper", finding->upper},
-                                      {"message", finding->message}});
+                                      {"message", finding->message.text()}});
     }
     Node row = Node::Map{{"suite", replay.suite},        {"name", replay.check},
                          {"metric", replay.metric},      {"tags", tags_to_node(replay.timeline.tags)},
                          {"judged", counts.judged},      {"learning", counts.learning},
                          {"fired", counts.fired.size()}, {"failures", failures}};
     if (replay.timeline.findings.back().status == Status::error)
-      row.entry("message") = replay.timeline.findings.back().message;
+      row.entry("message") = replay.timeline.findings.back().message.text();
     output.document.entry("checks").push(std::move(row));
   }
   output.text = [kept = std::move(replays), zone](bool /*colour*/) { return backtest_text(kept, zone); };

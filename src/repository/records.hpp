@@ -5,6 +5,7 @@
 
 #include "core/node.hpp"
 #include "repository/store.hpp"
+#include "rule/window.hpp"
 
 namespace tidemark {
 
@@ -19,6 +20,27 @@ constexpr const char* k_outbox = "outbox";  ///< Of a run: a notification that i
 constexpr const char* k_deequ = "deequ";    ///< What Deequ wrote and our model has no place for.
 constexpr const char* k_file = "file";      ///< Of a run: the mergeable state of one file of a suite's source.
 }  // namespace kind
+
+struct WindowCursor {
+  Millis step{};
+  WindowState state{};
+  std::int64_t checked = 0;  ///< The last step that was reported.
+};
+
+/// How far a check has judged a series.
+struct Progress {
+  /// The newest point that it judged. It is not the time of the run, so that a point which arrives late is not missed.
+  std::optional<Timestamp> through{};
+  std::optional<WindowCursor> window{};
+
+  [[nodiscard]] bool empty() const { return !through && !window; }
+  /// Nothing if the window counted in other steps then.
+  [[nodiscard]] std::optional<WindowCursor> window_for(Millis step) const {
+    return window && window->step == step ? window : std::nullopt;
+  }
+  [[nodiscard]] Node to_node() const;
+  [[nodiscard]] static Progress from_node(const Node& body);
+};
 
 /// The name of a record that belongs to one check.
 [[nodiscard]] std::string check_key(const std::string& suite, const std::string& check);

@@ -28,7 +28,7 @@ Node store_event(Store& store, const Series& series, const std::string& name, co
                         {"step", event.step},
                         {"check_status", status_name(finding.status)},
                         {"value", finding.value},
-                        {"message", finding.message}};
+                        {"message", finding.message.text()}};
   // A re-run after a repair ends an alarm at the very time at which it began. Both events happened, so both are kept.
   if (Node earlier = latest_record(store, series.id, kind::k_event, name, {event.time, event.time});
       !earlier.is_null()) {

@@ -27,7 +27,7 @@ bool is_variant(const Metric& ours, const std::string& text, const Suite& suite)
   if (ours.analyzer() == nullptr || !text.starts_with(ours.analyzer()->type)) return false;
   const Metric theirs = Metric::named(text);
   const bool in_suite =
-      std::ranges::any_of(suite.checks, [&](const Check& check) { return check.test.metric.key() == theirs.key(); });
+      std::ranges::any_of(suite.checks, [&](const Check& check) { return check.metric().key() == theirs.key(); });
   return !in_suite && theirs.analyzer() == ours.analyzer() &&
          lower(join(theirs.columns(), ",")) == lower(join(ours.columns(), ","));
 }
@@ -35,14 +35,14 @@ bool is_variant(const Metric& ours, const std::string& text, const Suite& suite)
 /// Whether the metric may have series with more tags than those that the check judges.
 bool may_have_segments(const CheckContext& context) {
   return !context.suite.source || std::ranges::any_of(context.suite.checks, [&](const Check& other) {
-    return other.by.size() > context.check.by.size() && other.test.metric.key() == context.check.test.metric.key();
+    return other.by.size() > context.check.by.size() && other.metric().key() == context.check.metric().key();
   });
 }
 
 }  // namespace
 
 std::string near_twin(const CheckContext& context, std::span<const Series> all_series) {
-  const Metric& metric = context.check.test.metric;
+  const Metric& metric = context.check.metric();
   for (const Series& series : all_series) {
     Tags tags = series.tags;
     const bool same_segments =
@@ -65,16 +65,17 @@ std::string accepting_command(const CheckContext& context, const Tags& tags, con
                               const VerifyOptions& options) {
   const Suite& suite = context.suite;
   const bool has_own_tags = tags.size() > suite.tags.size();
-  const bool gone = (finding.missing && (has_own_tags || !suite.source)) ||
-                    (finding.value == 0 && !context.check.by.empty() && context.check.test.metric.unit() == Unit::rows);
-  if (!is_failure(finding.status) || context.check.test.join != Join::none || (!gone && !finding.anomalous)) return {};
+  const bool gone = (is_absence(finding.reason) && (has_own_tags || !suite.source)) ||
+                    (finding.value == 0 && !context.check.by.empty() && context.check.metric().unit() == Unit::rows);
+  if (!is_failure(finding.status) || context.check.condition.leaf() == nullptr || (!gone && !finding.by_history))
+    return {};
   std::string command =
       fmt::format("tidemark mark {} --suite {}", gone ? "retire" : "baseline", shell_word(suite.file));
   if (!options.repository.empty())
     command += " --repo " + (is_url(options.repository) && contains(options.repository, "?")
                                  ? "URL"
                                  : shell_word(without_secrets(options.repository)));
-  if (!gone || !has_own_tags) command += " --metric " + shell_word(context.check.test.metric.text());
+  if (!gone || !has_own_tags) command += " --metric " + shell_word(context.check.metric().text());
   for (const auto& [key, value] : tags) {
     if (!suite.tags.contains(key) || options.tags.contains(key))
       command += " --tag " + shell_word(fmt::format("{}={}", key, value));
@@ -108,7 +109,7 @@ std::string blame_segments(const Finding& total, const Check& segmented, std::sp
   }
   if (!any_failed) return {};
   std::ranges::stable_sort(shares, std::greater{}, [](const Share& share) { return std::abs(share.move); });
-  const Metric& metric = segmented.test.metric;
+  const Metric& metric = segmented.metric();
   const bool adds_up = metric.is_additive();
   Names named;
   double covered = 0;

@@ -51,10 +51,9 @@ std::vector<SeriesReport> stored_reports(Store& store, const HistoryQuery& query
 }
 
 SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Timestamp headline) {
-  const Test& test = context.check.test;
   const std::vector<Finding>& findings = timeline.findings;
-  SeriesReport report{context.suite.name, context.check.name, {test.metric.text(), timeline.tags}};
-  if (const auto id = context.store.series_id(test.metric, timeline.tags)) {
+  SeriesReport report{context.suite.name, context.check.name, {context.check.metric().text(), timeline.tags}};
+  if (const auto id = context.store.series_id(context.check.metric(), timeline.tags)) {
     if (findings.size() < k_reported_points)
       add_entries(report, entries_of(context.store, *id,
                                      {.range = before(findings[0].time), .last = k_reported_points - findings.size()}));
@@ -64,7 +63,7 @@ SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Ti
   }
   for (const Finding& finding : findings) {
     JudgedPoint& night = report.nights[finding.time];
-    night = {finding.value, finding.status, finding.lower, finding.upper, finding.message, night.marks};
+    night = {finding.value, finding.status, finding.lower, finding.upper, finding.message.text(), night.marks};
   }
   report.headline = headline;
   return report;

@@ -11,10 +11,10 @@ namespace {
 
 /// A pattern over history would not see tonight's points and verdicts without the checks that make them.
 bool feeds(const Check& check, const Check& fed) {
-  const std::optional<PatternCheck>& pattern = fed.test.pattern;
-  if (!pattern || !pattern->reads_history || check.test.pattern) return false;
-  return !pattern->over || std::ranges::any_of(check.test.leaves(), [&](const Test* test) {
-    return test->metric.key() == pattern->over->key() && check.by == fed.by;
+  if (!fed.is_on_history() || check.pattern() != nullptr) return false;
+  const PatternCheck* pattern = fed.pattern();
+  return !pattern->over || std::ranges::any_of(check.condition.leaves(), [&](const Leaf* leaf) {
+    return leaf->metric.key() == pattern->over->key() && check.by == fed.by;
   });
 }
 
@@ -38,12 +38,12 @@ SuiteMeasurer::SuiteMeasurer(const std::string& path, const VerifyOptions& optio
     : engine_options_{engine_options(options)} {
   SuiteOverrides overrides{options.source, reading_options_node(options), options.timezone, options.tags, time_column,
                            notify};
-  overrides.check_sql = [this](const Test& test, const Suite& suite) {
+  overrides.check_sql = [this](const Leaf& leaf, const Suite& suite) {
     suite_.zone = suite.zone;
-    if (test.pattern) check_conditions(test.pattern->pattern, engine());
-    const std::optional<Metric> metric = test.pattern ? test.pattern->over : test.metric;
+    if (leaf.pattern) check_conditions(leaf.pattern->pattern, engine());
+    const std::optional<Metric> metric = leaf.pattern ? leaf.pattern->over : leaf.metric;
     if (metric && suite.source)
-      check_measurable(*metric, test.where, *suite.source, [this]() -> Engine& { return engine(); });
+      check_measurable(*metric, leaf.where, *suite.source, [this]() -> Engine& { return engine(); });
   };
   suite_ = load_suite(path, overrides);
   if (suite_.source && !options.examples) suite_.source->show_values = false;
@@ -72,7 +72,7 @@ Measurer& SuiteMeasurer::measurer() {
 }
 
 std::vector<Request> SuiteMeasurer::start(const MeasureOptions& options, std::optional<FileStates> kept,
-                                          std::vector<const Test*>& tests) {
+                                          std::vector<const Leaf*>& leaves) {
   options_ = options;
   std::vector<Request> requests;
   if (!suite_.source) return requests;
@@ -83,20 +83,20 @@ std::vector<Request> SuiteMeasurer::start(const MeasureOptions& options, std::op
     (void)data();
   }
   for (const Check* check : checks_) {
-    for (const Test* test : check->test.leaves()) {
-      if (test->pattern) continue;
-      requests.push_back({test->metric, check->by});
-      tests.push_back(test);
+    for (const Leaf* leaf : check->condition.leaves()) {
+      if (leaf->pattern) continue;
+      requests.push_back({leaf->metric, check->by});
+      leaves.push_back(leaf);
     }
   }
   return requests;
 }
 
 void SuiteMeasurer::measure(const MeasureOptions& options, std::optional<FileStates> kept) {
-  std::vector<const Test*> tests;
-  const std::vector<Request> requests = start(options, std::move(kept), tests);
+  std::vector<const Leaf*> leaves;
+  const std::vector<Request> requests = start(options, std::move(kept), leaves);
   for (const Check* check : checks_) {
-    if (check->test.pattern) count_rows(*check);
+    if (check->pattern()) count_rows(*check);
   }
   auto merged = incremental_ ? incremental_->measure(requests) : std::vector<std::optional<Measured>>(requests.size());
   std::vector<Request> rest;
@@ -104,14 +104,14 @@ void SuiteMeasurer::measure(const MeasureOptions& options, std::optional<FileSta
     if (!merged[i]) rest.push_back(requests[i]);
   }
   std::vector<Measured> scanned = rest.empty() ? std::vector<Measured>{} : measurer().measure(rest);
-  for (std::size_t i = 0, next = 0; i < tests.size(); ++i)
-    measured_[tests[i]] = std::move(merged[i] ? *merged[i] : scanned[next++]);
+  for (std::size_t i = 0, next = 0; i < leaves.size(); ++i)
+    measured_[leaves[i]] = std::move(merged[i] ? *merged[i] : scanned[next++]);
 }
 
 Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
   if (suite_.source) suite_.source = previewed(*suite_.source);
-  std::vector<const Test*> tests;
-  std::vector<Request> requests = start(options, std::move(kept), tests);
+  std::vector<const Leaf*> leaves;
+  std::vector<Request> requests = start(options, std::move(kept), leaves);
   Names statements = incremental_ ? incremental_->explain(requests) : Names{};
   std::erase_if(requests, [&](const Request& request) { return incremental_ && is_mergeable(request.metric); });
   if (!requests.empty()) std::ranges::move(measurer().explain(requests), std::back_inserter(statements));
@@ -119,8 +119,8 @@ Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
 }
 
 void SuiteMeasurer::count_rows(const Check& check) {
-  const PatternCheck& wanted = check.test.pattern.value();
-  PatternCount& count = counts_[&check.test];
+  const PatternCheck& wanted = *check.pattern();
+  PatternCount& count = counts_[check.condition.leaf()];
   if (wanted.reads_history) return;
   try {
     std::optional<Dataset> own;
@@ -139,15 +139,15 @@ void SuiteMeasurer::count_rows(const Check& check) {
 
 const PatternCount& SuiteMeasurer::count_stored(const CheckContext& context, const std::string& cursor_name,
                                                 std::span<const Unsaved> unsaved) {
-  return counts_[&context.check.test] = count_in_history(context, engine(), cursor_name, unsaved);
+  return counts_[context.check.condition.leaf()] = count_in_history(context, engine(), cursor_name, unsaved);
 }
 
 Names SuiteMeasurer::examples(const Check& check, const Tags& tags) {
   Names segment;
   for (const std::string& column : check.by) segment.push_back(tags.contains(column) ? tags.at(column) : "");
-  if (check.test.pattern) return counts_[&check.test].examples[segment];
+  if (check.pattern()) return counts_[check.condition.leaf()].examples[segment];
   if (!suite_.source || check.examples == 0) return {};
-  const Request request{check.test.metric, check.by};
+  const Request request{check.metric(), check.by};
   if (!measurer_) (void)measurer().measure({request});  // Only a scan of all the files settles their kinds.
   return measurer().examples(request, segment, check.examples);
 }

@@ -30,8 +30,8 @@ class SuiteMeasurer {
   [[nodiscard]] Names explain(const MeasureOptions& options, FileStates kept);
   /// What `measure` has for the repository to keep.
   [[nodiscard]] FileStates file_changes() const { return incremental_ ? incremental_->changes() : FileStates{}; }
-  [[nodiscard]] const Measured& measured(const Test& test) const {
-    return test.pattern ? counts_.at(&test).measured : measured_.at(&test);
+  [[nodiscard]] const Measured& measured(const Leaf& leaf) const {
+    return leaf.pattern ? counts_.at(&leaf).measured : measured_.at(&leaf);
   }
   /// Counts a pattern over stored points, so that it is `measured` too. Throws CheckError.
   const PatternCount& count_stored(const CheckContext& context, const std::string& cursor_name,
@@ -46,7 +46,7 @@ class SuiteMeasurer {
   Measurer& measurer();
   /// The analyzers' requests, each with its test in `tests`.
   std::vector<Request> start(const MeasureOptions& options, std::optional<FileStates> kept,
-                             std::vector<const Test*>& tests);
+                             std::vector<const Leaf*>& leaves);
   void count_rows(const Check& check);
 
   Suite suite_;
@@ -57,8 +57,8 @@ class SuiteMeasurer {
   std::unique_ptr<IncrementalMeasurer> incremental_;
   std::unique_ptr<Dataset> data_;
   std::unique_ptr<Measurer> measurer_;
-  std::map<const Test*, Measured> measured_;
-  std::map<const Test*, PatternCount> counts_;
+  std::map<const Leaf*, Measured> measured_;
+  std::map<const Leaf*, PatternCount> counts_;
   Names notices_;
 };
 

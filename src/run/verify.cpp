@@ -39,7 +39,7 @@ class SuiteRun {
   [[nodiscard]] Timestamp time() const { return run_.time; }
   [[nodiscard]] bool reads_data() const {
     return suite_.source || std::ranges::any_of(loaded_.checks(), [](const Check* check) {
-             return check->test.pattern && check->test.pattern->events;
+             return check->pattern() && check->pattern()->events;
            });
   }
   /// An unreadable source leaves history as it was, and has only an alarm to raise.
@@ -63,8 +63,7 @@ class SuiteRun {
     // Patterns over history come last, since they see the other checks' verdicts.
     for (const bool last : {false, true}) {
       for (auto& [check, outcome] : outcomes_) {
-        if (last == (check->test.pattern && check->test.pattern->reads_history))
-          outcome = judge_one({store, suite_, *check, run_});
+        if (last == check->is_on_history()) outcome = judge_one({store, suite_, *check, run_});
       }
     }
     name_segments();
@@ -92,20 +91,22 @@ class SuiteRun {
       for (const Record& cursor : run_cursors_) store.put_record(store.add_series({}, suite_.tags), cursor);
     }
     for (const auto& [check, outcome] : outcomes_) {
-      for (const auto& [test, cursor_name, input, cursor] : outcome.judged) {
+      for (const auto& [leaf, cursor_name, input, progress] : outcome.judged) {
         const SeriesId id =
-            suite_.measures(*test) ? save_measurements(store, suite_, test->metric, input) : input.id.value();
-        if (!cursor.is_null()) store.put_record(id, {kind::k_cursor, cursor_name, run_.time, stored_json(cursor)});
+            suite_.measures(*leaf) ? save_measurements(store, suite_, leaf->metric, input) : input.id.value();
+        if (!progress.empty())
+          store.put_record(id, {kind::k_cursor, cursor_name, run_.time, stored_json(progress.to_node())});
       }
-      const Metric& metric = check->test.metric;
+      const Metric& metric = check->metric();
       if (std::ranges::count(outcome.timelines, suite_.tags, &Timeline::tags) == 0) close(check->name, metric);
       for (const Timeline& timeline : outcome.timelines) {
         const Series series{store.add_series(metric, timeline.tags), metric.text(), timeline.tags};
         for (const Finding& finding : timeline.findings) {
-          const bool quiet_gap = check->test.window && finding.status == Status::pass && std::isnan(finding.value);
+          const bool quiet_gap =
+              check->has<WindowTest>() && finding.status == Status::pass && std::isnan(finding.value);
           if (!quiet_gap)
             store.put_verdict(series.id, {finding.time, suite_.name, check->name, finding.status, finding.lower,
-                                          finding.upper, finding.message});
+                                          finding.upper, finding.message.text()});
         }
         raise(check->name, series, timeline.findings);
       }
@@ -134,7 +135,7 @@ class SuiteRun {
     std::size_t with_examples = 0;
     auto report = reports_.begin();
     for (auto& [check, one] : results_) {
-      if (is_failure(one.status) && (one.broken_rows > 0 || check->test.pattern) &&
+      if (is_failure(one.status) && (one.broken_rows > 0 || check->pattern()) &&
           ++with_examples <= k_results_with_examples) {
         try {
           one.examples = loaded_.examples(*check, one.series.tags);
@@ -155,16 +156,16 @@ class SuiteRun {
 
  private:
   [[nodiscard]] CheckOutcome judge_one(const CheckContext& context) {
-    CheckOutcome outcome = judge_check(context, [&](const Test& test, const std::string& cursor_name) {
-      if (!suite_.measures(test)) return stored_inputs(context, test, cursor_name);
-      if (test.pattern && test.pattern->reads_history) return history_counts(context, cursor_name);
-      const Measured& measured = loaded_.measured(test);
+    CheckOutcome outcome = judge_check(context, [&](const Leaf& leaf, const std::string& cursor_name) {
+      if (!suite_.measures(leaf)) return stored_inputs(context, leaf, cursor_name);
+      if (leaf.pattern && leaf.pattern->reads_history) return history_counts(context, cursor_name);
+      const Measured& measured = loaded_.measured(leaf);
       if (measured.error) throw CheckError{*measured.error};
-      return measured_inputs(context, test, measured, cursor_name);
+      return measured_inputs(context, leaf, measured, cursor_name);
     });
     for (const Judged& each : outcome.judged) {
-      if (suite_.measures(*each.test) && each.input.id)
-        require_unowned(context.store, suite_, *each.input.id, {each.test->metric.text(), each.input.tags});
+      if (suite_.measures(*each.leaf) && each.input.id)
+        require_unowned(context.store, suite_, *each.input.id, {each.leaf->metric.text(), each.input.tags});
     }
     return outcome;
   }
@@ -174,12 +175,12 @@ class SuiteRun {
     for (const auto& [check, outcome] : outcomes_) {
       for (const Timeline& timeline : outcome.timelines) unsaved.push_back({check, &timeline});
     }
-    const Test& test = context.check.test;
+    const Leaf& leaf = *context.check.condition.leaf();
     const PatternCount& count = loaded_.count_stored(context, cursor_name, unsaved);
     run_cursors_.push_back({kind::k_cursor, cursor_name, run_.time, stored_json(count.cursor)});
-    std::vector<SeriesInput> inputs = measured_inputs(context, test, count.measured, cursor_name);
+    std::vector<SeriesInput> inputs = measured_inputs(context, leaf, count.measured, cursor_name);
     for (SeriesInput& input : inputs) {
-      if (!suite_.source) input.overdue = why_overdue(context, test, count.newest, count.has_news);
+      if (!suite_.source) input.absences = why_overdue(context, leaf, count.newest, count.has_news);
     }
     return inputs;
   }
@@ -187,17 +188,17 @@ class SuiteRun {
   [[nodiscard]] CheckResult result_of(const Check& check, const Tags& tags, const Finding& finding) const {
     return {.suite = suite_.name,
             .name = check.name,
-            .series = {check.test.metric.text(), tags},
+            .series = {check.metric().text(), tags},
             .time = finding.time,
             .status = finding.status,
             .value = finding.value,
             .lower = finding.lower,
             .upper = finding.upper,
             .history_points = finding.history_points,
-            .message = finding.message,
+            .message = finding.message.text(),
             .broken_rows = finding.broken_rows,
             .local_time = suite_.zone.brief(finding.time),
-            .where = {suite_.file, check.test.where.line}};
+            .where = {suite_.file, check.condition.where().line}};
   }
 
   /// Where a total and its segments fail together, the total's message says which of them explain it.
@@ -206,15 +207,14 @@ class SuiteRun {
       Finding& finding = outcome.timelines[0].findings.back();
       if (!suite_.source || !total->by.empty() || !is_failure(finding.status)) continue;
       for (const auto& [segmented, segments] : outcomes_) {
-        if (segmented->by.empty() || segmented->test.metric.key() != total->test.metric.key()) continue;
+        if (segmented->by.empty() || segmented->metric().key() != total->metric().key()) continue;
         const std::string blame = blame_segments(finding, *segmented, segments.timelines);
-        if (!blame.empty() && !contains(finding.message, blame)) finding.message += "; " + blame;
+        if (!contains(finding.message.text(), blame)) finding.message.add_clause(blame);
       }
     }
   }
 
   void describe(const CheckContext& context, const CheckOutcome& outcome) {
-    const Test& test = context.check.test;
     const auto is_new = [](const Timeline& timeline) {
       return timeline.findings.back().status == Status::learning && timeline.findings.back().history_points == 0;
     };
@@ -230,8 +230,9 @@ class SuiteRun {
       if (all_reports_ != nullptr) reports_.push_back(report_of(context, timeline, worst.time));
       if (!twin.empty()) result.message += "; " + twin;
       result.next_step = accepting_command(context, timeline.tags, worst, options_);
-      const auto id =
-          std::isnan(worst.value) || test.drift ? std::nullopt : context.store.series_id(test.metric, timeline.tags);
+      const auto id = std::isnan(worst.value) || context.check.has<DriftTest>()
+                          ? std::nullopt
+                          : context.store.series_id(context.check.metric(), timeline.tags);
       if (!id) continue;
       for (const Point& point : finite_points(context.store.points(*id, before(worst.time), k_recent_values - 1)))
         result.recent_values.push_back(point.value);

@@ -6,6 +6,7 @@
 
 #include "core/mistakes.hpp"
 #include "core/written_time.hpp"
+#include "suite/doubts.hpp"
 #include "suite/pattern_parser.hpp"
 
 namespace tidemark {
@@ -13,9 +14,21 @@ namespace {
 
 constexpr std::size_t k_structures_compared = 28;
 
-Names test_keys() {
-  return {"metric",  "expect",    "anomaly", "judge",   "window", "schema", "drift",
-          "max_age", "tolerance", "history", "pattern", "all_of", "any_of"};
+/// The keys of a check that a part of a join may have too.
+Names condition_keys() {
+  Names keys{"metric"};
+  for (const TestParser& parser : test_parsers()) keys.emplace_back(parser.kind.key);
+  keys.insert(keys.end(), {"tolerance", "history", "pattern", "all_of", "any_of"});
+  return keys;
+}
+
+bool has_test(const Leaf& leaf, Judges judges) {
+  return std::ranges::any_of(leaf.tests, [&](const Test& test) { return kind_of(test).judges == judges; });
+}
+
+std::string implied_expectation(const Leaf& leaf) {
+  if (leaf.pattern) return "== 0";
+  return leaf.metric.gives(Result::share_of_valid_rows) ? "== 1" : "";
 }
 
 Tolerance parse_tolerance(const Setting& setting) {
@@ -44,50 +57,43 @@ HistoryRule parse_history(const Setting& setting, const Zone& zone) {
   return rule;
 }
 
-class TestParser {
+class ConditionParser {
  public:
-  TestParser(Suite& suite, bool measures) : suite_{suite}, measures_{measures} {}
+  ConditionParser(Suite& suite, bool measures) : suite_{suite}, measures_{measures} {}
 
-  Test parse(const Setting& setting, bool in_join) {
-    if (setting["all_of"].given() || setting["any_of"].given()) return parse_join(setting);
-    Test test{setting.where()};
-    Mistakes mistakes;
-    bool sound = mistakes.attempt([&] {
-      if (!setting["pattern"].given()) {
-        test.metric = parse_metric(setting);
-      } else if (in_join) {
-        setting["pattern"].fail("a pattern cannot be part of a join", "make it a check of its own");
-      } else {
-        read_pattern_check(setting, suite_, measures_, test);
-      }
-    });
-    const auto read = [&](const char* key, const auto& apply) {
-      if (setting[key].given()) sound = mistakes.attempt([&] { apply(setting[key]); }) && sound;
-    };
-    read("expect", [&](const Setting& value) {
-      // "All of these expectations" reads as "all must pass", which is the opposite of what a join does.
-      if (in_join)
-        value.fail("all_of and any_of join signs of trouble, while expect says what is right",
-                   R"(write the trouble as a rule, such as judge: "all(#1) < 100")");
-      test.expect = Expectation::parse(value, test.metric.unit() == Unit::age);
-    });
-    read("anomaly", [&](const Setting& value) { test.anomaly = parse_strategy(value, suite_.zone); });
-    read("judge", [&](const Setting& value) { test.judge = JudgeRule::parse(value); });
-    read("window", [&](const Setting& value) { test.window = WindowRule::parse(value, suite_.zone); });
-    read("schema", [&](const Setting& value) { test.schema = SchemaRule::parse(value); });
-    read("drift", [&](const Setting& value) {
-      test.drift.emplace();
-      if (value["threshold"].given()) test.drift->threshold = value["threshold"].number_in(0, 1);
-    });
-    read("max_age", [&](const Setting& value) { test.max_age = value.duration(); });
-    read("tolerance", [&](const Setting& value) { test.tolerance = parse_tolerance(value); });
-    read("history", [&](const Setting& value) { test.history = parse_history(value, suite_.zone); });
-    if (sound) mistakes.attempt([&] { complete(test, setting, in_join); });
-    mistakes.raise();
-    return test;
+  Condition parse(const Setting& setting) {
+    if (setting["all_of"].given()) return {parse_join(setting, "all_of", Join::Needs::all_of)};
+    if (setting["any_of"].given()) return {parse_join(setting, "any_of", Join::Needs::any_of)};
+    return {parse_leaf(setting)};
   }
 
  private:
+  Leaf parse_leaf(const Setting& setting) {
+    Leaf leaf{setting.where()};
+    Mistakes mistakes;
+    mistakes.attempt([&] {
+      if (setting["pattern"].given()) return read_pattern_check(setting, suite_, measures_, leaf);
+      leaf.metric = parse_metric(setting);
+    });
+    TestSite site{.metric = leaf.metric,
+                  .zone = suite_.zone,
+                  .has_anomaly = setting[AnomalyTest::k_kind.key].given(),
+                  .implied_expectation = implied_expectation(leaf)};
+    if (leaf.pattern) site.unit = leaf.pattern->counts_timeouts ? " timed out" : " matched";
+    if (setting["tolerance"].given()) mistakes.attempt([&] { site.tolerance = parse_tolerance(setting["tolerance"]); });
+    for (const TestParser& parser : test_parsers()) {
+      const Setting value = setting[parser.kind.key];
+      if (value.given()) mistakes.attempt([&] { leaf.tests.push_back(parser.parse(value, site)); });
+    }
+    if (setting["history"].given())
+      mistakes.attempt([&] { leaf.history = parse_history(setting["history"], suite_.zone); });
+    mistakes.raise();
+
+    complete(leaf, setting, site);
+    std::ranges::move(doubts_about(leaf, setting, suite_, measures_), std::back_inserter(suite_.warnings));
+    return leaf;
+  }
+
   /// `schema` and `drift` name their own metric.
   [[nodiscard]] Metric parse_metric(const Setting& setting) const {
     const Setting drift = setting["drift"];
@@ -106,110 +112,60 @@ class TestParser {
     return Metric::parse(setting.with(mapping));
   }
 
-  Test parse_join(const Setting& setting) {
-    const char* key = setting["all_of"].given() ? "all_of" : "any_of";
-    for (const std::string& other : test_keys()) {
+  /// Fills in what the metric implies, and looks at how the keys fit together.
+  static void complete(Leaf& leaf, const Setting& setting, const TestSite& site) {
+    const bool judges_numbers = has_test(leaf, Judges::numbers);
+    if (judges_numbers && leaf.metric.gives(Result::structure))
+      setting.fail(leaf.metric.text() + " is a table of values, and this test needs one number",
+                   "use a drift check, or only record it");
+    if (const Node implied{site.implied_expectation}; !judges_numbers && !site.implied_expectation.empty())
+      leaf.tests.insert(leaf.tests.begin(), ExpectTest::parse(setting.with(implied), site));
+    const auto takes_tolerance = [](const Test& test) { return kind_of(test).takes_tolerance; };
+    if (setting["tolerance"].given() && std::ranges::none_of(leaf.tests, takes_tolerance))
+      setting["tolerance"].fail("'tolerance' goes with anomaly or expect");
+    if (has_test(leaf, Judges::structures) && leaf.history.last == 0) leaf.history.last = k_structures_compared;
+  }
+
+  Join parse_join(const Setting& setting, const std::string& key, Join::Needs needs) {
+    for (const std::string& other : condition_keys()) {
       if (other != key && other != "metric" && setting[other].given())
         setting[other].fail(fmt::format("'{}' cannot stand beside {}", other, key), "move it into one of the parts");
     }
     if (!setting[key].node().is_list() || setting[key].items().size() < 2)
       setting[key].fail(fmt::format("{} takes a list of two tests or more", key));
-    Test test{.where = setting.where(), .join = setting["all_of"].given() ? Join::all_of : Join::any_of};
+    Join joined{.where = setting.where(), .needs = needs};
     Mistakes mistakes;
     Names metrics;
     for (const Setting& item : setting[key].items()) {
       mistakes.attempt([&] {
-        item.allow_only(test_keys());
-        Node part = item.node();
-        const bool has_metric = item["metric"].given() || item["schema"].given() || item["drift"].given();
-        if (!has_metric && setting["metric"].given()) part.entry("metric") = setting["metric"].node();
-        test.parts.push_back(parse(item.with(part), true));
-        metrics.push_back(test.parts.back().metric.text());
+        joined.parts.push_back(parse_part(item, setting["metric"]));
+        metrics.push_back(joined.parts.back().metric().text());
       });
     }
     mistakes.raise();
-    test.metric = Metric::named(fmt::format("{}({})", key, join(metrics, ", ")));
-    return test;
+    joined.metric = Metric::named(fmt::format("{}({})", key, join(metrics, ", ")));
+    return joined;
   }
 
-  /// Fills in what the metric implies, and looks at how the keys fit together.
-  void complete(Test& test, const Setting& setting, bool in_join) {
-    const bool judges_numbers = test.expect || test.anomaly || test.judge || test.window;
-    if (judges_numbers && test.metric.gives(Result::structure))
-      setting.fail(test.metric.text() + " is a table of values, and this test needs one number",
-                   "use a drift check, or only record it");
-    if (!judges_numbers && test.metric.gives(Result::share_of_valid_rows)) test.expect = Expectation{"== 1", 1, 1};
-    if (!judges_numbers && test.pattern) test.expect = Expectation{"== 0", 0, 0};
-    if (in_join && !judges_numbers && !test.expect && !test.schema && !test.drift && !test.max_age)
-      setting.fail("each part of a join needs a test");
-    if (setting["tolerance"].given() && !test.anomaly && !test.expect)
-      setting["tolerance"].fail("'tolerance' goes with anomaly or expect");
-    if ((test.drift || test.schema) && test.history.last == 0) test.history.last = k_structures_compared;
-
-    const auto warn = [&](const char* key, const std::string& problem, const std::string& hint = {}) {
-      suite_.warnings.emplace_back(setting[key].where(), problem, hint);
-    };
-    if (test.judge && !test.judge->never_fires().empty())
-      warn("judge", test.judge->text + " can never fire: " + test.judge->never_fires());
-    if (test.window && !test.window->never_fires().empty())
-      warn("window", "this window can never fire: " + test.window->never_fires());
-    if (test.window && suite_.every && measures_ && test.window->step < suite_.every->nominal() &&
-        suite_.every->months == 0) {
-      warn("window",
-           "this window counts steps of " + format_duration(test.window->step) +
-               ", which is less than the time between runs",
-           "set its step to the suite's every");
-    }
-    if (test.history.given && !test.anomaly && !test.judge && !test.schema && !test.drift)
-      warn("history", "'history' has no effect on this check's tests");
-    if (test.max_age && measures_ && test.metric.unit() != Unit::age)
-      warn("max_age", "a measured value is always new, so max_age says nothing of the data's age",
-           "put it on metric: freshness(COLUMN)");
-    if (test.metric.is("completeness") && lower(test.metric.columns()[0]) == lower(suite_.time_column)) {
-      warn("metric", "this check can never fire: rows without a time belong to no period",
-           "check it in a suite without time_column");
-    }
-    const std::size_t needed =
-        std::max(test.history.min_points.value_or(test.anomaly ? test.anomaly->detector->min_points() : 0),
-                 test.judge ? test.judge->points_needed() - 1 : 0);
-    if (test.history.last > 0 && test.history.last < needed) {
-      warn("history",
-           fmt::format("this check can never fire: it waits for {} but looks at the last {}", counted(needed, "point"),
-                       test.history.last),
-           "raise last, or lower min_points");
-    }
-    if (test.anomaly && test.anomaly->type == "simple_threshold" &&
-        test.anomaly->detector->judge({}, {}).lower == -k_infinity &&
-        test.anomaly->detector->judge({}, {}).upper == k_infinity) {
-      warn("anomaly", "this check can never fire: simple_threshold has no bound");
-    }
+  Condition parse_part(const Setting& item, const Setting& shared_metric) {
+    item.allow_only(condition_keys());
+    if (item["pattern"].given())
+      item["pattern"].fail("a pattern cannot be part of a join", "make it a check of its own");
+    // "All of these expectations" reads as "all must pass", which is the opposite of what a join does.
+    if (item["expect"].given())
+      item["expect"].fail("all_of and any_of join signs of trouble, while expect says what is right",
+                          R"(write the trouble as a rule, such as judge: "all(#1) < 100")");
+    Node written = item.node();
+    const bool has_metric = item["metric"].given() || item["schema"].given() || item["drift"].given();
+    if (!has_metric && shared_metric.given()) written.entry("metric") = shared_metric.node();
+    Condition part = parse(item.with(written));
+    if (part.leaf() != nullptr && part.leaf()->tests.empty()) item.fail("each part of a join needs a test");
+    return part;
   }
 
   Suite& suite_;
   bool measures_;
 };
-
-/// Says what the test is, so that it stays the same when checks are added or moved.
-std::string default_name(const Test& test) {
-  Names words;
-  if (test.join != Join::none) {
-    for (const Test& part : test.parts) words.push_back(default_name(part));
-    return join(words, test.join == Join::all_of ? " and " : " or ");
-  }
-  words.push_back(test.drift ? "drift" + test.metric.text().substr(test.metric.text().find('(')) : test.metric.text());
-  const char* usual = test.pattern ? "== 0" : test.metric.gives(Result::share_of_valid_rows) ? "== 1" : "";
-  const bool implied = test.expect && test.expect->text == usual;
-  if (test.expect && !implied)
-    words.push_back(is_digit(test.expect->text[0]) ? "== " + test.expect->text : test.expect->text);
-  if (test.anomaly) words.push_back(test.anomaly->type);
-  if (test.judge) words.push_back(test.judge->text);
-  if (test.window) {
-    words.push_back(fmt::format("{} {} in {} of {}", operator_text(test.window->threshold.op),
-                                exact_number(test.window->threshold.value), test.window->count, test.window->period));
-  }
-  if (test.max_age) words.emplace_back("max_age");
-  return join(words, " ");
-}
 
 Names parse_by(const Setting& setting, const Suite& suite, bool measures) {
   Names columns = setting.texts();
@@ -227,15 +183,6 @@ Names parse_by(const Setting& setting, const Suite& suite, bool measures) {
 
 }  // namespace
 
-std::vector<const Test*> Test::leaves() const {
-  if (join == Join::none) return {this};
-  std::vector<const Test*> found;
-  for (const Test& part : parts) {
-    for (const Test* leaf : part.leaves()) found.push_back(leaf);
-  }
-  return found;
-}
-
 std::size_t parse_examples(const Setting& setting, std::size_t fallback) {
   if (!setting.given()) return fallback;
   if (parse_number(setting.text())) return setting.count(0, 100);
@@ -244,12 +191,12 @@ std::size_t parse_examples(const Setting& setting, std::size_t fallback) {
 
 Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size_t default_examples) {
   if (!setting.node().is_map()) setting.fail("a check must be a mapping", "write it like '- metric: size'");
-  Names keys = test_keys();
+  Names keys = condition_keys();
   keys.insert(keys.end(), {"name", "by", "level", "examples"});
   Check check;
   Mistakes mistakes;
   mistakes.attempt([&] { setting.allow_only(keys); });
-  mistakes.attempt([&] { check.test = TestParser{suite, measures}.parse(setting, false); });
+  mistakes.attempt([&] { check.condition = ConditionParser{suite, measures}.parse(setting); });
   mistakes.attempt([&] { check.by = parse_by(setting["by"], suite, measures || setting["pattern"].given()); });
   mistakes.attempt([&] { check.examples = parse_examples(setting["examples"], default_examples); });
   mistakes.attempt([&] {
@@ -258,7 +205,7 @@ Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size
   });
   mistakes.attempt([&] { check.name = setting["name"].given() ? setting["name"].text() : ""; });
   mistakes.raise();
-  if (check.name.empty()) check.name = default_name(check.test) + by_suffix(check.by);
+  if (check.name.empty()) check.name = default_name(check);
   return check;
 }
 

@@ -9,8 +9,6 @@ constexpr std::size_t k_default_examples = 3;
 /// Reads one item of `checks`. `suite` has its other keys by now, and takes any warnings. Throws UsageError.
 [[nodiscard]] Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size_t default_examples);
 
-/// The end of a segmented check's default name.
-[[nodiscard]] inline std::string by_suffix(const Names& by) { return by.empty() ? "" : " by " + join(by, ", "); }
 /// Reads `examples`: a count, or a flag.
 [[nodiscard]] std::size_t parse_examples(const Setting& setting, std::size_t fallback);
 

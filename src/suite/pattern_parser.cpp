@@ -13,7 +13,7 @@ Pattern load_pattern(const std::string& path) {
   return parse_pattern({document, path, "the pattern"});
 }
 
-void read_pattern_check(const Setting& check, const Suite& suite, bool has_source, Test& test) {
+void read_pattern_check(const Setting& check, const Suite& suite, bool has_source, Leaf& leaf) {
   const Setting setting = check["pattern"];
   const Setting file = setting.node().is_map() ? setting["file"] : setting;
   if (file.given() && setting.node().is_map()) setting.allow_only({"file", "events", "count"});
@@ -37,8 +37,8 @@ void read_pattern_check(const Setting& check, const Suite& suite, bool has_sourc
   Names steps;
   for (const Step& step : read.pattern.steps) steps.push_back(step.name);
   const std::string name = check["name"].given() ? check["name"].text() : join(steps, ", ");
-  test.metric = Metric::named((read.counts_timeouts ? "timeouts(" : "matches(") + name + ")");
-  test.pattern = std::move(read);
+  leaf.metric = Metric::named((read.counts_timeouts ? "timeouts(" : "matches(") + name + ")");
+  leaf.pattern = std::move(read);
 }
 
 }  // namespace tidemark

@@ -75,17 +75,18 @@ std::optional<Source> read_source(const Setting& root, const SuiteOverrides& ove
 void complete_patterns(Suite& suite, Mistakes& mistakes) {
   std::set<std::pair<std::string, Names>> measured;
   for (const Check& check : suite.checks) {
-    for (const Test* test : check.test.leaves()) {
-      if (!measured.emplace(test->metric.key(), check.by).second && test->pattern)
+    for (const Leaf* leaf : check.condition.leaves()) {
+      if (!measured.emplace(leaf->metric.key(), check.by).second && leaf->pattern)
         mistakes.add(
-            {test->where, "two patterns would be counted as " + test->metric.text(), "give each check a name"});
+            {leaf->where, "two patterns would be counted as " + leaf->metric.text(), "give each check a name"});
     }
   }
   std::vector<Check> implied;
   for (const Check& check : suite.checks) {
-    const std::optional<Metric> over = check.test.pattern ? check.test.pattern->over : std::nullopt;
-    if (suite.source && over && measured.emplace(over->key(), check.by).second)
-      implied.push_back({over->text() + by_suffix(check.by), {check.test.where, *over}, check.by});
+    const std::optional<Metric> over = check.pattern() != nullptr ? check.pattern()->over : std::nullopt;
+    if (!suite.source || !over || !measured.emplace(over->key(), check.by).second) continue;
+    Check& added = implied.emplace_back(Check{.condition = {Leaf{check.condition.where(), *over}}, .by = check.by});
+    added.name = default_name(added);
   }
   suite.checks.insert(suite.checks.end(), implied.begin(), implied.end());
 }
@@ -102,8 +103,8 @@ void read_checks(const Setting& root, const SuiteOverrides& overrides, Suite& su
   for (const Setting& item : root["checks"].items()) {
     mistakes.attempt([&] {
       suite.checks.push_back(parse_check(item, suite, measures, examples));
-      for (const Test* test : suite.checks.back().test.leaves()) {
-        if ((measures || test->pattern) && overrides.check_sql) overrides.check_sql(*test, suite);
+      for (const Leaf* leaf : suite.checks.back().condition.leaves()) {
+        if ((measures || leaf->pattern) && overrides.check_sql) overrides.check_sql(*leaf, suite);
       }
       if (!names.insert(suite.checks.back().name).second)
         item.fail("two checks are named " + excerpt(suite.checks.back().name), "give one of them a name of its own");

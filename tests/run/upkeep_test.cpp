@@ -74,5 +74,27 @@ TEST_CASE("prune does not take minutes for months", "[run]") {
   CHECK(must({"history"}).each("points", "value") == "1");
 }
 
+TEST_CASE("a window honours marks, and a backtest agrees", "[run]") {
+  const Sandbox sandbox;
+  write("s.yaml", "checks: [{metric: m, window: {op: '>', threshold: 100, period: 3, count: 2, step: 1d}}]");
+  record_days("m", 0, {50, 500});
+  must({"verify", "s.yaml", "--at", date(1)});
+  record_days("m", 2, {500});
+  CHECK(cli({"verify", "s.yaml", "--at", date(2), "--dry-run"}).code == 1);
+  must(GENERATE(Names{"mark", "exclude", "--at", date(1)}, Names{"mark", "baseline", "--at", date(2)}));
+  CHECK(cli({"verify", "s.yaml", "--at", date(2)}).code == 0);
+  CHECK(must({"backtest", "s.yaml"}).each("checks", "fired") == "0");
+  record_days("m", 3, {500});
+  CHECK(cli({"verify", "s.yaml", "--at", date(3)}).code == 1);
+}
+
+TEST_CASE("a baseline is not offered where it would leave the check red", "[run]") {
+  const Sandbox sandbox;
+  write("s.yaml", "checks: [{metric: m, expect: '> 50', anomaly: batch_normal}]");
+  record_days("m", 0, {100, 101, 99, 100, 102, 70, 5});
+  CHECK_SAYS(cli({"verify", "s.yaml", "--at", date(5), "--dry-run"}).said, "mark baseline");
+  CHECK_FALSE(contains(cli({"verify", "s.yaml", "--at", date(6), "--dry-run"}).said, "mark baseline"));
+}
+
 }  // namespace
 }  // namespace tidemark

@@ -1,0 +1,59 @@
+#include "suite/check.hpp"
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+std::string default_name(const Condition& condition);
+
+std::string default_name(const Leaf& leaf) {
+  const std::string& metric = leaf.metric.text();
+  Names words{leaf.find<DriftTest>() != nullptr ? "drift" + metric.substr(metric.find('(')) : metric};
+  for (const Test& test : leaf.tests) words.push_back(title_of(test));
+  std::erase(words, "");
+  return join(words, " ");
+}
+
+std::string default_name(const Join& joined) {
+  Names words;
+  for (const Condition& part : joined.parts) words.push_back(default_name(part));
+  return join(words, joined.needs == Join::Needs::all_of ? " and " : " or ");
+}
+
+std::string default_name(const Condition& condition) {
+  return std::visit([](const auto& form) { return default_name(form); }, condition.form);
+}
+
+std::string by_suffix(const Names& by) { return by.empty() ? "" : " by " + join(by, ", "); }
+
+}  // namespace
+
+bool Leaf::admits(const Tags& tags) const {
+  const auto* window = find<WindowTest>();
+  return window == nullptr || window->rule.admits(tags);
+}
+
+const Metric& Condition::metric() const {
+  return std::visit([](const auto& each) -> const Metric& { return each.metric; }, form);
+}
+
+const Location& Condition::where() const {
+  return std::visit([](const auto& each) -> const Location& { return each.where; }, form);
+}
+
+std::vector<const Leaf*> Condition::leaves() const {
+  if (leaf() != nullptr) return {leaf()};
+  std::vector<const Leaf*> found;
+  for (const Condition& part : std::get<Join>(form).parts) std::ranges::copy(part.leaves(), std::back_inserter(found));
+  return found;
+}
+
+const PatternCheck* Check::pattern() const {
+  const Leaf* leaf = condition.leaf();
+  return leaf != nullptr && leaf->pattern ? &*leaf->pattern : nullptr;
+}
+
+std::string default_name(const Check& check) { return default_name(check.condition) + by_suffix(check.by); }
+
+}  // namespace tidemark

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "pattern/pattern.hpp"
+#include "rule/tests.hpp"
+#include "source/source.hpp"
+
+namespace tidemark {
+
+/// Which earlier points a value is judged by.
+struct HistoryRule {
+  bool given = false;
+  std::size_t last = 0;  ///< 0 for all.
+  bool exclude_failed = false;
+  std::optional<Tags> tags{};  ///< Every series of the metric that has these, in place of the check's own.
+  TimeRange range{};
+  std::optional<Duration> max_age{};  ///< `from` as an age, counted from the judged point.
+  std::optional<Duration> min_age{};  ///< `to`, likewise.
+  std::optional<std::size_t> min_points{};
+};
+
+/// Makes a value of the number of a pattern's results.
+struct PatternCheck {
+  Pattern pattern{};
+  bool counts_timeouts = false;
+  bool reads_history = false;      ///< The events are stored points, not rows.
+  std::optional<Metric> over{};    ///< Only this metric's points.
+  std::optional<Source> events{};  ///< In place of the suite's source.
+};
+
+/// One value with its tests, all of which it must pass.
+struct Leaf {
+  Location where{};
+  Metric metric{};  ///< For a pattern, the name under which its count is stored.
+  std::optional<PatternCheck> pattern{};
+  std::vector<Test> tests{};
+  HistoryRule history{};
+
+  /// Null if it has no test of that kind.
+  template <class Kind>
+  [[nodiscard]] const Kind* find() const {
+    for (const Test& test : tests) {
+      if (const auto* found = std::get_if<Kind>(&test)) return found;
+    }
+    return nullptr;
+  }
+  /// Whether a window's filter of names leaves the series in.
+  [[nodiscard]] bool admits(const Tags& tags) const;
+};
+
+struct Condition;
+
+/// Fails when all of its parts do, or any.
+struct Join {
+  enum class Needs { all_of, any_of };
+  Location where{};
+  Metric metric{};  ///< The name under which its verdicts are stored.
+  Needs needs = Needs::all_of;
+  std::vector<Condition> parts{};
+};
+
+struct Condition {
+  std::variant<Leaf, Join> form{};
+
+  [[nodiscard]] const Metric& metric() const;
+  [[nodiscard]] const Location& where() const;
+  /// Null for a join.
+  [[nodiscard]] const Leaf* leaf() const { return std::get_if<Leaf>(&form); }
+  /// This one, or those of its parts.
+  [[nodiscard]] std::vector<const Leaf*> leaves() const;
+};
+
+struct Check {
+  std::string name{};
+  Condition condition{};
+  Names by{};
+  Status level = Status::fail;  ///< What a failure counts as.
+  std::size_t examples = 0;
+
+  [[nodiscard]] const Metric& metric() const { return condition.metric(); }
+  /// Null unless it counts a pattern.
+  [[nodiscard]] const PatternCheck* pattern() const;
+  /// Whether it counts a pattern in stored points, and so sees the verdicts of other checks.
+  [[nodiscard]] bool is_on_history() const { return pattern() != nullptr && pattern()->reads_history; }
+  /// Whether it is no join, and has a test of that kind.
+  template <class Kind>
+  [[nodiscard]] bool has() const {
+    return condition.leaf() != nullptr && condition.leaf()->find<Kind>() != nullptr;
+  }
+};
+
+/// Says what the check is, so that it stays the same when others are added or moved.
+[[nodiscard]] std::string default_name(const Check& check);
+
+}  // namespace tidemark
