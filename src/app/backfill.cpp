@@ -75,20 +75,25 @@ std::vector<Nights> nights_of(const Suite& suite, const Check& check, const Meas
 
 /// A table may have shed old rows since the night that measured them, and that value must not be lost to "no rows".
 /// Nor may "no rows" bring a retired segment back. Returns how many values it left out for these reasons.
-std::size_t save_nights(Store& store, const Suite& suite, const Metric& metric, Nights nights) {
-  const std::optional<SeriesId> known = store.series_id(metric, nights.with_rows.tags);
-  for (SeriesInput* input : {&nights.with_rows, &nights.without_rows})
-    std::erase_if(input->candidates, [](const Candidate& night) { return !night.measurement.defined(); });
-  std::vector<Point> values;
-  for (const auto& [time, measurement] : nights.with_rows.candidates) values.push_back({time, measurement.value});
-  if (known) withdraw_passes(store, *known, values);
-  if (!nights.with_rows.candidates.empty()) save_measurements(store, suite, metric, nights.with_rows);
-  const std::size_t spared = std::erase_if(nights.without_rows.candidates, [&](const Candidate& night) {
-    if (!known) return false;
-    const std::vector<StoredPoint> stored = store.points(*known, {night.time, night.time}, 1);
-    return stored.empty() ? is_retired(store, *known, night.time) : stored[0].value != night.measurement.value;
-  });
-  if (!nights.without_rows.candidates.empty()) save_measurements(store, suite, metric, nights.without_rows);
+std::size_t save_nights(Ledger& ledger, const Suite& suite, const Metric& metric, const Nights& nights) {
+  const Tags& tags = nights.with_rows.tags;
+  const std::optional<SeriesId> known = ledger.rows().series_id(metric, tags);
+  const auto would_harm = [&](const Candidate& night) {
+    const std::vector<StoredPoint> stored = ledger.rows().points(*known, {night.time, night.time}, 1);
+    return stored.empty() ? is_retired(ledger, *known, night.time) : stored[0].value != night.measurement.value;
+  };
+  const auto save = [&](const std::vector<Candidate>& candidates) {
+    std::vector<StoredPoint> points;
+    for (const auto& [time, measurement] : candidates) {
+      if (measurement.defined()) points.push_back(stored_point(time, measurement));
+    }
+    if (!points.empty()) ledger.put_points(ledger.claim(metric, tags, suite.claimant(), points[0].time), points);
+  };
+  save(nights.with_rows.candidates);
+  std::vector<Candidate> empty = nights.without_rows.candidates;
+  const std::size_t spared = std::erase_if(
+      empty, [&](const Candidate& night) { return known && night.measurement.defined() && would_harm(night); });
+  save(empty);
   return spared;
 }
 
@@ -135,10 +140,12 @@ BackfillResult backfill(SuiteMeasurer& loaded, TimeRange range, const VerifyOpti
     }
   }
   if (options.dry_run || found.empty()) return result;
-  const auto store = open_store(choose_repository(options.repository, &suite), Access::write);
+  const std::string location = choose_repository(options.repository, &suite);
+  const auto store = open_store(location, Access::write);
   Transaction transaction{*store, Access::write};
+  Ledger ledger{*store, location};
   std::size_t spared = 0;
-  for (auto& [metric, nights] : found) spared += save_nights(*store, suite, *metric, std::move(nights));
+  for (const auto& [metric, nights] : found) spared += save_nights(ledger, suite, *metric, nights);
   transaction.commit();
   result.points -= spared;
   if (spared > 0)

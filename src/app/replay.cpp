@@ -65,11 +65,12 @@ Detection in_order(Detection found) {
 std::vector<Replayed> backtest(const SuiteMeasurer& loaded, Store& store, TimeRange range,
                                std::vector<SeriesReport>* reports) {
   const Transaction reading{store, Access::read};
+  const Ledger ledger{store};
   std::vector<Replayed> results;
   for (const Check* check : loaded.checks()) {
     const Timestamp end = std::min(range.to, clock_now());
-    CheckContext context{store, loaded.suite(), *check, {end, end, end}};
-    CheckOutcome outcome = judge_check(context, [&](const Leaf& leaf, const std::string& /*cursor_name*/) {
+    CheckContext context{ledger, loaded.suite(), *check, {end, end, end}};
+    CheckOutcome outcome = judge_check(context, [&](const Leaf& leaf, const CursorId& /*cursor*/) {
       std::vector<SeriesInput> inputs = replayed_inputs(context, leaf, range);
       // Without --to, windows stop at the newest point rather than run on to today.
       if (range.to == Timestamp::max() && !inputs.empty()) context.run.until = Timestamp::min();
@@ -117,7 +118,7 @@ Detection detect_by_replay(const Leaf& leaf, const std::vector<SeriesData>& seri
     }
     if (input.candidates.empty()) continue;
     found.points += input.candidates.size();
-    for (Finding& finding : judge_series({store, suite, check, {}}, leaf, input).findings) {
+    for (Finding& finding : judge_series({Ledger{store}, suite, check, {}}, leaf, input).findings) {
       if (finding.status == Status::learning) ++found.unjudged;
       if (finding.status == Status::fail)
         found.anomalies.push_back({{each.metric.text(), each.tags}, std::move(finding)});

@@ -12,7 +12,7 @@ History stored_points(const Arguments& arguments, const Context& context) {
   const auto store = open_store(context.repository, Access::read);
   const Transaction reading{*store, Access::read};
   const HistoryQuery query{metric_flags(arguments), context.tags};
-  History history = read_history(*store, query);
+  History history = read_history(Ledger{*store}, query);
   if (history.entries.empty()) throw Error{{context.repository}, "no points match", what_there_is(*store, query)};
   return history;
 }

@@ -14,7 +14,7 @@ Reply run_report(const Arguments& arguments) {
       count_flag(arguments, "--last").value_or(arguments.has("--from") ? k_all : k_reported_points)};
   const auto store = open_store(context.repository, Access::read);
   const Transaction reading{*store, Access::read};
-  Page page{.reports = stored_reports(*store, query), .zone = context.zone};
+  Page page{.reports = stored_reports(Ledger{*store}, query), .zone = context.zone};
   if (arguments.has("--suite")) page.title = file_stem(arguments.one("--suite"));
   const std::string file = arguments.one("--output");
   Output output = summary_output(

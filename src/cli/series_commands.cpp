@@ -12,8 +12,6 @@
 #include "report/listings.hpp"
 #include "report/terminal.hpp"
 #include "repository/marks.hpp"
-#include "repository/records.hpp"
-#include "run/events.hpp"
 
 namespace tidemark {
 namespace {
@@ -87,17 +85,16 @@ Reply run_record(const Arguments& arguments) {
 
   const auto store = open_store(context.repository, Access::write);
   Transaction transaction{*store, Access::write};
+  Ledger ledger{*store};
   std::size_t count = 0;
   for (const SeriesData& series : batch) {
     std::vector<StoredPoint> points;
     points.reserve(series.points.size());
     for (const Point& point : series.points) {
       points.push_back({point.time, point.value});
-      if (!labels.empty()) put_labels(*store, series.tags, point.time, "", labels);
+      if (!labels.empty()) ledger.put_labels(series.tags, {"", point.time, labels});
     }
-    const SeriesId id = store->add_series(series.metric, series.tags);
-    withdraw_passes(*store, id, series.points);
-    store->put_points(id, points);
+    ledger.put_points(ledger.add_series(series.metric, series.tags), points);
     count += points.size();
   }
   transaction.commit();
@@ -114,8 +111,8 @@ Reply run_history(const Arguments& arguments) {
                            count_flag(arguments, "--last").value_or(k_all)};
   const auto store = open_store(context.repository, Access::read);
   const Transaction reading{*store, Access::read};
-  Output output = arguments.has("--events") ? events_output(list_events(*store, query), context.zone)
-                                            : history_output(read_history(*store, query), context.zone);
+  Output output = arguments.has("--events") ? events_output(list_events(Ledger{*store}, query), context.zone)
+                                            : history_output(read_history(Ledger{*store}, query), context.zone);
   if (output.document[output.rows].list().empty())
     output.notices.push_back(fmt::format("no {} match: {}", output.rows, what_there_is(*store, query)));
   return {std::move(output)};
@@ -160,30 +157,32 @@ Reply run_detect(const Arguments& arguments) {
 }
 
 Reply run_mark(const Arguments& arguments) {
-  const std::string action =
-      choice_of(arguments.operands[0], "mark", {mark::k_exclude, mark::k_baseline, mark::k_retire, mark::k_clear});
+  const std::string action = choice_of(arguments.operands[0], "mark", {"exclude", "baseline", "retire", "clear"});
   const Context context{arguments};
   const HistoryQuery query{.metrics = metric_flags(arguments), .tags = context.tags, .exact = arguments.has("--exact")};
   auto at = time_flag(arguments, "--at", context.zone);
   if (at && context.every) at->from = context.zone.period_start(at->from, *context.every);
   const auto store = open_store(context.repository, Access::read);
-  const std::vector<Marked> marks = apply_mark(*store, action, query, at);
+  Transaction transaction{*store, Access::write};
+  Ledger ledger{*store};
+  const std::optional<MarkKind> kind = parse_mark(action);
+  const std::vector<Marked> marks =
+      kind ? set_marks(ledger, *kind, query, at) : clear_marks(ledger, query, at.value_or(TimeRange{}));
+  transaction.commit();
   if (marks.empty()) {
     const Transaction reading{*store, Access::read};
-    throw Error{{context.repository},
-                action == mark::k_clear ? "no marks match" : "no points match",
-                what_there_is(*store, query)};
+    throw Error{{context.repository}, !kind ? "no marks match" : "no points match", what_there_is(*store, query)};
   }
   Node::List nodes;
   std::vector<Names> rows;
   for (const Marked& each : marks) {
-    nodes.emplace_back(Node::Map{{"time", iso_time(each.time)},
+    nodes.emplace_back(Node::Map{{"time", iso_time(each.mark.time)},
                                  {"metric", each.series.metric},
                                  {"tags", tags_to_node(each.series.tags)},
-                                 {"mark", each.mark}});
-    rows.push_back({context.zone.brief(each.time), format_series(each.series), each.mark});
+                                 {"mark", mark_name(each.mark.kind)}});
+    rows.push_back({context.zone.brief(each.mark.time), format_series(each.series), mark_name(each.mark.kind)});
   }
-  const std::string text = format_table({"time", "series", action == mark::k_clear ? "cleared" : "marked"}, rows);
+  const std::string text = format_table({"time", "series", !kind ? "cleared" : "marked"}, rows);
   return {{.document = Node::Map{{"marks", nodes}},
            .rows = "marks",
            .columns = {"time", "metric", "mark"},

@@ -18,6 +18,20 @@ RunTime run_time(const Suite& suite, const std::string& at, Timestamp now) {
   return {zone.period_start(time, *suite.every), clock, std::min(clock, period_end), std::min(now, period_end)};
 }
 
+StoredVerdict verdict_of(const Check& check, const Finding& finding) {
+  return {.time = finding.time,
+          .check = check.id,
+          .check_name = check.name,
+          .status = finding.status,
+          .reason = finding.reason,
+          .value = finding.value,
+          .expected = finding.expected,
+          .lower = finding.lower,
+          .upper = finding.upper,
+          .score = finding.score,
+          .message = finding.message.text()};
+}
+
 const Finding& Timeline::worst() const {
   const auto by_status = [](const Finding& a, const Finding& b) { return a.status < b.status; };
   const Finding& found = *std::max_element(findings.rbegin(), findings.rend(), by_status);

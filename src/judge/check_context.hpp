@@ -5,14 +5,10 @@
 #include <vector>
 
 #include "analyzer/measure.hpp"
-#include "repository/records.hpp"
-#include "repository/store.hpp"
+#include "repository/ledger.hpp"
 #include "suite/suite.hpp"
 
 namespace tidemark {
-
-// Phrases by which a stored verdict is known again. So they are part of the stored format, and must not be reworded.
-constexpr const char* k_learning_ended = "; max_learning ended on ";
 
 struct RunTime {
   Timestamp time{};     ///< What the run is stored under: lagged, and cut to its period.
@@ -25,12 +21,14 @@ struct RunTime {
 [[nodiscard]] RunTime run_time(const Suite& suite, const std::string& at, Timestamp now);
 [[nodiscard]] MeasureOptions measure_options(const Suite& suite, const RunTime& run);
 
-/// Where one check is judged. Judging only reads the store, so a dry run and a replay take the same path as a night.
+/// Where one check is judged. Judging only reads, so a replay takes the same path as a night.
 struct CheckContext {
-  Store& store;
+  const Ledger& ledger;
   const Suite& suite;
   const Check& check;
   RunTime run;
+
+  [[nodiscard]] StoreReader& rows() const { return ledger.rows(); }
 };
 
 struct Candidate {
@@ -47,6 +45,8 @@ struct SeriesInput {
   Progress progress{};                  ///< What the check's previous run left.
   std::vector<Finding> absences{};      ///< Failures at the times when there was nothing to judge, oldest first.
 };
+
+[[nodiscard]] StoredVerdict verdict_of(const Check& check, const Finding& finding);
 
 struct Timeline {
   Tags tags{};

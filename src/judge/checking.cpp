@@ -8,75 +8,98 @@
 #include "core/tags.hpp"
 #include "judge/join.hpp"
 #include "judge/judging.hpp"
-#include "repository/records.hpp"
 
 namespace tidemark {
 namespace {
 
-std::vector<Timeline> judge_test(const CheckContext& context, const Condition& condition,
-                                 const std::string& cursor_name, const InputSource& inputs,
-                                 std::vector<Judged>& judged) {
-  if (const auto* join = std::get_if<Join>(&condition.form)) {
+class ConditionJudge {
+ public:
+  ConditionJudge(const CheckContext& context, const InputSource& inputs, std::vector<SeriesCursor>& cursors)
+      : context_{context}, inputs_{inputs}, cursors_{cursors} {}
+
+  std::vector<Timeline> judge(const Condition& condition, const CursorId& id) {
+    return std::visit([&](const auto& form) { return judge(form, id); }, condition.form);
+  }
+
+ private:
+  std::vector<Timeline> judge(const Join& join, const CursorId& id) {
     std::vector<std::vector<Timeline>> parts;
-    for (const Condition& part : join->parts)
-      parts.push_back(judge_test(context, part, fmt::format("{}/{}", cursor_name, parts.size()), inputs, judged));
-    return join_timelines(*join, parts);
+    parts.reserve(join.parts.size());
+    for (const Condition& part : join.parts) parts.push_back(judge(part, id.part(parts.size())));
+    return join_timelines(join, parts);
   }
-  const Leaf& leaf = *condition.leaf();
-  std::vector<Timeline> timelines;
-  for (SeriesInput& input : inputs(leaf, cursor_name)) {
-    timelines.push_back(judge_series(context, leaf, input));
-    judged.push_back({&leaf, cursor_name, std::move(input), timelines.back().progress});
-  }
-  if (timelines.empty()) {
+
+  std::vector<Timeline> judge(const Leaf& leaf, const CursorId& id) {
+    std::vector<Timeline> timelines;
+    for (const SeriesInput& input : inputs_(leaf, id)) {
+      const Progress& progress = timelines.emplace_back(judge_series(context_, leaf, input)).progress;
+      if (!progress.empty()) cursors_.push_back({&leaf.metric, input.tags, {id, context_.run.time, progress}});
+    }
+    if (!timelines.empty()) return timelines;
+    const Suite& suite = context_.suite;
     throw CheckError{
         {{},
-         fmt::format("no series of {} has a point up to {}", format_series({leaf.metric.text(), context.suite.tags}),
-                     context.suite.zone.brief(context.run.until)),
-         "compare the metric and tags with tidemark history"}};
+         fmt::format("no series of {} has a point up to {}", format_series({leaf.metric.text(), suite.tags}),
+                     suite.zone.brief(context_.run.until)),
+         suite.source ? "tidemark verify measures it" : "compare the metric and tags with tidemark history"}};
   }
-  return timelines;
-}
 
-void end_learning(const CheckContext& context, Timestamp deadline, std::vector<Timeline>& timelines) {
-  // History that is lost is lost for every series. One that learns beside others that have learnt is merely new.
+  const CheckContext& context_;
+  const InputSource& inputs_;
+  std::vector<SeriesCursor>& cursors_;
+};
+
+/// History that is lost is lost for every series. One that learns beside others that have learnt is merely new.
+Timestamp first_learnt(const std::vector<Timeline>& timelines) {
   Timestamp learnt = Timestamp::max();
   for (const Timeline& timeline : timelines) {
     for (const Finding& finding : timeline.findings) {
       if (finding.status != Status::learning) learnt = std::min(learnt, finding.time);
     }
   }
+  return learnt;
+}
+
+void end_learning(const Zone& zone, Timestamp deadline, std::vector<Timeline>& timelines) {
+  const Timestamp learnt = first_learnt(timelines);
   for (Timeline& timeline : timelines) {
     for (Finding& finding : timeline.findings) {
       if (finding.time <= deadline || finding.time >= learnt) continue;
       finding.status = Status::fail;
       finding.reason = Reason::learning_expired;
-      finding.message += k_learning_ended + context.suite.zone.brief(deadline) + ", so its history may have been lost";
+      finding.message.add_clause("max_learning ended on " + zone.brief(deadline) +
+                                 ", so its history may have been lost");
     }
+  }
+}
+
+void apply_check_keys(const Check& check, Timeline& timeline) {
+  std::erase_if(timeline.findings, [](const Finding& finding) { return finding.context_only; });
+  for (Finding& finding : timeline.findings) {
+    if (finding.status == Status::fail) finding.status = check.level;
+    if (check.examples == 0) finding.message.drop_cells();
   }
 }
 
 }  // namespace
 
 CheckOutcome judge_check(const CheckContext& context, const InputSource& inputs) {
+  const Suite& suite = context.suite;
   CheckOutcome outcome;
   try {
-    outcome.timelines = judge_test(context, context.check.condition, check_key(context.suite.name, context.check.name),
-                                   inputs, outcome.judged);
+    outcome.timelines =
+        ConditionJudge{context, inputs, outcome.cursors}.judge(context.check.condition, {context.check.id});
   } catch (const CheckError& problem) {
-    return {
-        {{context.suite.tags, {{.time = context.run.time, .status = Status::error, .message = full_message(problem)}}}},
-        {}};
+    return failed_outcome(suite, context.run.time, Reason::not_evaluated, problem);
   }
-  if (context.suite.learning_ends) end_learning(context, *context.suite.learning_ends, outcome.timelines);
-  for (Timeline& timeline : outcome.timelines) {
-    std::erase_if(timeline.findings, [](const Finding& finding) { return finding.context_only; });
-    for (Finding& finding : timeline.findings) {
-      if (finding.status == Status::fail) finding.status = context.check.level;
-      if (context.check.examples == 0) finding.message.drop_cells();
-    }
-  }
+  if (suite.learning_ends) end_learning(suite.zone, *suite.learning_ends, outcome.timelines);
+  for (Timeline& timeline : outcome.timelines) apply_check_keys(context.check, timeline);
   return outcome;
+}
+
+CheckOutcome failed_outcome(const Suite& suite, Timestamp time, Reason reason, const Error& problem) {
+  const Finding finding{.time = time, .status = Status::error, .reason = reason, .message = full_message(problem)};
+  return {.timelines = {{suite.tags, {finding}}}, .evaluated = false};
 }
 
 }  // namespace tidemark

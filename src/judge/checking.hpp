@@ -1,33 +1,33 @@
 #pragma once
 
 #include <functional>
-#include <string>
-#include <vector>
 
 #include "judge/check_context.hpp"
 
 namespace tidemark {
 
-/// What one of a check's tests was given, and how far it got.
-struct Judged {
-  const Leaf* leaf;
-  std::string cursor_name;
-  SeriesInput input;
-  Progress progress;
+/// A cursor that a check leaves on a series for its next run.
+struct SeriesCursor {
+  const Metric* metric;
+  Tags tags;
+  Cursor cursor;
 };
 
 struct CheckOutcome {
-  std::vector<Timeline> timelines;  ///< One for each series. There is always one: having no series is an error.
-  std::vector<Judged> judged;
+  std::vector<Timeline> timelines{};  ///< One for each series. There is always one: having no series is an error.
+  std::vector<SeriesCursor> cursors{};
+  bool evaluated = true;  ///< If not, its one timeline has the error.
 };
 
-/// Finds the inputs of a test that is not a join. It may throw CheckError.
-using InputSource = std::function<std::vector<SeriesInput>(const Leaf& leaf, const std::string& cursor_name)>;
+/// Finds what a leaf is to judge. It may throw CheckError.
+using InputSource = std::function<std::vector<SeriesInput>(const Leaf& leaf, const CursorId& cursor)>;
 
-/// Judges all of a check's tests, joins them, and applies its level and the suite's limit on learning.
+/// Judges all of a check's leaves, joins them, and applies its level and the suite's limit on learning.
 [[nodiscard]] CheckOutcome judge_check(const CheckContext& context, const InputSource& inputs);
+/// That of a check which could not be judged at all.
+[[nodiscard]] CheckOutcome failed_outcome(const Suite& suite, Timestamp time, Reason reason, const Error& problem);
 
-/// A test could not be evaluated. Unlike other errors, it ends only that test's check.
+/// A leaf could not be evaluated. Unlike other errors, it ends only that leaf's check.
 struct CheckError : Error {
   explicit CheckError(const Error& cause) : Error{cause} {}
 };

@@ -6,17 +6,15 @@
 
 #include "core/json.hpp"
 #include "core/status.hpp"
-#include "repository/marks.hpp"
-#include "repository/records.hpp"
+#include "repository/history.hpp"
 
 namespace tidemark {
 
 SeriesMarks marks_of(const CheckContext& context, const SeriesInput& input, TimeRange range) {
   SeriesMarks marks;
-  if (!input.id) return marks;
-  for (const Record& each : context.store.records(*input.id, kind::k_mark, {}, range, k_all)) {
-    if (each.name == mark::k_exclude) marks.excluded.push_back(each.time);
-    if (each.name == mark::k_baseline) marks.baselines.push_back(each.time);
+  for (const Mark& mark : context.ledger.all<Mark>(input.id, range)) {
+    if (mark.kind == MarkKind::exclude) marks.excluded.push_back(mark.time);
+    if (mark.kind == MarkKind::baseline) marks.baselines.push_back(mark.time);
   }
   return marks;
 }
@@ -25,7 +23,7 @@ std::vector<Point> points_with_lead(const CheckContext& context, const SeriesInp
                                     std::size_t lead) {
   std::vector<Point> points;
   if (input.id)
-    points = finite_points(context.store.points(*input.id, {from, input.candidates[0].time - k_instant}, lead));
+    points = finite_points(context.rows().points(*input.id, {from, input.candidates[0].time - k_instant}, lead));
   for (const auto& [time, measurement] : input.candidates) {
     if (std::isfinite(measurement.value)) points.push_back({time, measurement.value});
   }
@@ -36,7 +34,7 @@ CleanHistory::CleanHistory(const CheckContext& context, const Leaf& leaf, const 
     : leaf_{leaf}, zone_{context.suite.zone} {
   const TimeRange judged{input.candidates.front().time, input.candidates.back().time};
   if (leaf.history.tags) {
-    for (const Series& series : context.store.find_series(&leaf.metric, *leaf.history.tags))
+    for (const Series& series : context.rows().find_series(&leaf.metric, *leaf.history.tags))
       load(context, series.id, series.id == input.id, judged);
     std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.point.time; });
   } else if (input.id) {
@@ -45,44 +43,48 @@ CleanHistory::CleanHistory(const CheckContext& context, const Leaf& leaf, const 
   baselines_ = marks_of(context, input, {}).baselines;
 }
 
+/// Leaves out the points that are marked, that have failed, or that have no value.
+std::vector<StoredPoint> CleanHistory::usable(const CheckContext& context, SeriesId series,
+                                              std::vector<StoredPoint> points,
+                                              std::optional<TimeRange> judged_again) const {
+  if (points.empty()) return points;
+  const TimeRange span{points.front().time, points.back().time};
+  std::set<Timestamp> excluded;
+  for (const Mark& mark : context.ledger.named<Mark>(series, mark_name(MarkKind::exclude), span))
+    excluded.insert(mark.time);
+  if (leaf_.history.exclude_failed) {
+    for (const StoredVerdict& verdict : context.rows().verdicts(series, span)) {
+      // A check that failed for want of history would otherwise never get any.
+      const bool blameless =
+          (judged_again && judged_again->contains(verdict.time)) || verdict.reason == Reason::learning_expired;
+      if (!blameless && is_failure(verdict.status) && verdict.check == context.check.id) excluded.insert(verdict.time);
+    }
+  }
+  const bool structured = leaf_.metric.gives(Result::structure);
+  std::erase_if(points, [&](const StoredPoint& point) {
+    return (structured ? point.structure.empty() : !std::isfinite(point.value)) || excluded.contains(point.time);
+  });
+  return points;
+}
+
 void CleanHistory::load(const CheckContext& context, SeriesId series, bool own, TimeRange judged) {
   const HistoryRule& rule = leaf_.history;
-  const auto usable = [&](std::vector<StoredPoint> points) {
-    if (points.empty()) return points;
-    const TimeRange span{points.front().time, points.back().time};
-    std::set<Timestamp> excluded;
-    for (const Record& record : context.store.records(series, kind::k_mark, mark::k_exclude, span, k_all))
-      excluded.insert(record.time);
-    for (const StoredVerdict& verdict :
-         rule.exclude_failed ? context.store.verdicts(series, span) : std::vector<StoredVerdict>{}) {
-      const bool judged_again = own && judged.contains(verdict.time);
-      // A check that failed for want of history would otherwise never get any.
-      const bool blameless = judged_again || contains(verdict.message, k_learning_ended);
-      if (!blameless && is_failure(verdict.status) && verdict.suite == context.suite.name &&
-          verdict.check == context.check.name)
-        excluded.insert(verdict.time);
-    }
-    const bool structured = leaf_.metric.gives(Result::structure);
-    std::erase_if(points, [&](const StoredPoint& point) {
-      return (structured ? point.structure.empty() : !std::isfinite(point.value)) || excluded.contains(point.time);
-    });
-    return points;
-  };
+  const std::optional<TimeRange> judged_again = own ? std::optional{judged} : std::nullopt;
   const Timestamp first_seen = rule.min_age ? zone_.add(judged.from, *rule.min_age, -1) : judged.from;
   const TimeRange earlier{rule.range.from, std::min(rule.range.to, first_seen - k_instant)};
   std::vector<StoredPoint> points;
   // Reads only the last so many, and more for as long as too many of those are excluded.
   for (std::size_t limit = rule.last;; limit *= 2) {
-    std::vector<StoredPoint> read = context.store.points(series, earlier, limit);
+    std::vector<StoredPoint> read = context.rows().points(series, earlier, limit);
     const bool is_all = limit == k_all || read.size() < limit;
-    points = usable(std::move(read));
+    points = usable(context, series, std::move(read), judged_again);
     if (is_all || points.size() >= rule.last) break;
   }
   entries_.reserve(entries_.size() + points.size());
   for (StoredPoint& point : points) entries_.push_back({std::move(point), own});
   const TimeRange later{std::max(rule.range.from, first_seen), std::min(rule.range.to, judged.to - k_instant)};
   if (later.from > later.to) return;
-  for (StoredPoint& point : usable(context.store.points(series, later, k_all)))
+  for (StoredPoint& point : usable(context, series, context.rows().points(series, later, k_all), judged_again))
     entries_.push_back({std::move(point), own});
 }
 

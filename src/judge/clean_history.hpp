@@ -42,6 +42,9 @@ class CleanHistory {
     StoredPoint point;
     bool own;
   };
+  [[nodiscard]] std::vector<StoredPoint> usable(const CheckContext& context, SeriesId series,
+                                                std::vector<StoredPoint> points,
+                                                std::optional<TimeRange> judged_again) const;
   void load(const CheckContext& context, SeriesId series, bool own, TimeRange judged);
 
   const Leaf& leaf_;

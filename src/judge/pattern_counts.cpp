@@ -10,7 +10,6 @@
 #include "judge/checking.hpp"
 #include "judge/point_events.hpp"
 #include "pattern/listing.hpp"
-#include "repository/records.hpp"
 
 namespace tidemark {
 namespace {
@@ -81,11 +80,8 @@ void add_unsaved(History& history, const CheckContext& context, std::span<const 
       entry.series = place->second;
       if (context.suite.source && !each.check->has<WindowTest>()) entry.point = {finding.time, finding.value};
       entry.point.time = finding.time;
-      std::erase_if(entry.verdicts, [&](const StoredVerdict& verdict) {
-        return verdict.suite == context.suite.name && verdict.check == each.check->name;
-      });
-      entry.verdicts.push_back(
-          {finding.time, context.suite.name, each.check->name, finding.status, finding.lower, finding.upper});
+      std::erase_if(entry.verdicts, [&](const StoredVerdict& verdict) { return verdict.check == each.check->id; });
+      entry.verdicts.push_back(verdict_of(*each.check, finding));
     }
   }
   history.entries.clear();
@@ -96,7 +92,7 @@ History points_for(const CheckContext& context, std::span<const Unsaved> unsaved
   const Leaf& leaf = *context.check.condition.leaf();
   HistoryQuery query{.tags = context.suite.tags, .range = {.to = context.run.until}};
   if (leaf.pattern->over) query.metrics = {*leaf.pattern->over};
-  History history = read_history(context.store, query);
+  History history = read_history(context.ledger, query);
   add_unsaved(history, context, unsaved);
   // With a source, the totals and the segments of one metric are different checks' series.
   std::erase_if(history.entries, [&](const HistoryEntry& entry) {
@@ -143,18 +139,15 @@ PatternCount count_in_rows(Dataset& data, const Check& check, const MeasureOptio
   return std::move(tally.count);
 }
 
-PatternCount count_in_history(const CheckContext& context, Engine& engine, const std::string& cursor_name,
+PatternCount count_in_history(const CheckContext& context, Engine& engine, const CursorId& id,
                               std::span<const Unsaved> unsaved) {
-  const auto own = context.store.series_id({}, context.suite.tags);
-  const Node cursor =
-      own ? latest_record(context.store, *own, kind::k_cursor, cursor_name, before(context.run.time)) : Node{};
-  // Each key has its own mark, so that a host whose points arrive late is not passed over.
-  std::map<std::string, Timestamp> through;
-  for (const auto& [key, time] : cursor["keys"].map()) through[key] = from_millis(time.number());
-  const bool spans = cursor.is_null() && context.suite.span;
+  const Suite& suite = context.suite;
+  const std::optional<PatternCursor> saved =
+      context.ledger.latest<PatternCursor>(context.ledger.run_series(suite.tags), id.name(), before(context.run.time));
+  std::map<std::string, Timestamp> through = saved.value_or(PatternCursor{}).through;
   const Timestamp unseen =
-      spans ? context.suite.zone.add(context.run.until, *context.suite.span, -1) - k_instant : Timestamp::min();
-  const Timestamp previous = cursor.is_null() ? unseen : from_millis(cursor["until"].number());
+      !saved && suite.span ? suite.zone.add(context.run.until, *suite.span, -1) - k_instant : Timestamp::min();
+  const Timestamp previous = saved ? saved->until : unseen;
 
   try {
     const History history = points_for(context, unsaved);
@@ -181,13 +174,9 @@ PatternCount count_in_history(const CheckContext& context, Engine& engine, const
               tally.count.has_news = tally.count.has_news || seen.to > seen_through(key);
               through[name_of(key)] = seen.to;
             });
-    Node::Map keys;
-    for (const auto& [key, time] : through) keys.emplace_back(key, to_millis(time));
     PatternCount& count = tally.count;
-    count.newest = history.entries.back().point.time;
-    count.has_news = count.has_news || cursor["newest"] != to_millis(count.newest);
-    count.cursor =
-        Node::Map{{"until", to_millis(context.run.until)}, {"newest", to_millis(count.newest)}, {"keys", keys}};
+    count.cursor = {id, context.run.time, context.run.until, history.entries.back().point.time, std::move(through)};
+    count.has_news = count.has_news || !saved || saved->newest != count.cursor.newest;
     return std::move(count);
   } catch (const Error& problem) {
     throw CheckError{problem};

@@ -10,8 +10,7 @@ namespace tidemark {
 struct PatternCount {
   Measured measured{};
   std::map<Names, Names> examples{};  ///< By segment.
-  Node cursor{};                      ///< For the next run over stored points.
-  Timestamp newest = Timestamp::min();
+  PatternCursor cursor{};             ///< For the next run over stored points.
   bool has_news = false;
 };
 
@@ -26,7 +25,7 @@ struct Unsaved {
 };
 
 /// Counts what has been decided in stored points since the check's previous run. Throws CheckError.
-[[nodiscard]] PatternCount count_in_history(const CheckContext& context, Engine& engine, const std::string& cursor_name,
+[[nodiscard]] PatternCount count_in_history(const CheckContext& context, Engine& engine, const CursorId& id,
                                             std::span<const Unsaved> unsaved);
 
 }  // namespace tidemark

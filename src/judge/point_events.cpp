@@ -53,7 +53,7 @@ std::unique_ptr<Dataset> point_events(Engine& engine, const History& history, co
     const std::string time = iso_time(entry.point.time);
     Names failed;
     for (const StoredVerdict& verdict : entry.verdicts) {
-      if (is_failure(verdict.status)) failed.push_back(verdict.check);
+      if (is_failure(verdict.status)) failed.push_back(verdict.check_name);
     }
     const std::string failed_checks = join(failed, "; ");
     row = {time, series.metric, finite(entry.point.value)};

@@ -9,7 +9,6 @@
 #include "core/json.hpp"
 #include "notify/payload.hpp"
 #include "notify/webhook.hpp"
-#include "repository/records.hpp"
 
 namespace tidemark {
 namespace {
@@ -18,80 +17,89 @@ constexpr std::size_t k_events_per_letter = 500;
 // Longer than the slowest delivery. It is how long a letter waits after its sender was killed in mid-flight.
 constexpr Millis k_lease = std::chrono::minutes{10};
 
-// A letter is a record named for its suite and target, at the time it was queued. Its body is {events, not_before}.
-std::vector<Record> letters(Store& store, const Tags& tags, const std::optional<std::string>& name) {
-  const auto box = store.series_id({}, tags);
-  return box ? store.records(*box, kind::k_outbox, name, {}, k_all) : std::vector<Record>{};
-}
+/// Sends one sender's letters to one target.
+class Courier {
+ public:
+  Courier(Store& store, const Sender& sender, const Target& target)
+      : store_{store}, ledger_{store}, sender_{sender}, target_{target} {}
 
-void hold_until(Store& store, const Tags& tags, Record& letter, Timestamp time) {
-  Node body = parse_json(letter.body);
-  body.entry("not_before") = to_millis(time);
-  letter.body = stored_json(body);
-  store.put_record(store.add_series({}, tags), letter);
-}
-
-/// Takes the oldest letter after `after`, unless another run has taken it or the server has asked for a pause.
-std::optional<Record> claim(Store& store, const Tags& tags, const std::string& name, Timestamp after) {
-  Transaction transaction{store, Access::write};
-  for (Record& letter : letters(store, tags, name)) {
-    if (letter.time <= after) continue;
-    if (from_millis(parse_json(letter.body)["not_before"].number_or(0)) > clock_now()) break;
-    hold_until(store, tags, letter, clock_now() + k_lease);
-    transaction.commit();
-    return letter;
-  }
-  return std::nullopt;
-}
-
-/// Returns why it stopped, if a letter could not be delivered.
-std::string deliver_to(Store& store, const Tags& tags, const std::string& name, const Target& target, Names& notices) {
-  std::string failure;
-  std::vector<Record> refused;
-  Timestamp after = Timestamp::min();
-  while (auto letter = claim(store, tags, name, after)) {
-    after = letter->time;
-    const Node payload = render_payload(target.format, parse_json(letter->body)["events"].list());
-    const std::string body = strict_json(payload);
-    const Delivery delivery =
-        payload.is_null()
-            ? Delivery{}
-            : post(target, body, fmt::format("{}-{:x}", to_millis(letter->time), std::hash<std::string>{}(body)));
-    Transaction transaction{store, Access::write};
-    if (delivery.failure.empty()) {
-      store.erase_record(store.add_series({}, tags), *letter);
-      // Sent after this one, a problem would seem to be back.
-      for (const Record& overtaken : std::exchange(refused, {})) {
-        store.erase_record(store.add_series({}, tags), overtaken);
-        notices.push_back(fmt::format(
-            "{} refused {} ({}) and took later ones, so only tidemark history --events has them", excerpt(target.name),
-            counted(parse_json(overtaken.body)["events"].list().size(), "event"), failure));
-      }
-    } else {
-      hold_until(store, tags, *letter, clock_now() + delivery.retry_after);
-      failure = delivery.failure;
-      refused.push_back(*letter);
+  /// Returns why it stopped, if a letter could not be delivered.
+  std::string deliver(Names& notices) {
+    Timestamp after = Timestamp::min();
+    while (std::optional<Letter> letter = claim(after)) {
+      after = letter->queued;
+      const Delivery delivery = send(*letter);
+      Transaction transaction{store_, Access::write};
+      delivery.failure.empty() ? note_delivered(*letter, notices) : note_failed(*letter, delivery);
+      transaction.commit();
+      // Later letters wait, so that no recovery overtakes its problem; but one bad letter must not block them for ever.
+      if (!delivery.failure.empty() && !delivery.refused) break;
     }
-    transaction.commit();
-    // Later letters wait, so that no recovery overtakes its problem; but one bad letter must not block them for ever.
-    if (!delivery.failure.empty() && !delivery.refused) break;
+    return failure_;
   }
-  return failure;
-}
+
+ private:
+  /// Takes the oldest letter after `after`, unless another run has taken it or the server has asked for a pause.
+  std::optional<Letter> claim(Timestamp after) {
+    Transaction transaction{store_, Access::write};
+    std::vector<Letter> letters = ledger_.named<Letter>(ledger_.run_series(sender_.tags),
+                                                        record_name(sender_.suite, target_.name), {after + k_instant});
+    if (letters.empty() || letters[0].not_before > clock_now()) return std::nullopt;
+    hold(letters[0], k_lease);
+    transaction.commit();
+    return std::move(letters[0]);
+  }
+
+  [[nodiscard]] Delivery send(const Letter& letter) const {
+    const Node payload = render_payload(target_.format, letter.events);
+    if (payload.is_null()) return {};
+    const std::string body = strict_json(payload);
+    return post(target_, body, fmt::format("{}-{:x}", to_millis(letter.queued), std::hash<std::string>{}(body)));
+  }
+
+  void note_delivered(const Letter& letter, Names& notices) {
+    ledger_.erase(box(), letter);
+    // Sent after this one, a problem would seem to be back.
+    for (const Letter& overtaken : std::exchange(refused_, {})) {
+      ledger_.erase(box(), overtaken);
+      notices.push_back(
+          fmt::format("{} refused {} ({}) and took later ones, so only tidemark history --events has them",
+                      excerpt(target_.name), counted(overtaken.events.size(), "event"), failure_));
+    }
+  }
+
+  void note_failed(Letter& letter, const Delivery& delivery) {
+    hold(letter, delivery.retry_after);
+    failure_ = delivery.failure;
+    refused_.push_back(letter);
+  }
+
+  void hold(Letter& letter, Millis pause) {
+    letter.not_before = clock_now() + pause;
+    ledger_.put(box(), letter);
+  }
+
+  SeriesId box() { return ledger_.add_run_series(sender_.tags); }
+
+  Store& store_;
+  Ledger ledger_;
+  const Sender& sender_;
+  const Target& target_;
+  std::string failure_;
+  std::vector<Letter> refused_;
+};
 
 }  // namespace
 
-void enqueue(Store& store, const Sender& sender, std::span<const Target> targets, const Node::List& events) {
+void enqueue(Ledger& ledger, const Sender& sender, std::span<const Target> targets, const Node::List& events) {
   if (events.empty()) return;
   for (const Target& target : targets) {
-    const std::string name = check_key(sender.suite, target.name);
-    const SeriesId box = store.add_series({}, sender.tags);
-    const std::vector<Record> newest = store.records(box, kind::k_outbox, name, {}, 1);
-    Timestamp time = newest.empty() ? clock_now() : std::max(clock_now(), newest[0].time + k_instant);
+    const SeriesId box = ledger.add_run_series(sender.tags);
+    const std::optional<Letter> newest = ledger.latest<Letter>(box, record_name(sender.suite, target.name));
+    Timestamp time = newest ? std::max(clock_now(), newest->queued + k_instant) : clock_now();
     for (std::span rest{events}; !rest.empty(); time += k_instant) {
       const std::span batch = rest.first(std::min(rest.size(), k_events_per_letter));
-      store.put_record(box, {kind::k_outbox, name, time,
-                             stored_json(Node::Map{{"events", Node::List{batch.begin(), batch.end()}}})});
+      ledger.put(box, Letter{sender.suite, target.name, time, {batch.begin(), batch.end()}});
       rest = rest.subspan(batch.size());
     }
   }
@@ -100,14 +108,13 @@ void enqueue(Store& store, const Sender& sender, std::span<const Target> targets
 Names deliver(Store& store, const Sender& sender, std::span<const Target> targets) {
   Names notices;
   std::map<std::string, std::string> failures;
-  for (const Target& target : targets)
-    failures[target.name] = deliver_to(store, sender.tags, check_key(sender.suite, target.name), target, notices);
+  for (const Target& target : targets) failures[target.name] = Courier{store, sender, target}.deliver(notices);
+
   const Transaction reading{store, Access::read};
+  const Ledger ledger{store};
   std::map<std::string, std::size_t> waiting;
-  for (const Record& letter : letters(store, sender.tags, {})) {
-    const Node key = parse_json(letter.name);
-    if (key.list().at(0) == sender.suite)
-      waiting[key.list().at(1).text()] += parse_json(letter.body)["events"].list().size();
+  for (const Letter& letter : ledger.all<Letter>(ledger.run_series(sender.tags))) {
+    if (letter.suite == sender.suite) waiting[letter.target] += letter.events.size();
   }
   for (const auto& [name, count] : waiting) {
     const auto failure = failures.find(name);

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "notify/target.hpp"
-#include "repository/store.hpp"
+#include "repository/ledger.hpp"
 
 namespace tidemark {
 
@@ -16,7 +16,7 @@ struct Sender {
 
 /// Queues `events` for each target, in the caller's transaction, so that an alarm is queued if and only if it is
 /// stored.
-void enqueue(Store& store, const Sender& sender, std::span<const Target> targets, const Node::List& events);
+void enqueue(Ledger& ledger, const Sender& sender, std::span<const Target> targets, const Node::List& events);
 
 /// Sends what is queued for the sender, oldest first, and holds no lock while it waits for a server. What cannot be
 /// delivered stays for the next run. Returns a notice for each target that still has some.

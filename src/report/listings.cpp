@@ -9,7 +9,6 @@
 #include "core/mistakes.hpp"
 #include "core/status.hpp"
 #include "core/tags.hpp"
-#include "core/written_time.hpp"
 #include "report/terminal.hpp"
 
 namespace tidemark {
@@ -36,8 +35,8 @@ Node entry_node(const Series& series, const HistoryEntry& entry) {
   node.entry("verdicts") = Node::List{};
   for (const StoredVerdict& verdict : entry.verdicts) {
     node.entry("verdicts")
-        .push(Node::Map{{"suite", verdict.suite},
-                        {"check", verdict.check},
+        .push(Node::Map{{"suite", verdict.check.suite},
+                        {"check", verdict.check_name},
                         {"status", status_name(verdict.status)},
                         {"lower", verdict.lower},
                         {"upper", verdict.upper},
@@ -130,20 +129,20 @@ Output history_output(History history, const Zone& zone) {
   return output;
 }
 
-Output events_output(const Node::List& events, const Zone& zone) {
-  return {
-      .document = Node::Map{{"events", events}},
-      .rows = "events",
-      .columns = {"time", "suite", "check", "metric", "status", "step", "value", "message"},
-      .text = [events, zone](bool /*colour*/) {
-        std::vector<Names> rows;
-        for (const Node& event : events) {
-          const Timestamp time = parse_written_time(event["time"].text(), zone).value_or(Timestamp{});
-          rows.push_back({zone.brief(time), event["status"] == "ok" ? "OK" : "PROBLEM", value_text(event["step"]),
-                          event["check"].text(), format_tags(tags_from_node(event["tags"])), event["message"].text()});
-        }
-        return format_table({"time", "event", "step", "check", "tags", "message"}, rows);
-      }};
+Output events_output(std::vector<ListedEvent> events, const Zone& zone) {
+  Node::List nodes;
+  for (const ListedEvent& event : events) nodes.push_back(event_node(event));
+  return {.document = Node::Map{{"events", nodes}},
+          .rows = "events",
+          .columns = {"time", "suite", "check", "metric", "status", "step", "value", "message"},
+          .text = [kept = std::move(events), zone](bool /*colour*/) {
+            std::vector<Names> rows;
+            for (const auto& [time, suite, series, said] : kept) {
+              rows.push_back({zone.brief(time), said.problem ? "PROBLEM" : "OK", std::to_string(said.step),
+                              said.check_name, format_tags(series.tags), said.message});
+            }
+            return format_table({"time", "event", "step", "check", "tags", "message"}, rows);
+          }};
 }
 
 Output detect_output(Detection detection, bool has_events, const Zone& zone) {

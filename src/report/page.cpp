@@ -136,10 +136,10 @@ class TagFilters {
 
 Node card_of(const SeriesReport& report, const Zone& zone) {
   const auto& [time, night] = report.headline ? *report.nights.find(*report.headline) : *report.nights.rbegin();
-  Names about{zone.brief(time), report.suite,
-              report.check.starts_with(report.series.metric) || report.check.empty() ? "" : report.series.metric};
+  Names about{zone.brief(time), report.check.suite,
+              report.name.starts_with(report.series.metric) || report.name.empty() ? "" : report.series.metric};
   std::erase(about, "");
-  const std::string unjudged = !report.check.empty()        ? "retired"
+  const std::string unjudged = !report.name.empty()         ? "retired"
                                : std::isfinite(night.value) ? short_number(night.value)
                                                             : "";
   return Node::Map{{"message", report.headline ? night.message : unjudged},
@@ -159,12 +159,12 @@ void add_sections(Node& view, std::span<const SeriesReport* const> reports, cons
     Node row = Node::Map{{"id", "c" + std::to_string(++count)},
                          {"status", word_for(report->status())},
                          {"classes", filters.classes(*report)},
-                         {"name", report->check.empty() ? report->series.metric : report->check},
+                         {"name", report->name.empty() ? report->series.metric : report->name},
                          {"own_tags", format_tags(filters.own(*report))}};
     for (const auto& [key, value] : row.map()) card.entry(key) = value;
     cards.at(report->status() >= Status::warn ? 0 : 1).entry("checks").push(std::move(card));
     row.entry("cells") = columns.cells(*report);
-    if (!report->check.empty()) grid.entry("rows").push(std::move(row));
+    if (!report->name.empty()) grid.entry("rows").push(std::move(row));
   }
   const auto add = [&](const char* heading, const char* kind, Node& content) {
     if (!content["checks"].is_null() || !content["rows"].is_null())

@@ -5,9 +5,7 @@
 #include <map>
 #include <set>
 
-#include "core/json.hpp"
 #include "core/tags.hpp"
-#include "repository/records.hpp"
 
 namespace tidemark {
 
@@ -24,27 +22,17 @@ std::vector<Point> finite_points(const std::vector<StoredPoint>& points) {
   return finite;
 }
 
-void withdraw_passes(Store& store, SeriesId series, std::span<const Point> points) {
-  if (points.empty()) return;
-  const auto is_outdated = [&](const StoredVerdict& verdict) {
-    const auto point = std::ranges::lower_bound(points, verdict.time, {}, &Point::time);
-    if (verdict.status != Status::pass || point->time != verdict.time ||
-        !(point->value < verdict.lower || point->value > verdict.upper))
-      return false;
-    const std::vector<StoredPoint> judged = store.points(series, {verdict.time, verdict.time}, 1);
-    return !judged.empty() && judged[0].value != point->value;
-  };
-  for (const StoredVerdict& verdict : store.verdicts(series, {points.front().time, points.back().time})) {
-    if (!is_outdated(verdict)) continue;
-    const TimeRange then{verdict.time, verdict.time};
-    std::vector<StoredVerdict> kept = store.verdicts(series, then);
-    std::erase_if(kept, is_outdated);
-    store.erase_verdicts(series, then);
-    for (const StoredVerdict& other : kept) store.put_verdict(series, other);
+std::vector<AlarmEvent> open_alarms(const Ledger& ledger, SeriesId series) {
+  std::map<CheckId, AlarmEvent> newest;
+  for (const AlarmEvent& event : ledger.all<AlarmEvent>(series)) newest[event.check] = event;
+  std::vector<AlarmEvent> open;
+  for (auto& [check, event] : newest) {
+    if (event.latest.problem) open.push_back(std::move(event));
   }
+  return open;
 }
 
-std::vector<Series> matching_series(Store& store, const HistoryQuery& query) {
+std::vector<Series> matching_series(StoreReader& store, const HistoryQuery& query) {
   std::vector<Series> found;
   if (query.metrics.empty()) found = store.find_series(nullptr, query.tags);
   std::set<std::string> seen;
@@ -57,30 +45,30 @@ std::vector<Series> matching_series(Store& store, const HistoryQuery& query) {
   return found;
 }
 
-std::map<Timestamp, HistoryEntry> entries_of(Store& store, SeriesId series, const HistoryQuery& query) {
+std::map<Timestamp, HistoryEntry> entries_of(const Ledger& ledger, SeriesId series, const HistoryQuery& query) {
+  StoreReader& store = ledger.rows();
   std::map<Timestamp, HistoryEntry> entries;
   TimeRange range = query.range;
   for (StoredPoint& point : store.points(series, range, query.last)) entries[point.time].point = std::move(point);
   if (query.last != k_all && entries.size() == query.last) range.from = entries.begin()->first;
   for (StoredVerdict& verdict : store.verdicts(series, range))
     entries[verdict.time].verdicts.push_back(std::move(verdict));
-  for (const Record& mark : store.records(series, kind::k_mark, {}, range, k_all))
-    entries[mark.time].marks.push_back(mark.name);
+  for (const Mark& mark : ledger.all<Mark>(series, range)) entries[mark.time].marks.push_back(mark_name(mark.kind));
   while (query.last != k_all && entries.size() > query.last) entries.erase(entries.begin());
   return entries;
 }
 
-History read_history(Store& store, const HistoryQuery& query) {
+History read_history(const Ledger& ledger, const HistoryQuery& query) {
+  StoreReader& store = ledger.rows();
   History history{matching_series(store, query), {}};
   std::map<Timestamp, std::vector<std::pair<Tags, Tags>>> runs;  // Each run's tags and labels.
   const Metric no_metric;
   for (const Series& run : store.find_series(&no_metric, {})) {
-    for (const Record& labels : store.records(run.id, kind::k_labels, {}, query.range, k_all)) {
-      runs[labels.time].emplace_back(run.tags, tags_from_node(parse_json(labels.body)));
-    }
+    for (const Labels& each : ledger.all<Labels>(run.id, query.range))
+      runs[each.time].emplace_back(run.tags, each.labels);
   }
   for (std::size_t i = 0; i < history.series.size(); ++i) {
-    for (auto& [time, entry] : entries_of(store, history.series[i].id, query)) {
+    for (auto& [time, entry] : entries_of(ledger, history.series[i].id, query)) {
       entry.series = i;
       entry.point.time = time;
       if (const auto at_time = runs.find(time); at_time != runs.end()) {

@@ -2,16 +2,15 @@
 
 #include <vector>
 
-#include "repository/store.hpp"
+#include "repository/ledger.hpp"
 
 namespace tidemark {
 
 /// What strategies and rules can judge: no structures, and none of the NaNs that Deequ stores.
 [[nodiscard]] std::vector<Point> finite_points(const std::vector<StoredPoint>& points);
 
-/// Before `points` replace stored ones without being judged: takes back each pass whose bounds the new value is outside
-/// of, or it would vouch for a value that it never saw. `points` are oldest first.
-void withdraw_passes(Store& store, SeriesId series, std::span<const Point> points);
+/// The newest event of each alarm on the series that has not ended.
+[[nodiscard]] std::vector<AlarmEvent> open_alarms(const Ledger& ledger, SeriesId series);
 
 struct HistoryQuery {
   std::vector<Metric> metrics{};  ///< Empty for all.
@@ -22,7 +21,7 @@ struct HistoryQuery {
 };
 
 /// The series of metrics that the query matches, whether or not they have points in its range.
-[[nodiscard]] std::vector<Series> matching_series(Store& store, const HistoryQuery& query);
+[[nodiscard]] std::vector<Series> matching_series(StoreReader& store, const HistoryQuery& query);
 
 /// All that is known of one series at one time.
 struct HistoryEntry {
@@ -37,13 +36,14 @@ struct HistoryEntry {
 };
 
 /// Within the query's range and count, and without their time, series and labels filled in.
-[[nodiscard]] std::map<Timestamp, HistoryEntry> entries_of(Store& store, SeriesId series, const HistoryQuery& query);
+[[nodiscard]] std::map<Timestamp, HistoryEntry> entries_of(const Ledger& ledger, SeriesId series,
+                                                           const HistoryQuery& query);
 
 struct History {
   std::vector<Series> series;
   std::vector<HistoryEntry> entries;  ///< Oldest first.
 };
 
-[[nodiscard]] History read_history(Store& store, const HistoryQuery& query);
+[[nodiscard]] History read_history(const Ledger& ledger, const HistoryQuery& query);
 
 }  // namespace tidemark

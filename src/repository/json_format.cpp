@@ -8,6 +8,7 @@
 #include "core/status.hpp"
 #include "core/tags.hpp"
 #include "repository/deequ.hpp"
+#include "repository/format_1.hpp"
 #include "repository/records.hpp"
 
 namespace tidemark {
@@ -25,6 +26,44 @@ bool same_point(const StoredPoint& a, const StoredPoint& b) {
 
 Node bound(double value) { return std::isfinite(value) ? Node{value} : Node{}; }
 
+/// The body of the record that Deequ's result at `time` has under `name`, or null.
+Node kept_from_deequ(Store& store, SeriesId series, const char* name, Timestamp time) {
+  const std::vector<Record> found = store.records(series, k_deequ_kind, name, {time, time}, 1);
+  return found.empty() ? Node{} : parse_json(found[0].body);
+}
+
+StoredVerdict verdict_from_node(const Node& row, Timestamp time) {
+  StoredVerdict verdict{.time = time,
+                        .check = {row["suite"].text(), row["check"].text()},
+                        .check_name = row[row["title"].is_text() ? "title" : "check"].text(),
+                        .status = parse_status(row["status"].text()),
+                        .value = row["value"].number_or(k_no_value),
+                        .expected = row["expected"].number_or(k_no_value),
+                        .lower = row["lower"].number_or(-k_infinity),
+                        .upper = row["upper"].number_or(k_infinity),
+                        .message = row["message"].text()};
+  if (row["score"].is_number()) verdict.score = row["score"].number();
+  verdict.reason = row["reason"].is_text() ? parse_reason(row["reason"].text())
+                                           : reason_in_format_1(verdict.status, verdict.message);
+  return verdict;
+}
+
+Node verdict_to_node(const std::string& metric, const StoredVerdict& verdict) {
+  Node row = Node::Map{{"metric", metric},
+                       {"suite", verdict.check.suite},
+                       {"check", verdict.check.key},
+                       {"status", status_name(verdict.status)},
+                       {"reason", std::string{reason_name(verdict.reason)}},
+                       {"lower", bound(verdict.lower)},
+                       {"upper", bound(verdict.upper)},
+                       {"message", verdict.message}};
+  if (verdict.check_name != verdict.check.key) row.entry("title") = verdict.check_name;
+  if (std::isfinite(verdict.value)) row.entry("value") = verdict.value;
+  if (std::isfinite(verdict.expected)) row.entry("expected") = verdict.expected;
+  if (verdict.score) row.entry("score") = bound(*verdict.score);
+  return row;
+}
+
 /// One element of the file: all that has the same time and tags.
 struct FileResult {
   Node remainder;
@@ -40,11 +79,7 @@ void load_ours(Store& store, const Node& ours, Timestamp time, const Tags& tags)
                             value.is_map() ? stored_json(value) : ""};
     store.put_points(series_of(row), {&point, 1});
   }
-  for (const Node& row : ours["verdicts"].list()) {
-    store.put_verdict(series_of(row),
-                      {time, row["suite"].text(), row["check"].text(), parse_status(row["status"].text()),
-                       row["lower"].number_or(-k_infinity), row["upper"].number_or(k_infinity), row["message"].text()});
-  }
+  for (const Node& row : ours["verdicts"].list()) store.put_verdict(series_of(row), verdict_from_node(row, time));
   for (const Node& row : ours["records"].list())
     store.put_record(series_of(row), {row["kind"].text(), row["name"].text(), time, stored_json(row["body"])});
 }
@@ -53,7 +88,7 @@ void gather(Store& store, const Series& series, std::map<std::pair<Timestamp, Ta
   const Metric metric = Metric::named(series.metric);
   const auto at = [&](Timestamp time) -> FileResult& { return results[{time, series.tags}]; };
   for (const StoredPoint& point : store.points(series.id, {}, k_all)) {
-    const Node written = latest_record(store, series.id, kind::k_deequ, k_as_written, {point.time, point.time});
+    const Node written = kept_from_deequ(store, series.id, k_as_written, point.time);
     const auto original = decode_deequ(written, point.time);
     if (const auto entry = original && same_point(original->point, point) ? written : encode_deequ(metric, point)) {
       at(point.time).entries.push_back(*entry);
@@ -64,19 +99,10 @@ void gather(Store& store, const Series& series, std::map<std::pair<Timestamp, Ta
                           {"value", point.structure.empty() ? Node{point.value} : parse_json(point.structure)}});
     }
   }
-  for (const StoredVerdict& verdict : store.verdicts(series.id, {})) {
-    at(verdict.time)
-        .ours.entry("verdicts")
-        .push(Node::Map{{"metric", series.metric},
-                        {"suite", verdict.suite},
-                        {"check", verdict.check},
-                        {"status", status_name(verdict.status)},
-                        {"lower", bound(verdict.lower)},
-                        {"upper", bound(verdict.upper)},
-                        {"message", verdict.message}});
-  }
+  for (const StoredVerdict& verdict : store.verdicts(series.id, {}))
+    at(verdict.time).ours.entry("verdicts").push(verdict_to_node(series.metric, verdict));
   for (const Record& record : store.records(series.id, {}, {}, {}, k_all)) {
-    if (record.kind != kind::k_deequ) {
+    if (record.kind != k_deequ_kind) {
       at(record.time)
           .ours.entry("records")
           .push(Node::Map{{"metric", series.metric},
@@ -99,7 +125,7 @@ void load_result(Store& store, const Node& result) {
   load_ours(store, result["tidemark"], time, tags);  // First: what Deequ has added since is the newer.
 
   const auto run = store.series_id({}, tags);
-  const Node earlier = run ? latest_record(store, *run, kind::k_deequ, k_remainder, {time, time}) : Node{};
+  const Node earlier = run ? kept_from_deequ(store, *run, k_remainder, time) : Node{};
   Node::List unknown = earlier["analyzerContext"]["metricMap"].list();
   std::map<SeriesId, const Node*> seen;
   for (const Node& entry : result["analyzerContext"]["metricMap"].list()) {
@@ -113,7 +139,7 @@ void load_result(Store& store, const Node& result) {
     if (const Node* twin = std::exchange(seen[id], &entry)) unknown.push_back(*twin);
     store.put_points(id, {&decoded->point, 1});
     if (encode_deequ(decoded->metric, decoded->point) != entry)
-      store.put_record(id, {kind::k_deequ, k_as_written, time, stored_json(entry)});
+      store.put_record(id, {k_deequ_kind, k_as_written, time, stored_json(entry)});
   }
   Node remainder = Node::Map{};
   for (const auto& [key, value] : result.map()) {
@@ -122,7 +148,7 @@ void load_result(Store& store, const Node& result) {
   remainder.entry("analyzerContext").entry("metricMap") = unknown;
   const bool only_ours = !seen.empty() || result["tidemark"].map().size() > 1;
   if (!unknown.empty() || remainder.map().size() > 1 || remainder["analyzerContext"].map().size() > 1 || !only_ours) {
-    store.put_record(store.add_series({}, tags), {kind::k_deequ, k_remainder, time, stored_json(remainder)});
+    store.put_record(store.add_series({}, tags), {k_deequ_kind, k_remainder, time, stored_json(remainder)});
   }
 }
 
@@ -137,7 +163,7 @@ Node results_of(Store& store) {
     Node& entries = node.entry("analyzerContext").entry("metricMap");
     if (entries.is_null()) entries = Node::List{};
     for (Node& entry : result.entries) entries.push(std::move(entry));
-    result.ours.entry("version") = k_json_version;
+    result.ours.entry("version") = k_format_version;
     node.entry("tidemark") = std::move(result.ours);
     written.push_back(std::move(node));
   }

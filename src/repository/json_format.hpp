@@ -7,8 +7,6 @@ namespace tidemark {
 
 // Deequ's file is a list of results. What it has no place for goes under the key `tidemark` in each.
 
-constexpr int k_json_version = 1;
-
 /// Adds one result to the store. Throws Error if it is damaged.
 void load_result(Store& store, const Node& result);
 /// All that the store holds.

@@ -73,17 +73,17 @@ class JsonStore final : public MemoryStore {
       const Node results = parse_json(text, path_);
       if (!results.is_list()) throw Error{{}, "it is not a list of results"};
       for (const Node& result : results.list()) newest = std::max(newest, result["tidemark"]["version"].number_or(0));
-      if (newest <= k_json_version)
+      if (newest <= k_format_version)
         std::ranges::for_each(results.list(), [this](const Node& result) { load_result(*this, result); });
     } catch (const Error& problem) {
       throw Error{{path_, problem.where.line},
                   fmt::format("this is not a repository, or it is damaged: {}", problem.what()),
                   "check the path, or restore the file from a backup; it was left as it is"};
     }
-    if (newest > k_json_version) {
+    if (newest > k_format_version) {
       throw Error{{path_},
                   fmt::format("the repository has format version {}, which is newer than this program's {}", newest,
-                              k_json_version),
+                              k_format_version),
                   "upgrade tidemark"};
     }
   }

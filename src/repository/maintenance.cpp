@@ -28,11 +28,7 @@ Counts each_series(Store& store, const Visit& visit) {
   return counts;
 }
 
-bool has_open_alarm(Store& store, SeriesId series) {
-  std::map<std::string, std::string> newest;
-  for (const Record& event : store.records(series, kind::k_event, {}, {}, k_all)) newest[event.name] = event.body;
-  return std::ranges::any_of(newest, [](const auto& event) { return parse_json(event.second)["status"] == "problem"; });
-}
+bool has_open_alarm(Store& store, SeriesId series) { return !open_alarms(Ledger{store}, series).empty(); }
 
 std::vector<Record> expired_records(Store& store, SeriesId series, Timestamp keep_from) {
   std::vector<Record> newest_first = store.records(series, {}, {}, {}, k_all);
@@ -41,9 +37,9 @@ std::vector<Record> expired_records(Store& store, SeriesId series, Timestamp kee
   std::set<std::pair<std::string, std::string>> has_newer;
   for (const Record& record : newest_first) {
     const bool newest = has_newer.emplace(record.kind, record.name).second;
-    const bool follows_points = record.kind == kind::k_labels || record.kind == kind::k_deequ;
-    const bool superseded = !newest && (record.kind == kind::k_cursor || record.kind == kind::k_event);
-    const bool closed = record.kind == kind::k_event && parse_json(record.body)["status"] == "ok";
+    const bool follows_points = record.kind == Labels::k_kind || record.kind == k_deequ_kind;
+    const bool superseded = !newest && (record.kind == Cursor::k_kind || record.kind == AlarmEvent::k_kind);
+    const bool closed = record.kind == AlarmEvent::k_kind && !AlarmEvent::decode(record).latest.problem;
     if (record.time < keep_from && (follows_points || superseded || closed)) expired.push_back(record);
   }
   return expired;
@@ -90,8 +86,8 @@ Counts prune_store(Store& store, const PruneRule& rule) {
     for (const StoredPoint& newest : store.points(series.id, {}, 1)) {
       if (newest.time < keep_from && has_open_alarm(store, series.id)) keep_from = newest.time;
     }
-    for (const Record& owner : store.records(series.id, kind::k_owner, {}, {}, k_all)) {
-      if (!rule.suite.empty() && owner.name != rule.suite) keep_from = Timestamp::min();
+    for (const Owner& owner : Ledger{store}.all<Owner>(series.id)) {
+      if (!rule.suite.empty() && owner.suite != rule.suite) keep_from = Timestamp::min();
     }
     if (keep_from != Timestamp::min()) prune(series, keep_from);
     kept.emplace_back(series.tags, keep_from);

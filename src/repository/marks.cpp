@@ -1,37 +1,40 @@
 #include "repository/marks.hpp"
 
-#include "repository/records.hpp"
+#include <optional>
 
 namespace tidemark {
 
-std::vector<Marked> apply_mark(Store& store, const std::string& action, const HistoryQuery& series,
-                               const std::optional<TimeRange>& at) {
-  Transaction transaction{store, Access::write};
+std::vector<Marked> set_marks(Ledger& ledger, MarkKind kind, const HistoryQuery& series,
+                              const std::optional<TimeRange>& at) {
+  // A vanished segment goes on getting points of no rows, so only a mark on the newest one can retire it.
+  const bool newest_only = !at || kind == MarkKind::retire;
   std::vector<Marked> marked;
-  for (const Series& each : matching_series(store, series)) {
-    if (action == mark::k_clear) {
-      for (const Record& record : store.records(each.id, kind::k_mark, {}, at.value_or(TimeRange{}), k_all)) {
-        store.erase_record(each.id, record);
-        marked.push_back({{each.metric, each.tags}, record.time, record.name});
-      }
-      continue;
-    }
-    // A vanished segment goes on getting points of no rows, so only a mark on the newest one can retire it.
-    const bool newest_only = !at || action == mark::k_retire;
-    std::vector<StoredPoint> points = newest_only ? store.points(each.id, {}, 1) : store.points(each.id, *at, k_all);
-    if (action == mark::k_baseline && !points.empty()) points.resize(1);
+  for (const Series& each : matching_series(ledger.rows(), series)) {
+    std::vector<StoredPoint> points =
+        newest_only ? ledger.rows().points(each.id, {}, 1) : ledger.rows().points(each.id, *at, k_all);
+    if (kind == MarkKind::baseline && !points.empty()) points.resize(1);
     for (const StoredPoint& point : points) {
-      store.put_record(each.id, {kind::k_mark, action, point.time});
-      marked.push_back({{each.metric, each.tags}, point.time, action});
+      marked.push_back({{each.metric, each.tags}, {kind, point.time}});
+      ledger.put(each.id, marked.back().mark);
     }
   }
-  transaction.commit();
   return marked;
 }
 
-bool is_retired(Store& store, SeriesId series, Timestamp until) {
-  const std::vector<Record> marks = store.records(series, kind::k_mark, mark::k_retire, {.to = until}, 1);
-  return !marks.empty() && store.points(series, {marks[0].time + k_instant, until}, 1).empty();
+std::vector<Marked> clear_marks(Ledger& ledger, const HistoryQuery& series, TimeRange at) {
+  std::vector<Marked> cleared;
+  for (const Series& each : matching_series(ledger.rows(), series)) {
+    for (const Mark& mark : ledger.all<Mark>(each.id, at)) {
+      ledger.erase(each.id, mark);
+      cleared.push_back({{each.metric, each.tags}, mark});
+    }
+  }
+  return cleared;
+}
+
+bool is_retired(const Ledger& ledger, SeriesId series, Timestamp until) {
+  const std::optional<Mark> mark = ledger.latest<Mark>(series, mark_name(MarkKind::retire), {.to = until});
+  return mark && ledger.rows().points(series, {mark->time + k_instant, until}, 1).empty();
 }
 
 }  // namespace tidemark

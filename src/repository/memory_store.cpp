@@ -90,7 +90,11 @@ std::vector<StoredVerdict> MemoryStore::verdicts(SeriesId series, TimeRange rang
 }
 
 void MemoryStore::put_verdict(SeriesId series, const StoredVerdict& verdict) {
-  change(series).verdicts[{verdict.time, verdict.suite, verdict.check}] = verdict;
+  change(series).verdicts[{verdict.time, verdict.check.suite, verdict.check.key}] = verdict;
+}
+
+void MemoryStore::erase_verdict(SeriesId series, const StoredVerdict& verdict) {
+  change(series).verdicts.erase({verdict.time, verdict.check.suite, verdict.check.key});
 }
 
 void MemoryStore::erase_verdicts(SeriesId series, TimeRange range) { erase_range(change(series).verdicts, range); }

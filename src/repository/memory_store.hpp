@@ -25,6 +25,7 @@ class MemoryStore : public Store {
 
   std::vector<StoredVerdict> verdicts(SeriesId series, TimeRange range) override;
   void put_verdict(SeriesId series, const StoredVerdict& verdict) override;
+  void erase_verdict(SeriesId series, const StoredVerdict& verdict) override;
   void erase_verdicts(SeriesId series, TimeRange range) override;
 
   std::vector<Record> records(SeriesId series, const std::optional<std::string>& kind,

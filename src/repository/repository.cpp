@@ -18,11 +18,12 @@ Repository Repository::open_or_create(const std::string& location) {
 
 void Repository::save(std::span<const Sample> samples) {
   Transaction transaction{*store_, Access::write};
+  Ledger ledger{*store_};
   for (const auto& [series, point] : samples) {
     if (series.metric.empty() || !std::isfinite(point.value))
       throw UsageError{{}, "a sample needs a metric and a finite value"};
     const StoredPoint stored{point.time, point.value};
-    store_->put_points(store_->add_series(Metric::named(series.metric), series.tags), {&stored, 1});
+    ledger.put_points(ledger.add_series(Metric::named(series.metric), series.tags), {&stored, 1});
   }
   transaction.commit();
 }

@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "repository/store.hpp"
+
 namespace tidemark {
 namespace {
 
@@ -16,7 +18,8 @@ struct Migration {
 
 // Step N takes a repository from format version N to N + 1. A released step is never edited.
 // PostgreSQL's series have hash indexes, since a metric's text may be too long for a B-tree.
-constexpr std::array k_migrations{Migration{R"(
+constexpr std::array k_migrations{
+    Migration{R"(
 CREATE TABLE series (
   id INTEGER PRIMARY KEY, key TEXT NOT NULL, tags TEXT NOT NULL, metric TEXT NOT NULL, UNIQUE (key, tags));
 CREATE TABLE series_tags (
@@ -32,7 +35,7 @@ CREATE TABLE verdicts (
 CREATE TABLE records (
   series INTEGER NOT NULL REFERENCES series, kind TEXT NOT NULL, name TEXT NOT NULL, time INTEGER NOT NULL,
   body TEXT NOT NULL, PRIMARY KEY (series, kind, name, time)) WITHOUT ROWID)",
-                                            R"(
+              R"(
 CREATE TABLE tidemark_format (version integer NOT NULL);
 INSERT INTO tidemark_format VALUES (0);
 CREATE TABLE tidemark_series (
@@ -50,7 +53,18 @@ CREATE TABLE tidemark_verdicts (
   message text NOT NULL, PRIMARY KEY (series, time, suite, name));
 CREATE TABLE tidemark_records (
   series bigint NOT NULL REFERENCES tidemark_series, kind text COLLATE "C" NOT NULL, name text COLLATE "C" NOT NULL,
-  time bigint NOT NULL, body text NOT NULL, PRIMARY KEY (series, kind, name, time)))"}};
+  time bigint NOT NULL, body text NOT NULL, PRIMARY KEY (series, kind, name, time)))"},
+    // It rewrites no row. A verdict's name becomes its check's key, and its title is the name where that differs.
+    Migration{R"(
+ALTER TABLE verdicts ADD COLUMN title TEXT;
+ALTER TABLE verdicts ADD COLUMN reason TEXT;
+ALTER TABLE verdicts ADD COLUMN value REAL;
+ALTER TABLE verdicts ADD COLUMN expected REAL;
+ALTER TABLE verdicts ADD COLUMN score REAL)",
+              R"(
+ALTER TABLE tidemark_verdicts ADD COLUMN title text, ADD COLUMN reason text, ADD COLUMN value double precision,
+  ADD COLUMN expected double precision, ADD COLUMN score double precision)"}};
+static_assert(k_migrations.size() == k_format_version);
 
 std::int64_t stored_version(Database& database) {
   if (database.vendor() == Vendor::postgres) {
@@ -89,18 +103,21 @@ std::size_t format_version(Database& database) {
   return version;
 }
 
-void migrate(Database& database) {
-  if (format_version(database) == k_migrations.size()) return;
+void migrate(Database& database, std::size_t from_version) {
   const bool is_sqlite = database.vendor() == Vendor::sqlite;
-  if (is_sqlite) database.run("PRAGMA journal_mode = WAL");  // Readers and one writer can then work at once.
-  database.begin_writing(k_repository_lock);
-  for (std::size_t version = format_version(database); version < k_migrations.size(); ++version) {
-    const Migration& step = k_migrations.at(version);
+  for (const Migration& step : std::span{k_migrations}.subspan(from_version)) {
     for (const std::string& statement : split(is_sqlite ? step.sqlite : step.postgres, ';')) database.run(statement);
   }
   if (is_sqlite) database.run(fmt::format("PRAGMA application_id = {}", k_application_id));
   database.run((is_sqlite ? "PRAGMA user_version = " : "UPDATE tidemark_format SET version = ") +
-               std::to_string(k_migrations.size()));
+               std::to_string(k_format_version));
+}
+
+void create_tables(Database& database) {
+  // Readers and one writer can then work at once.
+  if (database.vendor() == Vendor::sqlite) database.run("PRAGMA journal_mode = WAL");
+  database.begin_writing(k_repository_lock);
+  if (format_version(database) == 0) migrate(database, 0);  // Unless another process was first.
   database.commit();
 }
 

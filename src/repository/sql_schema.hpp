@@ -13,7 +13,9 @@ constexpr int k_repository_lock = 1;
 
 /// The repository's format version; 0 if it has no tables yet. Throws Error if it is newer than ours, or no repository.
 [[nodiscard]] std::size_t format_version(Database& database);
-/// Brings it to the current version.
-void migrate(Database& database);
+/// For a database that has none. It takes a transaction of its own.
+void create_tables(Database& database);
+/// Brings it to the current version, within the caller's writing transaction.
+void migrate(Database& database, std::size_t from_version);
 
 }  // namespace tidemark

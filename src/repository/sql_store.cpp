@@ -9,6 +9,7 @@
 #include "core/json.hpp"
 #include "core/status.hpp"
 #include "core/tags.hpp"
+#include "repository/format_1.hpp"
 #include "repository/sql_schema.hpp"
 
 namespace tidemark {
@@ -20,16 +21,24 @@ double read_number(const Value& value) { return number_of(value).value_or(k_no_v
 
 class SqlStore final : public Store {
  public:
-  explicit SqlStore(std::unique_ptr<Database> database) : database_{std::move(database)} {
+  SqlStore(std::unique_ptr<Database> database, std::size_t version)
+      : database_{std::move(database)}, is_current_{version == k_format_version} {
     if (is_sqlite()) {
       database_->run("PRAGMA synchronous = FULL");   // A run that was reported as saved survives a power cut.
       database_->run("PRAGMA cache_size = -65536");  // Up to 64 MB. With 2, a run of many series spills page by page.
     }
-    migrate(*database_);
+    if (version == 0) create_tables(*database_);
   }
 
   void begin(Access access) override {
     access == Access::write ? database_->begin_writing(k_repository_lock) : database_->begin_reading();
+    if (is_current_) return;
+    try {
+      settle_format(access);
+    } catch (const Error&) {
+      rollback();
+      throw;
+    }
   }
   void commit() override { database_->commit(); }
   void rollback() noexcept override { database_->rollback(); }
@@ -102,22 +111,32 @@ class SqlStore final : public Store {
 
   std::vector<StoredVerdict> verdicts(SeriesId series, TimeRange range) override {
     std::vector<StoredVerdict> found;
-    run("SELECT time, suite, name, status, lower, upper, message FROM @verdicts WHERE series = $1 AND time BETWEEN $2 "
-        "AND $3 "
-        "ORDER BY time, suite, name",
-        {series, to_millis(range.from), to_millis(range.to)}, [&](ValueRow row) {
-          found.push_back({from_millis(whole(row[0])), text_of(row[1]), text_of(row[2]), parse_status(text_of(row[3])),
-                           read_number(row[4]), read_number(row[5]), text_of(row[6])});
-        });
+    const char* sql =
+        reads_format_1_
+            ? "SELECT time, suite, name, status, lower, upper, message, NULL, NULL, NULL, NULL, NULL FROM @verdicts "
+              "WHERE series = $1 AND time BETWEEN $2 AND $3 ORDER BY time, suite, name"
+            : "SELECT time, suite, name, status, lower, upper, message, title, reason, value, expected, score "
+              "FROM @verdicts WHERE series = $1 AND time BETWEEN $2 AND $3 ORDER BY time, suite, name";
+    run(sql, {series, to_millis(range.from), to_millis(range.to)},
+        [&](ValueRow row) { found.push_back(read_verdict(row)); });
     return found;
   }
 
   void put_verdict(SeriesId series, const StoredVerdict& verdict) override {
-    run("INSERT INTO @verdicts VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT (series, time, suite, name) DO "
-        "UPDATE SET "
-        "status = excluded.status, lower = excluded.lower, upper = excluded.upper, message = excluded.message",
-        {series, to_millis(verdict.time), verdict.suite, verdict.check, status_name(verdict.status),
-         stored_number(verdict.lower), stored_number(verdict.upper), verdict.message});
+    run("INSERT INTO @verdicts VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13) "
+        "ON CONFLICT (series, time, suite, name) DO UPDATE SET status = excluded.status, lower = excluded.lower, "
+        "upper = excluded.upper, message = excluded.message, title = excluded.title, reason = excluded.reason, "
+        "value = excluded.value, expected = excluded.expected, score = excluded.score",
+        {series, to_millis(verdict.time), verdict.check.suite, verdict.check.key, status_name(verdict.status),
+         stored_number(verdict.lower), stored_number(verdict.upper), verdict.message,
+         verdict.check_name == verdict.check.key ? Value{} : Value{verdict.check_name}, reason_name(verdict.reason),
+         stored_number(verdict.value), stored_number(verdict.expected),
+         stored_number(verdict.score.value_or(k_no_value))});
+  }
+
+  void erase_verdict(SeriesId series, const StoredVerdict& verdict) override {
+    run("DELETE FROM @verdicts WHERE series = $1 AND time = $2 AND suite = $3 AND name = $4",
+        {series, to_millis(verdict.time), verdict.check.suite, verdict.check.key});
   }
 
   void erase_verdicts(SeriesId series, TimeRange range) override {
@@ -174,6 +193,30 @@ class SqlStore final : public Store {
  private:
   [[nodiscard]] bool is_sqlite() const { return database_->vendor() == Vendor::sqlite; }
 
+  /// Looks again in each transaction, since another process may have migrated, and our own migration been rolled back.
+  void settle_format(Access access) {
+    const std::size_t version = format_version(*database_);
+    is_current_ = version == k_format_version;
+    reads_format_1_ = !is_current_ && access == Access::read;
+    if (!is_current_ && access == Access::write) migrate(*database_, version);
+  }
+
+  [[nodiscard]] StoredVerdict read_verdict(ValueRow row) const {
+    StoredVerdict verdict{.time = from_millis(whole(row[0])),
+                          .check = {text_of(row[1]), text_of(row[2])},
+                          .check_name = text_of(is_null(row[7]) ? row[2] : row[7]),
+                          .status = parse_status(text_of(row[3])),
+                          .value = read_number(row[9]),
+                          .expected = read_number(row[10]),
+                          .lower = read_number(row[4]),
+                          .upper = read_number(row[5]),
+                          .score = number_of(row[11]),
+                          .message = text_of(row[6])};
+    verdict.reason =
+        is_null(row[8]) ? reason_in_format_1(verdict.status, verdict.message) : parse_reason(text_of(row[8]));
+    return verdict;
+  }
+
   [[nodiscard]] std::int64_t whole(const Value& value) const {
     if (const auto* number = std::get_if<std::int64_t>(&value)) return *number;
     throw Error{{database_->name()},
@@ -192,6 +235,8 @@ class SqlStore final : public Store {
   }
 
   std::unique_ptr<Database> database_;
+  bool is_current_;
+  bool reads_format_1_ = false;
   std::map<const char*, std::string> spelt_;
 };
 
@@ -201,8 +246,9 @@ std::unique_ptr<Store> open_sql_store(const std::string& location, Access access
   using Mode = DatabaseOptions::Mode;
   auto database =
       open_database(location, {.mode = access == Access::write ? Mode::create : Mode::write, .role = "repository"});
-  if (access == Access::read && format_version(*database) == 0) return nullptr;
-  return std::make_unique<SqlStore>(std::move(database));
+  const std::size_t version = format_version(*database);
+  if (access == Access::read && version == 0) return nullptr;
+  return std::make_unique<SqlStore>(std::move(database), version);
 }
 
 }  // namespace tidemark

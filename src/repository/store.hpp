@@ -7,7 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "core/check_id.hpp"
 #include "core/metric.hpp"
+#include "core/reason.hpp"
+#include "core/time.hpp"
 #include "tidemark/series.hpp"
 
 namespace tidemark {
@@ -30,11 +33,15 @@ struct StoredPoint {
 /// What a check said of a series at a time. It exists also where there is no point.
 struct StoredVerdict {
   Timestamp time{};
-  std::string suite{};
-  std::string check{};
+  CheckId check{};
+  std::string check_name{};
   Status status = Status::pass;
+  Reason reason = Reason::within;
+  double value = k_no_value;  ///< What was held against the bounds. For a drift, that is not the point.
+  double expected = k_no_value;
   double lower = -k_infinity;
   double upper = k_infinity;
+  std::optional<double> score{};
   std::string message{};
 };
 
@@ -47,39 +54,50 @@ struct Record {
 };
 
 constexpr std::size_t k_all = 0;
+/// Of all the kinds of store. docs/repositories.md describes it.
+constexpr std::size_t k_format_version = 2;
 
 enum class Access { read, write };
 
-/// The one seam to storage. Every call but `begin` belongs inside a Transaction. Failures throw Error.
-/// Reads give rows oldest first, and `last` keeps the newest so many. Putting a row with a stored key replaces it.
-class Store {
- public:
-  virtual ~Store() = default;
+/// All times before `time`.
+[[nodiscard]] inline TimeRange before(Timestamp time) {
+  return {.to = time == Timestamp::min() ? time : time - k_instant};
+}
 
-  /// A reader sees one state throughout. A writer also waits for other writers, and keeps them out.
-  virtual void begin(Access access) = 0;
-  virtual void commit() = 0;
-  virtual void rollback() noexcept = 0;
+/// What can be read of a Store. Reads give rows oldest first, and `last` keeps the newest so many.
+class StoreReader {
+ public:
+  virtual ~StoreReader() = default;
 
   /// The series that have all of `tags`, and the metric if one is given, ordered by metric and tags.
   [[nodiscard]] virtual std::vector<Series> find_series(const Metric* metric, const Tags& tags) = 0;
   /// The series with just these tags.
   [[nodiscard]] virtual std::optional<SeriesId> series_id(const Metric& metric, const Tags& tags) = 0;
-  /// The same, made if there is none.
-  virtual SeriesId add_series(const Metric& metric, const Tags& tags) = 0;
-
   [[nodiscard]] virtual std::vector<StoredPoint> points(SeriesId series, TimeRange range, std::size_t last) = 0;
-  virtual void put_points(SeriesId series, std::span<const StoredPoint> points) = 0;
-  virtual void erase_points(SeriesId series, TimeRange range) = 0;
-
   [[nodiscard]] virtual std::vector<StoredVerdict> verdicts(SeriesId series, TimeRange range) = 0;
-  virtual void put_verdict(SeriesId series, const StoredVerdict& verdict) = 0;
-  virtual void erase_verdicts(SeriesId series, TimeRange range) = 0;
-
   /// Of one kind and name, or of all where that is not given.
   [[nodiscard]] virtual std::vector<Record> records(SeriesId series, const std::optional<std::string>& kind,
                                                     const std::optional<std::string>& name, TimeRange range,
                                                     std::size_t last) = 0;
+};
+
+/// The one seam to storage. Every call but `begin` belongs inside a Transaction. Failures throw Error.
+/// Putting a row with a stored key replaces it. Code outside this folder writes through a Ledger.
+class Store : public StoreReader {
+ public:
+  /// A reader sees one state throughout. A writer also waits for other writers, and keeps them out. A store of an
+  /// earlier format is migrated within a writer's transaction, and never by a reader.
+  virtual void begin(Access access) = 0;
+  virtual void commit() = 0;
+  virtual void rollback() noexcept = 0;
+
+  /// As `series_id`, but made if there is none.
+  virtual SeriesId add_series(const Metric& metric, const Tags& tags) = 0;
+  virtual void put_points(SeriesId series, std::span<const StoredPoint> points) = 0;
+  virtual void erase_points(SeriesId series, TimeRange range) = 0;
+  virtual void put_verdict(SeriesId series, const StoredVerdict& verdict) = 0;
+  virtual void erase_verdict(SeriesId series, const StoredVerdict& verdict) = 0;
+  virtual void erase_verdicts(SeriesId series, TimeRange range) = 0;
   virtual void put_record(SeriesId series, const Record& record) = 0;
   virtual void erase_record(SeriesId series, const Record& record) = 0;
 

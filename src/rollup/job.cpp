@@ -89,7 +89,6 @@ void RollupJob::run(Period period, const std::function<Database&()>& source, Sto
   if (!writer.claim()) return void(++summary_.skipped);
   std::optional<Recording> recording;
   if (store != nullptr) recording.emplace(*store, spec_, query, spec_.aggregates() && !details_, period, options.tags);
-  if (recording && options.redo) recording->erase_period();
 
   std::size_t count = 0;
   std::vector<Value> values;
@@ -105,7 +104,7 @@ void RollupJob::run(Period period, const std::function<Database&()>& source, Sto
   });
   misfit_.raise();
   // Points first. If the run dies in between, the period is done again, and saving them again replaces them.
-  if (recording) recording->commit();
+  if (recording) recording->commit(options.redo);
   writer.commit();
 
   ++summary_.periods;

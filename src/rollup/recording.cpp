@@ -9,10 +9,7 @@ namespace tidemark {
 
 Recording::Recording(Store& store, const RollupSpec& spec, const RollupQuery& query, bool one_per_group, Period period,
                      const Tags& tags)
-    : store_{store},
-      transaction_{store, Access::write},
-      period_{period},
-      tags_{merged({{"dataset", spec.name}}, tags)} {
+    : store_{store}, period_{period}, tags_{merged({{"dataset", spec.name}}, tags)} {
   std::size_t column = 0;
   for (const Definition& field : spec.fields) {
     if (!field.stored) continue;
@@ -39,18 +36,28 @@ Recording::Recording(Store& store, const RollupSpec& spec, const RollupQuery& qu
     }
     ++column;
   }
+  values_.resize(metrics_.size());
 }
 
-void Recording::erase_period() {
-  Names names;
-  for (const auto& [column, name] : keys_) names.push_back(name);
-  for (const auto& [column, metric] : metrics_) {
-    for (const Series& series : store_.find_series(&metric, tags_)) {
-      // A series with other tags is another run's, such as one with --tag.
-      if (is_segment(series.tags, tags_, names))
-        store_.erase_points(series.id, {period_.begin, period_.end - k_instant});
+void Recording::commit(bool redo) {
+  Transaction transaction{store_, Access::write};
+  Ledger ledger{store_};
+  Names by;
+  for (const auto& [column, name] : keys_) by.push_back(name);
+  for (std::size_t i = 0; i < metrics_.size(); ++i) {
+    const Metric& metric = metrics_[i].second;
+    std::vector<SeriesPoints> series;
+    for (const auto& [tags, values] : values_[i]) {
+      series.push_back({tags});
+      for (const auto& [time, value] : values) series.back().points.push_back({time, value});
+    }
+    if (redo) {
+      ledger.replace({metric, tags_, by}, {period_.begin, period_.end - k_instant}, series, std::nullopt);
+    } else {
+      for (const auto& [tags, points] : series) ledger.put_points(ledger.add_series(metric, tags), points);
     }
   }
+  transaction.commit();
 }
 
 void Recording::add(const RowView& row) {
@@ -58,10 +65,10 @@ void Recording::add(const RowView& row) {
   for (const auto& [column, name] : keys_) tags[name] = text_of(row.value(column));
   const std::optional<double> millis = time_column_ ? row.number(*time_column_) : std::nullopt;
   const Timestamp time = millis ? from_millis(*millis) : period_.begin;
-  for (const auto& [column, metric] : metrics_) {
-    const StoredPoint point{time, number_of(row.value(column)).value_or(k_no_value)};
-    if (!std::isfinite(point.value)) continue;
-    store_.put_points(store_.add_series(metric, tags), {&point, 1});
+  for (std::size_t i = 0; i < metrics_.size(); ++i) {
+    const double value = number_of(row.value(metrics_[i].first)).value_or(k_no_value);
+    if (!std::isfinite(value)) continue;
+    values_[i][tags][time] = value;
     ++points_;
   }
   seen_.emplace(std::move(tags), time);

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "repository/store.hpp"
+#include "repository/ledger.hpp"
 #include "rollup/compiler.hpp"
 
 namespace tidemark {
@@ -15,9 +15,9 @@ class Recording {
   Recording(Store& store, const RollupSpec& spec, const RollupQuery& query, bool one_per_group, Period period,
             const Tags& tags);
 
-  void erase_period();
   void add(const RowView& row);
-  void commit() { transaction_.commit(); }
+  /// With `redo`, the points that the period had and has no longer go too.
+  void commit(bool redo);
 
   [[nodiscard]] std::size_t points() const { return points_; }
   /// Rows that took the place of another, for having its tags and time.
@@ -25,12 +25,12 @@ class Recording {
 
  private:
   Store& store_;
-  Transaction transaction_;
   Period period_;
   Tags tags_;
   std::vector<std::pair<std::size_t, Metric>> metrics_;  // Each by its column, as are the keys.
   std::vector<std::pair<std::size_t, std::string>> keys_;
   std::optional<std::size_t> time_column_;
+  std::vector<std::map<Tags, std::map<Timestamp, double>>> values_;  // For each metric.
   std::set<std::pair<Tags, Timestamp>> seen_;
   std::size_t rows_ = 0;
   std::size_t points_ = 0;

@@ -11,17 +11,17 @@ namespace tidemark {
 enum class Operator { less, at_most, greater, at_least, equal, unequal };
 
 /// Longer spellings come first, so that the first one that a text starts with is the right one.
-constexpr std::array<std::pair<std::string_view, Operator>, 7> k_operators{{{"<=", Operator::at_most},
-                                                                            {">=", Operator::at_least},
-                                                                            {"==", Operator::equal},
-                                                                            {"!=", Operator::unequal},
-                                                                            {"<", Operator::less},
-                                                                            {">", Operator::greater},
-                                                                            {"=", Operator::equal}}};
+constexpr std::array<std::pair<std::string_view, Operator>, 7> k_comparisons{{{"<=", Operator::at_most},
+                                                                              {">=", Operator::at_least},
+                                                                              {"==", Operator::equal},
+                                                                              {"!=", Operator::unequal},
+                                                                              {"<", Operator::less},
+                                                                              {">", Operator::greater},
+                                                                              {"=", Operator::equal}}};
 
 /// Takes an operator off the front of `text`, if one is there.
 [[nodiscard]] inline std::optional<Operator> take_operator(std::string_view& text) {
-  for (const auto& [spelling, op] : k_operators) {
+  for (const auto& [spelling, op] : k_comparisons) {
     if (!text.starts_with(spelling)) continue;
     text.remove_prefix(spelling.size());
     return op;
@@ -30,7 +30,7 @@ constexpr std::array<std::pair<std::string_view, Operator>, 7> k_operators{{{"<=
 }
 
 [[nodiscard]] inline std::string_view operator_text(Operator op) {
-  for (const auto& [spelling, each] : k_operators) {
+  for (const auto& [spelling, each] : k_comparisons) {
     if (each == op) return spelling;
   }
   return {};

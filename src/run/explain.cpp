@@ -8,7 +8,7 @@
 #include "core/location.hpp"
 #include "core/status.hpp"
 #include "core/tags.hpp"
-#include "repository/records.hpp"
+#include "repository/history.hpp"
 
 namespace tidemark {
 namespace {
@@ -54,7 +54,7 @@ std::string near_twin(const CheckContext& context, std::span<const Series> all_s
     const bool twin = lower(series.metric) == lower(metric.text())
                           ? differences == 1
                           : differences == 0 && is_variant(metric, series.metric, context.suite);
-    if (twin && !context.store.points(series.id, before(context.run.time), 1).empty()) {
+    if (twin && !context.rows().points(series.id, before(context.run.time), 1).empty()) {
       return fmt::format("this series is new, while {} has history", format_series({series.metric, series.tags}));
     }
   }

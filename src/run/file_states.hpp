@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analyzer/incremental.hpp"
-#include "repository/store.hpp"
+#include "repository/ledger.hpp"
 #include "suite/suite.hpp"
 
 namespace tidemark {
@@ -9,6 +9,6 @@ namespace tidemark {
 /// None unless the suite is incremental and the repository exists.
 [[nodiscard]] FileStates load_file_states(const std::string& location, const Suite& suite);
 /// A null state is erased.
-void save_file_states(Store& store, const Suite& suite, const FileStates& changes);
+void save_file_states(Ledger& ledger, const Suite& suite, const FileStates& changes);
 
 }  // namespace tidemark

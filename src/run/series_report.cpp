@@ -5,7 +5,6 @@
 
 #include "core/tags.hpp"
 #include "repository/marks.hpp"
-#include "repository/records.hpp"
 
 namespace tidemark {
 namespace {
@@ -14,7 +13,7 @@ void add_entries(SeriesReport& report, const std::map<Timestamp, HistoryEntry>& 
   for (const auto& [time, entry] : entries) {
     JudgedPoint& night = report.nights[time] = {.value = entry.point.value, .marks = entry.marks};
     for (const StoredVerdict& verdict : entry.verdicts) {
-      if (verdict.suite != report.suite || verdict.check != report.check) continue;
+      if (verdict.check != report.check) continue;
       night = {night.value, verdict.status, verdict.lower, verdict.upper, verdict.message, night.marks};
       report.headline = time;
     }
@@ -23,25 +22,25 @@ void add_entries(SeriesReport& report, const std::map<Timestamp, HistoryEntry>& 
 
 }  // namespace
 
-std::vector<SeriesReport> stored_reports(Store& store, const HistoryQuery& query) {
+std::vector<SeriesReport> stored_reports(const Ledger& ledger, const HistoryQuery& query) {
   std::vector<SeriesReport> reports;
-  for (const Series& series : matching_series(store, query)) {
-    const auto entries = entries_of(store, series.id, query);
-    std::set<std::pair<std::string, std::string>> checks;
+  for (const Series& series : matching_series(ledger.rows(), query)) {
+    const auto entries = entries_of(ledger, series.id, query);
+    std::map<CheckId, std::string> checks;  // With their newest names.
     for (const auto& [time, entry] : entries) {
-      for (const StoredVerdict& verdict : entry.verdicts) checks.emplace(verdict.suite, verdict.check);
+      for (const StoredVerdict& verdict : entry.verdicts) checks[verdict.check] = verdict.check_name;
     }
     if (checks.empty() && !entries.empty()) checks.emplace();
-    for (const auto& [suite, check] : checks) {
-      SeriesReport& report = reports.emplace_back(SeriesReport{suite, check, {series.metric, series.tags}});
+    for (const auto& [check, name] : checks) {
+      SeriesReport& report = reports.emplace_back(SeriesReport{check, name, {series.metric, series.tags}});
       add_entries(report, entries);
-      if (is_retired(store, series.id, query.range.to)) report.headline.reset();
+      if (is_retired(ledger, series.id, query.range.to)) report.headline.reset();
     }
   }
   // The error of a check with segments is stored on their total, where no later verdict replaces it.
   const auto is_over = [&](const SeriesReport& report) {
     return report.status() == Status::error && std::ranges::any_of(reports, [&](const SeriesReport& other) {
-             return other.headline > report.headline && other.suite == report.suite && other.check == report.check &&
+             return other.headline > report.headline && other.check == report.check &&
                     has_tags(other.series.tags, report.series.tags);
            });
   };
@@ -52,14 +51,13 @@ std::vector<SeriesReport> stored_reports(Store& store, const HistoryQuery& query
 
 SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Timestamp headline) {
   const std::vector<Finding>& findings = timeline.findings;
-  SeriesReport report{context.suite.name, context.check.name, {context.check.metric().text(), timeline.tags}};
-  if (const auto id = context.store.series_id(context.check.metric(), timeline.tags)) {
+  SeriesReport report{context.check.id, context.check.name, {context.check.metric().text(), timeline.tags}};
+  if (const auto id = context.rows().series_id(context.check.metric(), timeline.tags)) {
     if (findings.size() < k_reported_points)
-      add_entries(report, entries_of(context.store, *id,
+      add_entries(report, entries_of(context.ledger, *id,
                                      {.range = before(findings[0].time), .last = k_reported_points - findings.size()}));
-    for (const Record& mark :
-         context.store.records(*id, kind::k_mark, {}, {findings[0].time, findings.back().time}, k_all))
-      report.nights[mark.time].marks.push_back(mark.name);
+    for (const Mark& mark : context.ledger.all<Mark>(id, {findings[0].time, findings.back().time}))
+      report.nights[mark.time].marks.push_back(mark_name(mark.kind));
   }
   for (const Finding& finding : findings) {
     JudgedPoint& night = report.nights[finding.time];

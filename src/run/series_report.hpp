@@ -19,8 +19,8 @@ struct JudgedPoint {
 
 /// One check on one series, over time.
 struct SeriesReport {
-  std::string suite{};
-  std::string check{};  ///< Empty for a series that no check has judged.
+  CheckId check{};
+  std::string name{};  ///< Empty for a series that no check has judged.
   SeriesKey series{};
   std::map<Timestamp, JudgedPoint> nights{};
   std::optional<Timestamp> headline{};  ///< The night that speaks for it. Nothing if it is unjudged or retired.
@@ -30,7 +30,7 @@ struct SeriesReport {
 };
 
 /// One for each check that has judged a matching series within the query, which its newest verdict speaks for.
-[[nodiscard]] std::vector<SeriesReport> stored_reports(Store& store, const HistoryQuery& query);
+[[nodiscard]] std::vector<SeriesReport> stored_reports(const Ledger& ledger, const HistoryQuery& query);
 
 /// The findings, with the marks of their time, and after so many stored nights that they come to `k_reported_points`.
 [[nodiscard]] SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Timestamp headline);

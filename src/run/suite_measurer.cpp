@@ -137,7 +137,7 @@ void SuiteMeasurer::count_rows(const Check& check) {
   }
 }
 
-const PatternCount& SuiteMeasurer::count_stored(const CheckContext& context, const std::string& cursor_name,
+const PatternCount& SuiteMeasurer::count_stored(const CheckContext& context, const CursorId& cursor_name,
                                                 std::span<const Unsaved> unsaved) {
   return counts_[context.check.condition.leaf()] = count_in_history(context, engine(), cursor_name, unsaved);
 }

@@ -34,7 +34,7 @@ class SuiteMeasurer {
     return leaf.pattern ? counts_.at(&leaf).measured : measured_.at(&leaf);
   }
   /// Counts a pattern over stored points, so that it is `measured` too. Throws CheckError.
-  const PatternCount& count_stored(const CheckContext& context, const std::string& cursor_name,
+  const PatternCount& count_stored(const CheckContext& context, const CursorId& cursor_name,
                                    std::span<const Unsaved> unsaved);
   [[nodiscard]] Names examples(const Check& check, const Tags& tags);
   /// Warnings about the suite, and what reading its source left out.

@@ -10,10 +10,10 @@
 #include "core/location.hpp"
 #include "core/mistakes.hpp"
 #include "core/status.hpp"
+#include "judge/overdue.hpp"
 #include "judge/series_inputs.hpp"
 #include "notify/outbox.hpp"
-#include "repository/records.hpp"
-#include "run/events.hpp"
+#include "run/alarms.hpp"
 #include "run/explain.hpp"
 #include "run/file_states.hpp"
 #include "run/suite_measurer.hpp"
@@ -57,7 +57,7 @@ class SuiteRun {
     }
   }
 
-  void judge(Store& store) {
+  void judge(const Ledger& store) {
     if (source_error_) return;
     for (const Check* check : loaded_.checks()) outcomes_.emplace_back(check, CheckOutcome{});
     // Patterns over history come last, since they see the other checks' verdicts.
@@ -70,49 +70,42 @@ class SuiteRun {
     for (auto& [check, outcome] : outcomes_) describe({store, suite_, *check, run_}, outcome);
   }
 
-  void save(Store& store) {
-    const auto raise = [&](const std::string& check, const Series& series, std::span<const Finding> findings) {
-      for (Node& event : raise_events(store, {suite_.name, check, series}, findings, run_.until))
-        events_.push_back(std::move(event));
-    };
+  void save(Ledger& ledger) {
+    Alarms alarms{ledger, run_.until};
     // An alarm about the whole source, or a whole check, is on a series that a sound run has no finding for.
     const auto close = [&](const std::string& check, const Metric& metric) {
-      const Finding sound{.time = run_.time, .message = "it can be evaluated again"};
-      if (const auto id = store.series_id(metric, suite_.tags))
-        raise(check, {*id, metric.text(), suite_.tags}, {&sound, 1});
+      if (const auto id = ledger.rows().series_id(metric, suite_.tags))
+        alarms.close({{suite_.name, check}, check, {*id, metric.text(), suite_.tags}}, run_.time,
+                     "it can be evaluated again");
     };
     if (source_error_) {
       const Finding failure{.time = run_.time, .status = Status::error, .message = full_message(*source_error_)};
-      raise(k_source_check, {store.add_series({}, suite_.tags), "", suite_.tags}, {&failure, 1});
+      alarms.observe(
+          {{suite_.name, k_source_check}, k_source_check, {ledger.add_run_series(suite_.tags), "", suite_.tags}},
+          {&failure, 1});
     } else {
       close(k_source_check, {});
-      save_file_states(store, suite_, loaded_.file_changes());
-      put_labels(store, suite_.tags, run_.time, suite_.name, options_.labels);
-      for (const Record& cursor : run_cursors_) store.put_record(store.add_series({}, suite_.tags), cursor);
+      save_file_states(ledger, suite_, loaded_.file_changes());
+      ledger.put_labels(suite_.tags, {suite_.name, run_.time, options_.labels});
+      for (const PatternCursor& cursor : run_cursors_) ledger.put(ledger.add_run_series(suite_.tags), cursor);
     }
+    for (const auto& [family, series] : points_)
+      ledger.replace(family, {run_.time, run_.time}, series, suite_.claimant());
     for (const auto& [check, outcome] : outcomes_) {
-      for (const auto& [leaf, cursor_name, input, progress] : outcome.judged) {
-        const SeriesId id =
-            suite_.measures(*leaf) ? save_measurements(store, suite_, leaf->metric, input) : input.id.value();
-        if (!progress.empty())
-          store.put_record(id, {kind::k_cursor, cursor_name, run_.time, stored_json(progress.to_node())});
-      }
+      for (const auto& [metric, tags, cursor] : outcome.cursors) ledger.put(ledger.add_series(*metric, tags), cursor);
       const Metric& metric = check->metric();
       if (std::ranges::count(outcome.timelines, suite_.tags, &Timeline::tags) == 0) close(check->name, metric);
       for (const Timeline& timeline : outcome.timelines) {
-        const Series series{store.add_series(metric, timeline.tags), metric.text(), timeline.tags};
+        const Series series{ledger.add_series(metric, timeline.tags), metric.text(), timeline.tags};
         for (const Finding& finding : timeline.findings) {
           const bool quiet_gap =
               check->has<WindowTest>() && finding.status == Status::pass && std::isnan(finding.value);
-          if (!quiet_gap)
-            store.put_verdict(series.id, {finding.time, suite_.name, check->name, finding.status, finding.lower,
-                                          finding.upper, finding.message.text()});
+          if (!quiet_gap) ledger.put(series.id, verdict_of(*check, finding));
         }
-        raise(check->name, series, timeline.findings);
+        alarms.observe({check->id, check->name, series}, timeline.findings);
       }
     }
-    std::ranges::stable_sort(events_, {}, [](const Node& event) { return event["time"].text().substr(0, 19); });
-    enqueue(store, {suite_.name, suite_.tags}, suite_.notify, events_);
+    enqueue(ledger, {suite_.name, suite_.tags}, suite_.notify, alarms.new_events());
   }
 
   /// After the lock is gone, since examples cost scans.
@@ -125,7 +118,7 @@ class SuiteRun {
             check, result_of(*check, suite_.tags,
                              {.time = run_.time, .status = Status::error, .message = full_message(*source_error_)}));
         if (all_reports_ != nullptr)
-          reports_.push_back({suite_.name,
+          reports_.push_back({check->id,
                               check->name,
                               results_.back().second.series,
                               {{run_.time, {.status = Status::error}}},
@@ -156,31 +149,38 @@ class SuiteRun {
 
  private:
   [[nodiscard]] CheckOutcome judge_one(const CheckContext& context) {
-    CheckOutcome outcome = judge_check(context, [&](const Leaf& leaf, const std::string& cursor_name) {
-      if (!suite_.measures(leaf)) return stored_inputs(context, leaf, cursor_name);
-      if (leaf.pattern && leaf.pattern->reads_history) return history_counts(context, cursor_name);
+    return judge_check(context, [&](const Leaf& leaf, const CursorId& cursor) {
+      if (!suite_.measures(leaf)) return stored_inputs(context, leaf, cursor);
+      if (context.check.is_on_history()) return history_counts(context, cursor);
       const Measured& measured = loaded_.measured(leaf);
       if (measured.error) throw CheckError{*measured.error};
-      return measured_inputs(context, leaf, measured, cursor_name);
+      return inputs_of(context, leaf, measured, cursor);
     });
-    for (const Judged& each : outcome.judged) {
-      if (suite_.measures(*each.leaf) && each.input.id)
-        require_unowned(context.store, suite_, *each.input.id, {each.leaf->metric.text(), each.input.tags});
-    }
-    return outcome;
   }
 
-  [[nodiscard]] std::vector<SeriesInput> history_counts(const CheckContext& context, const std::string& cursor_name) {
+  std::vector<SeriesInput> inputs_of(const CheckContext& context, const Leaf& leaf, const Measured& measured,
+                                     const CursorId& cursor) {
+    const std::map<Tags, Measurement> values = measured_values(context, leaf, measured);
+    auto& [family, series] = points_.emplace_back();
+    family = {leaf.metric, suite_.tags, context.check.by};
+    for (const auto& [tags, value] : values) {
+      series.push_back({tags});
+      if (value.defined()) series.back().points.push_back(stored_point(run_.time, value));
+    }
+    return measured_inputs(context, leaf, values, cursor);
+  }
+
+  [[nodiscard]] std::vector<SeriesInput> history_counts(const CheckContext& context, const CursorId& cursor_name) {
     std::vector<Unsaved> unsaved;
     for (const auto& [check, outcome] : outcomes_) {
       for (const Timeline& timeline : outcome.timelines) unsaved.push_back({check, &timeline});
     }
     const Leaf& leaf = *context.check.condition.leaf();
     const PatternCount& count = loaded_.count_stored(context, cursor_name, unsaved);
-    run_cursors_.push_back({kind::k_cursor, cursor_name, run_.time, stored_json(count.cursor)});
-    std::vector<SeriesInput> inputs = measured_inputs(context, leaf, count.measured, cursor_name);
+    run_cursors_.push_back(count.cursor);
+    std::vector<SeriesInput> inputs = inputs_of(context, leaf, count.measured, cursor_name);
     for (SeriesInput& input : inputs) {
-      if (!suite_.source) input.absences = why_overdue(context, leaf, count.newest, count.has_news);
+      if (!suite_.source) input.absences = overdue_findings(context, leaf, count.cursor.newest, count.has_news);
     }
     return inputs;
   }
@@ -220,7 +220,7 @@ class SuiteRun {
     };
     std::string twin;
     if (suite_.source && std::ranges::all_of(outcome.timelines, is_new)) {
-      if (!all_series_) all_series_ = context.store.find_series(nullptr, {});
+      if (!all_series_) all_series_ = context.rows().find_series(nullptr, {});
       twin = near_twin(context, *all_series_);
     }
     for (const Timeline& timeline : outcome.timelines) {
@@ -232,9 +232,9 @@ class SuiteRun {
       result.next_step = accepting_command(context, timeline.tags, worst, options_);
       const auto id = std::isnan(worst.value) || context.check.has<DriftTest>()
                           ? std::nullopt
-                          : context.store.series_id(context.check.metric(), timeline.tags);
+                          : context.rows().series_id(context.check.metric(), timeline.tags);
       if (!id) continue;
-      for (const Point& point : finite_points(context.store.points(*id, before(worst.time), k_recent_values - 1)))
+      for (const Point& point : finite_points(context.rows().points(*id, before(worst.time), k_recent_values - 1)))
         result.recent_values.push_back(point.value);
       result.recent_values.push_back(worst.value);
     }
@@ -250,8 +250,8 @@ class SuiteRun {
   std::vector<std::pair<const Check*, CheckOutcome>> outcomes_;
   std::vector<std::pair<const Check*, CheckResult>> results_;
   std::optional<std::vector<Series>> all_series_;
-  std::vector<Record> run_cursors_;
-  Node::List events_;
+  std::vector<PatternCursor> run_cursors_;
+  std::vector<std::pair<SeriesFamily, std::vector<SeriesPoints>>> points_;
 };
 
 struct Destination {
@@ -303,8 +303,9 @@ VerifyResult run_suites(const Names& paths, const VerifyOptions& options, std::v
       open(destination, options.dry_run, result);
       transactions.emplace_back(*destination.store, options.dry_run ? Access::read : Access::write);
       for (SuiteRun* run : destination.runs) {
-        run->judge(*destination.store);
-        if (!options.dry_run) run->save(*destination.store);
+        Ledger ledger{*destination.store, destination.location};
+        run->judge(ledger);
+        if (!options.dry_run) run->save(ledger);
       }
     }
     for (Transaction& transaction : transactions) transaction.commit();

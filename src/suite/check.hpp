@@ -3,6 +3,7 @@
 #include <optional>
 #include <variant>
 
+#include "core/check_id.hpp"
 #include "pattern/pattern.hpp"
 #include "rule/tests.hpp"
 #include "source/source.hpp"
@@ -74,6 +75,7 @@ struct Condition {
 
 struct Check {
   std::string name{};
+  CheckId id{};
   Condition condition{};
   Names by{};
   Status level = Status::fail;  ///< What a failure counts as.

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "core/digest.hpp"
 #include "core/document.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
@@ -69,6 +70,17 @@ std::optional<Source> read_source(const Setting& root, const SuiteOverrides& ove
   written.apply({overrides.reading, "", "options"});
   if (root["incremental"].given()) written.rest.incremental = root["incremental"].flag();
   return written.locate(setting.where());
+}
+
+/// A suite that gives its own name is known by its source as written, so that each checkout of it is the same suite.
+/// One that is named after its file, as any checks.yaml is, also by where that source lies.
+std::string data_digest(const Setting& root) {
+  const WrittenSource written = root["source"].given() ? WrittenSource::parse(root["source"]) : WrittenSource{};
+  const bool is_placed = root["name"].given() || root["dataset"].given() || is_url(written.path);
+  const std::string path = is_placed
+                               ? without_secrets(written.path)
+                               : canonical_path(beside(root.where().file, written.path.empty() ? "." : written.path));
+  return digest_text(join({path, written.table, written.query}, "\n"));
 }
 
 /// A pattern over a metric's history needs tonight's point, and a series of its own for its count.
@@ -143,7 +155,10 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
     if (root["timezone"].given()) suite.zone = Zone{root["timezone"].text(), root["timezone"].where()};
     if (!overrides.timezone.empty()) suite.zone = Zone{overrides.timezone, {"--timezone"}};
   });
-  mistakes.attempt([&] { suite.source = read_source(root, overrides); });
+  mistakes.attempt([&] {
+    suite.source = read_source(root, overrides);
+    suite.data_digest = data_digest(root);
+  });
   mistakes.attempt([&] {
     if (!root["repository"].given()) return;
     const std::string location = root["repository"].text();
@@ -167,6 +182,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   }
   read_checks(root, overrides, suite, measures, mistakes);
   complete_patterns(suite, mistakes);
+  for (Check& check : suite.checks) check.id = {suite.name, check.name};
   mistakes.raise();
   return suite;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "notify/target.hpp"
+#include "repository/ledger.hpp"
 #include "suite/check.hpp"
 
 namespace tidemark {
@@ -13,6 +14,7 @@ struct Suite {
   std::string file{};
   std::string name{};
   std::optional<Source> source{};  ///< Without one, the suite judges stored series.
+  std::string data_digest{};       ///< Of which data it reads. Copies of one suite agree in it.
   std::string repository{};        ///< Empty if it names none.
   Zone zone{};
   Tags tags{};
@@ -26,6 +28,7 @@ struct Suite {
   std::vector<Target> notify{};
   std::vector<Error> warnings{};  ///< What is allowed, but cannot be meant.
 
+  [[nodiscard]] Claimant claimant() const { return {name, file, data_digest}; }
   /// Whether the run itself finds the values, rather than judging stored ones.
   [[nodiscard]] bool measures(const Leaf& leaf) const { return source || leaf.pattern; }
   [[nodiscard]] bool measures(const Check& check) const { return source || check.pattern() != nullptr; }

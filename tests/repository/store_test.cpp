@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "repository/deequ.hpp"
+#include "repository/ledger.hpp"
 #include "repository/maintenance.hpp"
-#include "repository/records.hpp"
 #include "support/fixtures.hpp"
 #include "support/servers.hpp"
 #include "tidemark/repository.hpp"
@@ -39,7 +39,14 @@ TEST_CASE("every store keeps the same contract", "[repository]") {
     const SeriesId id = store->add_series(mean, tags);
     put_days(*store, id, 5);
     put_days(*store, store->add_series(Metric::named("cpu"), {{"env", "dev"}}), 1);
-    store->put_verdict(id, {day(9), "s", "c", Status::fail, 1, k_infinity, "no value"});
+    store->put_verdict(id, {.time = day(9),
+                            .check = {"s", "c"},
+                            .check_name = "c > 1",
+                            .status = Status::fail,
+                            .reason = Reason::below,
+                            .lower = 1,
+                            .score = 2.5,
+                            .message = "low"});
     for (const int number : {3, 1, 2}) store->put_record(id, {"k", number == 2 ? "b" : "a", day(number), R"({"n":1})"});
     const StoredPoint table{day(0), k_no_value, R"({"a":"text"})"};
     store->put_points(store->add_series(Metric::named("schema"), {}), {&table, 1});
@@ -65,6 +72,9 @@ TEST_CASE("every store keeps the same contract", "[repository]") {
     const StoredVerdict verdict = store->verdicts(id, {}).at(0);
     CHECK(verdict.time == day(9));
     CHECK(verdict.status == Status::fail);
+    CHECK(verdict.check_name == "c > 1");
+    CHECK(verdict.reason == Reason::below);
+    CHECK(verdict.score == 2.5);
     CHECK(verdict.lower == 1);
     CHECK(std::isinf(verdict.upper));
     CHECK(values(store->points(store->add_series(Metric::named("schema"), {}), {}, k_all)) == R"({"a":"text"})");
@@ -87,18 +97,19 @@ TEST_CASE("every store keeps the same contract", "[repository]") {
     CHECK(store->verdicts(id, {}).size() == 1);
   }
   SECTION("pruning keeps marks and open alarms") {
-    store->put_record(id, {kind::k_mark, "exclude", day(0)});
-    store->put_record(id, {kind::k_event, "open", day(0), R"({"status":"problem"})"});
-    store->put_record(id, {kind::k_event, "closed", day(0), R"({"status":"problem"})"});
-    store->put_record(id, {kind::k_event, "closed", day(1), R"({"status":"ok"})"});
+    Ledger ledger{*store};
+    ledger.put(id, Mark{MarkKind::exclude, day(0)});
+    ledger.put(id, AlarmEvent{{"s", "open"}, day(0)});
+    ledger.put(id, AlarmEvent{{"s", "closed"}, day(0)});
+    ledger.put(id, AlarmEvent{{"s", "closed"}, day(1), {.problem = false}});
     transaction->commit();
     CHECK(prune_store(*store, {.keep_last = 2, .dry_run = true}).points == 3);
     CHECK(prune_store(*store, {.older_than = day(2), .keep_last = 2}).points == 2);
     const Transaction reading{*store, Access::read};
     CHECK(values(store->points(id, {}, k_all)) == "2 3 4");
-    CHECK(store->records(id, kind::k_mark, {}, {}, k_all).size() == 1);
-    REQUIRE(store->records(id, kind::k_event, {}, {}, k_all).size() == 1);
-    CHECK(store->records(id, kind::k_event, {}, {}, k_all)[0].name == "open");
+    CHECK(ledger.all<Mark>(id).size() == 1);
+    REQUIRE(ledger.all<AlarmEvent>(id).size() == 1);
+    CHECK(ledger.all<AlarmEvent>(id)[0].check.key == "open");
   }
 }
 
@@ -135,7 +146,7 @@ TEST_CASE("a damaged, foreign or newer file is refused and left as it is", "[rep
     sqlite3_exec(database, change.c_str(), nullptr, nullptr, nullptr);
     sqlite3_close(database);
   } else {
-    write(file, change.empty() ? sound.substr(0, sound.size() / 2) : replace_all(sound, "\"version\": 1", change));
+    write(file, change.empty() ? sound.substr(0, sound.size() / 2) : replace_all(sound, "\"version\": 2", change));
   }
   const std::string content = read_file(file, 1);
   for (const Names& words :
