@@ -8,22 +8,20 @@
 #include "core/mistakes.hpp"
 #include "judge/series_inputs.hpp"
 #include "repository/marks.hpp"
+#include "run/suite_measurer.hpp"
 
 namespace tidemark {
 namespace {
 
 constexpr std::size_t k_max_periods = 200'000;
 
-std::vector<Timestamp> periods_of(const SuiteMeasurer& loaded) {
+std::vector<Timestamp> periods_of(const Suite& suite, const Measurements& measurements) {
   TimeRange seen{Timestamp::max(), Timestamp::min()};
-  for (const Check* check : loaded.checks()) {
-    for (const Leaf* leaf : check->condition.leaves()) {
-      const auto& groups = loaded.measured(*leaf).groups;
-      if (!groups.empty())
-        seen = {std::min(seen.from, groups.begin()->first.period), std::max(seen.to, groups.rbegin()->first.period)};
-    }
+  for (const auto& [leaf, measured] : measurements.values) {
+    if (measured.groups.empty()) continue;
+    seen.from = std::min(seen.from, measured.groups.begin()->first.period);
+    seen.to = std::max(seen.to, measured.groups.rbegin()->first.period);
   }
-  const Suite& suite = loaded.suite();
   std::vector<Timestamp> periods;
   for (Timestamp start = seen.from; start <= seen.to; start = suite.zone.next_period(start, suite.every.value())) {
     if (periods.size() == k_max_periods) {
@@ -99,21 +97,28 @@ std::size_t save_nights(Ledger& ledger, const Suite& suite, const Metric& metric
 
 }  // namespace
 
-BackfillResult backfill(SuiteMeasurer& loaded, TimeRange range, const VerifyOptions& options, Timestamp now) {
-  const Suite& suite = loaded.suite();
+BackfillResult backfill(const std::string& path, const BackfillOptions& given, Timestamp now) {
+  const VerifyOptions& options = given.run;
+  const auto measurer = std::move(load_suites({path}, options, Notify::ignored, given.time_column).at(0));
+  const Suite& suite = measurer->suite();
+  if (!suite.source) throw UsageError{{suite.file}, "the suite has no source", "give one with --source"};
+  if (suite.time_column.empty())
+    throw UsageError{{suite.file}, "backfill needs the column that dates each row", "add --time-column COLUMN"};
+  TimeRange range = parse_range(given.range, suite.zone, now);
   const Duration period = suite.every.value();
   // Only whole periods are measured: a part of one would be stored as a small one.
   if (range.from != Timestamp::min()) range.from = suite.zone.period_start(range.from, period);
   if (range.to != Timestamp::max()) range.to = suite.zone.next_period(range.to, period) - k_instant;
   range.to = std::min(range.to, suite.zone.period_start(now, period) - k_instant);
-  loaded.measure({.now = now, .slicing = Slicing{suite.time_column, period, range}});
+  const Measurements measurements =
+      measurer->measure({.now = now, .slicing = Slicing{suite.time_column, period, range}});
 
-  BackfillResult result{.periods = periods_of(loaded), .notices = loaded.notices()};
+  BackfillResult result{.zone = suite.zone, .periods = periods_of(suite, measurements), .notices = measurer->notices()};
   std::vector<std::pair<const Metric*, Nights>> found;
   std::set<std::pair<std::string, Names>> done;
-  for (const Check* check : loaded.checks()) {
+  for (const Check* check : measurer->selection().checks) {
     for (const Leaf* leaf : check->condition.leaves()) {
-      const Measured& measured = loaded.measured(*leaf);
+      const Measured& measured = check->is_on_history() ? Measured{} : measurements.values.at(leaf);
       if (!done.emplace(leaf->metric.key(), check->by).second) continue;
       if (measured.error) {
         result.errors.emplace_back(leaf->where, leaf->metric.text() + ": " + placed_message(*measured.error),

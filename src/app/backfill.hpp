@@ -3,11 +3,19 @@
 #include <string>
 #include <vector>
 
-#include "run/suite_measurer.hpp"
+#include "app/context.hpp"
+#include "tidemark/verify.hpp"
 
 namespace tidemark {
 
+struct BackfillOptions {
+  VerifyOptions run{};
+  std::string time_column{};
+  RangeOptions range{};
+};
+
 struct BackfillResult {
+  Zone zone{};
   std::vector<Timestamp> periods{};
   std::size_t series = 0;
   std::size_t points = 0;
@@ -17,8 +25,7 @@ struct BackfillResult {
 };
 
 /// Stores the suite's metrics for each complete period from the data's first to its last, within `range`. It judges
-/// nothing and sends nothing. The suite has a time column. Throws Error.
-[[nodiscard]] BackfillResult backfill(SuiteMeasurer& loaded, TimeRange range, const VerifyOptions& options,
-                                      Timestamp now);
+/// nothing and sends nothing. Throws Error.
+[[nodiscard]] BackfillResult backfill(const std::string& path, const BackfillOptions& options, Timestamp now);
 
 }  // namespace tidemark

@@ -2,6 +2,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <list>
 
 #include "core/catalog.hpp"
 #include "core/location.hpp"
@@ -38,75 +39,127 @@ class SynopsisFormatter final : public CLI::Formatter {
   const Command& command_;
 };
 
-void declare(CLI::App& app, const Command& command, Arguments& arguments) {
-  app.formatter(std::make_shared<SynopsisFormatter>(command));
-  app.footer(footer(command));
-  app.allow_extras();  // So that the complaint about them can suggest a flag.
-  if (!command.operands.empty()) app.add_option("operands", arguments.operands)->type_name("");
-  for (const Flag& flag : command.flags) {
-    const std::string names = flag.name == "--output" ? "-o,--output" : flag.name;
-    if (flag.value_name.empty()) {
-      app.add_flag_callback(
-          names, [&] { arguments.flags[flag.name] = {""}; }, flag.help);
-      continue;
+/// One command's part of a parse. The values are checked together before any reaches the command's options.
+class CommandParser {
+ public:
+  CommandParser(CLI::App& app, const Command& command) : app_{app}, arguments_{.command = &command} {}
+
+  void declare() {
+    const Command& command = *arguments_.command;
+    arguments_.action = command.make_action();
+    app_.formatter(std::make_shared<SynopsisFormatter>(command));
+    app_.footer(footer(command));
+    app_.allow_extras();  // So that the complaint about them can suggest a flag.
+    if (!command.operands.empty()) app_.add_option("operands", arguments_.operands)->type_name("");
+    for (Flag& each : all_flags(*arguments_.action, arguments_.output))
+      declare(flags_.emplace_back(Given{std::move(each)}));
+  }
+
+  [[nodiscard]] bool is_chosen() const { return app_.parsed(); }
+  [[nodiscard]] std::string see_help() const { return "see tidemark " + arguments_.command->name + " --help"; }
+
+  Arguments finish() {
+    for (const Given& given : flags_) check_values(given);
+    check_extras();
+    check_operands();
+    for (const auto& [bound, values] : flags_) {
+      if (!values.empty()) bound.take(values);
     }
-    const auto keep = [&](const CLI::results_t& values) {
-      arguments.flags[flag.name] = values;
+    arguments_.action->settle(arguments_.output);
+    return std::move(arguments_);
+  }
+
+ private:
+  struct Given {
+    Flag flag;
+    Names values{};
+  };
+
+  void declare(Given& given) {
+    const FlagInfo& info = given.flag.info;
+    const std::string names = info.name == "--output" ? "-o,--output" : info.name;
+    if (info.value_name.empty()) {
+      app_.add_flag_callback(
+          names, [&given] { given.values = {""}; }, info.help);
+      return;
+    }
+    const auto keep = [&given](const CLI::results_t& values) {
+      given.values = values;
       return true;
     };
-    app.add_option(names, keep, flag.help + (flag.repeats ? "; repeatable" : ""))
-        ->type_name(flag.value_name)
+    app_.add_option(names, keep, info.help + (info.repeats ? "; repeatable" : ""))
+        ->type_name(info.value_name)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
-}
 
-void check(const Arguments& arguments, const Names& extras) {
-  const Command& command = *arguments.command;
-  const std::string see_help = "see tidemark " + command.name + " --help";
-  Names names;
-  for (const Flag& flag : command.flags) {
-    names.push_back(flag.name);
-    const Names values = arguments.all(flag.name);
-    if (values.size() > 1 && !flag.repeats) throw UsageError{{flag.name}, "it is given more than once", "keep one"};
+  void check_values(const Given& given) const {
+    const FlagInfo& info = given.flag.info;
+    if (given.values.size() > 1 && !info.repeats)
+      throw UsageError{{info.name}, "it is given more than once", "keep one"};
     // Most often a shell variable that is not set, and falling back to the default would hide that.
-    if (!flag.value_name.empty() && flag.name != "--null" && is_one_of("", values))
-      throw UsageError{{flag.name}, "its value is empty", see_help};
+    if (!info.value_name.empty() && !info.may_be_empty && is_one_of("", given.values))
+      throw UsageError{{info.name}, "its value is empty", see_help()};
   }
-  for (const std::string& extra : extras) {
-    if (extra != "--")
+
+  void check_extras() const {
+    Names names;
+    for (const Given& given : flags_) names.push_back(given.flag.info.name);
+    for (const std::string& extra : app_.remaining()) {
+      if (extra == "--") continue;
       throw UsageError{{},
-                       command.name + " does not take " + excerpt(split(without_secrets(extra), '=')[0]),
-                       extra.starts_with('-') ? suggest(extra.substr(0, extra.find('=')), names) : see_help};
+                       arguments_.command->name + " does not take " + excerpt(split(without_secrets(extra), '=')[0]),
+                       extra.starts_with('-') ? suggest(extra.substr(0, extra.find('=')), names) : see_help()};
+    }
   }
-  const std::size_t listed = command.operands.empty() ? 0 : split(command.operands, ' ').size();
-  const std::size_t least = listed - static_cast<std::size_t>(std::ranges::count(command.operands, '['));
-  if (arguments.operands.size() < least || (arguments.operands.size() > listed && !command.operands.ends_with("..."))) {
-    throw UsageError{{},
-                     command.name + " takes " + command.operands,
-                     "for example: tidemark " + command.name + " " + command.example};
+
+  void check_operands() const {
+    const Command& command = *arguments_.command;
+    const std::size_t count = arguments_.operands.size();
+    const std::size_t listed = command.operands.empty() ? 0 : split(command.operands, ' ').size();
+    const std::size_t least = listed - static_cast<std::size_t>(std::ranges::count(command.operands, '['));
+    if (count < least || (count > listed && !command.operands.ends_with("...")) || is_one_of("", arguments_.operands))
+      throw UsageError{{},
+                       command.name + " takes " + command.operands,
+                       "for example: tidemark " + command.name + " " + command.example};
   }
-}
 
-}  // namespace
+  CLI::App& app_;
+  Arguments arguments_;
+  std::list<Given> flags_;
+};
 
-Arguments parse_arguments(const Names& words) {
-  Arguments arguments;
-  CLI::App app{"Measures data, remembers the measurements, and says whether tonight's fit their past.", "tidemark"};
-  app.set_version_flag("--version", "tidemark " TIDEMARK_VERSION);
-  app.get_formatter()->column_width(28);
+std::list<CommandParser> declare_commands(CLI::App& app, const Names& words) {
+  std::list<CommandParser> parsers;
   CLI::App* repo = nullptr;
-  std::map<const CLI::App*, const Command*> declared;
-  Names names;
   for (const Command& command : commands()) {
     const bool nested = command.name.starts_with("repo ");
     if (nested && repo == nullptr)
       repo = app.add_subcommand("repo", "Copy, prune or check a repository")->require_subcommand(0, 1);
     CLI::App* own = nested ? repo->add_subcommand(command.name.substr(5), command.summary)
                            : app.add_subcommand(command.name, command.summary);
-    if (is_one_of(own->get_name(), words)) declare(*own, command, arguments);  // All would take a millisecond or two.
-    declared[own] = &command;
-    names.push_back(command.name);
+    CommandParser& parser = parsers.emplace_back(*own, command);
+    if (is_one_of(own->get_name(), words)) parser.declare();  // All would take a millisecond or two.
   }
+  return parsers;
+}
+
+UsageError no_command(const Names& words) {
+  Names names;
+  for (const Command& command : commands()) names.push_back(command.name);
+  const std::string word =
+      words.empty() ? "" : words[0] + (words[0] == "repo" && words.size() > 1 ? " " + words[1] : "");
+  if (word.empty() || word == "repo" || word.starts_with('-'))
+    return {{}, "a command must come first", "choose one of: " + join(names, ", ") + "; or see tidemark --help"};
+  return {{}, "unknown command " + excerpt(without_secrets(word)), suggest(word, names)};
+}
+
+}  // namespace
+
+Arguments parse_arguments(const Names& words) {
+  CLI::App app{"Measures data, remembers the measurements, and says whether tonight's fit their past.", "tidemark"};
+  app.set_version_flag("--version", "tidemark " TIDEMARK_VERSION);
+  app.get_formatter()->column_width(28);
+  std::list<CommandParser> parsers = declare_commands(app, words);
   app.require_subcommand(0, 1);
   app.footer(
       "Example:\n  tidemark init orders.csv -o orders.yaml && tidemark verify orders.yaml\n\nExit codes: 0 nothing "
@@ -122,19 +175,10 @@ Arguments parse_arguments(const Names& words) {
   } catch (const CLI::ParseError& problem) {
     complaint = problem.what();
   }
-  for (const auto& [own, command] : declared) {
-    if (!own->parsed()) continue;
-    if (!complaint.empty()) throw UsageError{{}, complaint, "see tidemark " + command->name + " --help"};
-    arguments.command = command;
-    check(arguments, own->remaining());
-    return arguments;
-  }
-  const std::string word =
-      words.empty() ? "" : words[0] + (words[0] == "repo" && words.size() > 1 ? " " + words[1] : "");
-  if (word.empty() || word == "repo" || word.starts_with('-'))
-    throw UsageError{
-        {}, "a command must come first", "choose one of: " + join(names, ", ") + "; or see tidemark --help"};
-  throw UsageError{{}, "unknown command " + excerpt(without_secrets(word)), suggest(word, names)};
+  const auto chosen = std::ranges::find_if(parsers, &CommandParser::is_chosen);
+  if (chosen == parsers.end()) throw no_command(words);
+  if (!complaint.empty()) throw UsageError{{}, complaint, chosen->see_help()};
+  return chosen->finish();
 }
 
 }  // namespace tidemark

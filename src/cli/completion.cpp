@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "cli/context.hpp"
-#include "cli/handlers.hpp"
+#include "cli/commands.hpp"
 #include "strategy/registry.hpp"
 
 namespace tidemark {
@@ -12,7 +11,7 @@ namespace {
 /// The words that a value may be. None where it is free text or a file.
 Names choices_in(const std::string& value_name) { return contains(value_name, "|") ? split(value_name, '|') : Names{}; }
 
-Names choices_of(const Command& command, const Flag& flag) {
+Names choices_of(const Command& command, const FlagInfo& flag) {
   if (flag.name == "--format") return command.formats();
   Names words = choices_in(flag.value_name);
   for (const StrategyInfo& info : flag.name == "--strategy" ? strategy_catalog() : std::vector<StrategyInfo>{})
@@ -36,7 +35,7 @@ std::string for_bash() {
   std::string cases;
   for (const Command& command : commands()) {
     Names flags{"--help"};
-    for (const Flag& flag : command.flags) {
+    for (const FlagInfo& flag : command.flags()) {
       flags.push_back(flag.name);
       if (!choices_of(command, flag).empty())
         cases += fmt::format("    '{}:{}:'*) words='{}' ;;\n", command.name, flag.name,
@@ -66,7 +65,7 @@ std::string for_zsh() {
   for (const Command& command : commands()) {
     const auto action = [](const Names& words) { return words.empty() ? "_files" : "(" + join(words, " ") + ")"; };
     cases += fmt::format("  '{}') _arguments --help", command.name);
-    for (const Flag& flag : command.flags) {
+    for (const FlagInfo& flag : command.flags()) {
       const std::string value =
           flag.value_name.empty() ? "" : fmt::format(":{}:{}", flag.value_name, action(choices_of(command, flag)));
       cases += " \\\n    " + single_quoted(fmt::format("{}{}[{}]{}", flag.repeats ? "*" : "", flag.name,
@@ -101,7 +100,7 @@ std::string for_fish() {
                         words.back(), single_quoted(command.summary));
     if (!choices_in(command.operands).empty())
       text += fmt::format("{} -f -a '{}'\n", within, join(choices_in(command.operands), " "));
-    for (const Flag& flag : command.flags) {
+    for (const FlagInfo& flag : command.flags()) {
       const Names choices = choices_of(command, flag);
       text += fmt::format("{} -l {}{} -d {}\n", within, flag.name.substr(2),
                           !choices.empty()          ? " -x -a '" + join(choices, " ") + "'"
@@ -113,13 +112,19 @@ std::string for_fish() {
   return text;
 }
 
+class CompletionAction final : public Action {
+ public:
+  Flags flags() override { return {}; }
+
+  Reply run(const Invocation& invocation) override {
+    const std::string shell = choice_of(invocation.operand(0), "shell", {"bash", "zsh", "fish"});
+    const std::string script = shell == "bash" ? for_bash() : shell == "zsh" ? for_zsh() : for_fish();
+    return {{.document = Node::Map{{"script", script}}, .text = fixed_text(script)}};
+  }
+};
+
 }  // namespace
 
-Reply run_completion(const Arguments& arguments) {
-  const std::string shell = choice_of(arguments.operands[0], "shell", choices_in(arguments.command->operands));
-  const std::string script = shell == "bash" ? for_bash() : shell == "zsh" ? for_zsh() : for_fish();
-  return {
-      {.document = Node::Map{{"script", script}}, .text = [script](bool /*colour*/) { return std::string{script}; }}};
-}
+ActionPtr completion_action() { return std::make_unique<CompletionAction>(); }
 
 }  // namespace tidemark

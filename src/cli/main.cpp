@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <thread>
 
-#include "cli/arguments.hpp"
+#include "cli/action.hpp"
 #include "cli/run.hpp"
 #include "core/interrupt.hpp"
 #include "report/terminal.hpp"

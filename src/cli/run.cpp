@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "app/inputs.hpp"
-#include "cli/context.hpp"
+#include "cli/arguments.hpp"
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
 
@@ -28,10 +28,6 @@ Inputs inputs_among(const Names& words) {
   return inputs;
 }
 
-bool is_format(const std::string& name) {
-  return std::ranges::any_of(commands(), [&](const Command& command) { return is_one_of(name, command.formats()); });
-}
-
 /// What a command line that cannot be parsed still shows. Its caller expects one JSON document, and no stale report.
 Formats formats_at_a_glance(const Names& words) {
   Formats formats;
@@ -40,7 +36,7 @@ Formats formats_at_a_glance(const Names& words) {
         contains(words[i], "=") || i + 1 == words.size() ? words[i] : words[i] + "=" + words[i + 1];
     if (option == "--format=json") formats.out = "json";
     const Names parts = split(option, '=');
-    if (parts.size() < 3 || parts[0] != "--report" || !is_format(parts[1])) continue;
+    if (parts.size() < 3 || parts[0] != "--report" || !is_one_of(parts[1], formats_for(Content::checks))) continue;
     const std::string path = join({parts.begin() + 2, parts.end()}, "=");
     if (file_exists(path) && !looks_like_store(path) && !inputs_among(words).includes(path))
       formats.files.emplace_back(parts[1], path);
@@ -55,15 +51,9 @@ void refuse_repository(const std::string& path) {
 
 Formats formats_of(const Arguments& arguments, const Names& words) {
   const Names allowed = arguments.command->formats();
-  Formats formats{arguments.has("--format") ? choice_of(arguments.one("--format"), "--format", allowed) : "text"};
-  Names reports = arguments.all("--report");
-  if (arguments.command->name == "report" && arguments.has("--output"))
-    reports.push_back("html=" + arguments.one("--output"));
-  if (arguments.command->name == "report" && reports.empty() && !arguments.has("--format")) formats.out = "html";
-  if (arguments.has("--explain") && (!reports.empty() || is_one_of(formats.out, arguments.command->own_formats)))
-    throw UsageError{
-        {"--explain"}, "it runs no checks, so it has no report on them", "leave --report and --format out"};
-  for (const std::string& report : reports) {
+  const OutputOptions& output = arguments.output;
+  Formats formats{output.format.empty() ? "text" : choice_of(output.format, "--format", allowed)};
+  for (const std::string& report : output.reports) {
     const std::size_t equals = report.find('=');
     if (equals == std::string::npos || equals + 1 == report.size())
       throw UsageError{{"--report"}, excerpt(report) + " is not FORMAT=FILE", "write it like json=result.json"};
@@ -77,29 +67,8 @@ Formats formats_of(const Arguments& arguments, const Names& words) {
   return formats;
 }
 
-}  // namespace
-
-Printed run(const Names& words, const Terminal& terminal) {
-  Formats formats = formats_at_a_glance(words);
-  Reply reply;
-  try {
-    Arguments arguments = parse_arguments(words);
-    if (arguments.command == nullptr) return {.out = arguments.help};
-    arguments.progress = terminal.progress;
-    formats = formats_of(arguments, words);
-    arguments.formats = {formats.out};
-    for (const auto& [format, path] : formats.files) arguments.formats.push_back(format);
-    reply = arguments.command->run(arguments);
-  } catch (const ManyMistakes& many) {
-    reply = {failure_output({many.all.begin(), many.all.end()}), k_exit_usage};
-  } catch (const UsageError& mistake) {
-    reply = {failure_output({mistake}), k_exit_usage};
-  } catch (const Error& problem) {
-    reply = {failure_output({problem}), k_exit_error};
-  } catch (const std::exception& surprise) {
-    reply = {failure_output({Error{{}, std::string{"unexpected failure: "} + surprise.what()}}), k_exit_error};
-  }
-  // Also after a failure, or CI would publish the green report of an earlier run.
+/// Also after a failure, or CI would publish the green report of an earlier run.
+void write_reports(const Formats& formats, Reply& reply) {
   for (const auto& [format, path] : formats.files) {
     try {
       refuse_repository(path);  // This run may have created it.
@@ -112,6 +81,31 @@ Printed run(const Names& words, const Terminal& terminal) {
       reply.code = k_exit_error;
     }
   }
+}
+
+}  // namespace
+
+Printed run(const Names& words, const Terminal& terminal) {
+  Formats formats;
+  Reply reply;
+  try {
+    formats = formats_at_a_glance(words);
+    const Arguments arguments = parse_arguments(words);
+    if (arguments.command == nullptr) return {.out = arguments.help};
+    formats = formats_of(arguments, words);
+    Invocation invocation{arguments.operands, clock_now(), terminal.progress, {formats.out}};
+    for (const auto& [format, path] : formats.files) invocation.formats.push_back(format);
+    reply = arguments.action->run(invocation);
+  } catch (const ManyMistakes& many) {
+    reply = {failure_output({many.all.begin(), many.all.end()}), k_exit_usage};
+  } catch (const UsageError& mistake) {
+    reply = {failure_output({mistake}), k_exit_usage};
+  } catch (const Error& problem) {
+    reply = {failure_output({problem}), k_exit_error};
+  } catch (const std::exception& surprise) {
+    reply = {failure_output({Error{{}, std::string{"unexpected failure: "} + surprise.what()}}), k_exit_error};
+  }
+  write_reports(formats, reply);
   Printed printed{reply.code, render(reply.output, formats.out, terminal.colour)};
   for (const std::string& notice : reply.output.notices) printed.err += "note: " + printable(notice) + "\n";
   for (const Error& error : reply.output.errors) printed.err += error_text(error);

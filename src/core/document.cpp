@@ -13,8 +13,6 @@
 namespace tidemark {
 namespace {
 
-constexpr std::size_t k_limit_mb = 4;
-
 /// Expands `${NAME}` and `${NAME:-default}`; `$${` is a plain `${`. It works on parsed values, so that no variable can
 /// add keys to the suite.
 std::string expand_text(std::string_view text, const Location& where, Mistakes& mistakes) {
@@ -63,9 +61,9 @@ Node expand_variables(const Node& node, const std::string& file, Mistakes& mista
   return result;
 }
 
-std::string read_written_file(const std::string& path) {
+std::string read_written_file(const std::string& path, std::size_t limit_mb) {
   try {
-    return read_file(path, k_limit_mb);
+    return read_file(path, limit_mb);
   } catch (const Error& problem) {
     throw UsageError{problem.where, problem.what(), problem.hint};
   }

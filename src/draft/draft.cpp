@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analyzer/measure.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
-#include "draft/yaml_text.hpp"
 
 namespace tidemark {
 namespace {
@@ -61,31 +61,32 @@ class Drafter {
     }
   }
 
-  std::string checks() {
+  std::vector<CheckDraft> checks() {
     section("A half-loaded or doubled file. `auto` learns the usual size, with its weekdays and growth.");
-    text_ += "  - metric: size\n    expect: \"> 0\"\n    anomaly: auto\n";
+    add({{"metric", "size"}, {"expect", "> 0"}, {"anomaly", "auto"}});
     section("Columns that were added, removed or retyped since the last run.");
-    text_ += "  - schema: true\n";
+    add({{"schema", true}});
     const Column* key = find_key();
     if (key != nullptr) {
       section("A missing or duplicated key.");
-      line("primary_key", *key, "");
+      line("primary_key", *key, {});
     } else {
       section("No column is a key, so watch the number of rows that are there twice.");
-      text_ += "  - {metric: duplicate_row_count, anomaly: auto}\n";
+      add({{"metric", "duplicate_row_count"}, {"anomaly", "auto"}});
     }
     each("Columns that are always filled in.", profiles_.size(), [&](const Profile& profile) {
-      return profile.completeness == 1 && profile.column != key && line("completeness", *profile.column, "expect: 1");
+      return profile.completeness == 1 && profile.column != key &&
+             line("completeness", *profile.column, {{"expect", 1}});
     });
     each("Columns that are sometimes empty: never much emptier than now, and no sudden change.", profiles_.size(),
          [&](const Profile& profile) {
            const double floor = std::floor(profile.completeness * 50) / 100;
            const std::string expect = floor > 0 && rows_ >= k_rows_for_statistics ? fmt::format(">= {}", floor) : "> 0";
            return profile.completeness > 0 && profile.completeness < 1 &&
-                  line("completeness", *profile.column, fmt::format("expect: \"{}\", anomaly: auto", expect));
+                  line("completeness", *profile.column, {{"expect", expect}, {"anomaly", "auto"}});
          });
     if (rows_ >= k_rows_for_statistics) statistics();
-    return text_;
+    return checks_;
   }
 
   [[nodiscard]] const Column* time_column() const {
@@ -113,44 +114,46 @@ class Drafter {
     each("Amounts that jump, as after a change of unit or currency.", k_most_of_a_kind, [&](const Profile& profile) {
       const bool identifies =
           is_named_like_key(profile.column->name) || (profile.column->guess.whole && profile.distinct == rows_);
-      return !std::isnan(profile.mean) && !identifies && line("mean", *profile.column, "anomaly: auto, level: warning");
+      return !std::isnan(profile.mean) && !identifies &&
+             line("mean", *profile.column, {{"anomaly", "auto"}, {"level", "warning"}});
     });
     each("Categories whose mix shifts.", k_most_of_a_kind, [&](const Profile& profile) {
       const bool categorical = profile.column->kind() == Kind::text && profile.distinct > 1 &&
                                profile.distinct <= std::min(k_most_categories, rows_ / 10);
-      if (categorical) text_ += fmt::format("  - {{drift: {}, level: warning}}\n", yaml_text(profile.column->name));
+      if (categorical) add({{"drift", profile.column->name}, {"level", "warning"}});
       return categorical;
     });
   }
 
-  void section(const char* comment) { text_ += fmt::format("{}  # {}\n", text_.empty() ? "" : "\n", comment); }
+  void section(const char* comment) { comment_ = comment; }
 
-  bool line(const char* type, const Column& column, const std::string& tests) {
-    text_ += fmt::format("  - {{metric: {}{}{}}}\n", yaml_text(metric_of(type, column).text()),
-                         tests.empty() ? "" : ", ", tests);
+  void add(Node::Map keys) { checks_.push_back({std::move(keys), std::exchange(comment_, {})}); }
+
+  bool line(const char* type, const Column& column, Node::Map tests) {
+    tests.emplace(tests.begin(), "metric", metric_of(type, column).text());
+    add(std::move(tests));
     return true;
   }
 
   /// A section with a check for up to `most` columns, or no section if `write` takes none.
   template <class Write>
   void each(const char* comment, std::size_t most, const Write& write) {
-    const std::size_t before = text_.size();
     section(comment);
     std::size_t written = 0;
     for (const Profile& profile : profiles_) written += written < most && write(profile) ? 1 : 0;
-    if (written == 0) text_.resize(before);
   }
 
   double rows_ = 0;
   std::vector<Profile> profiles_;
-  std::string text_;
+  std::vector<CheckDraft> checks_;
+  std::string comment_;
 };
 
-std::string source_block(const DraftOptions& options) {
-  const std::string path = yaml_text(options.source_path);
-  if (options.reading.is_null()) return "source: " + path + "\n";
-  const std::string block = fmt::format("source:\n  {}: {}\n", is_url(options.source_path) ? "url" : "path", path);
-  return block + yaml_entries(options.reading);
+Node source_node(const DraftOptions& options) {
+  if (options.reading.is_null()) return options.source_path;
+  Node::Map keys = options.reading.map();
+  keys.emplace(keys.begin(), is_url(options.source_path) ? "url" : "path", options.source_path);
+  return keys;
 }
 
 /// The file's name up to a year or a wildcard, so that orders-2026-03-09.csv is `orders`. Or else the suite's or the
@@ -169,25 +172,23 @@ std::string dataset_name(const DraftOptions& options) {
 
 }  // namespace
 
-std::string draft_suite(Dataset& data, const DraftOptions& options) {
+SuiteDraft draft_suite(Dataset& data, const DraftOptions& options) {
   Drafter drafter{data};
   const DatabaseRows* rows = data.source().database();
-  std::string text = fmt::format(
-      "# Run it each night with `tidemark verify`. The keys are in `man tidemark-suite`.\n"
-      "dataset: {}\n"
-      "# For a new file each day, put {{date}} in the path.\n{}"
-      "repository: tidemark.db\n"
-      "every: 1d\n",
-      yaml_text(rows == nullptr || rows->table.empty() ? dataset_name(options) : rows->table), source_block(options));
-  if (data.engine().zone().name() != "UTC") text += "timezone: " + data.engine().zone().name() + "\n";
+  SuiteDraft draft{{{"dataset", rows == nullptr || rows->table.empty() ? dataset_name(options) : rows->table,
+                     "Run it each night with `tidemark verify`. The keys are in `man tidemark-suite`."},
+                    {"source", source_node(options), "For a new file each day, put {date} in the path."},
+                    {"repository", "tidemark.db"},
+                    {"every", "1d"}},
+                   drafter.checks()};
+  if (data.engine().zone().name() != "UTC") draft.settings.push_back({"timezone", data.engine().zone().name()});
   if (const Column* time = drafter.time_column()) {
-    text +=
-        "# If the source holds many days, uncomment this. Each run then measures one day of it, and\n"
-        "# `tidemark backfill` gives the checks their history at once.\n"
-        "# time_column: " +
-        yaml_text(time->name) + "\n";
+    draft.settings.push_back(
+        {.comment = "If the source holds many days, uncomment this. Each run then measures one day of it, and\n"
+                    "`tidemark backfill` gives the checks their history at once.\ntime_column: " +
+                    time->name});
   }
-  return text + "\nchecks:\n" + drafter.checks();
+  return draft;
 }
 
 }  // namespace tidemark

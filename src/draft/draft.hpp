@@ -3,6 +3,7 @@
 #include <string>
 
 #include "dataset/dataset.hpp"
+#include "draft/suite_draft.hpp"
 
 namespace tidemark {
 
@@ -12,7 +13,7 @@ struct DraftOptions {
   std::string suite_path{};  ///< Empty if it has none yet.
 };
 
-/// Profiles the data, and returns the text of a short, commented suite that passes on it. Throws Error.
-[[nodiscard]] std::string draft_suite(Dataset& data, const DraftOptions& options);
+/// Profiles the data, and returns a short, commented suite that passes on it. Throws Error.
+[[nodiscard]] SuiteDraft draft_suite(Dataset& data, const DraftOptions& options);
 
 }  // namespace tidemark

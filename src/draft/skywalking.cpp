@@ -7,21 +7,16 @@
 #include "core/files.hpp"
 #include "core/setting.hpp"
 #include "core/yaml.hpp"
-#include "draft/yaml_text.hpp"
 #include "rule/window.hpp"
 
 namespace tidemark {
 namespace {
 
-std::string indented(const std::string& text, const std::string& first, const std::string& rest) {
-  return first + replace_all(text.substr(0, text.size() - 1), "\n", "\n" + rest) + "\n";
-}
-
 class Converter {
  public:
   explicit Converter(int version) : version_{version} {}
 
-  Conversion convert(const Setting& root) {
+  SuiteDraft convert(const Setting& root) {
     if (!root["rules"].node().is_map()) root.fail("there are no rules here", "give SkyWalking's alarm-settings.yml");
     for (const auto& [name, rule] : root["rules"].node().map()) add_rule(name, root["rules"][name]);
     if (root["composite-rules"].node().is_map()) {
@@ -29,19 +24,22 @@ class Converter {
         add_composite(name, root["composite-rules"][name]);
     }
     if (checks_.empty()) root.fail("none of the rules can be carried over", join(left_out_, "; "));
-    const std::string notify = hooks(root);
-    std::string text = fmt::format(
-        "# Window rules that count as SkyWalking {} does. Record each metric with the tag entity.\n", version_);
-    for (const std::string& note : left_out_) text += "# Not carried over: " + printable(note) + "\n";
-    text +=
-        "repository: tidemark.db\n# SkyWalking says nothing of a service that stops reporting. Here it fails after "
-        "this long.\nmax_age: 10m\n";
-    return {text + notify + "checks:\n" + checks_, left_out_};
+    const Node notify = hooks(root);
+    std::string heading =
+        fmt::format("Window rules that count as SkyWalking {} does. Record each metric with the tag entity.", version_);
+    for (const std::string& note : left_out_) heading += "\nNot carried over: " + printable(note);
+    SuiteDraft draft{{{"repository", "tidemark.db", heading},
+                      {"max_age", "10m",
+                       "SkyWalking says nothing of a service that stops reporting. Here it fails after this long."}},
+                     checks_,
+                     left_out_};
+    if (!notify.is_null()) draft.settings.push_back({.key = "notify", .value = notify, .has_variables = true});
+    return draft;
   }
 
  private:
-  std::string hooks(const Setting& root) {
-    std::string text;
+  Node hooks(const Setting& root) {
+    Node targets;
     for (const auto& [key, value] : root.node().map()) {
       if (key == "rules" || key == "composite-rules" || value.is_null()) continue;
       if (key != "webhooks") {
@@ -49,15 +47,15 @@ class Converter {
         continue;
       }
       for (std::size_t i = 1; i <= root[key].items().size(); ++i) {
-        text += fmt::format("  - {{url: \"${{WEBHOOK_URL_{}}}\", format: skywalking}}\n", i);
+        targets.push(Node::Map{{"url", fmt::format("${{WEBHOOK_URL_{}}}", i)}, {"format", "skywalking"}});
         left_out_.push_back(fmt::format("the URL of webhook {0}, which may be a secret; set WEBHOOK_URL_{0}", i));
       }
     }
-    return text.empty() ? text : "notify:\n" + text;
+    return targets;
   }
 
-  /// One metric with its window, as lines of YAML.
-  std::string test(const Setting& rule, const std::string& metric, const std::string& threshold) const {
+  /// One metric with its window.
+  [[nodiscard]] Node test(const Setting& rule, const std::string& metric, const std::string& threshold) const {
     const auto number = [&](const char* key, double fallback) {
       return rule[key].given() ? std::max(0.0, rule[key].number()) : fallback;
     };
@@ -74,7 +72,7 @@ class Converter {
     }
     (void)WindowRule::parse(rule.with(window), {});
     if (window["message"].is_text()) window.entry("message") = replace_all(window["message"].text(), "{id}", "{name}");
-    return "metric: " + yaml_text(metric) + "\nwindow:\n" + yaml_entries(window);
+    return Node::Map{{"metric", metric}, {"window", window}};
   }
 
   void add_rule(const std::string& name, const Setting& rule) {
@@ -101,17 +99,16 @@ class Converter {
     }
     const std::string metric = rule[rule["indicator-name"].given() ? "indicator-name" : "metrics-name"].text();
     const Names thresholds = split(rule["threshold"].text(), ',');
-    std::string body =
+    Node body =
         thresholds.size() == 1 ? test(rule, metric, thresholds[0]) : percentiles(name, rule, metric, thresholds);
-    if (body.empty()) return;
+    if (body.is_null()) return;
     if (!rule["only-as-condition"].given() || !rule["only-as-condition"].flag()) add_check(name, body);
     bodies_[name] = std::move(body);
   }
 
-  std::string percentiles(const std::string& name, const Setting& rule, const std::string& metric,
-                          const Names& thresholds) {
+  Node percentiles(const std::string& name, const Setting& rule, const std::string& metric, const Names& thresholds) {
     const Names ranks{"p50", "p75", "p90", "p95", "p99"};
-    Names parts;
+    Node::List parts;
     for (std::size_t i = 0; i < std::min(thresholds.size(), ranks.size()); ++i) {
       if (trim(thresholds[i]) != "-")
         parts.push_back(test(rule, metric + "_" + ranks[i], std::string{trim(thresholds[i])}));
@@ -123,17 +120,16 @@ class Converter {
     return joined("any_of", parts);
   }
 
-  static std::string joined(const std::string& key, const Names& parts) {
-    if (parts.size() < 2) return parts.empty() ? "" : parts[0];
-    std::string text = key + ":\n";
-    for (const std::string& part : parts) text += indented(part, "  - ", "    ");
-    return text;
+  /// Null without parts.
+  static Node joined(const std::string& key, const Node::List& parts) {
+    if (parts.size() < 2) return parts.empty() ? Node{} : parts[0];
+    return Node::Map{{key, parts}};
   }
 
   void add_composite(const std::string& name, const Setting& rule) {
-    Names alternatives;
+    Node::List alternatives;
     for (const std::string& alternative : split(replace_all(rule["expression"].text(), "||", "|"), '|')) {
-      Names parts;
+      Node::List parts;
       for (const std::string& part : split(replace_all(alternative, "&&", "&"), '&')) {
         const auto body = bodies_.find(std::string{trim(part)});
         if (body == bodies_.end())
@@ -147,19 +143,21 @@ class Converter {
     if (rule["message"].given()) left_out_.push_back("the message of " + name + "; those of its parts are shown");
   }
 
-  void add_check(const std::string& name, const std::string& body) {
-    checks_ += indented("name: " + yaml_text(name) + "\n" + body, "  - ", "    ");
+  void add_check(const std::string& name, const Node& body) {
+    Node::Map keys{{"name", name}};
+    keys.insert(keys.end(), body.map().begin(), body.map().end());
+    checks_.push_back({keys});
   }
 
   int version_;
-  std::string checks_;
-  std::map<std::string, std::string> bodies_;
+  std::vector<CheckDraft> checks_;
+  std::map<std::string, Node> bodies_;
   Names left_out_;
 };
 
 }  // namespace
 
-Conversion convert_skywalking(const std::string& path, int version) {
+SuiteDraft convert_skywalking(const std::string& path, int version) {
   const Node document = parse_yaml(read_file(path, 4), path);
   return Converter{version}.convert({document, path, "the file"});
 }

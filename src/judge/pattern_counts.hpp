@@ -6,11 +6,14 @@
 
 namespace tidemark {
 
+/// A few results of a pattern in words, by their segment.
+using SegmentExamples = std::map<Names, Names>;
+
 /// The value of a pattern check.
 struct PatternCount {
   Measured measured{};
-  std::map<Names, Names> examples{};  ///< By segment.
-  PatternCursor cursor{};             ///< For the next run over stored points.
+  SegmentExamples examples{};
+  PatternCursor cursor{};  ///< For the next run over stored points.
   bool has_news = false;
 };
 

@@ -9,6 +9,7 @@
 #include "core/mistakes.hpp"
 #include "core/status.hpp"
 #include "core/tags.hpp"
+#include "report/page.hpp"
 #include "report/terminal.hpp"
 
 namespace tidemark {
@@ -62,6 +63,28 @@ std::string history_text(const History& history, const Zone& zone) {
   return format_table({"time", "metric", "tags", "value", "status", "marks", "labels", "message"}, rows);
 }
 
+std::string detection_text(const Detection& found, bool colour) {
+  const Zone& zone = found.zone;
+  std::vector<Names> rows;
+  for (const auto& [series, finding] : found.anomalies)
+    rows.push_back({zone.brief(finding.time), format_series(series), finding.message.text()});
+  std::vector<Names> events;
+  for (const auto& [series, event] : found.events)
+    events.push_back(
+        {zone.brief(event.time), format_series(series), event.problem ? "PROBLEM" : "OK", std::to_string(event.step)});
+  const std::string summary =
+      fmt::format("{} found in {}{}", rows.empty() ? "nothing" : short_number(static_cast<double>(rows.size())),
+                  counted(found.points, "point"),
+                  found.unjudged > 0 ? fmt::format(", of which {} had too little history to be judged",
+                                                   short_number(static_cast<double>(found.unjudged)))
+                                     : "");
+  Names parts{format_table({"time", "series", "finding"}, rows),
+              format_table({"time", "series", "event", "step"}, events),
+              paint(summary, rows.empty() ? Status::pass : Status::fail, colour) + "\n"};
+  std::erase(parts, "");
+  return join(parts, "\n");
+}
+
 struct Tally {
   std::size_t judged = 0;
   std::size_t learning = 0;
@@ -97,9 +120,13 @@ std::string backtest_text(const std::vector<Replayed>& replays, const Zone& zone
 
 }  // namespace
 
-Output analyze_output(const std::vector<Request>& requests, const std::vector<Measured>& results) {
-  Output output{
-      .document = Node::Map{{"metrics", Node::List{}}}, .rows = "metrics", .columns = {"metric", "value", "message"}};
+Output analyze_output(const Analysis& analysis) {
+  const std::vector<Request>& requests = analysis.requests;
+  const std::vector<Measured>& results = analysis.results;
+  Output output{.document = Node::Map{{"metrics", Node::List{}}},
+                .rows = "metrics",
+                .columns = {"metric", "value", "message"},
+                .notices = analysis.notices};
   std::vector<Names> rows;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     const auto add = [&](const Names& segment, const Measurement& measurement) {
@@ -119,38 +146,43 @@ Output analyze_output(const std::vector<Request>& requests, const std::vector<Me
   return output;
 }
 
-Output history_output(History history, const Zone& zone) {
+Output history_output(Stored<History> stored) {
+  History& history = stored.rows;
   Node::List points;
   points.reserve(history.entries.size());
   for (const HistoryEntry& entry : history.entries) points.push_back(entry_node(history.series[entry.series], entry));
-  Output output{.rows = "points", .columns = {"time", "metric", "value"}, .is_series_file = true};
+  Output output{
+      .rows = "points", .columns = {"time", "metric", "value"}, .notices = stored.notices, .is_series_file = true};
   output.document.entry("points") = std::move(points);
-  output.text = [kept = std::move(history), zone](bool /*colour*/) { return history_text(kept, zone); };
+  output.text = [kept = std::move(history), zone = stored.zone](bool /*colour*/) { return history_text(kept, zone); };
   return output;
 }
 
-Output events_output(std::vector<ListedEvent> events, const Zone& zone) {
+Output events_output(Stored<std::vector<ListedEvent>> stored) {
   Node::List nodes;
-  for (const ListedEvent& event : events) nodes.push_back(event_node(event));
+  for (const ListedEvent& event : stored.rows) nodes.push_back(event_node(event));
   return {.document = Node::Map{{"events", nodes}},
           .rows = "events",
           .columns = {"time", "suite", "check", "metric", "status", "step", "value", "message"},
-          .text = [kept = std::move(events), zone](bool /*colour*/) {
-            std::vector<Names> rows;
-            for (const auto& [time, suite, series, said] : kept) {
-              rows.push_back({zone.brief(time), said.problem ? "PROBLEM" : "OK", std::to_string(said.step),
-                              said.check_name, format_tags(series.tags), said.message});
-            }
-            return format_table({"time", "event", "step", "check", "tags", "message"}, rows);
-          }};
+          .text =
+              [kept = std::move(stored.rows), zone = stored.zone](bool /*colour*/) {
+                std::vector<Names> rows;
+                for (const auto& [time, suite, series, said] : kept) {
+                  rows.push_back({zone.brief(time), said.problem ? "PROBLEM" : "OK", std::to_string(said.step),
+                                  said.check_name, format_tags(series.tags), said.message});
+                }
+                return format_table({"time", "event", "step", "check", "tags", "message"}, rows);
+              },
+          .notices = stored.notices};
 }
 
-Output detect_output(Detection detection, bool has_events, const Zone& zone) {
+Output detect_output(Detection detection) {
   Output output{
       .document =
           Node::Map{{"points", detection.points}, {"unjudged", detection.unjudged}, {"anomalies", Node::List{}}},
       .rows = "anomalies",
-      .columns = {"time", "metric", "value", "lower", "upper", "message"}};
+      .columns = {"time", "metric", "value", "lower", "upper", "message"},
+      .notices = detection.notices};
   for (const auto& [series, finding] : detection.anomalies) {
     Node::Map row = series_row(finding.time, series);
     row.insert(row.end(), {{"value", finding.value},
@@ -159,40 +191,24 @@ Output detect_output(Detection detection, bool has_events, const Zone& zone) {
                            {"message", finding.message.text()}});
     output.document.entry("anomalies").push(std::move(row));
   }
-  if (has_events) output.document.entry("events") = Node::List{};
+  if (detection.has_events) output.document.entry("events") = Node::List{};
   for (const auto& [series, event] : detection.events) {
     Node::Map row = series_row(event.time, series);
     row.insert(row.end(), {{"status", event.problem ? "problem" : "ok"}, {"step", event.step}});
     output.document.entry("events").push(std::move(row));
   }
-  output.text = [found = std::move(detection), zone](bool colour) {
-    std::vector<Names> rows;
-    for (const auto& [series, finding] : found.anomalies)
-      rows.push_back({zone.brief(finding.time), format_series(series), finding.message.text()});
-    std::vector<Names> events;
-    for (const auto& [series, event] : found.events)
-      events.push_back({zone.brief(event.time), format_series(series), event.problem ? "PROBLEM" : "OK",
-                        std::to_string(event.step)});
-    const std::string summary =
-        fmt::format("{} found in {}{}", rows.empty() ? "nothing" : short_number(static_cast<double>(rows.size())),
-                    counted(found.points, "point"),
-                    found.unjudged > 0 ? fmt::format(", of which {} had too little history to be judged",
-                                                     short_number(static_cast<double>(found.unjudged)))
-                                       : "");
-    Names parts{format_table({"time", "series", "finding"}, rows),
-                format_table({"time", "series", "event", "step"}, events),
-                paint(summary, rows.empty() ? Status::pass : Status::fail, colour) + "\n"};
-    std::erase(parts, "");
-    return join(parts, "\n");
-  };
+  output.text = [found = std::move(detection)](bool colour) { return detection_text(found, colour); };
   return output;
 }
 
-Output backtest_output(std::vector<Replayed> replays, const Zone& zone) {
+Output backtest_output(Backtest backtest) {
   Output output{.document = Node::Map{{"checks", Node::List{}}},
                 .rows = "checks",
-                .columns = {"suite", "name", "metric", "judged", "learning", "fired", "message"}};
-  for (const Replayed& replay : replays) {
+                .columns = {"suite", "name", "metric", "judged", "learning", "fired", "message"},
+                .notices = backtest.notices,
+                .page = std::make_shared<Page>(
+                    Page{"Backtest of " + backtest.suite, std::move(backtest.reports), backtest.zone})};
+  for (const Replayed& replay : backtest.replays) {
     const Tally counts = tally(replay.timeline);
     Node::List failures;
     for (const Finding* finding : counts.fired) {
@@ -211,15 +227,18 @@ Output backtest_output(std::vector<Replayed> replays, const Zone& zone) {
       row.entry("message") = replay.timeline.findings.back().message.text();
     output.document.entry("checks").push(std::move(row));
   }
-  output.text = [kept = std::move(replays), zone](bool /*colour*/) { return backtest_text(kept, zone); };
+  output.text = [kept = std::move(backtest.replays), zone = backtest.zone](bool /*colour*/) {
+    return backtest_text(kept, zone);
+  };
   return output;
 }
 
-Output statements_output(const Names& statements, const Names& notes) {
+Output statements_output(const Statements& statements) {
+  const Names& notes = statements.notices;
   Node::List nodes;
   std::string script;
   for (const std::string& note : notes) script += "-- " + printable(note) + "\n";
-  for (const std::string& sql : statements) {
+  for (const std::string& sql : statements.sql) {
     nodes.emplace_back(Node::Map{{"sql", sql}});
     Names lines = split(sql, '\n');
     std::ranges::transform(lines, lines.begin(), printable);
@@ -228,7 +247,7 @@ Output statements_output(const Names& statements, const Names& notes) {
   return {.document = Node::Map{{"statements", nodes}, {"notices", Node::List{notes.begin(), notes.end()}}},
           .rows = "statements",
           .columns = {"sql"},
-          .text = [script](bool /*colour*/) { return script; }};
+          .text = fixed_text(script)};
 }
 
 }  // namespace tidemark

@@ -1,5 +1,8 @@
 #include "report/output.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "core/json.hpp"
 #include "core/location.hpp"
 #include "core/mistakes.hpp"
@@ -18,18 +21,57 @@ Node whole_document(const Output& output) {
   return document;
 }
 
+template <std::string (*Render)(const Node&)>
+std::string of_document(const Output& output, bool /*colour*/) {
+  return Render(whole_document(output));
+}
+
+std::string as_text(const Output& output, bool colour) { return output.text ? output.text(colour) : ""; }
+
+std::string as_json(const Node& document) { return strict_json(document, true) + "\n"; }
+
+std::string as_csv(const Output& output, bool /*colour*/) {
+  return output.flatten != nullptr ? render_csv(output.flatten(output.document)) : render_csv(output);
+}
+
+std::string as_html(const Output& output, bool /*colour*/) {
+  return output.page ? render_page(*output.page, whole_document(output)) : render_page({}, whole_document(output));
+}
+
+struct OutputFormat {
+  std::string_view name;
+  Content needs;
+  std::string (*render)(const Output& output, bool colour);
+};
+
+// A new format is a function and a row here. Flags, help and completions follow.
+constexpr std::array k_output_formats{
+    OutputFormat{"text", Content::document, as_text},
+    OutputFormat{"json", Content::document, of_document<as_json>},
+    OutputFormat{"csv", Content::document, as_csv},
+    OutputFormat{"junit", Content::checks, of_document<render_junit>},
+    OutputFormat{"markdown", Content::checks, of_document<render_markdown>},
+    OutputFormat{"github", Content::checks, of_document<render_annotations>},
+    OutputFormat{"prometheus", Content::checks, of_document<render_prometheus>},
+    OutputFormat{"html", Content::page, as_html},
+};
+
 }  // namespace
 
+std::function<std::string(bool)> fixed_text(std::string text) {
+  return [text = std::move(text)](bool /*colour*/) { return text; };
+}
+
+Names formats_for(Content content) {
+  Names names;
+  for (const OutputFormat& format : k_output_formats) {
+    if (format.needs <= content) names.emplace_back(format.name);
+  }
+  return names;
+}
+
 std::string render(const Output& output, const std::string& format, bool colour) {
-  if (format == "json") return strict_json(whole_document(output), true) + "\n";
-  if (format == "junit") return render_junit(whole_document(output));
-  if (format == "markdown") return render_markdown(whole_document(output));
-  if (format == "github") return render_annotations(whole_document(output));
-  if (format == "prometheus") return render_prometheus(whole_document(output));
-  if (format == "html") return render_page(output.page ? *output.page : Page{}, whole_document(output));
-  if (format == "csv")
-    return output.flatten != nullptr ? render_csv(output.flatten(output.document)) : render_csv(output);
-  return output.text ? output.text(colour) : "";
+  return std::ranges::find(k_output_formats, format, &OutputFormat::name)->render(output, colour);
 }
 
 Output failure_output(std::vector<Error> errors) { return {.errors = std::move(errors)}; }

@@ -29,7 +29,14 @@ struct Output {
   bool is_series_file = false;         ///< Whether `record` is to read the CSV back.
 };
 
-/// `format` is text, json, csv or, where the output has what they need, html, junit, markdown, github or prometheus.
+/// For `Output::text`, where colour makes no difference.
+[[nodiscard]] std::function<std::string(bool)> fixed_text(std::string text);
+
+/// What an output has, which decides the formats that it can take. Each has all that those before it have.
+enum class Content { document, page, checks };
+[[nodiscard]] Names formats_for(Content content);
+
+/// `format` is one of `formats_for` the output's content.
 [[nodiscard]] std::string render(const Output& output, const std::string& format, bool colour);
 
 /// For a command that could not run.

@@ -9,6 +9,7 @@
 #include "core/status.hpp"
 #include "core/tags.hpp"
 #include "core/time.hpp"
+#include "report/page.hpp"
 #include "report/terminal.hpp"
 
 namespace tidemark {
@@ -124,7 +125,8 @@ class VerifyText {
 
 }  // namespace
 
-Output verify_output(VerifyResult result, const VerifyOptions& options) {
+Output verify_output(Verification verification, const VerifyOptions& options, std::optional<Status> fail_on) {
+  VerifyResult& result = verification.result;
   Node::List checks;
   for (const CheckResult& check : result.checks) checks.push_back(check_node(check));
   Output output{
@@ -137,6 +139,10 @@ Output verify_output(VerifyResult result, const VerifyOptions& options) {
       .notices = result.notices,
       .errors = result.errors};
   output.document.entry("checks") = std::move(checks);
+  output.document.entry("fail_on") = fail_on ? status_name(*fail_on) : "never";
+  Page page{.reports = std::move(verification.reports), .zone = {result.timezone, {}}};
+  if (result.checks.front().suite == result.checks.back().suite) page.title = result.checks.front().suite;
+  output.page = std::make_shared<Page>(std::move(page));
   output.text = [kept = std::move(result), options](bool colour) {
     const VerifyText text{kept, colour};
     return text.checks() + text.summary(options);

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "app/verify.hpp"
 #include "report/output.hpp"
-#include "tidemark/verify.hpp"
 
 namespace tidemark {
 
-[[nodiscard]] Output verify_output(VerifyResult result, const VerifyOptions& options);
+/// `fail_on` is the least status that exits 1, or nothing for never.
+[[nodiscard]] Output verify_output(Verification verification, const VerifyOptions& options,
+                                   std::optional<Status> fail_on);
 
 }  // namespace tidemark

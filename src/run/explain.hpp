@@ -1,10 +1,9 @@
 #pragma once
 
+#include <optional>
 #include <span>
-#include <string>
 
-#include "judge/checking.hpp"
-#include "tidemark/verify.hpp"
+#include "judge/check_context.hpp"
 
 namespace tidemark {
 
@@ -12,12 +11,16 @@ namespace tidemark {
 /// or options. Empty if there is none. `all_series` is every stored one.
 [[nodiscard]] std::string near_twin(const CheckContext& context, std::span<const Series> all_series);
 
-/// The `tidemark mark` command that accepts the failure. Empty if none does.
-[[nodiscard]] std::string accepting_command(const CheckContext& context, const Tags& tags, const Finding& finding,
-                                            const VerifyOptions& options);
+/// A mark that accepts a failure.
+struct Remedy {
+  MarkKind mark = MarkKind::baseline;
+  std::optional<Metric> metric{};  ///< Nothing for all the metrics of a segment.
+  bool exact = false;              ///< Segments of the series must be spared.
+  std::optional<Timestamp> at{};
+};
 
-/// Names the segments that account for most of a total's move. Empty unless some of them failed too.
-[[nodiscard]] std::string blame_segments(const Finding& total, const Check& segmented,
-                                         std::span<const Timeline> segments);
+/// Nothing where no mark would help.
+[[nodiscard]] std::optional<Remedy> remedy_for(const Suite& suite, const Check& check, const Tags& tags,
+                                               const Finding& finding);
 
 }  // namespace tidemark

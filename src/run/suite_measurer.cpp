@@ -5,6 +5,7 @@
 #include "analyzer/measurable.hpp"
 #include "core/mistakes.hpp"
 #include "pattern/search.hpp"
+#include "source/written_source.hpp"
 
 namespace tidemark {
 namespace {
@@ -20,24 +21,12 @@ bool feeds(const Check& check, const Check& fed) {
 
 }  // namespace
 
-EngineOptions engine_options(const VerifyOptions& options) {
-  return {options.memory_limit, options.threads, options.progress, options.timeout};
-}
-
-Node reading_options_node(const VerifyOptions& options) {
-  Node mapping;
-  for (const auto& [key, values] : options.reading_options) {
-    if (!values.empty())
-      mapping.entry(key) = values.size() == 1 ? Node{values[0]} : Node{Node::List{values.begin(), values.end()}};
-  }
-  return mapping;
-}
-
 SuiteMeasurer::SuiteMeasurer(const std::string& path, const VerifyOptions& options, Notify notify,
                              const std::string& time_column)
-    : engine_options_{engine_options(options)} {
-  SuiteOverrides overrides{options.source, reading_options_node(options), options.timezone, options.tags, time_column,
-                           notify};
+    : engine_options_{options.memory_limit, options.threads, options.progress, options.timeout} {
+  SuiteOverrides overrides{options.source,   reading_options_node(options.reading_options),
+                           options.timezone, options.tags,
+                           time_column,      notify};
   overrides.check_sql = [this](const Leaf& leaf, const Suite& suite) {
     suite_.zone = suite.zone;
     if (leaf.pattern) check_conditions(leaf.pattern->pattern, engine());
@@ -52,7 +41,7 @@ SuiteMeasurer::SuiteMeasurer(const std::string& path, const VerifyOptions& optio
     const auto wants_it = [&](const Check& picked) {
       return is_one_of(picked.name, options.only) && (&picked == &check || feeds(check, picked));
     };
-    if (options.only.empty() || std::ranges::any_of(suite_.checks, wants_it)) checks_.push_back(&check);
+    if (options.only.empty() || std::ranges::any_of(suite_.checks, wants_it)) selection_.checks.push_back(&check);
   }
 }
 
@@ -71,57 +60,78 @@ Measurer& SuiteMeasurer::measurer() {
   return *measurer_;
 }
 
-std::vector<Request> SuiteMeasurer::start(const MeasureOptions& options, std::optional<FileStates> kept,
-                                          std::vector<const Leaf*>& leaves) {
+bool SuiteMeasurer::reads_data() const {
+  const auto has_events = [](const Check* check) { return check->pattern() != nullptr && check->pattern()->events; };
+  return suite_.source || std::ranges::any_of(selection_.checks, has_events);
+}
+
+void SuiteMeasurer::open(const MeasureOptions& options, std::optional<FileStates> kept) {
   options_ = options;
-  std::vector<Request> requests;
-  if (!suite_.source) return requests;
+  if (!suite_.source) return;
   if (kept && suite_.source->incremental) {
     incremental_ = std::make_unique<IncrementalMeasurer>(engine(), dated(*suite_.source, suite_.zone, options.date),
                                                          options, std::move(*kept));
   } else {
     (void)data();
   }
-  for (const Check* check : checks_) {
-    for (const Leaf* leaf : check->condition.leaves()) {
-      if (leaf->pattern) continue;
-      requests.push_back({leaf->metric, check->by});
-      leaves.push_back(leaf);
-    }
-  }
-  return requests;
 }
 
-void SuiteMeasurer::measure(const MeasureOptions& options, std::optional<FileStates> kept) {
-  std::vector<const Leaf*> leaves;
-  const std::vector<Request> requests = start(options, std::move(kept), leaves);
-  for (const Check* check : checks_) {
-    if (check->pattern()) count_rows(*check);
+SuiteMeasurer::Requests SuiteMeasurer::requests() const {
+  Requests wanted;
+  if (!suite_.source) return wanted;
+  for (const Check* check : selection_.checks) {
+    for (const Leaf* leaf : check->condition.leaves()) {
+      if (leaf->pattern) continue;
+      wanted.requests.push_back({leaf->metric, check->by});
+      wanted.leaves.push_back(leaf);
+    }
   }
+  return wanted;
+}
+
+/// From the states of single files where that can be, and the rest in one scan.
+std::vector<Measured> SuiteMeasurer::measure_all(const std::vector<Request>& requests) {
   auto merged = incremental_ ? incremental_->measure(requests) : std::vector<std::optional<Measured>>(requests.size());
   std::vector<Request> rest;
   for (std::size_t i = 0; i < requests.size(); ++i) {
     if (!merged[i]) rest.push_back(requests[i]);
   }
   std::vector<Measured> scanned = rest.empty() ? std::vector<Measured>{} : measurer().measure(rest);
-  for (std::size_t i = 0, next = 0; i < leaves.size(); ++i)
-    measured_[leaves[i]] = std::move(merged[i] ? *merged[i] : scanned[next++]);
+  std::vector<Measured> results;
+  results.reserve(merged.size());
+  auto next = scanned.begin();
+  for (std::optional<Measured>& one : merged) results.push_back(std::move(one ? *one : *next++));
+  return results;
+}
+
+Measurements SuiteMeasurer::measure(const MeasureOptions& options, std::optional<FileStates> kept) {
+  open(options, std::move(kept));
+  Measurements measurements;
+  for (const Check* check : selection_.checks) {
+    if (check->pattern() == nullptr || check->is_on_history()) continue;
+    PatternCount count = count_rows(*check);
+    measurements.values[check->condition.leaf()] = std::move(count.measured);
+    measurements.matches[check] = std::move(count.examples);
+  }
+  const Requests wanted = requests();
+  std::vector<Measured> results = measure_all(wanted.requests);
+  for (std::size_t i = 0; i < results.size(); ++i) measurements.values[wanted.leaves[i]] = std::move(results[i]);
+  if (incremental_) measurements.files = incremental_->changes();
+  return measurements;
 }
 
 Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
   if (suite_.source) suite_.source = previewed(*suite_.source);
-  std::vector<const Leaf*> leaves;
-  std::vector<Request> requests = start(options, std::move(kept), leaves);
-  Names statements = incremental_ ? incremental_->explain(requests) : Names{};
-  std::erase_if(requests, [&](const Request& request) { return incremental_ && is_mergeable(request.metric); });
-  if (!requests.empty()) std::ranges::move(measurer().explain(requests), std::back_inserter(statements));
+  open(options, std::move(kept));
+  std::vector<Request> wanted = requests().requests;
+  Names statements = incremental_ ? incremental_->explain(wanted) : Names{};
+  std::erase_if(wanted, [&](const Request& request) { return incremental_ && is_mergeable(request.metric); });
+  if (!wanted.empty()) std::ranges::move(measurer().explain(wanted), std::back_inserter(statements));
   return statements;
 }
 
-void SuiteMeasurer::count_rows(const Check& check) {
+PatternCount SuiteMeasurer::count_rows(const Check& check) {
   const PatternCheck& wanted = *check.pattern();
-  PatternCount& count = counts_[check.condition.leaf()];
-  if (wanted.reads_history) return;
   try {
     std::optional<Dataset> own;
     if (wanted.events || !suite_.source.value().computes_here()) {
@@ -129,23 +139,16 @@ void SuiteMeasurer::count_rows(const Check& check) {
       events.show_values = check.examples > 0;
       own.emplace(engine(), pulled(dated(events, suite_.zone, options_.date)));
     }
-    count = count_in_rows(own ? *own : data(), check, options_);
+    PatternCount count = count_in_rows(own ? *own : data(), check, options_);
     if (count.measured.groups.empty()) notices_.push_back(check.name + ": there are no events to match");
     if (own) notices_.insert(notices_.end(), own->notices().begin(), own->notices().end());
+    return count;
   } catch (const Error& problem) {
-    count.measured.error = problem;
+    return {.measured = {.error = problem}};
   }
 }
 
-const PatternCount& SuiteMeasurer::count_stored(const CheckContext& context, const CursorId& cursor_name,
-                                                std::span<const Unsaved> unsaved) {
-  return counts_[context.check.condition.leaf()] = count_in_history(context, engine(), cursor_name, unsaved);
-}
-
-Names SuiteMeasurer::examples(const Check& check, const Tags& tags) {
-  Names segment;
-  for (const std::string& column : check.by) segment.push_back(tags.contains(column) ? tags.at(column) : "");
-  if (check.pattern()) return counts_[check.condition.leaf()].examples[segment];
+Names SuiteMeasurer::examples(const Check& check, const Names& segment) {
   if (!suite_.source || check.examples == 0) return {};
   const Request request{check.metric(), check.by};
   if (!measurer_) (void)measurer().measure({request});  // Only a scan of all the files settles their kinds.
@@ -186,7 +189,7 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
       mistakes.add({{"--only"}, "no check is named " + excerpt(wanted), suggest(wanted, names)});
   }
   mistakes.raise();
-  std::erase_if(suites, [](const auto& loaded) { return loaded->checks().empty(); });
+  std::erase_if(suites, [](const auto& loaded) { return loaded->selection().checks.empty(); });
   return suites;
 }
 

@@ -111,6 +111,15 @@ Source WrittenSource::locate(const Location& where) const {
   return source;
 }
 
+Node reading_options_node(const std::map<std::string, Names>& options) {
+  Node mapping;
+  for (const auto& [key, values] : options) {
+    if (!values.empty())
+      mapping.entry(key) = values.size() == 1 ? Node{values[0]} : Node{Node::List{values.begin(), values.end()}};
+  }
+  return mapping;
+}
+
 UsageError needs_table(const Source& source, const Location& where) {
   return {where, "the source is a database, and needs a table or a query", source.advice("table", "NAME")};
 }

@@ -22,6 +22,9 @@ struct WrittenSource {
   [[nodiscard]] Source locate(const Location& where) const;
 };
 
+/// Reading options from flags, as a suite's `source` would hold them.
+[[nodiscard]] Node reading_options_node(const std::map<std::string, Names>& options);
+
 /// The error for a database that was named without a table or a query.
 [[nodiscard]] UsageError needs_table(const Source& source, const Location& where);
 

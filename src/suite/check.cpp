@@ -25,6 +25,17 @@ std::string default_name(const Condition& condition) {
   return std::visit([](const auto& form) { return default_name(form); }, condition.form);
 }
 
+std::string default_key(const Condition& condition) {
+  Names parts;
+  if (const Leaf* leaf = condition.leaf()) {
+    for (const Test& test : leaf->tests) parts.emplace_back(kind_of(test).key);
+  } else {
+    for (const Condition& part : std::get<Join>(condition.form).parts) parts.push_back(default_key(part));
+  }
+  const std::string& metric = condition.metric().key();
+  return (condition.leaf() != nullptr ? metric : metric.substr(0, metric.find('('))) + " [" + join(parts, ", ") + "]";
+}
+
 std::string by_suffix(const Names& by) { return by.empty() ? "" : " by " + join(by, ", "); }
 
 }  // namespace
@@ -52,6 +63,18 @@ std::vector<const Leaf*> Condition::leaves() const {
 const PatternCheck* Check::pattern() const {
   const Leaf* leaf = condition.leaf();
   return leaf != nullptr && leaf->pattern ? &*leaf->pattern : nullptr;
+}
+
+void assign_ids(std::vector<Check>& checks, const std::string& suite) {
+  std::map<std::string, std::size_t> uses;
+  for (Check& check : checks) {
+    const char* level = check.level == Status::warn ? " warning" : "";
+    check.id = {suite, check.is_named ? check.name : default_key(check.condition) + by_suffix(check.by) + level};
+    ++uses[check.id.key];
+  }
+  for (Check& check : checks) {
+    if (!check.is_named && uses[check.id.key] > 1) check.id.key += ": " + check.name;
+  }
 }
 
 std::string default_name(const Check& check) { return default_name(check.condition) + by_suffix(check.by); }

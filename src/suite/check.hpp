@@ -75,6 +75,7 @@ struct Condition {
 
 struct Check {
   std::string name{};
+  bool is_named = false;  ///< By its suite.
   CheckId id{};
   Condition condition{};
   Names by{};
@@ -92,6 +93,10 @@ struct Check {
     return condition.leaf() != nullptr && condition.leaf()->find<Kind>() != nullptr;
   }
 };
+
+/// Gives each check its id: its own name or else its metric, segments, kinds of test and level. Only where two would
+/// share that does the rest of the default name, with its thresholds, tell them apart.
+void assign_ids(std::vector<Check>& checks, const std::string& suite);
 
 /// Says what the check is, so that it stays the same when others are added or moved.
 [[nodiscard]] std::string default_name(const Check& check);

@@ -205,7 +205,8 @@ Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size
   });
   mistakes.attempt([&] { check.name = setting["name"].given() ? setting["name"].text() : ""; });
   mistakes.raise();
-  if (check.name.empty()) check.name = default_name(check);
+  check.is_named = !check.name.empty();
+  if (!check.is_named) check.name = default_name(check);
   return check;
 }
 

@@ -182,7 +182,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   }
   read_checks(root, overrides, suite, measures, mistakes);
   complete_patterns(suite, mistakes);
-  for (Check& check : suite.checks) check.id = {suite.name, check.name};
+  assign_ids(suite.checks, suite.name);
   mistakes.raise();
   return suite;
 }

@@ -50,7 +50,12 @@ Work nightly(const Orders& orders, int runs) {
     const SeriesId id = store->add_series(Metric::named(metric), {});
     store->put_points(id, points);
     for (const Point& point : past)
-      store->put_verdict(id, {point.time, "night", metric, Status::pass, 0, 2000, "1,000, expected 0 to 2,000"});
+      store->put_verdict(id, {.time = point.time,
+                              .check = {"night", metric},
+                              .check_name = metric,
+                              .lower = 0,
+                              .upper = 2000,
+                              .message = "1,000, expected 0 to 2,000"});
     writing.commit();
   }
   return [location, time = past.back().time]() mutable {

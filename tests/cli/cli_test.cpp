@@ -14,7 +14,7 @@ TEST_CASE("the manual has every command, flag, metric and strategy", "[cli]") {
   for (const Command& command : commands()) {
     CAPTURE(command.name);
     CHECK(contains(page, command.name));
-    for (const Flag& flag : command.flags) CHECK_SAYS(page, flag.name);
+    for (const FlagInfo& flag : command.flags()) CHECK_SAYS(page, flag.name);
   }
   for (const std::string& type : analyzer_types()) CHECK_SAYS(manual("docs/metrics.md"), "`" + type);
   for (const StrategyInfo& info : strategy_catalog()) {

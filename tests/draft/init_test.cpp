@@ -1,4 +1,8 @@
+#include "core/document.hpp"
+#include "core/yaml.hpp"
+#include "draft/suite_draft.hpp"
 #include "support/fixtures.hpp"
+#include "support/property.hpp"
 
 namespace tidemark {
 namespace {
@@ -60,6 +64,19 @@ TEST_CASE("init names datasets apart", "[draft]") {
   CHECK_SAYS(must({"init", "orders-2026-03-09.csv"}).json["suite"].text(), "dataset: orders\n");
   CHECK_SAYS(must({"init", "shop/*.csv"}).json["suite"].text(), "dataset: shop\n");
   CHECK_SAYS(must({"init", "shop/*.csv", "-o", "carts.yaml"}).json["suite"].text(), "dataset: carts\n");
+}
+
+TEST_CASE("a drafted suite reads back as it was drafted, whatever its texts hold", "[draft]") {
+  const Names pieces{"a",  " ",  ": ",   "#", "${X}", "*", "[",  "}", ",", "'", "\"",
+                     "\\", "\n", "null", "~", "- ",   "é", "\t", "?", "&", "!", "%"};
+  check_property([&] {
+    const std::string text = any::text(pieces);
+    const Node keys = Node::Map{{"name", text}, {"by", Node::List{text}}};
+    Mistakes mistakes;
+    const Node read =
+        expand_variables(parse_yaml(write_suite({{{"dataset", text, text}}, {{keys, text}}}), ""), "", mistakes);
+    return read["dataset"] == text && read["checks"] == Node{Node::List{keys}};
+  });
 }
 
 }  // namespace

@@ -146,7 +146,7 @@ TEST_CASE("JUnit fails where --fail-on does", "[report]") {
 TEST_CASE("the page counts an unreadable source, and forgets an error that is over", "[report]") {
   const Sandbox sandbox;
   write("s.yaml", "source: d.csv\nevery: 1d\nchecks: [{metric: size, by: site}]");
-  CHECK_SAYS(run({"verify", "s.yaml", "--format", "html"}).out, "<title>s: 1 could not be evaluated");
+  CHECK_SAYS(run({"verify", "s.yaml", "--at", date(0), "--format", "html"}).out, "<title>s: 1 could not be evaluated");
   write("d.csv", "id\n1\n");
   REQUIRE(cli({"verify", "s.yaml", "--at", date(0)}).code == 3);
   write("d.csv", "id,site\n1,a\n");

@@ -1,7 +1,5 @@
 // Each stored repository, written by the real program, under what machines do to it.
 
-#include <linux/capability.h>
-#include <sys/prctl.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -48,9 +46,6 @@ std::set<Timestamp> whole_nights(const std::string& location) {
   CHECK(std::ranges::all_of(counts, [](const auto& entry) { return entry.second == k_series_of_a_run; }));
   return nights;
 }
-
-/// Permissions then bind root too.
-void as_plain_user() { ::prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE); }
 
 TEST_CASE("a writer that is killed loses nothing that it acknowledged, and leaves no half run", "[repository]") {
   const Sandbox sandbox;

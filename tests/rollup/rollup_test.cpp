@@ -235,6 +235,21 @@ TEST_CASE("a suite judges what a rollup records", "[rollup]") {
   CHECK(ran.item("checks", 1)["tags"]["host"] == "web2");
 }
 
+TEST_CASE("--redo takes back a pass that the new value would not get", "[rollup]") {
+  const Sandbox sandbox;
+  write("t.xml", R"(<dataset name="load"><source><sql>SELECT v FROM data</sql></source>
+    <param name="dst_table_name">'load'</param><field name="total" class="double">sum(source.$F{v})</field></dataset>)");
+  write("s.yaml", "checks: [{metric: total, expect: '< 10'}]");
+  for (const char* value : {"5", "500"}) {
+    write("d.csv", std::string{"v\n"} + value + "\n");
+    must({"rollup", "t.xml", "--source", "d.csv", "--dest", "out.db", "--every", "1d", "--from", date(0), "--to",
+          date(0), "--repo", "tidemark.db", "--redo"});
+    if (value == std::string{"5"}) must({"verify", "s.yaml", "--at", date(0)});
+  }
+  CHECK(must({"history"}).each("points", "value") == "500");
+  CHECK(must({"history"}).each("points", "status") == "null");
+}
+
 TEST_CASE("--redo spares the points of a run with other tags", "[rollup]") {
   const Sandbox sandbox;
   must(hourly(k_samples, "a.db", {"--from", "2026-03-09 06:00", "--repo", "r.db", "--tag", "env=prod"}));

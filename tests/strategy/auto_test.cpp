@@ -2,6 +2,7 @@
 #include <functional>
 
 #include "strategy/auto/calendar.hpp"
+#include "strategy/auto/icalendar.hpp"
 #include "support/fixtures.hpp"
 #include "tidemark/strategy.hpp"
 
@@ -139,6 +140,39 @@ TEST_CASE("holidays come as dates, yearly days and iCalendar files", "[auto]") {
       found.push_back(Zone{}.brief(time).substr(5));
   }
   CHECK(join(found, " ") == "04-03 04-04 05-14 11-26 12-25");
+}
+
+TEST_CASE("an event covers the days that it touches, however its length is written", "[auto]") {
+  const Sandbox sandbox;
+  const auto [lines, expected] = GENERATE(table<std::string, std::string>({
+      {"DTSTART:20260401T000000\nDURATION:P3D", "1 2 3"},
+      {"DTSTART:20260401T000000\nDURATION:PT72H", "1 2 3"},
+      {"DTSTART:20260401T220000\nDURATION:PT3H", "1 2"},
+      {"DTSTART;TZID=Asia/Tokyo:20260401T010000\nDTEND;TZID=Asia/Tokyo:20260402T000000", "1"},
+      {"DTSTART;VALUE=DATE:20260401\nDURATION:P1W", "1 2 3 4 5 6 7"},
+      {"DTSTART;VALUE=DATE:20260401\nRRULE:FREQ=WEEKLY;COUNT=3\nEXDATE;VALUE=DATE:20260408\nRDATE;VALUE=DATE:20260420,"
+       "20260421",
+       "1 15 20 21"},
+      {"DTSTART:20260401\nSTATUS:CANCELLED", ""},
+      {"DTSTART:20260401\nBEGIN:VALARM\nDURATION:P5D\nEND:VALARM", "1"},
+  }));
+  CAPTURE(lines);
+  write("h.ics",
+        "\xEF\xBB\xBF"
+        "BEGIN:VCALENDAR\nBEGIN:VEVENT\n" +
+            lines + "\nEND:VEVENT\nEND:VCALENDAR");
+  Names days;
+  for (const Day each : read_icalendar("h.ics"))
+    days.push_back(std::to_string(unsigned{std::chrono::year_month_day{each}.day()}));
+  CHECK(join(days, " ") == expected);
+}
+
+TEST_CASE("an event that cannot be followed is refused by its name", "[auto]") {
+  const Sandbox sandbox;
+  const std::string lines = GENERATE("DTSTART:soon", "DTSTART:20260231", "DTSTART:20260401\nRRULE:FREQ=OFTEN",
+                                     "DTSTART:20260401T000000\nRRULE:FREQ=SECONDLY");
+  write("h.ics", "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Fair\n" + lines + "\nEND:VEVENT\nEND:VCALENDAR\n");
+  CHECK_REFUSES(read_icalendar("h.ics"), UsageError, "the event 'Fair'");
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "support/process.hpp"
 
 #include <fcntl.h>
+#include <linux/capability.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -57,6 +59,8 @@ void set_limit(int resource, rlim_t most) {
   const rlimit limit{most, most};
   ::setrlimit(resource, &limit);
 }
+
+void as_plain_user() { ::prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE); }
 
 bool eventually(const std::function<bool()>& holds) {
   for (const Timestamp start = clock_now(); !holds(); std::this_thread::sleep_for(Millis{10})) {

@@ -33,6 +33,8 @@ class Process {
 
 /// For `prepare`.
 void set_limit(int resource, rlim_t most);
+/// Likewise. Even root then has to respect a read-only file.
+void as_plain_user();
 
 /// Polls for up to a minute. False if `holds` never did.
 [[nodiscard]] bool eventually(const std::function<bool()>& holds);

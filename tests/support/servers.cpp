@@ -8,6 +8,7 @@
 #include "database/url.hpp"
 #include "engine/engine.hpp"
 #include "engine/sql.hpp"
+#include "support/fixtures.hpp"
 
 namespace tidemark {
 namespace {
@@ -48,6 +49,19 @@ std::string run_sql(const std::string& location, const std::string& sql) {
     rows.push_back(join(cells, "|"));
   });
   return join(rows, " ");
+}
+
+void restore_dump(const std::string& dump, const std::string& location) {
+  for (const std::string& statement : split(replace_all(trim(read_file(dump, 1)), ";\n", "\x1e"), '\x1e'))
+    run_sql(location, statement);
+}
+
+std::string restore_stored(const std::string& version, const std::string& kind) {
+  const std::string folder = project_file("tests/stored/" + version);
+  std::string location = fresh_database(kind);
+  kind == "postgres" ? restore_dump(folder + "/postgres.sql", location)
+                     : write(location, read_file(folder + "/" + kind, 1));
+  return location;
 }
 
 void load_table(const std::string& location, const std::string& table, const Names& columns, const std::string& file) {

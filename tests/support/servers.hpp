@@ -14,6 +14,10 @@ namespace tidemark {
 /// Runs a statement, and gives its rows as text: cells joined by `|`, and rows by spaces. A null is `-`.
 std::string run_sql(const std::string& location, const std::string& sql);
 
+void restore_dump(const std::string& dump, const std::string& location);
+/// A copy of the repository that tests/stored has of this format version. `kind` is its file's name, or postgres.
+[[nodiscard]] std::string restore_stored(const std::string& version, const std::string& kind);
+
 /// Creates a table from a CSV file. `columns` are declarations in which `text`, `double` and `timestamp` are types.
 void load_table(const std::string& location, const std::string& table, const Names& columns, const std::string& file);
 

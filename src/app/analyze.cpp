@@ -1,0 +1,44 @@
+#include "app/analyze.hpp"
+
+#include <optional>
+
+#include "analyzer/measurable.hpp"
+#include "core/written_time.hpp"
+
+namespace tidemark {
+namespace {
+
+/// The data, opened once its metrics are known to be sound.
+struct OpenedAnalysis {
+  OpenedAnalysis(const AnalyzeOptions& options, const Source& source, Timestamp now)
+      : engine{options.reading.engine(), parse_zone(options.timezone)} {
+    const Timestamp clock = options.at.empty() ? now : parse_given_time(options.at, engine.zone(), now, {"--at"}).from;
+    for (const Metric& metric : parse_analyzers(options.metrics)) {
+      check_measurable(metric, {"--metric"}, source, [this]() -> Engine& { return engine; });
+      requests.push_back({metric, options.by});
+    }
+    if (requests.empty())
+      throw UsageError{
+          {}, "analyze needs a --metric", "for example --metric size; tidemark analyze --help lists them all"};
+    measurer.emplace(data.emplace(engine, source), MeasureOptions{.now = clock, .date = clock});
+  }
+
+  Engine engine;
+  std::vector<Request> requests;
+  std::optional<Dataset> data;
+  std::optional<Measurer> measurer;
+};
+
+}  // namespace
+
+Analysis analyze(const AnalyzeOptions& options, Timestamp now) {
+  OpenedAnalysis opened{options, options.reading.source(options.data), now};
+  return {opened.requests, opened.measurer->measure(opened.requests), opened.data->notices()};
+}
+
+Statements explain_analysis(const AnalyzeOptions& options, Timestamp now) {
+  OpenedAnalysis opened{options, previewed(options.reading.source(options.data)), now};
+  return {opened.measurer->explain(opened.requests), opened.data->notices()};
+}
+
+}  // namespace tidemark

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "analyzer/measure.hpp"
+#include "app/context.hpp"
+#include "app/verify.hpp"
+
+namespace tidemark {
+
+struct AnalyzeOptions {
+  std::string data{};
+  Names metrics{};
+  Names by{};
+  std::string at{};
+  std::string timezone{};
+  DataOptions reading{};
+};
+
+struct Analysis {
+  std::vector<Request> requests{};
+  std::vector<Measured> results{};  ///< One for each request.
+  Names notices{};
+};
+
+[[nodiscard]] Analysis analyze(const AnalyzeOptions& options, Timestamp now);
+[[nodiscard]] Statements explain_analysis(const AnalyzeOptions& options, Timestamp now);
+
+}  // namespace tidemark

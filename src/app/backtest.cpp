@@ -1,0 +1,53 @@
+#include "app/backtest.hpp"
+
+#include <algorithm>
+
+#include "judge/series_inputs.hpp"
+#include "repository/overlay_store.hpp"
+#include "run/roster_changes.hpp"
+#include "run/suite_measurer.hpp"
+
+namespace tidemark {
+namespace {
+
+CheckOutcome replay(CheckContext context, TimeRange range) {
+  return judge_check(context, [&](const Leaf& leaf, const CursorId& /*cursor*/) {
+    std::vector<SeriesInput> inputs = replayed_inputs(context, leaf, range);
+    // Without --to, windows stop at the newest point rather than run on to today.
+    if (range.to == Timestamp::max() && !inputs.empty()) context.run.until = Timestamp::min();
+    return inputs;
+  });
+}
+
+}  // namespace
+
+Backtest backtest(const std::string& path, const BacktestOptions& options, Timestamp now) {
+  const auto measurer = std::move(load_suites({path}, options.run, Notify::ignored).at(0));
+  const Suite& suite = measurer->suite();
+  const TimeRange range = parse_range(options.range, suite.zone, now);
+  const Timestamp end = std::min(range.to, now);
+  const std::string location = choose_repository(options.run.repository, &suite);
+  const auto store = overlay_on(open_store(location, Access::read));
+  const Transaction never_committed{*store, Access::write};
+  Ledger ledger{*store, location};
+  adopt_history(suite, ledger);
+
+  Backtest result{.suite = suite.name, .zone = suite.zone, .notices = measurer->notices()};
+  bool any_evaluated = false;
+  for (const Check* check : measurer->selection().checks) {
+    const CheckContext context{ledger, suite, *check, {end, end, end}};
+    for (Timeline& timeline : replay(context, range).timelines) {
+      any_evaluated = any_evaluated || timeline.findings.back().status != Status::error;
+      if (options.with_reports) result.reports.push_back(report_of(context, timeline, timeline.worst().time));
+      result.replays.push_back({suite.name, check->name, check->metric().text(), std::move(timeline)});
+    }
+  }
+  if (!any_evaluated) {
+    throw Error{{suite.file},
+                "none of its checks has history in that range",
+                "tidemark backfill or tidemark record gives it some"};
+  }
+  return result;
+}
+
+}  // namespace tidemark

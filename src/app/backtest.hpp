@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/context.hpp"
+#include "run/series_report.hpp"
+#include "tidemark/verify.hpp"
+
+namespace tidemark {
+
+struct BacktestOptions {
+  VerifyOptions run{};  ///< Its repository, time zone, tags and `only`.
+  RangeOptions range{};
+  bool with_reports = false;
+};
+
+/// What a check would have said of one series, night by night.
+struct Replayed {
+  std::string suite;
+  std::string check;
+  std::string metric;
+  Timeline timeline;
+};
+
+struct Backtest {
+  std::string suite{};
+  Zone zone{};
+  std::vector<Replayed> replays{};
+  std::vector<SeriesReport> reports{};  ///< One for each replay, which its worst night speaks for.
+  Names notices{};
+};
+
+/// Judges every stored point in the range by the points before it, just as its own run would have. Stores nothing.
+/// Throws Error if no check has any.
+[[nodiscard]] Backtest backtest(const std::string& path, const BacktestOptions& options, Timestamp now);
+
+}  // namespace tidemark

@@ -1,0 +1,59 @@
+#include "app/init.hpp"
+
+#include <filesystem>
+
+#include "core/files.hpp"
+#include "core/location.hpp"
+#include "draft/draft.hpp"
+#include "draft/skywalking.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_usual_skywalking = 8;
+
+/// A suite's paths start from its own folder.
+std::string as_seen_from(const std::string& suite, const std::string& path) {
+  namespace fs = std::filesystem;
+  if (suite.empty() || path == "-" || is_url(path) || fs::path{path}.is_absolute()) return without_secrets(path);
+  const fs::path whole = fs::path{canonical_path(fs::absolute(path).parent_path())} / fs::path{path}.filename();
+  return whole.lexically_proximate(fs::path{canonical_path(suite)}.parent_path());
+}
+
+Initialised from_skywalking(const InitOptions& options) {
+  const SuiteDraft draft = convert_skywalking(
+      options.from_skywalking, static_cast<int>(options.skywalking_version.value_or(k_usual_skywalking)));
+  Initialised result{write_suite(draft)};
+  for (const std::string& note : draft.left_out) result.notices.push_back("not carried over: " + note);
+  if (!options.skywalking_version)
+    result.notices.emplace_back(
+        "the rules count as SkyWalking 8.6 and later do; for the later alarms of 6 and 7, add --skywalking-version 6");
+  return result;
+}
+
+Initialised from_data(const InitOptions& options) {
+  Engine engine{options.reading.engine(), parse_zone(options.timezone)};
+  Dataset data{engine, options.reading.source(options.data)};
+  const SuiteDraft draft = draft_suite(data, {as_seen_from(options.output, options.data),
+                                              reading_options_node(options.reading.reading_options), options.output});
+  Initialised result{write_suite(draft), data.notices()};
+  if (without_secrets(options.data) != options.data)
+    result.notices.emplace_back(
+        "the suite has the URL without its password and parameters; add what it needs as ${VARIABLE}");
+  return result;
+}
+
+}  // namespace
+
+Initialised init_suite(const InitOptions& options) {
+  if (options.data.empty() == options.from_skywalking.empty())
+    throw UsageError{
+        {}, "init takes either DATA or --from-skywalking", "for example: tidemark init orders.csv -o orders.yaml"};
+  if (!options.output.empty() && file_exists(options.output) && !options.force)
+    throw UsageError{{options.output}, "the file exists", "name another, or add --force to replace it"};
+  Initialised result = options.data.empty() ? from_skywalking(options) : from_data(options);
+  if (!options.output.empty()) replace_file(options.output, result.suite);
+  return result;
+}
+
+}  // namespace tidemark

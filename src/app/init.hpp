@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+
+#include "app/context.hpp"
+
+namespace tidemark {
+
+struct InitOptions {
+  std::string data{};  ///< Or else `from_skywalking`.
+  std::string from_skywalking{};
+  std::optional<std::size_t> skywalking_version{};
+  std::string output{};  ///< Empty to write no file.
+  bool force = false;
+  std::string timezone{};
+  DataOptions reading{};
+};
+
+struct Initialised {
+  std::string suite{};  ///< Its text.
+  Names notices{};
+};
+
+[[nodiscard]] Initialised init_suite(const InitOptions& options);
+
+}  // namespace tidemark

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "app/context.hpp"
+#include "repository/marks.hpp"
+
+namespace tidemark {
+
+struct MarkOptions {
+  std::optional<MarkKind> mark{};  ///< Nothing clears marks.
+  RepositoryOptions where{};
+  Names metrics{};
+  bool exact = false;
+  std::string at{};
+};
+
+struct MarkResult {
+  std::vector<Marked> marks;
+  Zone zone;
+};
+
+/// Throws Error if nothing matches.
+[[nodiscard]] MarkResult mark_points(const MarkOptions& options, Timestamp now);
+
+/// The command that has these options, quoted for a shell and without secrets.
+[[nodiscard]] std::string command_line(const MarkOptions& options);
+
+}  // namespace tidemark

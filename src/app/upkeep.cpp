@@ -1,0 +1,37 @@
+#include "app/upkeep.hpp"
+
+#include "core/files.hpp"
+
+namespace tidemark {
+
+Counts copy_repository(const std::string& from, const std::string& to) {
+  if (canonical_path(from) == canonical_path(to)) throw UsageError{{}, "FROM and TO are the same repository"};
+  const auto source = open_store(from, Access::read);
+  (void)check_store(*source, from);  // First, so that a damaged one leaves no empty copy behind.
+  return copy_store(*source, *open_store(to, Access::write));
+}
+
+Counts prune_repository(const PruneOptions& options, Timestamp now) {
+  const Context context{options.where, now};
+  PruneRule rule{.keep_last = options.keep_last,
+                 .metrics = parse_metrics(options.metrics),
+                 .tags = context.tags,
+                 .suite = context.suite_name,
+                 .dry_run = options.dry_run};
+  const std::string& age = options.older_than;
+  if (age.ends_with('m') && parse_number(age.substr(0, age.size() - 1)))
+    throw UsageError{{"--older-than"},
+                     age + " is in minutes, which would leave next to nothing",
+                     "for months write " + age + "o; for minutes, use seconds or hours"};
+  if (const auto time = context.time(age, "--older-than")) rule.older_than = time->from;
+  if (!rule.older_than && !rule.keep_last)
+    throw UsageError{{}, "repo prune needs --older-than, --keep-last or both", "try it with --dry-run first"};
+  return prune_store(*open_store(context.repository, Access::read), rule);
+}
+
+CheckedRepository check_repository(const RepositoryOptions& options, Timestamp now) {
+  const std::string location = Context{options, now}.repository;
+  return {location, check_store(*open_store(location, Access::read), location)};
+}
+
+}  // namespace tidemark

@@ -1,0 +1,158 @@
+#include "app/verify.hpp"
+
+#include <algorithm>
+#include <list>
+#include <map>
+#include <memory>
+
+#include "app/check_results.hpp"
+#include "core/files.hpp"
+#include "core/location.hpp"
+#include "notify/outbox.hpp"
+#include "repository/overlay_store.hpp"
+#include "run/file_states.hpp"
+#include "run/roster_changes.hpp"
+
+namespace tidemark {
+namespace {
+
+/// One suite on its way through the stages.
+struct SuiteJob {
+  std::unique_ptr<SuiteMeasurer> measurer;
+  std::string repository{};
+  RunTime time{};
+  Measurements measurements{};
+  Run run{};
+  std::vector<SeriesResult> results{};
+
+  [[nodiscard]] const Suite& suite() const { return measurer->suite(); }
+};
+
+/// A repository, with the suites that use it.
+struct Destination {
+  std::string location;
+  std::vector<SuiteJob*> jobs{};
+  std::unique_ptr<Store> store{};
+};
+/// Ordered by their canonical names, so that two processes lock in the same order.
+using Destinations = std::map<std::string, Destination>;
+
+/// It takes no lock, since it is what takes long.
+void measure(SuiteJob& job) {
+  FileStates kept = load_file_states(job.repository, job.suite());
+  try {
+    job.measurements = job.measurer->measure(measure_options(job.suite(), job.time), std::move(kept));
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& problem) {
+    job.measurements = {.unreadable = problem};
+  }
+}
+
+Destinations destinations_of(std::list<SuiteJob>& jobs) {
+  Destinations destinations;
+  for (SuiteJob& job : jobs) {
+    const std::string name = is_file_store(job.repository) ? canonical_path(job.repository) : job.repository;
+    destinations.try_emplace(name, Destination{job.repository}).first->second.jobs.push_back(&job);
+  }
+  return destinations;
+}
+
+void open(Destination& destination, bool dry_run, VerifyResult& result) {
+  const std::string& location = destination.location;
+  const bool is_missing = location != "memory:" && !store_exists(location);
+  // Suites that only judge stored series can do nothing with a new repository, and one left behind would hide the typo.
+  const bool may_create =
+      std::ranges::any_of(destination.jobs, [](const SuiteJob* job) { return job->measurer->reads_data(); });
+  if (dry_run) {
+    destination.store = overlay_on(open_store(is_missing && may_create ? "memory:" : location, Access::read));
+  } else {
+    destination.store = open_store(location, is_missing && !may_create ? Access::read : Access::write);
+  }
+  if (!is_missing) return;
+  result.repository_created = !dry_run;
+  const std::string shown = without_secrets(location);
+  result.notices.push_back(dry_run ? "there is no repository at " + shown + ", so no check has history"
+                                   : "created the repository " + shown + "; no check has history yet");
+}
+
+void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options, bool with_reports) {
+  SuiteMeasurer& measurer = *job.measurer;
+  adopt_history(job.suite(), ledger);
+  job.run = weigh(judge_run(measurer.selection(), job.measurements, ledger, job.time,
+                            [&]() -> Engine& { return measurer.engine(); }));
+  job.run.changes.labels = options.labels;
+  job.results = results_of(job.run, ledger, options, with_reports);
+  commit(job.run, ledger);
+}
+
+/// No transaction ends until every suite is judged, since a later one may yet turn out to be wrong.
+void judge_and_store_all(Destinations& destinations, const VerifyOptions& options, bool with_reports,
+                         VerifyResult& result) {
+  std::list<Transaction> transactions;
+  for (auto& [name, destination] : destinations) {
+    open(destination, options.dry_run, result);
+    transactions.emplace_back(*destination.store, Access::write);
+    Ledger ledger{*destination.store, destination.location};
+    for (SuiteJob* job : destination.jobs) judge_and_store(*job, ledger, options, with_reports);
+  }
+  for (Transaction& transaction : transactions) transaction.commit();
+}
+
+void notify(const Destination& destination, Names& notices) {
+  for (const SuiteJob* job : destination.jobs) {
+    const Suite& suite = job->suite();
+    if (!suite.notify.empty())
+      std::ranges::move(deliver(*destination.store, {suite.name, suite.tags}, suite.notify),
+                        std::back_inserter(notices));
+  }
+}
+
+void collect(SuiteJob& job, Verification& verification) {
+  VerifyResult& result = verification.result;
+  std::ranges::move(job.measurer->notices(), std::back_inserter(result.notices));
+  if (job.run.unreadable) result.errors.push_back(*job.run.unreadable);
+  add_examples(job.results, *job.measurer, result.notices);
+  for (SeriesResult& one : job.results) {
+    result.status = std::max(result.status, one.result.status);
+    result.checks.push_back(std::move(one.result));
+    if (one.report) verification.reports.push_back(std::move(*one.report));
+  }
+}
+
+}  // namespace
+
+VerifyResult verify(const std::vector<std::string>& paths, const VerifyOptions& options) {
+  return verify_suites(paths, options, clock_now(), false).result;
+}
+
+Verification verify_suites(const Names& paths, const VerifyOptions& options, Timestamp now, bool with_reports) {
+  if (paths.empty()) throw UsageError{{}, "no suite was given"};
+  std::list<SuiteJob> jobs;
+  for (auto& measurer : load_suites(paths, options, options.dry_run ? Notify::ignored : Notify::needed)) {
+    const Suite& suite = measurer->suite();
+    jobs.push_back(
+        {std::move(measurer), choose_repository(options.repository, &suite), run_time(suite, options.at, now)});
+  }
+  Verification verification{{.time = jobs.front().time.time, .timezone = jobs.front().suite().zone.name()}};
+  for (SuiteJob& job : jobs) measure(job);
+  Destinations destinations = destinations_of(jobs);
+  judge_and_store_all(destinations, options, with_reports, verification.result);
+  for (const auto& [name, destination] : destinations) notify(destination, verification.result.notices);
+  for (SuiteJob& job : jobs) collect(job, verification);
+  return verification;
+}
+
+Statements explain_suites(const Names& paths, const VerifyOptions& options, Timestamp now) {
+  Statements statements;
+  for (const auto& measurer : load_suites(paths, options, Notify::ignored)) {
+    const Suite& suite = measurer->suite();
+    const MeasureOptions when = measure_options(suite, run_time(suite, options.at, now));
+    FileStates kept = load_file_states(choose_repository(options.repository, &suite), suite);
+    std::ranges::move(measurer->explain(when, std::move(kept)), std::back_inserter(statements.sql));
+    std::ranges::move(measurer->notices(), std::back_inserter(statements.notices));
+  }
+  return statements;
+}
+
+}  // namespace tidemark

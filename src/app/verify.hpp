@@ -1,0 +1,24 @@
+#pragma once
+
+#include "run/series_report.hpp"
+#include "tidemark/verify.hpp"
+
+namespace tidemark {
+
+struct Verification {
+  VerifyResult result{};
+  std::vector<SeriesReport> reports{};  ///< One for each of the result's checks, where they were asked for.
+};
+
+/// As the public `verify`, at the time `now`.
+[[nodiscard]] Verification verify_suites(const Names& paths, const VerifyOptions& options, Timestamp now,
+                                         bool with_reports);
+
+/// The SQL that a command would run.
+struct Statements {
+  Names sql{};
+  Names notices{};
+};
+[[nodiscard]] Statements explain_suites(const Names& paths, const VerifyOptions& options, Timestamp now);
+
+}  // namespace tidemark

@@ -1,0 +1,130 @@
+// The commands that look at a dataset without a suite.
+
+#include <algorithm>
+
+#include "app/analyze.hpp"
+#include "app/init.hpp"
+#include "app/match.hpp"
+#include "app/roll_up.hpp"
+#include "cli/action.hpp"
+#include "report/listings.hpp"
+#include "report/match_report.hpp"
+#include "report/summaries.hpp"
+
+namespace tidemark {
+namespace {
+
+class InitAction final : public Action {
+ public:
+  Flags flags() override {
+    return Flags{flag("--output", "SUITE", "Write here, not to standard output", options_.output),
+                 flag("--force", "Replace the file if it exists", options_.force),
+                 flag("--from-skywalking", "FILE", "Convert an alarm-settings.yml instead", options_.from_skywalking),
+                 flag("--skywalking-version", "Count as this major version does (default: 8)",
+                      options_.skywalking_version),
+                 zone_flag(options_.timezone)} +
+           data_flags(options_.reading);
+  }
+
+  Reply run(const Invocation& invocation) override {
+    options_.data = invocation.operand(0);
+    options_.reading.progress = invocation.progress;
+    return {init_output(init_suite(options_), options_.output)};
+  }
+
+ private:
+  InitOptions options_;
+};
+
+class AnalyzeAction final : public Action {
+ public:
+  Flags flags() override {
+    return Flags{flag("--metric", "METRIC", "What to measure", options_.metrics),
+                 flag("--by", "COLUMN", "One value for each of this column's", options_.by),
+                 flag("--at", "TIME", "The clock, for freshness", options_.at), explain_flag(explain_),
+                 zone_flag(options_.timezone)} +
+           data_flags(options_.reading);
+  }
+
+  void settle(OutputOptions& output) const override {
+    if (explain_) refuse_reports_on_sql(output);
+  }
+
+  Reply run(const Invocation& invocation) override {
+    options_.data = invocation.operand(0);
+    options_.reading.progress = invocation.progress;
+    if (explain_) return {statements_output(explain_analysis(options_, invocation.now))};
+    const Analysis analysis = analyze(options_, invocation.now);
+    const bool failed =
+        std::ranges::any_of(analysis.results, [](const Measured& one) { return one.error.has_value(); });
+    return {analyze_output(analysis), failed ? k_exit_error : k_exit_ok};
+  }
+
+ private:
+  AnalyzeOptions options_;
+  bool explain_ = false;
+};
+
+class MatchAction final : public Action {
+ public:
+  Flags flags() override {
+    return Flags{flag("--time-column", "COLUMN", "The column that dates each event (default: the pattern's)",
+                      options_.time_column),
+                 flag("--key", "COLUMN", "Match each of this column's values apart", options_.key),
+                 flag("--timeouts", "Also list the attempts that timed out", options_.timeouts),
+                 metrics_flag(options_.metrics), wanted_tags_flag(options_.where.tags)} +
+           repository_flags(options_.where) + range_flags(options_.range) + data_flags(options_.reading);
+  }
+
+  Reply run(const Invocation& invocation) override {
+    options_.pattern = invocation.operand(0);
+    options_.events = invocation.operand(1);
+    options_.reading.progress = invocation.progress;
+    if (!invocation.wants("json") && !invocation.wants("csv")) options_.most = k_matches_shown;
+    const Matches matches = match(options_, invocation.now);
+    Reply reply{match_output(matches.pattern, matches.listing, options_.timeouts, matches.zone)};
+    reply.output.notices = matches.notices;
+    if (matches.listing.of(Ending::match).count + matches.listing.of(Ending::timeout).count > 0)
+      reply.code = k_exit_found;
+    return reply;
+  }
+
+ private:
+  MatchOptions options_;
+};
+
+class RollupAction final : public Action {
+ public:
+  Flags flags() override {
+    return Flags{flag("--source", "DB", "A database or files, for the datasets that name none", options_.source),
+                 flag("--dest", "DB", "A SQLite file, or a postgresql:// or mysql:// URL", options_.destination),
+                 parsed_flag("--every", "DURATION", "The length of a period, such as 5m or 1d",
+                             [this](const Setting& value) { options_.every = value.period(); }),
+                 parsed_flag("--delay", "DURATION", "Wait this long after a period for its late rows",
+                             [this](const Setting& value) { options_.delay = value.duration(); }),
+                 flag("--redo", "Replace the periods that are done", options_.redo),
+                 flag("--repo", "REPO", "Also record the numeric fields as metrics there", options_.where.repository),
+                 added_tags_flag(options_.where.tags),
+                 zone_flag(options_.where.timezone)} +
+           range_flags(options_.range) + data_flags(options_.reading, RowPicking::not_offered);
+  }
+
+  Reply run(const Invocation& invocation) override {
+    options_.templates = invocation.operands;
+    options_.reading.progress = invocation.progress;
+    const RollupResult result = roll_up(options_, invocation.now);
+    return {rollup_output(result, parse_zone(options_.where.timezone)), result.error ? k_exit_error : k_exit_ok};
+  }
+
+ private:
+  RollUpOptions options_;
+};
+
+}  // namespace
+
+ActionPtr init_action() { return std::make_unique<InitAction>(); }
+ActionPtr analyze_action() { return std::make_unique<AnalyzeAction>(); }
+ActionPtr match_action() { return std::make_unique<MatchAction>(); }
+ActionPtr rollup_action() { return std::make_unique<RollupAction>(); }
+
+}  // namespace tidemark

@@ -1,0 +1,132 @@
+// The commands that run a suite.
+
+#include <optional>
+
+#include "app/backfill.hpp"
+#include "app/backtest.hpp"
+#include "app/lint.hpp"
+#include "app/verify.hpp"
+#include "cli/action.hpp"
+#include "core/status.hpp"
+#include "report/listings.hpp"
+#include "report/summaries.hpp"
+#include "report/verify_report.hpp"
+
+namespace tidemark {
+namespace {
+
+Flag source_flag(VerifyOptions& options) {
+  return flag("--source", "DATA", "Read this in place of the suite's source", options.source);
+}
+
+Flag only_flag(VerifyOptions& options) { return flag("--only", "NAME", "Only the check with this name", options.only); }
+
+VerifyOptions with_reading(VerifyOptions options, const DataOptions& data, const Invocation& invocation) {
+  options.reading_options = data.reading_options;
+  options.memory_limit = data.memory_limit;
+  options.threads = data.threads;
+  options.timeout = data.timeout;
+  options.progress = invocation.progress;
+  return options;
+}
+
+class VerifyAction final : public Action {
+ public:
+  Flags flags() override {
+    const auto read_fail_on = [this](const Setting& value) {
+      const std::string word = value.choice({"learning", "warn", "fail", "never"});
+      fail_on_ = word == "never" ? std::nullopt : std::optional{parse_status(word)};
+    };
+    return Flags{source_flag(options_),
+                 flag("--at", "TIME", "The run's time (default: now)", options_.at),
+                 added_tags_flag(options_.tags),
+                 labels_flag(options_.labels),
+                 only_flag(options_),
+                 dry_run_flag(options_.dry_run),
+                 explain_flag(explain_),
+                 parsed_flag("--fail-on", "learning|warn|fail|never", "The least that exits 1 (default: fail)",
+                             read_fail_on),
+                 flag("--no-examples", "Show no values from rows", options_.examples, false),
+                 repo_flag(options_.repository),
+                 zone_flag(options_.timezone)} +
+           data_flags(data_);
+  }
+
+  void settle(OutputOptions& output) const override {
+    if (explain_) refuse_reports_on_sql(output);
+  }
+
+  Reply run(const Invocation& invocation) override {
+    const VerifyOptions options = with_reading(options_, data_, invocation);
+    if (explain_) return {statements_output(explain_suites(invocation.operands, options, invocation.now))};
+    Verification verification = verify_suites(invocation.operands, options, invocation.now, invocation.wants("html"));
+    const Status status = verification.result.status;
+    const ExitCode code = status == Status::error           ? k_exit_error
+                          : fail_on_ && status >= *fail_on_ ? k_exit_found
+                                                            : k_exit_ok;
+    return {verify_output(std::move(verification), options, fail_on_), code};
+  }
+
+ private:
+  VerifyOptions options_;
+  DataOptions data_;
+  bool explain_ = false;
+  std::optional<Status> fail_on_ = Status::fail;
+};
+
+class LintAction final : public Action {
+ public:
+  Flags flags() override { return {}; }
+  Reply run(const Invocation& invocation) override { return {lint_output(lint(invocation.operands))}; }
+};
+
+class BackfillAction final : public Action {
+ public:
+  Flags flags() override {
+    return Flags{flag("--time-column", "COLUMN", "The column that dates each row (default: the suite's)",
+                      options_.time_column),
+                 source_flag(options_.run),
+                 added_tags_flag(options_.run.tags),
+                 only_flag(options_.run),
+                 dry_run_flag(options_.run.dry_run),
+                 repo_flag(options_.run.repository),
+                 zone_flag(options_.run.timezone)} +
+           range_flags(options_.range) + data_flags(data_);
+  }
+
+  Reply run(const Invocation& invocation) override {
+    options_.run = with_reading(options_.run, data_, invocation);
+    const BackfillResult result = backfill(invocation.operand(0), options_, invocation.now);
+    return {backfill_output(result, options_.run.dry_run), result.errors.empty() ? k_exit_ok : k_exit_error};
+  }
+
+ private:
+  BackfillOptions options_;
+  DataOptions data_;
+};
+
+class BacktestAction final : public Action {
+ public:
+  Flags flags() override {
+    return Flags{added_tags_flag(options_.run.tags), only_flag(options_.run), repo_flag(options_.run.repository),
+                 zone_flag(options_.run.timezone)} +
+           range_flags(options_.range);
+  }
+
+  Reply run(const Invocation& invocation) override {
+    options_.with_reports = invocation.wants("html");
+    return {backtest_output(backtest(invocation.operand(0), options_, invocation.now))};
+  }
+
+ private:
+  BacktestOptions options_;
+};
+
+}  // namespace
+
+ActionPtr verify_action() { return std::make_unique<VerifyAction>(); }
+ActionPtr lint_action() { return std::make_unique<LintAction>(); }
+ActionPtr backfill_action() { return std::make_unique<BackfillAction>(); }
+ActionPtr backtest_action() { return std::make_unique<BacktestAction>(); }
+
+}  // namespace tidemark

@@ -1,0 +1,109 @@
+#include <functional>
+#include <map>
+#include <set>
+
+#include "judge/overdue.hpp"
+#include "judge/series_inputs.hpp"
+#include "run/run.hpp"
+
+namespace tidemark {
+namespace {
+
+class RunJudge {
+ public:
+  RunJudge(Run& run, const Measurements& measurements, const Ledger& ledger, const std::function<Engine&()>& engine)
+      : run_{run}, measurements_{measurements}, ledger_{ledger}, engine_{engine} {}
+
+  void judge_on_data(CheckFindings& findings) {
+    const CheckContext context = context_of(findings);
+    findings.outcome = judge_check(context, [&](const Leaf& leaf, const CursorId& cursor) {
+      if (!context.suite.measures(leaf)) return stored_inputs(context, leaf, cursor);
+      return keep_and_judge(context, leaf, measurements_.values.at(&leaf), cursor);
+    });
+    if (const auto matches = measurements_.matches.find(findings.check); matches != measurements_.matches.end())
+      findings.matches = matches->second;
+  }
+
+  void judge_on_history(CheckFindings& findings) {
+    const CheckContext context = context_of(findings);
+    findings.outcome = judge_check(context, [&](const Leaf& leaf, const CursorId& cursor) {
+      PatternCount count = count_in_history(context, engine_(), cursor, judged_so_far());
+      std::vector<SeriesInput> inputs = keep_and_judge(context, leaf, count.measured, cursor);
+      if (!context.suite.source) {
+        for (SeriesInput& input : inputs)
+          input.absences = overdue_findings(context, leaf, count.cursor.newest, count.has_news);
+      }
+      findings.matches = std::move(count.examples);
+      run_.changes.pattern_cursors.push_back(std::move(count.cursor));
+      return inputs;
+    });
+  }
+
+ private:
+  [[nodiscard]] CheckContext context_of(const CheckFindings& findings) const {
+    return {ledger_, *run_.suite, *findings.check, run_.time};
+  }
+
+  [[nodiscard]] std::vector<Unsaved> judged_so_far() const {
+    std::vector<Unsaved> unsaved;
+    for (const CheckFindings& findings : run_.checks) {
+      for (const Timeline& timeline : findings.outcome.timelines) unsaved.push_back({findings.check, &timeline});
+    }
+    return unsaved;
+  }
+
+  std::vector<SeriesInput> keep_and_judge(const CheckContext& context, const Leaf& leaf, const Measured& measured,
+                                          const CursorId& cursor) {
+    if (measured.error) throw CheckError{*measured.error};
+    const std::map<Tags, Measurement> values = measured_values(context, leaf, measured);
+    keep({leaf.metric, context.suite.tags, context.check.by}, values);
+    return measured_inputs(context, leaf, values, cursor);
+  }
+
+  /// Checks of one metric agree on its values, but a window's filter may leave out vanished segments.
+  void keep(const SeriesFamily& family, const std::map<Tags, Measurement>& values) {
+    auto& [index, kept] = families_
+                              .try_emplace({family.metric.key(), {family.by.begin(), family.by.end()}},
+                                           run_.changes.points.size(), std::set<Tags>{})
+                              .first->second;
+    if (index == run_.changes.points.size()) run_.changes.points.push_back({family});
+    for (const auto& [tags, value] : values) {
+      if (!kept.insert(tags).second) continue;
+      SeriesPoints& series = run_.changes.points[index].series.emplace_back(SeriesPoints{tags});
+      if (value.defined()) series.points.push_back(stored_point(run_.time.time, value));
+    }
+  }
+
+  using FamilyKey = std::pair<std::string, std::set<std::string>>;
+
+  Run& run_;
+  const Measurements& measurements_;
+  const Ledger& ledger_;
+  const std::function<Engine&()>& engine_;
+  std::map<FamilyKey, std::pair<std::size_t, std::set<Tags>>> families_;  // Its place in the changes, and its series.
+};
+
+}  // namespace
+
+Run judge_run(const Selection& selection, const Measurements& measurements, const Ledger& ledger, RunTime time,
+              const std::function<Engine&()>& engine) {
+  Run run{.suite = &selection.suite, .time = time, .unreadable = measurements.unreadable};
+  for (const Check* check : selection.checks) run.checks.push_back({check});
+  if (run.unreadable) {
+    for (CheckFindings& findings : run.checks)
+      findings.outcome = failed_outcome(selection.suite, time.time, Reason::unreadable, *run.unreadable);
+    return run;
+  }
+  run.changes.files = measurements.files;
+  RunJudge judge{run, measurements, ledger, engine};
+  for (CheckFindings& findings : run.checks) {
+    if (!findings.check->is_on_history()) judge.judge_on_data(findings);
+  }
+  // These see the others' verdicts.
+  for (CheckFindings& findings : run.checks) {
+    if (findings.check->is_on_history()) judge.judge_on_history(findings);
+  }
+  return run;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+
+#include "analyzer/incremental.hpp"
+#include "judge/checking.hpp"
+#include "judge/pattern_counts.hpp"
+
+namespace tidemark {
+
+/// What reading a suite's data gave.
+struct Measurements {
+  std::optional<Error> unreadable{};  ///< Why the source could not be read. There is then nothing else.
+  std::map<const Leaf*, Measured> values{};
+  std::map<const Check*, SegmentExamples> matches{};  ///< Of patterns.
+  FileStates files{};                                 ///< Those that have changed.
+};
+
+/// What one check said of each of its series.
+struct CheckFindings {
+  const Check* check = nullptr;
+  CheckOutcome outcome{};
+  SegmentExamples matches{};
+};
+
+/// One metric's values tonight. A series without a point has no value.
+struct MeasuredFamily {
+  SeriesFamily family{};
+  std::vector<SeriesPoints> series{};
+};
+
+/// What a run has for the repository, beside its findings and their cursors.
+struct Changes {
+  std::vector<MeasuredFamily> points{};
+  std::vector<PatternCursor> pattern_cursors{};
+  FileStates files{};
+  Tags labels{};
+};
+
+/// One suite at one time. It is a value, so that each stage can see every series, and none has stored anything yet.
+/// It refers to its suite, which must outlive it.
+struct Run {
+  const Suite* suite = nullptr;
+  RunTime time{};
+  std::optional<Error> unreadable{};
+  std::vector<CheckFindings> checks{};  ///< In the suite's order.
+  Changes changes{};
+};
+
+/// The checks of a suite that --only leaves.
+struct Selection {
+  const Suite& suite;
+  std::vector<const Check*> checks{};
+};
+
+// The stages of a run, in order. Each is in a file of its name.
+
+/// Judges each check alone. Patterns over stored points need the `engine`.
+[[nodiscard]] Run judge_run(const Selection& selection, const Measurements& measurements, const Ledger& ledger,
+                            RunTime time, const std::function<Engine&()>& engine);
+/// Lets the findings of different checks and series bear on each other.
+[[nodiscard]] Run weigh(Run run);
+/// Stores the run in place of any earlier one at its time, and queues its events. Throws UsageError if another suite
+/// measures one of its series.
+void commit(const Run& run, Ledger& ledger);
+
+}  // namespace tidemark

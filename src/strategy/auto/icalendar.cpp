@@ -1,0 +1,139 @@
+#include "strategy/auto/icalendar.hpp"
+
+#include <fmt/core.h>
+#include <libical/ical.h>
+
+#include <algorithm>
+#include <memory>
+#include <set>
+
+#include "core/document.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_most_calendar_days = 200'000;
+
+WallTime wall_time(const icaltimetype& time) {
+  namespace chrono = std::chrono;
+  const Day day{chrono::year{time.year} / time.month / time.day};
+  return time.is_date != 0
+             ? day
+             : day + chrono::hours{time.hour} + chrono::minutes{time.minute} + chrono::seconds{time.second};
+}
+
+Day day_of(WallTime time) { return std::chrono::floor<std::chrono::days>(time); }
+
+class CalendarEvent {
+ public:
+  CalendarEvent(icalcomponent* event, const std::string& path) : event_{event}, path_{path} {}
+
+  void add_to(std::set<Day>& days) const {
+    if (icalcomponent_get_status(event_) == ICAL_STATUS_CANCELLED) return;
+    refuse_unread_times();
+    const WallTime first = wall_time(start());
+    // The end is exclusive, so only one with a time of day reaches into its own date.
+    const Millis reach = first - day_of(first) + std::max(length(first), k_instant) - k_instant;
+    for (const Day begin : start_days()) {
+      for (Day day = begin; day <= day_of(begin + reach); ++day) add_day(day, days);
+    }
+  }
+
+ private:
+  [[noreturn]] void fail(const std::string& problem) const {
+    const char* summary = icalcomponent_get_summary(event_);
+    throw UsageError{{path_},
+                     (summary != nullptr ? "the event " + excerpt(summary) : "an event") + " " + problem,
+                     "list such days as dates"};
+  }
+
+  [[nodiscard]] std::vector<icalproperty*> properties(icalproperty_kind kind) const {
+    std::vector<icalproperty*> found;
+    for (icalproperty* next = icalcomponent_get_first_property(event_, kind); next != nullptr;
+         next = icalcomponent_get_next_property(event_, kind))
+      found.push_back(next);
+    return found;
+  }
+
+  /// libical drops a property that it cannot read, and leaves a note in its place.
+  void refuse_unread_times() const {
+    for (icalproperty* note : properties(ICAL_XLICERROR_PROPERTY)) {
+      for (const char* name : {"DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE"}) {
+        if (contains(icalproperty_get_xlicerror(note), name)) fail(fmt::format("has a {} that cannot be read", name));
+      }
+    }
+  }
+
+  [[nodiscard]] icaltimetype start() const {
+    const std::vector<icalproperty*> found = properties(ICAL_DTSTART_PROPERTY);
+    if (found.empty()) fail("has no DTSTART");
+    icaltimetype time = icalproperty_get_dtstart(found[0]);
+    if (!std::chrono::year_month_day{std::chrono::year{time.year} / time.month / time.day}.ok())
+      fail("starts on no date");
+    time.zone = nullptr;  // A holiday is the day that the calendar shows, in whichever zone.
+    return time;
+  }
+
+  [[nodiscard]] Millis length(WallTime first) const {
+    if (const auto lasting = properties(ICAL_DURATION_PROPERTY); !lasting.empty())
+      return std::chrono::seconds{icaldurationtype_as_int(icalproperty_get_duration(lasting[0]))};
+    const auto end = properties(ICAL_DTEND_PROPERTY);
+    return end.empty() ? Millis{0} : wall_time(icalproperty_get_dtend(end[0])) - first;
+  }
+
+  void add_day(Day day, std::set<Day>& days) const {
+    days.insert(day);
+    if (days.size() > k_most_calendar_days) fail("takes the calendar past the limit of 200,000 days");
+  }
+
+  void add_recurrences(const icalrecurrencetype& rule, std::set<Day>& days) const {
+    if (rule.freq < ICAL_DAILY_RECURRENCE) fail("repeats more often than daily");
+    const std::unique_ptr<icalrecur_iterator, void (*)(icalrecur_iterator*)> times{
+        icalrecur_iterator_new(rule, start()), icalrecur_iterator_free};
+    if (!times) fail("has an RRULE that cannot be followed");
+    for (icaltimetype next = icalrecur_iterator_next(times.get());
+         icaltime_is_null_time(next) == 0 && next.year <= k_last_calendar_year;
+         next = icalrecur_iterator_next(times.get()))
+      add_day(day_of(wall_time(next)), days);
+  }
+
+  [[nodiscard]] std::set<Day> start_days() const {
+    std::set<Day> days;
+    const std::vector<icalproperty*> rules = properties(ICAL_RRULE_PROPERTY);
+    if (rules.empty()) days.insert(day_of(wall_time(start())));
+    for (icalproperty* rule : rules) add_recurrences(icalproperty_get_rrule(rule), days);
+    for (icalproperty* added : properties(ICAL_RDATE_PROPERTY)) {
+      const icaldatetimeperiodtype when = icalproperty_get_rdate(added);
+      days.insert(day_of(wall_time(icaltime_is_null_time(when.time) != 0 ? when.period.start : when.time)));
+    }
+    for (icalproperty* excepted : properties(ICAL_EXDATE_PROPERTY))
+      days.erase(day_of(wall_time(icalproperty_get_exdate(excepted))));
+    return days;
+  }
+
+  icalcomponent* event_;
+  const std::string& path_;
+};
+
+void find_events(icalcomponent* component, std::vector<icalcomponent*>& events) {
+  if (icalcomponent_isa(component) == ICAL_VEVENT_COMPONENT) return events.push_back(component);
+  for (icalcomponent* child = icalcomponent_get_first_component(component, ICAL_ANY_COMPONENT); child != nullptr;
+       child = icalcomponent_get_next_component(component, ICAL_ANY_COMPONENT))
+    find_events(child, events);
+}
+
+}  // namespace
+
+std::set<Day> read_icalendar(const std::string& path) {
+  const std::string text = read_written_file(path, 16);
+  const std::unique_ptr<icalcomponent, void (*)(icalcomponent*)> root{icalparser_parse_string(text.c_str()),
+                                                                      icalcomponent_free};
+  std::vector<icalcomponent*> events;
+  if (root) find_events(root.get(), events);
+  if (events.empty()) throw UsageError{{path}, "this is not an iCalendar file with events"};
+  std::set<Day> days;
+  for (icalcomponent* event : events) CalendarEvent{event, path}.add_to(days);
+  return days;
+}
+
+}  // namespace tidemark

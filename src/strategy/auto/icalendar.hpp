@@ -1,0 +1,14 @@
+#pragma once
+
+#include <set>
+
+#include "strategy/auto/calendar.hpp"
+
+namespace tidemark {
+
+constexpr int k_last_calendar_year = 2200;
+
+/// The days that the file's events touch, by their own wall clocks. Throws UsageError.
+[[nodiscard]] std::set<Day> read_icalendar(const std::string& path);
+
+}  // namespace tidemark
