@@ -10,14 +10,9 @@ namespace {
 Names stored_versions() {
   Names folders;
   for (const auto& entry : std::filesystem::directory_iterator{project_file("tests/stored")}) {
-    if (entry.is_directory()) folders.push_back(entry.path());
+    if (entry.is_directory()) folders.push_back(entry.path().filename());
   }
   return folders;
-}
-
-void restore(const std::string& dump, const std::string& location) {
-  for (const std::string& statement : split(replace_all(trim(read_file(dump, 1)), ";\n", "\x1e"), '\x1e'))
-    run_sql(location, statement);
 }
 
 /// Whether all that was expected is there. Later versions may add keys.
@@ -29,11 +24,11 @@ bool covers(const Node& got, const Node& expected) {
 
 TEST_CASE("what each format version stored opens whole, and the nights go on", "[repository]") {
   const Sandbox sandbox;
-  const std::string folder = GENERATE(from_range(stored_versions()));
+  const std::string version = GENERATE(from_range(stored_versions()));
   const std::string kind = GENERATE(from_range(at_hand({"sqlite.db", "deequ.json", "postgres"})));
-  const std::string location = fresh_database(kind);
-  CAPTURE(folder, kind);
-  kind == "postgres" ? restore(folder + "/postgres.sql", location) : write(location, read_file(folder + "/" + kind, 1));
+  CAPTURE(version, kind);
+  const std::string folder = project_file("tests/stored/" + version);
+  const std::string location = restore_stored(version, kind);
   const Node expected = parse_json(read_file(folder + "/expected.json", 1));
   must({"repo", "copy", location, "copy.db"});
   for (const std::string& repository : {location, std::string{"copy.db"}}) {
@@ -52,8 +47,8 @@ TEST_CASE("what each format version stored opens whole, and the nights go on", "
 
 TEST_CASE("a rollup goes on from what each format version stored", "[repository]") {
   const Sandbox sandbox;
-  const std::string folder = GENERATE(from_range(stored_versions()));
-  restore(folder + "/rollup.sql", "stats.db");
+  const std::string folder = project_file("tests/stored/" + GENERATE(from_range(stored_versions())));
+  restore_dump(folder + "/rollup.sql", "stats.db");
   const Ran ran = must({"rollup", project_file("sample-data/rollup/hosts.xml"), "--source",
                         project_file("sample-data/rollup/samples.csv"), "--dest", "stats.db", "--every", "1h", "--to",
                         "2026-03-09 08:00"});

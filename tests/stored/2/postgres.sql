@@ -1,0 +1,117 @@
+CREATE TABLE public.tidemark_format (
+    version integer NOT NULL
+);
+CREATE TABLE public.tidemark_points (
+    series bigint NOT NULL,
+    "time" bigint NOT NULL,
+    value double precision,
+    structure text
+);
+CREATE TABLE public.tidemark_records (
+    series bigint NOT NULL,
+    kind text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL COLLATE pg_catalog."C",
+    "time" bigint NOT NULL,
+    body text NOT NULL
+);
+CREATE TABLE public.tidemark_series (
+    id bigint NOT NULL,
+    key text NOT NULL,
+    tags text NOT NULL,
+    metric text NOT NULL
+);
+ALTER TABLE public.tidemark_series ALTER COLUMN id ADD GENERATED ALWAYS AS IDENTITY (
+    SEQUENCE NAME public.tidemark_series_id_seq
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1
+);
+CREATE TABLE public.tidemark_series_tags (
+    name text NOT NULL,
+    value text NOT NULL,
+    series bigint NOT NULL
+);
+CREATE TABLE public.tidemark_verdicts (
+    series bigint NOT NULL,
+    "time" bigint NOT NULL,
+    suite text NOT NULL COLLATE pg_catalog."C",
+    name text NOT NULL COLLATE pg_catalog."C",
+    status text NOT NULL,
+    lower double precision,
+    upper double precision,
+    message text NOT NULL,
+    title text,
+    reason text,
+    value double precision,
+    expected double precision,
+    score double precision
+);
+INSERT INTO public.tidemark_format VALUES (2);
+INSERT INTO public.tidemark_points VALUES (3, 1772323200000, 1, NULL);
+INSERT INTO public.tidemark_points VALUES (3, 1772409600000, 7.2, NULL);
+INSERT INTO public.tidemark_points VALUES (4, 1772323200000, 2.5, NULL);
+INSERT INTO public.tidemark_points VALUES (4, 1772409600000, 2.75, NULL);
+INSERT INTO public.tidemark_points VALUES (5, 1772323200000, NULL, '{"city":"text","amount":"number"}');
+INSERT INTO public.tidemark_points VALUES (5, 1772409600000, NULL, '{"city":"text","amount":"number"}');
+INSERT INTO public.tidemark_points VALUES (6, 1772323200000, 2, NULL);
+INSERT INTO public.tidemark_points VALUES (6, 1772409600000, 4, NULL);
+INSERT INTO public.tidemark_records VALUES (1, 'deequ', 'result', 1772236800000, '{"analyzerContext":{"metricMap":[{"analyzer":{"analyzerName":"Unheard"},"metric":{"value":1}}]}}');
+INSERT INTO public.tidemark_records VALUES (2, 'file', '["shop","/tmp/stored/part-1.csv"]', 0, '{"stamp":"25 1798507688.877282405","reading":["1.0.0","UTC",0,0,"",null,[],"",[],0,0],"metrics":{"size":{"decided":null,"undefined":"","empty":[null],"groups":[[0,[],[2]]]},"mean(amount) by [\"city\"]":{"decided":{"kind of ''city''":"text","kind of ''amount''":"number","decimal mark of ''amount''":"."},"undefined":"","empty":[null,null],"groups":[[0,[""],[1,1]],[0,["Köln"],[1,2.5]]]},"schema":{"decided":{"kind of ''city''":"text","kind of ''amount''":"number","decimal mark of ''amount''":"."},"undefined":"","empty":{"city":"text","amount":"number"},"groups":[[0,[],{"city":"text","amount":"number"}]]}}}');
+INSERT INTO public.tidemark_records VALUES (2, 'file', '["shop","/tmp/stored/part-2.csv"]', 0, '{"stamp":"26 1798507688.985282403","reading":["1.0.0","UTC",0,0,"",null,[],"",[],0,0],"metrics":{"size":{"decided":null,"undefined":"","empty":[null],"groups":[[0,[],[2]]]},"mean(amount) by [\"city\"]":{"decided":{"kind of ''city''":"text","kind of ''amount''":"number","decimal mark of ''amount''":"."},"undefined":"","empty":[null,null],"groups":[[0,[""],[1,13.4]],[0,["Köln"],[1,3]]]},"schema":{"decided":{"kind of ''city''":"text","kind of ''amount''":"number","decimal mark of ''amount''":"."},"undefined":"","empty":{"city":"text","amount":"number"},"groups":[[0,[],{"city":"text","amount":"number"}]]}}}');
+INSERT INTO public.tidemark_records VALUES (2, 'roster', 'shop', 0, '{"checks":[{"key":"mean(amount) [window] by city","name":"mean(amount) > 5 in 1 of 1 by city","metric":"mean(amount)","by":["city"],"file":"suite.yaml"},{"key":"schema [schema]","name":"schema","metric":"schema","by":[],"file":"suite.yaml"},{"key":"size [anomaly]","name":"size absolute_change","metric":"size","by":[],"file":"suite.yaml"}],"swept":true}');
+INSERT INTO public.tidemark_records VALUES (2, 'labels', 'shop', 1772323200000, '{"commit":"abc"}');
+INSERT INTO public.tidemark_records VALUES (2, 'outbox', '["shop","json"]', 1798507689067, '{"events":[{"time":"2026-03-02T00:00:00Z","suite":"shop","check":"size absolute_change","metric":"size","tags":{"dataset":"shop"},"status":"problem","step":1,"check_status":"fail","value":4,"message":"4, expected at most 3"},{"time":"2026-03-02T00:00:00Z","suite":"shop","check":"mean(amount) > 5 in 1 of 1 by city","metric":"mean(amount)","tags":{"city":"","dataset":"shop"},"status":"problem","step":1,"check_status":"fail","value":7.2,"message":"1 of the last 1 steps of 1d were > 5; the limit is 0"}],"not_before":1798507689072}');
+INSERT INTO public.tidemark_records VALUES (3, 'cursor', '["shop","mean(amount) [window] by city"]', 1772323200000, '{"window":{"step":86400000,"next":20513,"counter":0,"countdown":0,"checked":20513}}');
+INSERT INTO public.tidemark_records VALUES (3, 'owner', 'shop', 1772323200000, '{"file":"suite.yaml","data":"8764664191162046257"}');
+INSERT INTO public.tidemark_records VALUES (3, 'cursor', '["shop","mean(amount) [window] by city"]', 1772409600000, '{"window":{"step":86400000,"next":20514,"counter":0,"countdown":0,"checked":20514}}');
+INSERT INTO public.tidemark_records VALUES (3, 'event', '["shop","mean(amount) [window] by city"]', 1772409600000, '{"check":"mean(amount) > 5 in 1 of 1 by city","status":"problem","step":1,"check_status":"fail","value":7.2,"message":"1 of the last 1 steps of 1d were > 5; the limit is 0"}');
+INSERT INTO public.tidemark_records VALUES (4, 'cursor', '["shop","mean(amount) [window] by city"]', 1772323200000, '{"window":{"step":86400000,"next":20513,"counter":0,"countdown":0,"checked":20513}}');
+INSERT INTO public.tidemark_records VALUES (4, 'owner', 'shop', 1772323200000, '{"file":"suite.yaml","data":"8764664191162046257"}');
+INSERT INTO public.tidemark_records VALUES (4, 'cursor', '["shop","mean(amount) [window] by city"]', 1772409600000, '{"window":{"step":86400000,"next":20514,"counter":0,"countdown":0,"checked":20514}}');
+INSERT INTO public.tidemark_records VALUES (5, 'owner', 'shop', 1772323200000, '{"file":"suite.yaml","data":"8764664191162046257"}');
+INSERT INTO public.tidemark_records VALUES (6, 'mark', 'exclude', 1772323200000, '{}');
+INSERT INTO public.tidemark_records VALUES (6, 'owner', 'shop', 1772323200000, '{"file":"suite.yaml","data":"8764664191162046257"}');
+INSERT INTO public.tidemark_records VALUES (6, 'event', '["shop","size [anomaly]"]', 1772409600000, '{"check":"size absolute_change","status":"problem","step":1,"check_status":"fail","value":4,"message":"4, expected at most 3"}');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (1, '', '{}', '');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (2, '', '{"dataset":"shop"}', '');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (3, 'mean(amount)', '{"city":"","dataset":"shop"}', 'mean(amount)');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (4, 'mean(amount)', '{"city":"Köln","dataset":"shop"}', 'mean(amount)');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (5, 'schema', '{"dataset":"shop"}', 'schema');
+INSERT INTO public.tidemark_series OVERRIDING SYSTEM VALUE VALUES (6, 'size', '{"dataset":"shop"}', 'size');
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 2);
+INSERT INTO public.tidemark_series_tags VALUES ('city', '', 3);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 3);
+INSERT INTO public.tidemark_series_tags VALUES ('city', 'Köln', 4);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 4);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 5);
+INSERT INTO public.tidemark_series_tags VALUES ('dataset', 'shop', 6);
+INSERT INTO public.tidemark_verdicts VALUES (3, 1772323200000, 'shop', 'mean(amount) [window] by city', 'pass', '-Infinity', 'Infinity', '0 of the last 1 steps of 1d were > 5; the limit is 0', 'mean(amount) > 5 in 1 of 1 by city', 'within', 1, NULL, NULL);
+INSERT INTO public.tidemark_verdicts VALUES (3, 1772409600000, 'shop', 'mean(amount) [window] by city', 'fail', '-Infinity', 'Infinity', '1 of the last 1 steps of 1d were > 5; the limit is 0', 'mean(amount) > 5 in 1 of 1 by city', 'rule_holds', 7.2, NULL, NULL);
+INSERT INTO public.tidemark_verdicts VALUES (4, 1772323200000, 'shop', 'mean(amount) [window] by city', 'pass', '-Infinity', 'Infinity', '0 of the last 1 steps of 1d were > 5; the limit is 0', 'mean(amount) > 5 in 1 of 1 by city', 'within', 2.5, NULL, NULL);
+INSERT INTO public.tidemark_verdicts VALUES (4, 1772409600000, 'shop', 'mean(amount) [window] by city', 'pass', '-Infinity', 'Infinity', '0 of the last 1 steps of 1d were > 5; the limit is 0', 'mean(amount) > 5 in 1 of 1 by city', 'within', 2.75, NULL, NULL);
+INSERT INTO public.tidemark_verdicts VALUES (5, 1772323200000, 'shop', 'schema [schema]', 'learning', '-Infinity', 'Infinity', 'learning: 0 of 1 earlier point', 'schema', 'learning', NULL, NULL, NULL);
+INSERT INTO public.tidemark_verdicts VALUES (5, 1772409600000, 'shop', 'schema [schema]', 'pass', '-Infinity', 'Infinity', '2 columns, unchanged', 'schema', 'within', NULL, NULL, NULL);
+INSERT INTO public.tidemark_verdicts VALUES (6, 1772323200000, 'shop', 'size [anomaly]', 'learning', '-Infinity', 'Infinity', '2, learning: 0 of 1 earlier point', 'size absolute_change', 'learning', 2, NULL, NULL);
+INSERT INTO public.tidemark_verdicts VALUES (6, 1772409600000, 'shop', 'size [anomaly]', 'fail', '-Infinity', 3, '4, expected at most 3', 'size absolute_change', 'above', 4, 2, NULL);
+SELECT pg_catalog.setval('public.tidemark_series_id_seq', 6, true);
+ALTER TABLE ONLY public.tidemark_points
+    ADD CONSTRAINT tidemark_points_pkey PRIMARY KEY (series, "time");
+ALTER TABLE ONLY public.tidemark_records
+    ADD CONSTRAINT tidemark_records_pkey PRIMARY KEY (series, kind, name, "time");
+ALTER TABLE ONLY public.tidemark_series
+    ADD CONSTRAINT tidemark_series_pkey PRIMARY KEY (id);
+ALTER TABLE ONLY public.tidemark_verdicts
+    ADD CONSTRAINT tidemark_verdicts_pkey PRIMARY KEY (series, "time", suite, name);
+CREATE INDEX tidemark_series_expr_idx ON public.tidemark_series USING hash (((key || tags)));
+CREATE INDEX tidemark_series_key_idx ON public.tidemark_series USING hash (key);
+CREATE INDEX tidemark_series_tags_value_idx ON public.tidemark_series_tags USING hash (value);
+ALTER TABLE ONLY public.tidemark_points
+    ADD CONSTRAINT tidemark_points_series_fkey FOREIGN KEY (series) REFERENCES public.tidemark_series(id);
+ALTER TABLE ONLY public.tidemark_records
+    ADD CONSTRAINT tidemark_records_series_fkey FOREIGN KEY (series) REFERENCES public.tidemark_series(id);
+ALTER TABLE ONLY public.tidemark_series_tags
+    ADD CONSTRAINT tidemark_series_tags_series_fkey FOREIGN KEY (series) REFERENCES public.tidemark_series(id);
+ALTER TABLE ONLY public.tidemark_verdicts
+    ADD CONSTRAINT tidemark_verdicts_series_fkey FOREIGN KEY (series) REFERENCES public.tidemark_series(id);
