@@ -4,7 +4,7 @@
 
 #include "judge/series_inputs.hpp"
 #include "repository/overlay_store.hpp"
-#include "run/roster_changes.hpp"
+#include "run/adoption.hpp"
 #include "run/suite_measurer.hpp"
 
 namespace tidemark {
@@ -30,7 +30,7 @@ Backtest backtest(const std::string& path, const BacktestOptions& options, Times
   const auto store = overlay_on(open_store(location, Access::read));
   const Transaction never_committed{*store, Access::write};
   Ledger ledger{*store, location};
-  adopt_history(suite, ledger);
+  adopt_history(measurer->suite(), end, ledger);
 
   Backtest result{.suite = suite.name, .zone = suite.zone, .notices = measurer->notices()};
   bool any_evaluated = false;

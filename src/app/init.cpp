@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "app/inputs.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
 #include "draft/draft.hpp"
@@ -49,6 +50,10 @@ Initialised init_suite(const InitOptions& options) {
   if (options.data.empty() == options.from_skywalking.empty())
     throw UsageError{
         {}, "init takes either DATA or --from-skywalking", "for example: tidemark init orders.csv -o orders.yaml"};
+  Inputs inputs;
+  inputs.add_argument(options.data + options.from_skywalking);
+  if (file_exists(options.output) && inputs.includes(options.output))
+    throw UsageError{{options.output}, "the suite would overwrite a file that init reads", "name another file"};
   if (!options.output.empty() && file_exists(options.output) && !options.force)
     throw UsageError{{options.output}, "the file exists", "name another, or add --force to replace it"};
   Initialised result = options.data.empty() ? from_skywalking(options) : from_data(options);

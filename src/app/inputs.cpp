@@ -61,13 +61,19 @@ bool matches_glob(const std::string& pattern, const std::string& canonical) {
 
 }  // namespace
 
+Inputs::Naming Inputs::naming_under(const std::string& key) {
+  if (is_one_of(key, {"source", "path", "url", "events", "references"})) return Naming::many_files;
+  return is_one_of(key, {"pattern", "file", "holidays"}) ? Naming::one_file : Naming::no_file;
+}
+
 void Inputs::add_argument(const std::string& word) {
   const bool is_like_path = word.find_first_of("./") != std::string::npos;
   add_text(word, "", is_like_path ? Naming::many_files : Naming::one_file);
 }
 
 void Inputs::add_name(const std::string& name, const std::string& folder, Naming naming) {
-  if (name.empty() || is_url(name)) return;
+  if (naming == Naming::no_file || name.empty() || is_url(name)) return;
+  if (name == "-") return add_name("/dev/stdin", "", Naming::one_file);
   const std::string path = std::filesystem::path{folder} / name;
   if (naming == Naming::many_files && (has_date(name) || is_glob(name))) {
     for (const std::string& each : date_globs(name, {}))
@@ -82,8 +88,7 @@ void Inputs::add_name(const std::string& name, const std::string& folder, Naming
 void Inputs::add_text(const std::string& text, const std::string& folder, Naming naming) {
   add_name(text, folder, naming);
   if (const std::optional<Call> call = parse_call(text)) {
-    for (const Call::Argument& argument : call->arguments)
-      add_node(argument.value, folder, argument.key == "references" ? Naming::many_files : Naming::one_file);
+    for (const Call::Argument& argument : call->arguments) add_node(argument.value, folder, naming_under(argument.key));
   }
   // SQL reads files too: read_csv('rates.csv').
   for (const std::string& token : sql_tokens(text)) {
@@ -97,10 +102,7 @@ void Inputs::add_node(const Node& node, const std::string& folder, Naming naming
   } else if (node.is_list()) {
     for (const Node& item : node.list()) add_node(item, folder, naming);
   } else if (node.is_map()) {
-    for (const auto& [key, value] : node.map()) {
-      const bool names_data = is_one_of(key, {"source", "path", "url", "events", "references"});
-      add_node(value, folder, names_data ? Naming::many_files : Naming::one_file);
-    }
+    for (const auto& [key, value] : node.map()) add_node(value, folder, naming_under(key));
   }
 }
 
@@ -113,7 +115,7 @@ void Inputs::add_unparsed(const std::string& path) {
 void Inputs::add_document(const std::string& path) {
   try {
     Mistakes unset_variables;
-    add_node(expand_variables(read_document(path), path, unset_variables), folder_of(path), Naming::one_file);
+    add_node(expand_variables(read_document(path), path, unset_variables), folder_of(path), Naming::no_file);
   } catch (const UsageError&) {
     add_unparsed(path);
   }

@@ -8,7 +8,7 @@
 namespace tidemark {
 
 /// Everything that a command may read, tonight or on another night. No report may be written there.
-/// It goes by what is written rather than by a loaded suite, since a suite with a mistake gets a report too.
+/// It also goes by what a suite's file says before that is loaded, since a suite with a mistake gets a report too.
 class Inputs {
  public:
   /// Takes an operand or a flag's value. A suite, pattern or template brings the files that it names.
@@ -18,7 +18,8 @@ class Inputs {
 
  private:
   /// What a text may stand for. Only under some keys is `*` a wildcard.
-  enum class Naming { one_file, many_files };
+  enum class Naming { no_file, one_file, many_files };
+  [[nodiscard]] static Naming naming_under(const std::string& key);
 
   void add_name(const std::string& name, const std::string& folder, Naming naming);
   void add_text(const std::string& text, const std::string& folder, Naming naming);

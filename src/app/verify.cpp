@@ -10,8 +10,8 @@
 #include "core/location.hpp"
 #include "notify/outbox.hpp"
 #include "repository/overlay_store.hpp"
+#include "run/adoption.hpp"
 #include "run/file_states.hpp"
-#include "run/roster_changes.hpp"
 
 namespace tidemark {
 namespace {
@@ -78,7 +78,7 @@ void open(Destination& destination, bool dry_run, VerifyResult& result) {
 
 void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options, bool with_reports) {
   SuiteMeasurer& measurer = *job.measurer;
-  adopt_history(job.suite(), ledger);
+  adopt_history(measurer.suite(), job.time.time, ledger);
   job.run = weigh(judge_run(measurer.selection(), job.measurements, ledger, job.time,
                             [&]() -> Engine& { return measurer.engine(); }));
   job.run.changes.labels = options.labels;
@@ -111,6 +111,7 @@ void notify(const Destination& destination, Names& notices) {
 void collect(SuiteJob& job, Verification& verification) {
   VerifyResult& result = verification.result;
   std::ranges::move(job.measurer->notices(), std::back_inserter(result.notices));
+  std::ranges::move(inputs_of(job.suite()), std::back_inserter(verification.inputs));
   if (job.run.unreadable) result.errors.push_back(*job.run.unreadable);
   add_examples(job.results, *job.measurer, result.notices);
   for (SeriesResult& one : job.results) {

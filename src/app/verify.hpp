@@ -8,6 +8,7 @@ namespace tidemark {
 struct Verification {
   VerifyResult result{};
   std::vector<SeriesReport> reports{};  ///< One for each of the result's checks, where they were asked for.
+  Names inputs{};                       ///< The data that the suites read.
 };
 
 /// As the public `verify`, at the time `now`.

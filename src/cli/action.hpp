@@ -13,6 +13,7 @@ enum ExitCode { k_exit_ok = 0, k_exit_found = 1, k_exit_usage = 2, k_exit_error 
 struct Reply {
   Output output;
   ExitCode code = k_exit_ok;
+  Names inputs{};  ///< Data that it read, which its words may not show: a suite can come through a pipe.
 };
 
 /// What every command is given beside its flags.

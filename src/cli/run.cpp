@@ -19,7 +19,7 @@ struct Formats {
 Inputs inputs_among(const Names& words) {
   Inputs inputs;
   for (std::size_t i = 0; i < words.size(); ++i) {
-    const bool is_option = words[i].starts_with('-');
+    const bool is_option = words[i].size() > 1 && words[i].starts_with('-');
     const std::size_t equals = is_option ? words[i].find('=') : std::string::npos;
     const std::string flag = is_option ? words[i].substr(0, equals) : i > 0 ? words[i - 1] : "";
     const bool is_report = flag == "--report" || (words[0] == "report" && is_one_of(flag, {"-o", "--output"}));
@@ -49,6 +49,11 @@ void refuse_repository(const std::string& path) {
     throw UsageError{{path}, "the report would overwrite this repository", "name another file"};
 }
 
+void refuse_input(const std::string& path, const Inputs& inputs) {
+  if (inputs.includes(path))
+    throw UsageError{{path}, "the report would overwrite a file that the command reads", "name another file"};
+}
+
 Formats formats_of(const Arguments& arguments, const Names& words) {
   const Names allowed = arguments.command->formats();
   const OutputOptions& output = arguments.output;
@@ -60,8 +65,7 @@ Formats formats_of(const Arguments& arguments, const Names& words) {
     const std::string path = report.substr(equals + 1);
     if (!file_exists(beside(path, "."))) throw UsageError{{path}, "its folder does not exist", "create it first"};
     refuse_repository(path);
-    if (inputs_among(words).includes(path))
-      throw UsageError{{path}, "the report would overwrite a file that the command reads", "name another file"};
+    refuse_input(path, inputs_among(words));
     formats.files.emplace_back(choice_of(report.substr(0, equals), "--report format", allowed), path);
   }
   return formats;
@@ -69,9 +73,13 @@ Formats formats_of(const Arguments& arguments, const Names& words) {
 
 /// Also after a failure, or CI would publish the green report of an earlier run.
 void write_reports(const Formats& formats, Reply& reply) {
+  if (formats.files.empty()) return;
+  Inputs read;
+  for (const std::string& input : reply.inputs) read.add_argument(input);
   for (const auto& [format, path] : formats.files) {
     try {
       refuse_repository(path);  // This run may have created it.
+      refuse_input(path, read);
       std::string content = render(reply.output, format, false);
       for (const Error& error : format == "text" ? reply.output.errors : std::vector<Error>{})
         content += error_text(error);

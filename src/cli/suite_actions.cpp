@@ -64,7 +64,8 @@ class VerifyAction final : public Action {
     const ExitCode code = status == Status::error           ? k_exit_error
                           : fail_on_ && status >= *fail_on_ ? k_exit_found
                                                             : k_exit_ok;
-    return {verify_output(std::move(verification), options, fail_on_), code};
+    Names inputs = verification.inputs;
+    return {verify_output(std::move(verification), options, fail_on_), code, std::move(inputs)};
   }
 
  private:

@@ -28,8 +28,8 @@ struct Claimant {
   std::string data{};  ///< As Owner has it.
 };
 
-/// The repository in the program's own terms, and its only writer above Store. It keeps the rules that hold between
-/// rows. Every call belongs inside the store's transaction, and a const Ledger only reads.
+/// The repository in the program's own terms, and the only writer outside this folder. It keeps the rules that hold
+/// between rows. Every call belongs inside the store's transaction, and a const Ledger only reads.
 class Ledger {
  public:
   /// `location` is the store's. Suites' files are remembered relative to it, so that a project's folder can be moved.

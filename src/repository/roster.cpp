@@ -1,32 +1,51 @@
 #include "repository/roster.hpp"
 
+#include <algorithm>
+
 #include "core/json.hpp"
 
 namespace tidemark {
+namespace {
+
+Node::List entry_nodes(const std::vector<Roster::Entry>& entries) {
+  Node::List nodes;
+  for (const Roster::Entry& check : entries) {
+    nodes.emplace_back(Node::Map{{"key", check.key},
+                                 {"base_key", check.base_key},
+                                 {"name", check.name},
+                                 {"metric", check.metric},
+                                 {"by", Node::List{check.by.begin(), check.by.end()}},
+                                 {"file", check.file}});
+  }
+  return nodes;
+}
+
+std::vector<Roster::Entry> read_entries(const Node& nodes) {
+  std::vector<Roster::Entry> entries;
+  for (const Node& check : nodes.list()) {
+    entries.push_back({check["key"].text(), check["base_key"].text(), check["name"].text(), check["metric"].text(),
+                       Setting{check["by"], "", "by"}.texts(), check["file"].text()});
+  }
+  return entries;
+}
+
+}  // namespace
+
+const Roster::Entry* Roster::find(const std::string& key) const {
+  const auto found = std::ranges::lower_bound(checks, key, {}, &Entry::key);
+  return found != checks.end() && found->key == key ? &*found : nullptr;
+}
 
 Record Roster::encode() const {
-  Node::List entries;
-  for (const Entry& check : checks) {
-    entries.emplace_back(Node::Map{{"key", check.key},
-                                   {"name", check.name},
-                                   {"metric", check.metric},
-                                   {"by", Node::List{check.by.begin(), check.by.end()}},
-                                   {"file", check.file}});
-  }
-  Node body = Node::Map{{"checks", entries}, {"swept", swept}};
-  for (const Names& by : earlier_segments) body.entry("earlier_segments").push(Node::List{by.begin(), by.end()});
+  Node body = Node::Map{{"checks", entry_nodes(checks)}, {"gone", entry_nodes(gone)}};
+  if (begun) body.entry("begun") = to_millis(*begun);
   return {k_kind, suite, {}, stored_json(body)};
 }
 
 Roster Roster::decode(const Record& record) {
   const Node body = parse_json(record.body);
-  Roster roster{.suite = record.name, .swept = body["swept"].flag()};
-  for (const Node& check : body["checks"].list()) {
-    roster.checks.push_back({check["key"].text(), check["name"].text(), check["metric"].text(),
-                             Setting{check["by"], "", "by"}.texts(), check["file"].text()});
-  }
-  for (const Node& by : body["earlier_segments"].list())
-    roster.earlier_segments.push_back(Setting{by, "", "by"}.texts());
+  Roster roster{record.name, read_entries(body["checks"]), read_entries(body["gone"])};
+  if (body["begun"].is_number()) roster.begun = from_millis(body["begun"].number());
   return roster;
 }
 

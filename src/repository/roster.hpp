@@ -1,28 +1,33 @@
 #pragma once
 
+#include <optional>
+
 #include "repository/records.hpp"
 
 namespace tidemark {
 
 /// Of a run: the checks that a suite had when it last ran. A change of it is what makes a run look for rows to adopt
-/// and alarms to close, so that other runs need not.
+/// and alarms to end, so that other runs need not.
 struct Roster {
   static constexpr const char* k_kind = "roster";
   struct Entry {
     std::string key{};
+    std::string base_key{};  ///< Before any tie was broken.
     std::string name{};
-    std::string metric{};  ///< Its key.
+    std::string metric{};  ///< Its key. Empty for a check that has series of many metrics.
     Names by{};
-    std::string file{};  ///< As Ledger::stored_path gives it. Suites of one name may share a repository.
+    std::string file{};  ///< As Ledger::stored_path gives it. Several files of one suite name may share a repository.
 
     bool operator==(const Entry&) const = default;
   };
 
   std::string suite{};
-  std::vector<Entry> checks{};            ///< Ordered by key.
-  std::vector<Names> earlier_segments{};  ///< The `by` of checks that have changed, until it is swept.
-  bool swept = false;                     ///< No alarm is open for a check that is not listed.
+  std::vector<Entry> checks{};  ///< Ordered by key.
+  std::vector<Entry> gone{};    ///< Checks whose alarms are yet to be ended.
+  /// The time of the suite's first run with a roster, for as long as alarms from before it may belong to no check.
+  std::optional<Timestamp> begun{};
 
+  [[nodiscard]] const Entry* find(const std::string& key) const;
   [[nodiscard]] Record encode() const;
   [[nodiscard]] static Roster decode(const Record& record);
 };

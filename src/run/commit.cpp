@@ -7,7 +7,7 @@
 #include "notify/outbox.hpp"
 #include "run/alarms.hpp"
 #include "run/file_states.hpp"
-#include "run/roster_changes.hpp"
+#include "run/gone_checks.hpp"
 #include "run/run.hpp"
 
 namespace tidemark {
@@ -40,7 +40,7 @@ class Committer {
     for (const CheckFindings& findings : run_.checks) withdraw_earlier_run(findings);
     commit_changes(run_.changes);
     for (const CheckFindings& findings : run_.checks) commit_findings(findings);
-    if (run_.checks.size() == suite_.checks.size()) close_alarms_of_gone_checks(suite_, time_, ledger_, alarms_);
+    if (run_.checks.size() == suite_.checks.size()) withdraw_gone_checks(suite_, time_, ledger_, alarms_);
   }
 
   void queue_events() { enqueue(ledger_, {suite_.name, suite_.tags}, suite_.notify, alarms_.new_events()); }
@@ -127,7 +127,11 @@ class Committer {
 
 void commit(const Run& run, Ledger& ledger) {
   Committer committer{run, ledger};
-  run.unreadable ? committer.commit_unreadable() : committer.commit_judged();
+  if (run.unreadable) {
+    committer.commit_unreadable();
+  } else {
+    committer.commit_judged();
+  }
   committer.queue_events();
 }
 

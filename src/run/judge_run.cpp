@@ -62,25 +62,29 @@ class RunJudge {
 
   /// Checks of one metric agree on its values, but a window's filter may leave out vanished segments.
   void keep(const SeriesFamily& family, const std::map<Tags, Measurement>& values) {
-    auto& [index, kept] = families_
-                              .try_emplace({family.metric.key(), {family.by.begin(), family.by.end()}},
-                                           run_.changes.points.size(), std::set<Tags>{})
-                              .first->second;
-    if (index == run_.changes.points.size()) run_.changes.points.push_back({family});
+    std::vector<MeasuredFamily>& families = run_.changes.points;
+    const FamilyKey key{family.metric.key(), {family.by.begin(), family.by.end()}};
+    const auto [entry, is_new] = kept_.try_emplace(key, Kept{families.size()});
+    if (is_new) families.push_back({family});
+    Kept& kept = entry->second;
     for (const auto& [tags, value] : values) {
-      if (!kept.insert(tags).second) continue;
-      SeriesPoints& series = run_.changes.points[index].series.emplace_back(SeriesPoints{tags});
+      if (!kept.series.insert(tags).second) continue;
+      SeriesPoints& series = families[kept.place].series.emplace_back(SeriesPoints{tags});
       if (value.defined()) series.points.push_back(stored_point(run_.time.time, value));
     }
   }
 
-  using FamilyKey = std::pair<std::string, std::set<std::string>>;
+  using FamilyKey = std::pair<std::string, std::set<std::string>>;  // The metric, and the columns of `by`.
+  struct Kept {
+    std::size_t place;  ///< Among the changes.
+    std::set<Tags> series{};
+  };
 
   Run& run_;
   const Measurements& measurements_;
   const Ledger& ledger_;
   const std::function<Engine&()>& engine_;
-  std::map<FamilyKey, std::pair<std::size_t, std::set<Tags>>> families_;  // Its place in the changes, and its series.
+  std::map<FamilyKey, Kept> kept_;
 };
 
 }  // namespace

@@ -55,7 +55,7 @@ struct Selection {
   std::vector<const Check*> checks{};
 };
 
-// The stages of a run, in order. Each is in a file of its name.
+// The stages of a run, in order, after `adopt_history`. Each is in a file of its name.
 
 /// Judges each check alone. Patterns over stored points need the `engine`.
 [[nodiscard]] Run judge_run(const Selection& selection, const Measurements& measurements, const Ledger& ledger,

@@ -16,6 +16,7 @@ class SuiteMeasurer {
                 const std::string& time_column = {});
 
   [[nodiscard]] const Suite& suite() const { return suite_; }
+  [[nodiscard]] Suite& suite() { return suite_; }
   [[nodiscard]] const Selection& selection() const { return selection_; }
   /// Whether any selected check has values of its own, rather than stored ones.
   [[nodiscard]] bool reads_data() const;

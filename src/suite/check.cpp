@@ -69,12 +69,17 @@ void assign_ids(std::vector<Check>& checks, const std::string& suite) {
   std::map<std::string, std::size_t> uses;
   for (Check& check : checks) {
     const char* level = check.level == Status::warn ? " warning" : "";
-    check.id = {suite, check.is_named ? check.name : default_key(check.condition) + by_suffix(check.by) + level};
+    check.base_key = check.is_named ? check.name : default_key(check.condition) + by_suffix(check.by) + level;
+    check.id = {suite, check.base_key};
     ++uses[check.id.key];
   }
   for (Check& check : checks) {
-    if (!check.is_named && uses[check.id.key] > 1) check.id.key += ": " + check.name;
+    if (uses[check.base_key] > 1) break_tie(check);
   }
+}
+
+void break_tie(Check& check) {
+  if (!check.is_named) check.id.key = check.base_key + ": " + check.name;
 }
 
 std::string default_name(const Check& check) { return default_name(check.condition) + by_suffix(check.by); }

@@ -77,6 +77,7 @@ struct Check {
   std::string name{};
   bool is_named = false;  ///< By its suite.
   CheckId id{};
+  std::string base_key{};  ///< That of its id, before any tie is broken.
   Condition condition{};
   Names by{};
   Status level = Status::fail;  ///< What a failure counts as.
@@ -97,6 +98,9 @@ struct Check {
 /// Gives each check its id: its own name or else its metric, segments, kinds of test and level. Only where two would
 /// share that does the rest of the default name, with its thresholds, tell them apart.
 void assign_ids(std::vector<Check>& checks, const std::string& suite);
+
+/// Tells the check apart from others of its base key.
+void break_tie(Check& check);
 
 /// Says what the check is, so that it stays the same when others are added or moved.
 [[nodiscard]] std::string default_name(const Check& check);

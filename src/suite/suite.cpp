@@ -187,6 +187,19 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   return suite;
 }
 
+Names inputs_of(const Suite& suite) {
+  Names inputs;
+  if (suite.source) inputs.push_back(suite.source->location());
+  for (const Check& check : suite.checks) {
+    for (const Leaf* leaf : check.condition.leaves()) {
+      if (leaf->pattern && leaf->pattern->events) inputs.push_back(leaf->pattern->events->location());
+      const Node& other = leaf->metric.option("references");
+      if (other.is_text()) inputs.push_back(beside(suite.file, other.text()));
+    }
+  }
+  return inputs;
+}
+
 std::string choose_repository(const std::string& flag, const Suite* suite) {
   if (!flag.empty()) return flag;
   if (suite != nullptr && !suite->repository.empty()) return suite->repository;

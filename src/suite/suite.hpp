@@ -52,6 +52,9 @@ struct SuiteOverrides {
 /// Reads a suite without touching its data. Throws ManyMistakes, with every mistake that it can find.
 [[nodiscard]] Suite load_suite(const std::string& path, const SuiteOverrides& overrides = {});
 
+/// The data that it reads: paths or globs from where the program runs, which may have `{date}` in them, and URLs.
+[[nodiscard]] Names inputs_of(const Suite& suite);
+
 /// The first of the flag, the suite's key, TIDEMARK_REPO and tidemark.db.
 [[nodiscard]] std::string choose_repository(const std::string& flag, const Suite* suite);
 

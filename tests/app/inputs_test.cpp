@@ -1,4 +1,10 @@
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
+
 #include "support/fixtures.hpp"
+#include "support/process.hpp"
 
 namespace tidemark {
 namespace {
@@ -36,6 +42,31 @@ TEST_CASE("a report may not become tomorrow's data, but may lie beside it", "[ap
   write("out.json", "last night's");
   cli({"verify", "s.yaml", "--report", "json=out.json"});
   CHECK_SAYS(read_file("out.json", 1), "\"schema\"");
+}
+
+TEST_CASE("a text that names no input does not keep a report from its file", "[app]") {
+  const Sandbox sandbox;
+  write("s.yaml", "name: out\nsource: d.csv\nchecks: [{metric: size}]");
+  write("d.csv", "id\n1\n");
+  write("out", "last night's");
+  CHECK(cli({"verify", "s.yaml", "--report", "junit=out"}).code == 0);
+}
+
+TEST_CASE("data is spared also where it comes through standard input, or its suite does", "[app]") {
+  const Sandbox sandbox;
+  write("d.csv", "id\n1\n");
+  const auto from_file = [] { ::dup2(::open("d.csv", O_RDONLY), STDIN_FILENO); };
+  CHECK(Process{{"analyze", "-", "--metric", "size", "--report", "csv=d.csv"}, from_file}.wait() == 2);
+  const std::string suite = "{source: " + canonical_path("d.csv") + ", checks: [{metric: size}]}";
+  const auto from_pipe = [&] {
+    std::array<int, 2> ends{};
+    if (::pipe(ends.data()) != 0 || ::write(ends[1], suite.data(), suite.size()) < 0) return;
+    ::close(ends[1]);
+    ::dup2(ends[0], STDIN_FILENO);
+  };
+  CHECK(Process{{"verify", "/dev/stdin", "--report", "csv=d.csv"}, from_pipe}.wait() == 3);
+  CHECK(cli({"init", "d.csv", "-o", "d.csv", "--force"}).code == 2);
+  CHECK(read_file("d.csv", 1) == "id\n1\n");
 }
 
 }  // namespace

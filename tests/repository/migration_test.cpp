@@ -123,5 +123,17 @@ TEST_CASE("format 1's fixed phrases give their reasons", "[repository]") {
   CHECK(reason_in_format_1(Status::pass, "no value: 1") == Reason::within);
 }
 
+TEST_CASE("an alarm of format 1 that no check takes over is ended, once other files have had their turn",
+          "[repository]") {
+  const Sandbox sandbox;
+  const std::string location = restore_stored("1", "sqlite.db");
+  write("d.csv", "id\n1\n");
+  write("other.yaml", "dataset: shop\nsource: d.csv\nchecks: [{metric: column_count}]");
+  for (const auto& [at, statuses] : {std::pair{"2026-03-03", "problem"}, {"2026-03-04", "problem ok"}}) {
+    must({"verify", "other.yaml", "--repo", location, "--at", at});
+    CHECK(must({"history", "--events", "--metric", "size", "--repo", location}).each("events", "status") == statuses);
+  }
+}
+
 }  // namespace
 }  // namespace tidemark

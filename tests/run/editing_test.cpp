@@ -143,5 +143,37 @@ TEST_CASE("a suggested mark keeps the run's time zone", "[run]") {
   CHECK(marked.each("marks", "time") == "2025-03-03T15:00:00Z");
 }
 
+TEST_CASE("one of two like checks keeps its alarm when its threshold is edited", "[run]") {
+  const Sandbox sandbox;
+  for (const char* limit : {"10", "9", "1"}) {
+    checks(std::string{"{metric: sum(v), expect: '< 99'}, {metric: sum(v), expect: '> "} + limit + "'}");
+    run_on(0, "a,5");
+  }
+  CHECK(event_statuses() == "problem ok");
+  CHECK(must({"history"}).each("points", "status") == "pass");
+}
+
+TEST_CASE("a re-run without a check takes back what it said of that night", "[run]") {
+  const Sandbox sandbox;
+  checks("{metric: size}, {metric: size, expect: 7}");
+  run_on(0, "a,5");
+  checks("{metric: size}");
+  run_on(0, "a,5");
+  CHECK(must({"history"}).each("points", "status") == "pass");
+  CHECK(event_statuses() == "problem ok");
+}
+
+TEST_CASE("like checks in two files of one dataset stay apart", "[run]") {
+  const Sandbox sandbox;
+  write("d.csv", "v\n5\n");
+  write("low.yaml", "dataset: o\nsource: d.csv\nchecks: [{metric: sum(v), expect: '> 10'}]");
+  write("high.yaml", "dataset: o\nsource: d.csv\nchecks: [{metric: sum(v), expect: '< 99'}]");
+  for (const int number : {0, 1}) {
+    for (const char* suite : {"low.yaml", "high.yaml"}) cli({"verify", suite, "--at", date(number)});
+  }
+  CHECK(must({"history"}).each("points", "status") == "fail fail");
+  CHECK(event_statuses() == "problem problem");
+}
+
 }  // namespace
 }  // namespace tidemark

@@ -88,8 +88,12 @@ class CalendarEvent {
 
   void add_recurrences(const icalrecurrencetype& rule, std::set<Day>& days) const {
     if (rule.freq < ICAL_DAILY_RECURRENCE) fail("repeats more often than daily");
-    const std::unique_ptr<icalrecur_iterator, void (*)(icalrecur_iterator*)> times{
-        icalrecur_iterator_new(rule, start()), icalrecur_iterator_free};
+    // By days alone, so that a rule which ends on a date includes that day's event.
+    icaltimetype first = start();
+    first.is_date = 1;
+    first.hour = first.minute = first.second = 0;
+    const std::unique_ptr<icalrecur_iterator, void (*)(icalrecur_iterator*)> times{icalrecur_iterator_new(rule, first),
+                                                                                   icalrecur_iterator_free};
     if (!times) fail("has an RRULE that cannot be followed");
     for (icaltimetype next = icalrecur_iterator_next(times.get());
          icaltime_is_null_time(next) == 0 && next.year <= k_last_calendar_year;
@@ -115,6 +119,19 @@ class CalendarEvent {
   const std::string& path_;
 };
 
+/// libical takes an empty property for an error, and silently drops all but the first 500 dates of a line.
+std::string with_one_date_a_line(const std::string& text) {
+  std::string result;
+  for (const std::string& line :
+       split(replace_all(replace_all(replace_all(text, "\r", ""), "\n ", ""), "\n\t", ""), '\n')) {
+    const std::size_t value = line.rfind(':') + 1;
+    if (trim(line.substr(value)).empty()) continue;
+    const bool lists_dates = lower(line).starts_with("rdate") || lower(line).starts_with("exdate");
+    result += (lists_dates ? replace_all(line, ",", "\n" + line.substr(0, value)) : line) + "\n";
+  }
+  return result;
+}
+
 void find_events(icalcomponent* component, std::vector<icalcomponent*>& events) {
   if (icalcomponent_isa(component) == ICAL_VEVENT_COMPONENT) return events.push_back(component);
   for (icalcomponent* child = icalcomponent_get_first_component(component, ICAL_ANY_COMPONENT); child != nullptr;
@@ -125,7 +142,7 @@ void find_events(icalcomponent* component, std::vector<icalcomponent*>& events) 
 }  // namespace
 
 std::set<Day> read_icalendar(const std::string& path) {
-  const std::string text = read_written_file(path, 16);
+  const std::string text = with_one_date_a_line(read_written_file(path, 16));
   const std::unique_ptr<icalcomponent, void (*)(icalcomponent*)> root{icalparser_parse_string(text.c_str()),
                                                                       icalcomponent_free};
   std::vector<icalcomponent*> events;
