@@ -5,40 +5,25 @@
 #include <algorithm>
 #include <set>
 
-#include "core/mistakes.hpp"
+#include "core/date_pattern.hpp"
+#include "core/pace.hpp"
 #include "judge/series_inputs.hpp"
 #include "repository/marks.hpp"
-#include "run/suite_measurer.hpp"
+#include "repository/overlay_store.hpp"
+#include "run/past_nights.hpp"
+#include "run/watch_commit.hpp"
 
 namespace tidemark {
 namespace {
 
-constexpr std::size_t k_max_periods = 200'000;
-
-std::vector<Timestamp> periods_of(const Suite& suite, const Measurements& measurements) {
-  TimeRange seen{Timestamp::max(), Timestamp::min()};
-  for (const auto& [leaf, measured] : measurements.values) {
-    if (measured.groups.empty()) continue;
-    seen.from = std::min(seen.from, measured.groups.begin()->first.period);
-    seen.to = std::max(seen.to, measured.groups.rbegin()->first.period);
-  }
-  std::vector<Timestamp> periods;
-  for (Timestamp start = seen.from; start <= seen.to; start = suite.zone.next_period(start, suite.every.value())) {
-    if (periods.size() == k_max_periods) {
-      throw Error{{suite.file},
-                  fmt::format("from {} to {} are more than the limit of 200,000 periods", suite.zone.brief(seen.from),
-                              suite.zone.brief(seen.to)),
-                  "a stray date may be the cause; set --from and --to"};
-    }
-    periods.push_back(start);
-  }
-  return periods;
-}
-
-/// Freshness depends on when a run took place. And files of many nights are read as one, with the columns of them all.
-bool is_unknowable(const Metric& metric, const Suite& suite) {
+/// Why a backfill cannot know the leaf's past values. Empty if it can.
+std::string why_unknowable(const Check& check, const Leaf& leaf, const Suite& suite) {
+  if (check.is_on_history()) return "it counts in stored points, which tidemark match can try";
+  // Freshness depends on when a run took place. And files that are read as one have the columns of them all.
   const Files* files = suite.source.value().files();
-  return metric.unit() == Unit::age || (metric.unit() == Unit::columns && files != nullptr && files->may_be_many());
+  const bool reads_files_as_one = !suite.time_column.empty() && files != nullptr && files->may_be_many();
+  const bool is_lost = leaf.metric.unit() == Unit::age || (leaf.metric.unit() == Unit::columns && reads_files_as_one);
+  return is_lost ? "the rows do not tell what it was on past nights" : "";
 }
 
 /// One series' periods, by whether they have rows.
@@ -95,66 +80,102 @@ std::size_t save_nights(Ledger& ledger, const Suite& suite, const Metric& metric
   return spared;
 }
 
-}  // namespace
-
-BackfillResult backfill(const std::string& path, const BackfillOptions& given, Timestamp now) {
-  const VerifyOptions& options = given.run;
-  const auto measurer = std::move(load_suites({path}, options, Notify::ignored, given.time_column).at(0));
-  const Suite& suite = measurer->suite();
-  if (!suite.source) throw UsageError{{suite.file}, "the suite has no source", "give one with --source"};
-  if (suite.time_column.empty())
-    throw UsageError{{suite.file}, "backfill needs the column that dates each row", "add --time-column COLUMN"};
-  TimeRange range = parse_range(given.range, suite.zone, now);
-  const Duration period = suite.every.value();
-  // Only whole periods are measured: a part of one would be stored as a small one.
-  if (range.from != Timestamp::min()) range.from = suite.zone.period_start(range.from, period);
-  if (range.to != Timestamp::max()) range.to = suite.zone.next_period(range.to, period) - k_instant;
-  range.to = std::min(range.to, suite.zone.period_start(now, period) - k_instant);
-  const Measurements measurements =
-      measurer->measure({.now = now, .slicing = Slicing{suite.time_column, period, range}});
-
-  BackfillResult result{.zone = suite.zone, .periods = periods_of(suite, measurements), .notices = measurer->notices()};
-  std::vector<std::pair<const Metric*, Nights>> found;
-  std::set<std::pair<std::string, Names>> done;
-  for (const Check* check : measurer->selection().checks) {
-    for (const Leaf* leaf : check->condition.leaves()) {
-      const Measured& measured = check->is_on_history() ? Measured{} : measurements.values.at(leaf);
-      if (!done.emplace(leaf->metric.key(), check->by).second) continue;
-      if (measured.error) {
-        result.errors.emplace_back(leaf->where, leaf->metric.text() + ": " + placed_message(*measured.error),
-                                   measured.error->hint);
-      } else if (leaf->pattern && leaf->pattern->reads_history) {
-        result.notices.push_back(leaf->metric.text() +
-                                 " is left out: it counts in stored points, which tidemark match can try");
-      } else if (is_unknowable(leaf->metric, suite)) {
-        result.notices.push_back(leaf->metric.text() + " is left out: the rows do not tell what it was on past nights");
-      } else if (!result.periods.empty()) {
-        for (Nights& nights : nights_of(suite, *check, measured, result.periods))
-          found.emplace_back(&leaf->metric, std::move(nights));
-      }
-    }
+/// Each night is judged, though no verdict is kept: what was wrong in it must not be learnt.
+void save_watch(const Check& check, const Suite& suite, const PastValues<Profiles>& past, Ledger& ledger,
+                const std::function<void(double)>& progress, BackfillResult& result) {
+  WatchMemory memory{ledger, suite, *check.watch()};
+  std::set<std::pair<std::string, Tags>> series;
+  Pace pace{progress, past.periods.size()};
+  for (const Timestamp time : past.periods) {
+    const Profile& profile = past.values.at(time);
+    // As for a metric, a table may have shed the rows that its night saw.
+    if (profile.table.rows == 0 && !memory.stored_times({time, time}).empty()) continue;
+    WatchChanges changes = judge_watch({ledger, suite, check, {time, time, time, time}}, memory, profile).changes;
+    save_watched_night(changes, suite, ledger);
+    std::set<std::pair<std::string, Tags>> tonight;
+    for (const SignalPoints& points : changes.points) tonight.emplace(points.metric.key(), points.series.tags);
+    result.points += tonight.size();
+    series.merge(tonight);
+    memory.remember(std::move(changes.night));
+    pace.step();
   }
-  if (found.empty() && result.errors.empty())
-    throw Error{
-        {suite.file}, "no row lies in a complete period of that range", "check the time column, --from and --to"};
-  for (const auto& [metric, nights] : found) {
+  result.series += series.size();
+}
+
+void save_leaf(const Check& check, const Leaf& leaf, const Suite& suite, const PastValues<Measured>& past,
+               Ledger& ledger, BackfillResult& result) {
+  for (const Nights& nights : nights_of(suite, check, past.values, past.periods)) {
     ++result.series;
     for (const SeriesInput* input : {&nights.with_rows, &nights.without_rows}) {
       for (const Candidate& candidate : input->candidates)
         ++(candidate.measurement.defined() ? result.points : result.undefined);
     }
+    const std::size_t spared = save_nights(ledger, suite, leaf.metric, nights);
+    result.points -= spared;
+    result.spared += spared;
   }
-  if (options.dry_run || found.empty()) return result;
-  const std::string location = choose_repository(options.repository, &suite);
-  const auto store = open_store(location, Access::write);
+}
+
+void save_all(const Selection& selection, const PastNights& past, Ledger& ledger, const VerifyOptions& options,
+              BackfillResult& result) {
+  std::set<std::pair<std::string, Names>> done;
+  for (const Check* check : selection.checks) {
+    if (const auto watch = past.watches.find(check); watch != past.watches.end())
+      save_watch(*check, selection.suite, watch->second, ledger, options.progress, result);
+    for (const Leaf* leaf : check->condition.leaves()) {
+      if (!done.emplace(leaf->metric.key(), check->by).second) continue;
+      if (const std::string why = why_unknowable(*check, *leaf, selection.suite); !why.empty()) {
+        result.notices.push_back(leaf->metric.text() + " is left out: " + why);
+      } else if (const auto values = past.leaves.find(leaf); values != past.leaves.end()) {
+        save_leaf(*check, *leaf, selection.suite, values->second, ledger, result);
+      }
+    }
+  }
+}
+
+PastNights measure_past(SuiteMeasurer& measurer, const RangeOptions& given, Timestamp now) {
+  const Suite& suite = measurer.suite();
+  if (!suite.source) throw UsageError{{suite.file}, "the suite has no source", "give one with --source"};
+  const bool has_dated_files = suite.source->files() != nullptr && has_date(suite.source->files()->path);
+  if (suite.time_column.empty() && !has_dated_files)
+    throw UsageError{{suite.file},
+                     "backfill needs the column that dates each row, or files with {date} in their path",
+                     "add --time-column COLUMN"};
+  const Duration period = suite.every.value_or(Duration{.days = 1});
+  // Only whole periods are measured: a part of one would be stored as a small one.
+  TimeRange range = parse_range(given, suite.zone, now);
+  if (range.from != Timestamp::min()) range.from = suite.zone.period_start(range.from, period);
+  if (range.to != Timestamp::max()) range.to = suite.zone.next_period(range.to, period) - k_instant;
+  range.to = std::min(range.to, suite.zone.period_start(now, period) - k_instant);
+  return suite.time_column.empty() ? measure_by_file_names(measurer, range, now)
+                                   : measure_by_time_column(measurer, range, now);
+}
+
+}  // namespace
+
+BackfillResult backfill(const std::string& path, const BackfillOptions& options, Timestamp now) {
+  const auto measurer = std::move(load_suites({path}, options.run, Notify::ignored, options.time_column).at(0));
+  const Suite& suite = measurer->suite();
+  const PastNights past = measure_past(*measurer, options.range, now);
+  BackfillResult result{.zone = suite.zone, .periods = past.periods, .errors = past.errors, .notices = past.notices};
+  const bool has_values = !past.periods.empty() && (!past.leaves.empty() || !past.watches.empty());
+  if (!has_values && !past.errors.empty()) return result;
+  if (!has_values)
+    throw Error{
+        {suite.file}, "no row lies in a complete period of that range", "check the time column, --from and --to"};
+
+  const std::string location = choose_repository(options.run.repository, &suite);
+  const auto store = options.run.dry_run
+                         ? overlay_on(open_store(store_exists(location) ? location : "memory:", Access::read))
+                         : open_store(location, Access::write);
   Transaction transaction{*store, Access::write};
   Ledger ledger{*store, location};
-  std::size_t spared = 0;
-  for (const auto& [metric, nights] : found) spared += save_nights(ledger, suite, *metric, nights);
+  save_all(measurer->selection(), past, ledger, options.run, result);
+  if (result.series == 0 && result.errors.empty())
+    throw Error{{suite.file}, "none of its metrics can be known for past nights", join(result.notices, "; ")};
   transaction.commit();
-  result.points -= spared;
-  if (spared > 0)
-    result.notices.push_back("left out " + counted(spared, "point") +
+  if (result.spared > 0)
+    result.notices.push_back("left out " + counted(result.spared, "point") +
                              " of periods that have no rows now, but were measured or retired before");
   return result;
 }

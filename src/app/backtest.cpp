@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "judge/series_inputs.hpp"
+#include "judge/watching.hpp"
 #include "repository/overlay_store.hpp"
 #include "run/adoption.hpp"
 #include "run/suite_measurer.hpp"
@@ -11,6 +12,7 @@ namespace tidemark {
 namespace {
 
 CheckOutcome replay(CheckContext context, TimeRange range) {
+  if (context.check.watch() != nullptr) return replay_watch(context, range);
   return judge_check(context, [&](const Leaf& leaf, const CursorId& /*cursor*/) {
     std::vector<SeriesInput> inputs = replayed_inputs(context, leaf, range);
     // Without --to, windows stop at the newest point rather than run on to today.

@@ -15,13 +15,14 @@ constexpr std::size_t k_recent_values = 24;
 constexpr std::size_t k_results_with_examples = 10;
 
 /// The command that accepts the failure. Empty if none does.
-std::string next_step(const CheckContext& context, const Tags& tags, const Finding& finding,
+std::string next_step(const CheckContext& context, const Timeline& timeline, const Finding& finding,
                       const VerifyOptions& given) {
   const Suite& suite = context.suite;
-  const std::optional<Remedy> remedy = remedy_for(suite, context.check, tags, finding);
+  const std::optional<Remedy> remedy = remedy_for(suite, context.check, timeline, finding);
   if (!remedy) return {};
-  MarkOptions options{
-      .mark = remedy->mark, .where = {given.repository, suite.file, given.timezone, tags}, .exact = remedy->exact};
+  MarkOptions options{.mark = remedy->mark,
+                      .where = {given.repository, suite.file, given.timezone, timeline.tags},
+                      .exact = remedy->exact};
   std::erase_if(options.where.tags,
                 [&](const auto& tag) { return suite.tags.contains(tag.first) && !given.tags.contains(tag.first); });
   if (remedy->metric) options.metrics = {remedy->metric->text()};
@@ -33,10 +34,10 @@ std::string next_step(const CheckContext& context, const Tags& tags, const Findi
   return lead + command_line(options);
 }
 
-std::vector<double> recent_values(const CheckContext& context, const Tags& tags, const Finding& finding) {
+std::vector<double> recent_values(const CheckContext& context, const Timeline& timeline, const Finding& finding) {
   // A drift's value is a distance, which is not what its series stores.
   if (std::isnan(finding.value) || context.check.has<DriftTest>()) return {};
-  const std::optional<SeriesId> id = context.rows().series_id(context.check.metric(), tags);
+  const std::optional<SeriesId> id = context.rows().series_id(metric_of(context.check, timeline), timeline.tags);
   if (!id) return {};
   std::vector<double> values;
   for (const Point& point : finite_points(context.rows().points(*id, before(finding.time), k_recent_values - 1)))
@@ -48,8 +49,8 @@ std::vector<double> recent_values(const CheckContext& context, const Tags& tags,
 CheckResult result_of(const CheckContext& context, const Timeline& timeline, const VerifyOptions& options) {
   const Finding& worst = timeline.worst();
   return {.suite = context.suite.name,
-          .name = context.check.name,
-          .series = {context.check.metric().text(), timeline.tags},
+          .name = timeline.metric ? context.check.name + ": " + timeline.metric->text() : context.check.name,
+          .series = {metric_of(context.check, timeline).text(), timeline.tags},
           .time = worst.time,
           .status = worst.status,
           .value = worst.value,
@@ -57,9 +58,9 @@ CheckResult result_of(const CheckContext& context, const Timeline& timeline, con
           .upper = worst.upper,
           .history_points = worst.history_points,
           .message = worst.message.text(),
-          .next_step = next_step(context, timeline.tags, worst, options),
+          .next_step = next_step(context, timeline, worst, options),
           .broken_rows = worst.broken_rows,
-          .recent_values = recent_values(context, timeline.tags, worst),
+          .recent_values = recent_values(context, timeline, worst),
           .local_time = context.suite.zone.brief(worst.time),
           .where = {context.suite.file, context.check.condition.where().line}};
 }

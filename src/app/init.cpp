@@ -1,11 +1,11 @@
 #include "app/init.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "app/inputs.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
-#include "draft/draft.hpp"
 #include "draft/skywalking.hpp"
 
 namespace tidemark {
@@ -32,12 +32,15 @@ Initialised from_skywalking(const InitOptions& options) {
   return result;
 }
 
-Initialised from_data(const InitOptions& options) {
+Initialised from_data(const InitOptions& options, Timestamp now) {
   Engine engine{options.reading.engine(), parse_zone(options.timezone)};
-  Dataset data{engine, options.reading.source(options.data)};
-  const SuiteDraft draft = draft_suite(data, {as_seen_from(options.output, options.data),
-                                              reading_options_node(options.reading.reading_options), options.output});
-  Initialised result{write_suite(draft), data.notices()};
+  Feed feed{engine, options.reading.source(options.data), options.time_column, now};
+  const std::string& path = feed.is_dated() ? feed.source().files()->path : options.data;
+  const DataDraft draft =
+      draft_suite(feed, {as_seen_from(options.output, path), reading_options_node(options.reading.reading_options),
+                         options.output, options.time_column, now});
+  Initialised result{write_suite(draft.suite), feed.notices(), draft.rehearsal};
+  std::ranges::copy(draft.suite.left_out, std::back_inserter(result.notices));
   if (without_secrets(options.data) != options.data)
     result.notices.emplace_back(
         "the suite has the URL without its password and parameters; add what it needs as ${VARIABLE}");
@@ -46,7 +49,7 @@ Initialised from_data(const InitOptions& options) {
 
 }  // namespace
 
-Initialised init_suite(const InitOptions& options) {
+Initialised init_suite(const InitOptions& options, Timestamp now) {
   if (options.data.empty() == options.from_skywalking.empty())
     throw UsageError{
         {}, "init takes either DATA or --from-skywalking", "for example: tidemark init orders.csv -o orders.yaml"};
@@ -56,7 +59,7 @@ Initialised init_suite(const InitOptions& options) {
     throw UsageError{{options.output}, "the suite would overwrite a file that init reads", "name another file"};
   if (!options.output.empty() && file_exists(options.output) && !options.force)
     throw UsageError{{options.output}, "the file exists", "name another, or add --force to replace it"};
-  Initialised result = options.data.empty() ? from_skywalking(options) : from_data(options);
+  Initialised result = options.data.empty() ? from_skywalking(options) : from_data(options, now);
   if (!options.output.empty()) replace_file(options.output, result.suite);
   return result;
 }

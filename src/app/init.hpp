@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "app/context.hpp"
+#include "draft/draft.hpp"
 
 namespace tidemark {
 
@@ -12,6 +13,7 @@ struct InitOptions {
   std::optional<std::size_t> skywalking_version{};
   std::string output{};  ///< Empty to write no file.
   bool force = false;
+  std::string time_column{};
   std::string timezone{};
   DataOptions reading{};
 };
@@ -19,8 +21,9 @@ struct InitOptions {
 struct Initialised {
   std::string suite{};  ///< Its text.
   Names notices{};
+  std::optional<Rehearsal> rehearsal{};
 };
 
-[[nodiscard]] Initialised init_suite(const InitOptions& options);
+[[nodiscard]] Initialised init_suite(const InitOptions& options, Timestamp now);
 
 }  // namespace tidemark

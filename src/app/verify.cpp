@@ -82,8 +82,8 @@ void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options
   job.run = weigh(judge_run(measurer.selection(), job.measurements, ledger, job.time,
                             [&]() -> Engine& { return measurer.engine(); }));
   job.run.changes.labels = options.labels;
-  job.results = results_of(job.run, ledger, options, with_reports);
   commit(job.run, ledger);
+  job.results = results_of(job.run, ledger, options, with_reports);
 }
 
 /// No transaction ends until every suite is judged, since a later one may yet turn out to be wrong.

@@ -4,7 +4,8 @@ namespace tidemark {
 
 const std::vector<Command>& commands() {
   static const std::vector<Command> k_commands{
-      {"init", "Profile a dataset and write a commented suite", "[DATA]", "orders.csv -o orders.yaml", init_action},
+      {"init", "Learn from a dataset or a folder of dated files, and write a suite", "[DATA]", "nights -o orders.yaml",
+       init_action},
       {"verify", "Measure, judge against history, and save", "SUITE...",
        "orders.yaml --at yesterday --report junit=checks.xml", verify_action, Content::checks},
       {"lint", "List every mistake in a suite, pattern or template, without touching data", "FILE...", "orders.yaml",

@@ -19,6 +19,8 @@ class InitAction final : public Action {
   Flags flags() override {
     return Flags{flag("--output", "SUITE", "Write here, not to standard output", options_.output),
                  flag("--force", "Replace the file if it exists", options_.force),
+                 flag("--time-column", "COLUMN", "The column that dates each row, where one table holds many days",
+                      options_.time_column),
                  flag("--from-skywalking", "FILE", "Convert an alarm-settings.yml instead", options_.from_skywalking),
                  flag("--skywalking-version", "Count as this major version does (default: 8)",
                       options_.skywalking_version),
@@ -29,7 +31,7 @@ class InitAction final : public Action {
   Reply run(const Invocation& invocation) override {
     options_.data = invocation.operand(0);
     options_.reading.progress = invocation.progress;
-    return {init_output(init_suite(options_), options_.output)};
+    return {init_output(init_suite(options_, invocation.now), options_.output)};
   }
 
  private:

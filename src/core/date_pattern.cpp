@@ -1,6 +1,9 @@
 #include "core/date_pattern.hpp"
 
 #include <set>
+#include <span>
+
+#include <fnmatch.h>
 
 namespace tidemark {
 namespace {
@@ -28,12 +31,66 @@ std::string with_any_digits(const std::string& date) {
   return glob;
 }
 
+bool matches_glob(const std::string& glob, std::string_view text) {
+  return ::fnmatch(replace_all(glob, "**/", "*").c_str(), std::string{text}.c_str(), FNM_NOESCAPE) == 0;
+}
+
+/// Tries each way to cut a path into the pattern's globs and the dates between them.
+class DateFinder {
+ public:
+  DateFinder(const std::string& path, std::string_view pattern, const Zone& zone)
+      : path_{path}, pattern_{pattern}, zone_{zone} {
+    globs_ = split(replace_dates(pattern,
+                                 [this](const std::string& format) {
+                                   formats_.push_back(format);
+                                   return std::string{k_separator};
+                                 }),
+                   k_separator);
+  }
+
+  /// `dates` are the texts that have been cut off before `rest`.
+  [[nodiscard]] std::optional<Timestamp> find(std::string_view rest, const Names& dates = {}) const {
+    const std::string& glob = globs_.at(dates.size());
+    if (dates.size() == formats_.size()) return matches_glob(glob, rest) ? read(dates) : std::nullopt;
+    for (std::size_t start = 0; start < rest.size(); ++start) {
+      if (!matches_glob(glob, rest.substr(0, start))) continue;
+      for (std::size_t end = start + 1; end <= rest.size(); ++end) {
+        Names more = dates;
+        more.emplace_back(rest.substr(start, end - start));
+        if (const std::optional<Timestamp> date = find(rest.substr(end), more)) return date;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  static constexpr char k_separator = '\1';
+
+  [[nodiscard]] std::optional<Timestamp> read(const Names& dates) const {
+    // Reading takes a number with or without its zeros.
+    const std::string format = replace_all(join(formats_, "|"), "%-", "%");
+    const std::optional<Timestamp> date =
+        contains(lower(format), "%y") ? zone_.parse(join(dates, "|"), format) : std::nullopt;
+    return date && matches_glob(fill_date(pattern_, zone_, *date), path_) ? date : std::nullopt;
+  }
+
+  const std::string& path_;
+  std::string_view pattern_;
+  const Zone& zone_;
+  Names formats_;
+  Names globs_;
+};
+
 }  // namespace
 
 bool has_date(std::string_view text) { return contains(text, "{date}") || contains(text, k_date_opening); }
 
 std::string fill_date(std::string_view text, const Zone& zone, Timestamp time) {
   return replace_dates(text, [&](const std::string& format) { return zone.format(time, format); });
+}
+
+std::optional<Timestamp> date_in(const std::string& path, std::string_view pattern, const Zone& zone) {
+  return DateFinder{path, pattern, zone}.find(path);
 }
 
 Names date_globs(std::string_view path, const Zone& zone) {

@@ -37,6 +37,7 @@ class Dataset {
   [[nodiscard]] const Dialect& dialect() const { return origin_->dialect(); }
   /// As Origin::query.
   [[nodiscard]] Table query(const std::string& sql) { return origin_->query(engine_, sql); }
+  void stream(const std::string& sql, const Database::RowReader& visit) { origin_->stream(engine_, sql, visit); }
   /// What was left out or assumed in reading.
   [[nodiscard]] const Names& notices() const { return notices_; }
   void notice(const std::string& text);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string>
+#include <optional>
 
-#include "dataset/dataset.hpp"
+#include "draft/feed.hpp"
 #include "draft/suite_draft.hpp"
 
 namespace tidemark {
@@ -11,9 +11,23 @@ struct DraftOptions {
   std::string source_path;   ///< As the suite should name it.
   Node reading{};            ///< The reading options that were needed, by their keys.
   std::string suite_path{};  ///< Empty if it has none yet.
+  std::string time_column{};
+  Timestamp now{};
 };
 
-/// Profiles the data, and returns a short, commented suite that passes on it. Throws Error.
-[[nodiscard]] SuiteDraft draft_suite(Dataset& data, const DraftOptions& options);
+/// How a draft would have fared on the nights that it was drafted from.
+struct Rehearsal {
+  std::size_t nights = 0;
+  Names red{};  ///< Each night's time, and the worst that was found in it.
+  std::string newest{};
+};
+
+struct DataDraft {
+  SuiteDraft suite{};
+  std::optional<Rehearsal> rehearsal{};  ///< Nothing for data without periods.
+};
+
+/// A short, commented suite that watches the feed. Throws Error.
+[[nodiscard]] DataDraft draft_suite(Feed& feed, const DraftOptions& options);
 
 }  // namespace tidemark

@@ -34,6 +34,9 @@ const Dialect& dialect_of(Vendor vendor) {
       .float_text = nullptr,
       .millis = nullptr,
       .instant = nullptr,
+      .whole_or_null = "TRY_CAST({} AS BIGINT)",
+      .row_hash = "CAST(hash(hash({})) >> 1 AS BIGINT)",
+      .hashes_any_type = true,
       .correlates = true};
   static const Dialect k_postgres{.name = "PostgreSQL",
                                   .sum = "sum({})",
@@ -58,6 +61,8 @@ const Dialect& dialect_of(Vendor vendor) {
                                   .float_text = "CAST({} AS VARCHAR)",
                                   .millis = "floor(extract(epoch FROM CAST({} AS timestamptz)) * 1000)",
                                   .instant = "to_timestamp({})",
+                                  .whole_or_null = "CASE WHEN abs({0}) < 1e18 THEN CAST({0} AS BIGINT) END",
+                                  .row_hash = "hashtextextended(array_to_string({}, chr(31), chr(30)), 0)",
                                   .correlates = true};
   static const Dialect k_trino{
       .name = "Trino",
@@ -75,6 +80,8 @@ const Dialect& dialect_of(Vendor vendor) {
       .float_text = "CASE WHEN {0} IS NOT NULL THEN format('%s', {0}) END",
       .millis = "floor(round(to_unixtime(CAST({} AS timestamp(6) with time zone)) * 1e6) / 1e3)",
       .instant = "from_unixtime({})",
+      .whole_or_null = "TRY_CAST({} AS BIGINT)",
+      .row_hash = "from_big_endian_64(xxhash64(to_utf8(array_join({}, chr(31), chr(30)))))",
       .correlates = false,
       .reads_text_as_time = false};
   return vendor == Vendor::postgres ? k_postgres : vendor == Vendor::trino ? k_trino : k_duckdb;

@@ -25,11 +25,14 @@ struct Dialect {
   const char* whole_text;  ///< The pattern that matches only all of a text.
   /// Spellings in RE2's patterns, each with the engine's own.
   std::vector<std::pair<const char*, const char*>> pattern_words;
-  const char* by_bytes;            ///< Text, for ordering.
-  const char* comparable = "{}";   ///< A value of any type, so that it can be grouped.
-  const char* float_text;          ///< For a number that is not whole, where a cast would not write it as DuckDB does.
-  const char* millis;              ///< Of a date or time, which without a zone is in the session's.
-  const char* instant;             ///< From Unix seconds.
+  const char* by_bytes;           ///< Text, for ordering.
+  const char* comparable = "{}";  ///< A value of any type, so that it can be grouped.
+  const char* float_text;         ///< For a number that is not whole, where a cast would not write it as DuckDB does.
+  const char* millis;             ///< Of a date or time, which without a zone is in the session's.
+  const char* instant;            ///< From Unix seconds.
+  const char* whole_or_null;      ///< A double as a BIGINT, and null for an infinity.
+  const char* row_hash;           ///< A BIGINT of an array of texts or, with `hashes_any_type`, of a list of cells.
+  bool hashes_any_type = false;
   bool correlates;                 ///< Whether any subquery may refer to the query around it.
   bool reads_text_as_time = true;  ///< Whether a time may be compared with '2026-03-09'.
 

@@ -78,6 +78,8 @@ struct RowView::Vector {
   duckdb_type type;
 };
 
+std::size_t RowView::size() const { return columns_.size(); }
+
 Value RowView::value(std::size_t column) const {
   const Vector& vector = columns_[column];
   if (!vector.has(row_)) return {};

@@ -41,6 +41,7 @@ class RowView {
  public:
   struct Vector;
   RowView(const std::vector<Vector>& columns, std::size_t row) : columns_{columns}, row_{row} {}
+  [[nodiscard]] std::size_t size() const;
   [[nodiscard]] Value value(std::size_t column) const;
   [[nodiscard]] std::optional<double> number(std::size_t column) const;
   [[nodiscard]] std::optional<std::string_view> text(std::size_t column) const;

@@ -52,9 +52,14 @@ struct Timeline {
   Tags tags{};
   std::vector<Finding> findings{};  ///< Oldest first, and at least one.
   Progress progress{};              ///< For the next run.
+  std::optional<Metric> metric{};   ///< Where it is not the check's own, as for a signal of a watch.
 
   /// Of equals the newest. That a check was learning earlier in the range is no news once it has learnt.
   [[nodiscard]] const Finding& worst() const;
 };
+
+[[nodiscard]] inline const Metric& metric_of(const Check& check, const Timeline& timeline) {
+  return timeline.metric ? *timeline.metric : check.metric();
+}
 
 }  // namespace tidemark

@@ -18,7 +18,7 @@ class ConditionJudge {
       : context_{context}, inputs_{inputs}, cursors_{cursors} {}
 
   std::vector<Timeline> judge(const Condition& condition, const CursorId& id) {
-    return std::visit([&](const auto& form) { return judge(form, id); }, condition.form);
+    return condition.leaf() != nullptr ? judge(*condition.leaf(), id) : judge(std::get<Join>(condition.form), id);
   }
 
  private:
@@ -92,9 +92,13 @@ CheckOutcome judge_check(const CheckContext& context, const InputSource& inputs)
   } catch (const CheckError& problem) {
     return failed_outcome(suite, context.run.time, Reason::not_evaluated, problem);
   }
-  if (suite.learning_ends) end_learning(suite.zone, *suite.learning_ends, outcome.timelines);
-  for (Timeline& timeline : outcome.timelines) apply_check_keys(context.check, timeline);
+  apply_suite_keys(context, outcome.timelines);
   return outcome;
+}
+
+void apply_suite_keys(const CheckContext& context, std::vector<Timeline>& timelines) {
+  if (context.suite.learning_ends) end_learning(context.suite.zone, *context.suite.learning_ends, timelines);
+  for (Timeline& timeline : timelines) apply_check_keys(context.check, timeline);
 }
 
 CheckOutcome failed_outcome(const Suite& suite, Timestamp time, Reason reason, const Error& problem) {

@@ -22,8 +22,10 @@ struct CheckOutcome {
 /// Finds what a leaf is to judge. It may throw CheckError.
 using InputSource = std::function<std::vector<SeriesInput>(const Leaf& leaf, const CursorId& cursor)>;
 
-/// Judges all of a check's leaves, joins them, and applies its level and the suite's limit on learning.
+/// Judges all of a check's leaves, and joins them. A watch has judging of its own.
 [[nodiscard]] CheckOutcome judge_check(const CheckContext& context, const InputSource& inputs);
+/// The last step of judging: the suite's limit on learning, and the check's level and examples.
+void apply_suite_keys(const CheckContext& context, std::vector<Timeline>& timelines);
 /// That of a check which could not be judged at all.
 [[nodiscard]] CheckOutcome failed_outcome(const Suite& suite, Timestamp time, Reason reason, const Error& problem);
 

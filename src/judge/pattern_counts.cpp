@@ -69,7 +69,7 @@ void add_unsaved(History& history, const CheckContext& context, std::span<const 
   std::map<std::pair<Timestamp, std::size_t>, HistoryEntry> entries;
   for (HistoryEntry& entry : history.entries) entries[{entry.point.time, entry.series}] = std::move(entry);
   for (const Unsaved& each : unsaved) {
-    const Metric& metric = each.check->metric();
+    const Metric& metric = metric_of(*each.check, *each.timeline);
     if (over && over->key() != metric.key()) continue;
     for (const Finding& finding : each.timeline->findings) {
       const auto [place, is_new] = series.emplace(std::pair{metric.key(), each.timeline->tags}, series.size());

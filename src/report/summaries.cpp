@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
+#include <span>
 
 #include "core/location.hpp"
 #include "core/tags.hpp"
@@ -16,14 +18,40 @@ Output sentence_output(Node document, const std::string& sentence, Names notices
       .document = std::move(document), .text = fixed_text(printable(sentence) + "\n"), .notices = std::move(notices)};
 }
 
+Names rehearsal_lines(const Rehearsal& rehearsal) {
+  constexpr std::size_t k_red_nights_shown = 5;
+  Names lines{fmt::format("of the {} that it learnt from, {} would have been red", counted(rehearsal.nights, "night"),
+                          rehearsal.red.empty() ? "none" : std::to_string(rehearsal.red.size()))};
+  for (const std::string& night : std::span{rehearsal.red}.last(std::min(rehearsal.red.size(), k_red_nights_shown)))
+    lines.push_back("  " + night);
+  return lines;
+}
+
 }  // namespace
 
 Output init_output(const Initialised& result, const std::string& file) {
-  if (file.empty())
-    return {
-        .document = Node::Map{{"suite", result.suite}}, .text = fixed_text(result.suite), .notices = result.notices};
-  return sentence_output(Node::Map{{"suite", result.suite}, {"file", file}},
-                         "wrote " + file + "; run it with: tidemark verify " + file, result.notices);
+  Output output{
+      .document = Node::Map{{"suite", result.suite}}, .text = fixed_text(result.suite), .notices = result.notices};
+  const std::optional<Rehearsal>& rehearsal = result.rehearsal;
+  const Names outcome = rehearsal ? rehearsal_lines(*rehearsal) : Names{};
+  if (rehearsal) {
+    output.document.entry("nights") = rehearsal->nights;
+    output.document.entry("red_nights") = rehearsal->red.size();
+  }
+  if (file.empty()) {
+    std::ranges::copy(outcome, std::back_inserter(output.notices));
+    return output;
+  }
+  output.document.entry("file") = file;
+  std::string text =
+      printable(rehearsal ? "wrote " + file : "wrote " + file + "; run it with: tidemark verify " + file) + "\n";
+  for (const std::string& line : outcome) text += printable(line) + "\n";
+  if (rehearsal)
+    text += printable(fmt::format("next: tidemark backfill {0} && tidemark verify {0} --at {1}", file,
+                                  replace_all(rehearsal->newest, " ", "T"))) +
+            "\n";
+  output.text = fixed_text(text);
+  return output;
 }
 
 Output lint_output(const std::vector<LintedFile>& files) {

@@ -75,6 +75,9 @@ class Ledger {
   std::vector<Series> replace(const SeriesFamily& family, TimeRange range, std::span<const SeriesPoints> given,
                               const std::optional<Claimant>& claimant);
 
+  /// With the passes that vouch for it.
+  void drop_point(SeriesId series, Timestamp time) { drop_points(series, {time, time}, {}, ""); }
+
   void put(SeriesId series, const StoredVerdict& verdict) { store_.put_verdict(series, verdict); }
   void erase(SeriesId series, const StoredVerdict& verdict) { store_.erase_verdict(series, verdict); }
   template <class R>

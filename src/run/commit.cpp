@@ -4,11 +4,13 @@
 #include <set>
 
 #include "core/tags.hpp"
+#include "judge/watch_series.hpp"
 #include "notify/outbox.hpp"
 #include "run/alarms.hpp"
 #include "run/file_states.hpp"
 #include "run/gone_checks.hpp"
 #include "run/run.hpp"
+#include "run/watch_commit.hpp"
 
 namespace tidemark {
 namespace {
@@ -56,6 +58,7 @@ class Committer {
 
   /// The check's total, which has its errors, and its segments.
   [[nodiscard]] std::vector<Series> own_series(const Check& check) const {
+    if (check.watch() != nullptr) return watched_series(ledger_, suite_, check.watch()->rule);
     if (check.by.empty()) {
       const std::optional<SeriesId> total = ledger_.rows().series_id(check.metric(), suite_.tags);
       return total ? std::vector{Series{*total, check.metric().text(), suite_.tags}} : std::vector<Series>{};
@@ -77,6 +80,8 @@ class Committer {
   void withdraw_earlier_run(const CheckFindings& findings) {
     if (!findings.outcome.evaluated) return;
     const Check& check = *findings.check;
+    if (check.watch() != nullptr)
+      return withdraw_recovered_signals({ledger_, suite_, check, run_.time}, findings.outcome, ledger_, alarms_);
     std::set<Tags> judged;
     for (const Timeline& timeline : findings.outcome.timelines) judged.insert(timeline.tags);
     for (const Series& series : own_series(check)) {
@@ -93,6 +98,7 @@ class Committer {
   }
 
   void commit_changes(const Changes& changes) {
+    for (const WatchChanges& watch : changes.watches) save_watched_night(watch, suite_, ledger_);
     for (const auto& [family, series] : changes.points)
       ledger_.replace(family, {time_, time_}, series, suite_.claimant());
     for (const PatternCursor& cursor : changes.pattern_cursors)
@@ -107,7 +113,8 @@ class Committer {
       ledger_.put(ledger_.add_series(*metric, tags), cursor);
     const bool judges_steps = check.has<WindowTest>();
     for (const Timeline& timeline : findings.outcome.timelines) {
-      const Series series{ledger_.add_series(check.metric(), timeline.tags), check.metric().text(), timeline.tags};
+      const Metric& metric = metric_of(check, timeline);
+      const Series series{ledger_.add_series(metric, timeline.tags), metric.text(), timeline.tags};
       for (const Finding& finding : timeline.findings) {
         const bool is_quiet_gap = judges_steps && finding.status == Status::pass && std::isnan(finding.value);
         if (!is_quiet_gap) ledger_.put(series.id, verdict_of(check, finding));

@@ -20,7 +20,7 @@ struct Remedy {
 };
 
 /// Nothing where no mark would help.
-[[nodiscard]] std::optional<Remedy> remedy_for(const Suite& suite, const Check& check, const Tags& tags,
+[[nodiscard]] std::optional<Remedy> remedy_for(const Suite& suite, const Check& check, const Timeline& timeline,
                                                const Finding& finding);
 
 }  // namespace tidemark

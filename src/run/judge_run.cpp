@@ -15,6 +15,7 @@ class RunJudge {
       : run_{run}, measurements_{measurements}, ledger_{ledger}, engine_{engine} {}
 
   void judge_on_data(CheckFindings& findings) {
+    if (findings.check->watch() != nullptr) return judge_profile(findings);
     const CheckContext context = context_of(findings);
     findings.outcome = judge_check(context, [&](const Leaf& leaf, const CursorId& cursor) {
       if (!context.suite.measures(leaf)) return stored_inputs(context, leaf, cursor);
@@ -40,6 +41,21 @@ class RunJudge {
   }
 
  private:
+  void judge_profile(CheckFindings& findings) {
+    const CheckContext context = context_of(findings);
+    const Watched& watched = measurements_.watches.at(findings.check);
+    if (watched.error) {
+      findings.outcome = failed_outcome(context.suite, run_.time.time, Reason::not_evaluated, *watched.error);
+      return;
+    }
+    const Profiles& profiles = watched.profiles;
+    WatchMemory memory{ledger_, context.suite, *findings.check->watch()};
+    WatchOutcome judged =
+        judge_watch(context, memory, profiles.periods.empty() ? profiles.of_no_rows : profiles.periods.begin()->second);
+    findings.outcome = std::move(judged.outcome);
+    run_.changes.watches.push_back(std::move(judged.changes));
+  }
+
   [[nodiscard]] CheckContext context_of(const CheckFindings& findings) const {
     return {ledger_, *run_.suite, *findings.check, run_.time};
   }

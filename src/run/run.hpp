@@ -7,13 +7,21 @@
 #include "analyzer/incremental.hpp"
 #include "judge/checking.hpp"
 #include "judge/pattern_counts.hpp"
+#include "judge/watching.hpp"
+#include "profiler/profiler.hpp"
 
 namespace tidemark {
+
+struct Watched {
+  std::optional<Error> error{};  ///< Why the watch has no profiles.
+  Profiles profiles{};
+};
 
 /// What reading a suite's data gave.
 struct Measurements {
   std::optional<Error> unreadable{};  ///< Why the source could not be read. There is then nothing else.
   std::map<const Leaf*, Measured> values{};
+  std::map<const Check*, Watched> watches{};
   std::map<const Check*, SegmentExamples> matches{};  ///< Of patterns.
   FileStates files{};                                 ///< Those that have changed.
 };
@@ -34,6 +42,7 @@ struct MeasuredFamily {
 /// What a run has for the repository, beside its findings and their cursors.
 struct Changes {
   std::vector<MeasuredFamily> points{};
+  std::vector<WatchChanges> watches{};
   std::vector<PatternCursor> pattern_cursors{};
   FileStates files{};
   Tags labels{};

@@ -51,8 +51,8 @@ std::vector<SeriesReport> stored_reports(const Ledger& ledger, const HistoryQuer
 
 SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Timestamp headline) {
   const std::vector<Finding>& findings = timeline.findings;
-  SeriesReport report{context.check.id, context.check.name, {context.check.metric().text(), timeline.tags}};
-  if (const auto id = context.rows().series_id(context.check.metric(), timeline.tags)) {
+  SeriesReport report{context.check.id, context.check.name, {metric_of(context.check, timeline).text(), timeline.tags}};
+  if (const auto id = context.rows().series_id(metric_of(context.check, timeline), timeline.tags)) {
     if (findings.size() < k_reported_points)
       add_entries(report, entries_of(context.ledger, *id,
                                      {.range = before(findings[0].time), .last = k_reported_points - findings.size()}));

@@ -67,6 +67,9 @@ bool SuiteMeasurer::reads_data() const {
 
 void SuiteMeasurer::open(const MeasureOptions& options, std::optional<FileStates> kept) {
   options_ = options;
+  measurer_.reset();
+  data_.reset();
+  notices_.clear();
   if (!suite_.source) return;
   if (kept && suite_.source->incremental) {
     incremental_ = std::make_unique<IncrementalMeasurer>(engine(), dated(*suite_.source, suite_.zone, options.date),
@@ -116,6 +119,9 @@ Measurements SuiteMeasurer::measure(const MeasureOptions& options, std::optional
   const Requests wanted = requests();
   std::vector<Measured> results = measure_all(wanted.requests);
   for (std::size_t i = 0; i < results.size(); ++i) measurements.values[wanted.leaves[i]] = std::move(results[i]);
+  for (const Check* check : selection_.checks) {
+    if (check->watch() != nullptr) measurements.watches[check] = profile(*check);
+  }
   if (incremental_) measurements.files = incremental_->changes();
   return measurements;
 }
@@ -127,7 +133,25 @@ Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
   Names statements = incremental_ ? incremental_->explain(wanted) : Names{};
   std::erase_if(wanted, [&](const Request& request) { return incremental_ && is_mergeable(request.metric); });
   if (!wanted.empty()) std::ranges::move(measurer().explain(wanted), std::back_inserter(statements));
+  for (const Check* check : selection_.checks) {
+    if (check->watch() != nullptr)
+      std::ranges::move(explain_profiles(data(), check->watch()->rule, profile_options(*check)),
+                        std::back_inserter(statements));
+  }
   return statements;
+}
+
+ProfileOptions SuiteMeasurer::profile_options(const Check& check) const {
+  return {options_.slicing, check.examples > 0, options_.date.value_or(options_.now)};
+}
+
+Watched SuiteMeasurer::profile(const Check& check) {
+  if (incremental_) notices_.emplace_back("a watch cannot be merged, and scans everything");
+  try {
+    return {.profiles = take_profiles(data(), check.watch()->rule, profile_options(check))};
+  } catch (const WatchError& problem) {
+    return {.error = problem};
+  }
 }
 
 PatternCount SuiteMeasurer::count_rows(const Check& check) {

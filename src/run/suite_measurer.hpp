@@ -43,6 +43,8 @@ class SuiteMeasurer {
   [[nodiscard]] Requests requests() const;
   [[nodiscard]] std::vector<Measured> measure_all(const std::vector<Request>& requests);
   [[nodiscard]] PatternCount count_rows(const Check& check);
+  [[nodiscard]] Watched profile(const Check& check);
+  [[nodiscard]] ProfileOptions profile_options(const Check& check) const;
   Dataset& data();
   Measurer& measurer();
 

@@ -59,25 +59,33 @@ class RemoteTable final : public Origin {
 
   [[nodiscard]] Table query(Engine& /*engine*/, const std::string& sql) override {
     Table table;
-    try {
-      DbColumns shape;
-      const auto take = [&](ValueRow values) {
-        Row& row = table.emplace_back();
-        for (const Value& value : values) {
-          const bool is_text = shape[row.size()].type >= DbType::text;
-          row.push_back(is_null(value) ? Node{}
-                        : is_text      ? Node{text_of(value)}
-                                       : Node{number_of(value).value_or(k_no_value)});
-        }
-      };
-      database_->run(sql, {}, take, [&](const DbColumns& columns) { shape = columns; });
-    } catch (const StatementError& refusal) {
-      throw QueryError{fmt::format("{} refused it: {}", dialect().name, refusal.what())};
-    }
+    DbColumns shape;
+    const auto take = [&](ValueRow values) {
+      Row& row = table.emplace_back();
+      for (const Value& value : values) {
+        const bool is_text = shape[row.size()].type >= DbType::text;
+        row.push_back(is_null(value) ? Node{}
+                      : is_text      ? Node{text_of(value)}
+                                     : Node{number_of(value).value_or(k_no_value)});
+      }
+    };
+    run(sql, take, [&](const DbColumns& columns) { shape = columns; });
     return table;
   }
 
+  void stream(Engine& /*engine*/, const std::string& sql, const Database::RowReader& visit) override {
+    run(sql, visit, {});
+  }
+
  private:
+  void run(const std::string& sql, const Database::RowReader& on_row, const Database::ColumnReader& on_columns) {
+    try {
+      database_->run(sql, {}, on_row, on_columns);
+    } catch (const StatementError& refusal) {
+      throw QueryError{fmt::format("{} refused it: {}", dialect().name, refusal.what())};
+    }
+  }
+
   std::unique_ptr<Database> database_;
   std::string name_;
   std::string table_;

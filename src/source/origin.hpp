@@ -34,6 +34,15 @@ class Origin {
   /// Runs SQL there. Throws QueryError if it is the SQL that fails, and any other Error if it is the engine.
   [[nodiscard]] virtual Table query(Engine& engine, const std::string& sql) { return engine.query(sql); }
 
+  /// The same without holding the result, so `visit` must not use the engine.
+  virtual void stream(Engine& engine, const std::string& sql, const Database::RowReader& visit) {
+    std::vector<Value> values;
+    engine.stream(sql, [&](const RowView& row) {
+      values.clear();
+      while (values.size() < row.size()) values.push_back(row.value(values.size()));
+      visit(values);
+    });
+  }
   /// Whether single rows may be fetched from it, such as examples.
   [[nodiscard]] virtual bool shows_rows() const { return true; }
   [[nodiscard]] virtual char delimiter() const { return ','; }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/overloaded.hpp"
+
 namespace tidemark {
 namespace {
 
@@ -21,19 +23,26 @@ std::string default_name(const Join& joined) {
   return join(words, joined.needs == Join::Needs::all_of ? " and " : " or ");
 }
 
+std::string default_name(const Watch& /*watch*/) { return "watch"; }
+
 std::string default_name(const Condition& condition) {
   return std::visit([](const auto& form) { return default_name(form); }, condition.form);
 }
 
 std::string default_key(const Condition& condition) {
   Names parts;
-  if (const Leaf* leaf = condition.leaf()) {
-    for (const Test& test : leaf->tests) parts.emplace_back(kind_of(test).key);
-  } else {
-    for (const Condition& part : std::get<Join>(condition.form).parts) parts.push_back(default_key(part));
-  }
-  const std::string& metric = condition.metric().key();
-  return (condition.leaf() != nullptr ? metric : metric.substr(0, metric.find('('))) + " [" + join(parts, ", ") + "]";
+  const std::string head =
+      std::visit(Overloaded{[&](const Leaf& leaf) {
+                              for (const Test& test : leaf.tests) parts.emplace_back(kind_of(test).key);
+                              return leaf.metric.key();
+                            },
+                            [&](const Join& joined) {
+                              for (const Condition& part : joined.parts) parts.push_back(default_key(part));
+                              return std::string{joined.needs == Join::Needs::all_of ? "all_of" : "any_of"};
+                            },
+                            [](const Watch& watch) { return watch.metric.key(); }},
+                 condition.form);
+  return head + " [" + join(parts, ", ") + "]";
 }
 
 std::string by_suffix(const Names& by) { return by.empty() ? "" : " by " + join(by, ", "); }
@@ -56,7 +65,9 @@ const Location& Condition::where() const {
 std::vector<const Leaf*> Condition::leaves() const {
   if (leaf() != nullptr) return {leaf()};
   std::vector<const Leaf*> found;
-  for (const Condition& part : std::get<Join>(form).parts) std::ranges::copy(part.leaves(), std::back_inserter(found));
+  if (const auto* joined = std::get_if<Join>(&form)) {
+    for (const Condition& part : joined->parts) std::ranges::copy(part.leaves(), std::back_inserter(found));
+  }
   return found;
 }
 

@@ -7,6 +7,7 @@
 #include "pattern/pattern.hpp"
 #include "rule/tests.hpp"
 #include "source/source.hpp"
+#include "watch/watch.hpp"
 
 namespace tidemark {
 
@@ -62,14 +63,21 @@ struct Join {
   std::vector<Condition> parts{};
 };
 
+/// Guards the whole table by its own past.
+struct Watch {
+  Location where{};
+  Metric metric{};  ///< The name under which its profiles are stored.
+  WatchRule rule{};
+};
+
 struct Condition {
-  std::variant<Leaf, Join> form{};
+  std::variant<Leaf, Join, Watch> form{};
 
   [[nodiscard]] const Metric& metric() const;
   [[nodiscard]] const Location& where() const;
-  /// Null for a join.
+  /// Null for any other form.
   [[nodiscard]] const Leaf* leaf() const { return std::get_if<Leaf>(&form); }
-  /// This one, or those of its parts.
+  /// This one, or those of its parts. A watch has none.
   [[nodiscard]] std::vector<const Leaf*> leaves() const;
 };
 
@@ -84,6 +92,8 @@ struct Check {
   std::size_t examples = 0;
 
   [[nodiscard]] const Metric& metric() const { return condition.metric(); }
+  /// Null unless it is one.
+  [[nodiscard]] const Watch* watch() const { return std::get_if<Watch>(&condition.form); }
   /// Null unless it counts a pattern.
   [[nodiscard]] const PatternCheck* pattern() const;
   /// Whether it counts a pattern in stored points, and so sees the verdicts of other checks.

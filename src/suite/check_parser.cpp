@@ -175,10 +175,27 @@ Names parse_by(const Setting& setting, const Suite& suite, bool measures) {
   for (const auto& [tag, value] : suite.tags) seen.insert(lower(tag));
   for (const std::string& column : columns) {
     if (!seen.insert(lower(column)).second)
-      setting.fail(fmt::format("the 'by' column {} is named like a tag or another 'by' column", excerpt(column)),
+      setting.fail(fmt::format("the '{0}' column {1} is named like a tag or another '{0}' column", setting.name(),
+                               excerpt(column)),
                    "rename the tag, since each segment becomes one");
   }
   return columns;
+}
+
+Watch parse_watch(const Setting& setting, const Suite& suite, bool measures) {
+  if (setting["by"].given()) setting["by"].fail("a watch has its own 'by'", "write watch: {by: [COLUMN]}");
+  for (const std::string& key : condition_keys()) {
+    if (setting[key].given())
+      setting[key].fail(fmt::format("'{}' cannot stand beside watch", key), "make it a check of its own");
+  }
+  if (!measures) setting["watch"].fail("a watch needs a source", "add one to the suite");
+  // Both become tags.
+  for (const char* key : {"by", "key"}) (void)parse_by(setting["watch"][key], suite, measures);
+  // The first keeps its history when it is given a name.
+  const bool is_first = std::ranges::none_of(suite.checks, [](const Check& check) { return check.watch() != nullptr; });
+  if (!is_first && !setting["name"].given()) setting.fail("a second watch needs a name");
+  const std::string name = is_first ? "watch" : "watch(" + setting["name"].text() + ")";
+  return {setting.where(), Metric::named(name), WatchRule::parse(setting["watch"])};
 }
 
 }  // namespace
@@ -192,11 +209,14 @@ std::size_t parse_examples(const Setting& setting, std::size_t fallback) {
 Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size_t default_examples) {
   if (!setting.node().is_map()) setting.fail("a check must be a mapping", "write it like '- metric: size'");
   Names keys = condition_keys();
-  keys.insert(keys.end(), {"name", "by", "level", "examples"});
+  keys.insert(keys.end(), {"watch", "name", "by", "level", "examples"});
   Check check;
   Mistakes mistakes;
   mistakes.attempt([&] { setting.allow_only(keys); });
-  mistakes.attempt([&] { check.condition = ConditionParser{suite, measures}.parse(setting); });
+  mistakes.attempt([&] {
+    check.condition = setting["watch"].given() ? Condition{parse_watch(setting, suite, measures)}
+                                               : ConditionParser{suite, measures}.parse(setting);
+  });
   mistakes.attempt([&] { check.by = parse_by(setting["by"], suite, measures || setting["pattern"].given()); });
   mistakes.attempt([&] { check.examples = parse_examples(setting["examples"], default_examples); });
   mistakes.attempt([&] {

@@ -13,7 +13,8 @@ bool counts_finer_than_runs(const Leaf& leaf, const Suite& suite) {
 }
 
 bool checks_the_time_column(const Leaf& leaf, const Suite& suite) {
-  return leaf.metric.is("completeness") && lower(leaf.metric.columns()[0]) == lower(suite.time_column);
+  return suite.slices_each_run && leaf.metric.is("completeness") &&
+         lower(leaf.metric.columns()[0]) == lower(suite.time_column);
 }
 
 }  // namespace

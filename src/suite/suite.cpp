@@ -168,6 +168,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   });
   mistakes.attempt([&] { suite.notify = parse_targets(root["notify"]); });
   read_schedule(root, suite, mistakes);
+  suite.slices_each_run = !suite.time_column.empty();
   if (!overrides.time_column.empty()) suite.time_column = overrides.time_column;
   if (!suite.time_column.empty() && !suite.every) suite.every = Duration{.days = 1};
 

@@ -24,6 +24,7 @@ struct Suite {
   std::optional<Duration> max_age{};
   std::optional<Timestamp> learning_ends{};
   std::string time_column{};
+  bool slices_each_run = false;  ///< The time column is its own, and not only that of a backfill.
   std::vector<Check> checks{};
   std::vector<Target> notify{};
   std::vector<Error> warnings{};  ///< What is allowed, but cannot be meant.

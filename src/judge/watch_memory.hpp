@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "repository/ledger.hpp"
+#include "suite/suite.hpp"
+
+namespace tidemark {
+
+/// Judges one night of a watch after another, and reads each stored night only once for all of them.
+class WatchMemory {
+ public:
+  WatchMemory(const Ledger& ledger, const Suite& suite, const Watch& watch);
+
+  /// By the stored nights before it. Sets the night's faults.
+  [[nodiscard]] WatchVerdict judge(WatchedNight& night);
+  /// Later nights are judged by this one, in place of what is stored for its time. It must be stored too.
+  void remember(WatchedNight night);
+
+  /// Oldest first.
+  [[nodiscard]] std::vector<Timestamp> stored_times(TimeRange range, std::size_t last = k_all) const;
+  /// With its keys. Nothing if there is none.
+  [[nodiscard]] std::optional<WatchedNight> stored_night(Timestamp time) const;
+
+ private:
+  [[nodiscard]] std::optional<SeriesId> series() const;
+  [[nodiscard]] std::optional<WatchedNight> read_night(Timestamp time) const;
+  [[nodiscard]] std::optional<KeyProfile> read_keys(Timestamp time) const;
+
+  const Ledger& ledger_;
+  const Suite& suite_;
+  const Watch& watch_;
+  Schedule schedule_;
+  std::vector<WatchMark> marks_;
+  std::map<Timestamp, WatchedNight> nights_;
+};
+
+}  // namespace tidemark

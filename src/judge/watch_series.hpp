@@ -1,0 +1,19 @@
+#pragma once
+
+#include "repository/ledger.hpp"
+#include "suite/suite.hpp"
+
+namespace tidemark {
+
+// Signals as series, and back. That is how marks, alarms, `history` and the report come to work on a watch.
+
+[[nodiscard]] Metric signal_metric(const std::string& name, const Names& columns);
+/// Where cells must not be shown, a key's tags have its id in place of its value.
+[[nodiscard]] Tags signal_tags(const Suite& suite, const WatchRule& rule, const Signal& signal, bool shows_cells);
+
+/// The stored series whose tags a signal of the watch could have.
+[[nodiscard]] std::vector<Series> watched_series(const Ledger& ledger, const Suite& suite, const WatchRule& rule);
+/// A mark on the watch's own series counts for all. One on any metric of a column counts for that column's signals.
+[[nodiscard]] std::vector<WatchMark> watch_marks(const Ledger& ledger, const Suite& suite, const Watch& watch);
+
+}  // namespace tidemark

@@ -1,0 +1,73 @@
+#include "profiler/cell_reading.hpp"
+
+#include <cmath>
+#include <optional>
+
+#include "profiler/profile_sql.hpp"
+#include "source/written_number.hpp"
+
+namespace tidemark {
+namespace {
+
+std::optional<Timestamp> read_millis(std::string_view text) {
+  const std::optional<double> millis = parse_number(text);
+  return millis && std::abs(*millis) < 1e15 ? std::optional{from_millis(*millis)} : std::nullopt;
+}
+
+std::optional<Timestamp> nearest_time(std::string_view text, const Zone& zone, Timestamp around) {
+  if (const std::optional<Timestamp> certain = parse_written_time(text, zone)) return certain;
+  const std::optional<Timestamp> day_first = parse_written_time(text, zone, DateOrder::day_first);
+  const std::optional<Timestamp> month_first = parse_written_time(text, zone, DateOrder::month_first);
+  if (!day_first || !month_first) return day_first ? day_first : month_first;
+  return std::chrono::abs(*day_first - around) <= std::chrono::abs(*month_first - around) ? day_first : month_first;
+}
+
+}  // namespace
+
+ColumnKind kind_for_watch(const Column& column) {
+  switch (column.guess.doubt != Doubt::none ? column.guess.leaning : column.kind()) {
+    case Kind::empty:
+      return ColumnKind::empty;
+    case Kind::number:
+      return ColumnKind::number;
+    case Kind::boolean:
+      return ColumnKind::boolean;
+    case Kind::time:
+      return ColumnKind::time;
+    case Kind::text:
+      return ColumnKind::text;
+    case Kind::other:
+      break;
+  }
+  return ColumnKind::other;
+}
+
+CellReading cell_reading(const Dataset& data, const Column& column, Timestamp around, bool keeps_cells) {
+  const Zone& zone = data.engine().zone();
+  if (ProfileSql::is_stored_time(column))
+    return {.time = read_millis, .is_written = false, .keeps_cells = keeps_cells, .zone = zone};
+  const Guess& guess = column.guess;
+  const ReadingOptions& options = data.source().reading;
+  const char decimal = guess.decimal != 0                                   ? guess.decimal
+                       : column.stored_type.empty() && options.decimal != 0 ? options.decimal
+                                                                            : '.';
+  CellReading reading{.keeps_cells = keeps_cells, .zone = zone};
+  if (column.kind() != Kind::time) {
+    reading.number = [decimal,
+                      is_in_doubt = guess.doubt != Doubt::none](std::string_view text) -> std::optional<double> {
+      if (has_leading_zero(text)) return std::nullopt;
+      const std::optional<double> plain = decimal == '.' ? parse_number(text) : std::nullopt;
+      const std::optional<double> written = plain ? plain : parse_written_number(text, decimal);
+      // Either mark will do for a watch, as long as it is the same one each night.
+      return written || !is_in_doubt ? written : parse_written_number(text, ',');
+    };
+  }
+  reading.time = [zone, around, order = guess.order,
+                  format = guess.by_format ? options.date_format : ""](std::string_view text) {
+    if (!format.empty()) return zone.parse(text, format);
+    return order != DateOrder::unknown ? parse_written_time(text, zone, order) : nearest_time(text, zone, around);
+  };
+  return reading;
+}
+
+}  // namespace tidemark
