@@ -114,7 +114,9 @@ std::string ProfileSql::totals(const Names& audit, std::size_t most_groups) cons
 std::string ProfileSql::sample_rows(const SampleRates& rates) const {
   Names selected{group_label(), row_hash()};
   for (const Column* column : sampled_) selected.push_back(text_of_cell(*column));
-  return fmt::format("SELECT {} {}{}", join(selected, ", "), sampled(rates), is_grouped() ? " ORDER BY 1" : "");
+  // Sorting also packs a thin sample, whose nearly empty chunks would otherwise fill DuckDB's buffers.
+  const bool is_sorted = is_grouped() || !rates.empty();
+  return fmt::format("SELECT {} {}{}", join(selected, ", "), sampled(rates), is_sorted ? " ORDER BY 1, 2" : "");
 }
 
 std::string ProfileSql::sample_cells(const SampleRates& rates) const {

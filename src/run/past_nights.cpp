@@ -49,7 +49,7 @@ std::vector<Timestamp> periods_within(TimeRange seen, const Suite& suite, const 
 class Gatherer {
  public:
   /// Each of `periods` has its groups in `measurements`.
-  void add(Measurements measurements, const std::vector<Timestamp>& periods) {
+  void add(Measurements&& measurements, const std::vector<Timestamp>& periods) {
     std::ranges::copy(periods, std::back_inserter(past_.periods));
     for (auto& [leaf, measured] : measurements.values) {
       if (is_sound(measured.error, leaf->metric, leaf->where)) {

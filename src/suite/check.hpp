@@ -60,7 +60,7 @@ struct Join {
   Location where{};
   Metric metric{};  ///< The name under which its verdicts are stored.
   Needs needs = Needs::all_of;
-  std::vector<Condition> parts{};
+  std::vector<Condition> parts;
 };
 
 /// Guards the whole table by its own past.

@@ -133,7 +133,7 @@ class ConditionParser {
     }
     if (!setting[key].node().is_list() || setting[key].items().size() < 2)
       setting[key].fail(fmt::format("{} takes a list of two tests or more", key));
-    Join joined{.where = setting.where(), .needs = needs};
+    Join joined{.where = setting.where(), .needs = needs, .parts = {}};
     Mistakes mistakes;
     Names metrics;
     for (const Setting& item : setting[key].items()) {

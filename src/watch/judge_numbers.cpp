@@ -40,12 +40,14 @@ struct Tail {
   const char* words;
   double Quantiles::*value;
   Side side;
+  bool is_decile = false;
 };
 
+/// The first decile may rise, since that is what growth does to it long before it moves the magnitude.
 constexpr std::array k_tails{
     Tail{"lowest", "its lowest value", &Quantiles::lowest, Side::fall},
-    Tail{"low_decile", "its first decile", &Quantiles::low, Side::both},
-    Tail{"high_decile", "its last decile", &Quantiles::high, Side::both},
+    Tail{"low_decile", "its first decile", &Quantiles::low, Side::fall, true},
+    Tail{"high_decile", "its last decile", &Quantiles::high, Side::both, true},
     Tail{"highest", "its highest value", &Quantiles::highest, Side::rise},
 };
 
@@ -101,9 +103,11 @@ void judge_tail(const ColumnJudge& judge, const Tail& tail, double unit) {
   const Trace trace =
       number_levels(judge, [&](const NumberSummary& numbers) { return numbers.quantiles.*tail.value; }).value();
   // Where most cells are 0, a decile leaves it on any busy night.
-  if (tail.side == Side::both && typical(trace) == 0) return;
+  if (tail.is_decile && typical(trace) == 0) return;
   const Scale scale{[unit](double value) { return std::asinh(value / unit); }, k_least_tail_noise, tail.side};
-  judge.add(tail.signal, trace, level_surprise(trace.past, trace.tonight, scale),
+  // A tail rests on few cells, and may go back to wherever it has been.
+  const bool was_seen = !trace.past.empty() && is_matched(trace.past, trace.tonight.value, tail.side);
+  judge.add(tail.signal, trace, was_seen ? Surprise{} : level_surprise(trace.past, trace.tonight, scale),
             [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
               return Message{fmt::format("{} has {} far from all that was seen", judge.name(), tail.words)} +
                      Message::quoting(fmt::format(": {}, usually {}", value, usual), "");

@@ -135,12 +135,6 @@ class Forecaster {
   std::vector<double> rest_;  // The values without their season.
 };
 
-/// Whether some of the readings are as far out, on the side that matters.
-bool is_matched(Readings past, double value, Side side) {
-  const auto [least, most] = std::ranges::minmax(past, {}, &Reading::value);
-  return (side == Side::fall || value <= most.value) && (side == Side::rise || value >= least.value);
-}
-
 bool is_matched_on_its_weekday(Readings past, const Reading& tonight, Side side) {
   std::vector<Reading> alike;
   for (const Reading& one : past.last(std::min(past.size(), 2 * k_recent_nights))) {
@@ -160,6 +154,11 @@ double count_score(double count, double of, double earlier_count, double earlier
 }
 
 }  // namespace
+
+bool is_matched(Readings past, double value, Side side) {
+  const auto [least, most] = std::ranges::minmax(past, {}, &Reading::value);
+  return (side == Side::fall || value <= most.value) && (side == Side::rise || value >= least.value);
+}
 
 Surprise level_surprise(Readings past, const Reading& tonight, const Scale& scale) {
   if (past.size() < k_nights_to_learn) return {};

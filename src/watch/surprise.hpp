@@ -57,4 +57,7 @@ enum class Trait {
 [[nodiscard]] inline Surprise weaker(const Surprise& a, const Surprise& b) { return a.score <= b.score ? a : b; }
 [[nodiscard]] inline Surprise stronger(const Surprise& a, const Surprise& b) { return a.score >= b.score ? a : b; }
 
+/// Whether some of the readings, of which there must be one, are as far out on the side that matters.
+[[nodiscard]] bool is_matched(Readings past, double value, Side side);
+
 }  // namespace tidemark

@@ -22,6 +22,15 @@ for page in "$root"/README.md "$root"/docs/*.md "$root"/man/tidemark.1; do
 done
 ((examples > 30)) || fail "found only $examples examples"
 
+# The README's session prints just what it shows.
+mkdir session && cp -R "$root/sample-data/orders/nights" session
+blocks '```console' '```' "$root/README.md" >shown
+sed -n 's/^\$ //p' shown | while IFS= read -r line; do
+  echo "\$ $line"
+  (cd session && eval "$line")
+done >said
+diff shown said >differences || fail "the README's session is out of date" "$(cat differences)"
+
 blocks '```yaml' '```' "$root/README.md" >readme.yaml
 blocks .EX .EE "$root/man/tidemark-suite.5" | sed 's/\\-/-/g' >manual.yaml
 for suite in readme.yaml manual.yaml; do expect 1 tidemark verify "$suite" --at 2026-03-24 --dry-run; done

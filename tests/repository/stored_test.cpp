@@ -40,8 +40,10 @@ TEST_CASE("what each format version stored opens whole, and the nights go on", "
   HttpServer hook;
   write("suite.yaml", replace_all(read_file(folder + "/suite.yaml", 1), "${HOOK}", hook.url()));
   write("part-1.csv", "city,amount\nKöln,1\n,1\n");
-  CHECK(must({"verify", "suite.yaml", "--repo", location, "--at", "2026-03-03"}).each("checks", "status") ==
-        "pass pass pass pass");
+  const Ran ran = must({"verify", "suite.yaml", "--repo", location, "--at", "2026-03-03"});
+  CHECK(ran.each("checks", "status").starts_with("pass pass pass pass"));
+  // From format 2 on there is a watch, which misses the keys that it has stored.
+  CHECK(contains(ran.each("checks", "metric"), "key_rows") == (version != "1"));
   CHECK_SAYS(hook.requests().at(0).body, "2026-03-02");  // What the outbox still held.
 }
 

@@ -7,3 +7,4 @@ checks:
   - {metric: size, anomaly: {type: absolute_change, max_rate_increase: 1}}
   - {metric: mean(amount), by: city, window: {op: ">", threshold: 5, step: 1d}}
   - {schema: true}
+  - {watch: {key: [city, amount]}, level: warning}
