@@ -151,4 +151,11 @@ std::string period_of(const std::vector<Timestamp>& dates, const Zone& zone) {
   return "1h";
 }
 
+Names idle_weekdays(const std::vector<Timestamp>& days, const Zone& zone) {
+  if (days.empty() || days.back() - days.front() < 14 * k_day) return {};
+  Names idle{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
+  for (const Timestamp time : days) std::erase(idle, zone.format(time, "%A"));
+  return idle;
+}
+
 }  // namespace tidemark

@@ -14,4 +14,7 @@ namespace tidemark {
 /// The period of files with these dates, as a suite's `every`.
 [[nodiscard]] std::string period_of(const std::vector<Timestamp>& dates, const Zone& zone);
 
+/// The names of the weekdays that none of the `days` is, if those span two weeks.
+[[nodiscard]] Names idle_weekdays(const std::vector<Timestamp>& days, const Zone& zone);
+
 }  // namespace tidemark

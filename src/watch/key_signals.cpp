@@ -183,10 +183,12 @@ class KeyJudge {
     return missing;
   }
 
-  static Reading lost_between(const KeyNight& before, const KeyNight& after, const When& when,
-                              const std::set<Topic>& faults = {}) {
+  /// A loss that was reported or accepted is no sign that keys come and go.
+  [[nodiscard]] Reading lost_between(const KeyNight& before, const KeyNight& after, const When& when,
+                                     const std::set<Topic>& faults = {}) const {
     const auto is_lost = [&](const KeyRow& row) {
-      return after.find(row.id) == nullptr && !faults.contains({.key = row.id});
+      return after.find(row.id) == nullptr && !faults.contains({.key = row.id}) &&
+             !context_.lessons.has_baseline({.key = row.id});
     };
     const auto all = static_cast<double>(before.keys->rows.size());
     return {&when, static_cast<double>(std::ranges::count_if(before.keys->rows, is_lost)) / all, all};

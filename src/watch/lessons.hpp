@@ -34,8 +34,15 @@ class Lessons {
   [[nodiscard]] const WatchedNight* previous() const { return previous_; }
   /// Oldest first: those since the topic's baseline that were neither excluded nor at fault in it.
   [[nodiscard]] std::vector<const DatedNight*> about(const Topic& topic) const;
+  /// The nights that `about` would give but for the topic's own baseline, and that lie before it.
+  [[nodiscard]] std::vector<const DatedNight*> superseded(const Topic& topic) const;
+  [[nodiscard]] bool has_baseline(const Topic& topic) const { return own_baseline(topic).has_value(); }
 
  private:
+  [[nodiscard]] std::optional<Timestamp> own_baseline(const Topic& topic) const;
+  /// Counts only the baselines before `end`, as it does the nights.
+  [[nodiscard]] std::vector<const DatedNight*> about(const Topic& topic, Timestamp end) const;
+
   std::vector<DatedNight> nights_;
   const WatchedNight* previous_;
   std::map<std::optional<Topic>, std::vector<WatchMark>> marks_;

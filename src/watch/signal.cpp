@@ -21,10 +21,13 @@ std::size_t index_of(Family family) { return static_cast<std::size_t>(family); }
 void fill_from_trace(Signal& signal, const Trace& trace, const Surprise& surprise) {
   signal.value = trace.tonight.value;
   signal.reason = surprise.rose ? Reason::above : Reason::below;
+  // A weekday's few readings make too narrow a range, unless the message names it or the whole range hides the fault.
+  const bool is_by_weekday =
+      surprise.is_weekly && (trace.names_weekday || is_matched(trace.past, signal.value, Side::both));
   std::vector<double> usual;
   for (const Reading& one : trace.past) {
     signal.past.push_back({one.when->time, one.value});
-    if (!surprise.is_weekly || one.when->weekday == trace.tonight.when->weekday) usual.push_back(one.value);
+    if (!is_by_weekday || one.when->weekday == trace.tonight.when->weekday) usual.push_back(one.value);
   }
   if (usual.empty()) std::ranges::transform(trace.past, std::back_inserter(usual), &Reading::value);
   const auto [least, most] = std::ranges::minmax(std::span{usual}.last(std::min(usual.size(), k_nights_called_usual)));

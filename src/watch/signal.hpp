@@ -46,6 +46,7 @@ struct Trace {
   std::vector<Reading> past{};
   Reading tonight{};
   std::function<std::string(double)> words{};
+  bool names_weekday = false;  ///< In its message, where the forecast goes by weekdays.
 };
 
 [[nodiscard]] std::string percent(double share);

@@ -15,6 +15,8 @@ namespace {
 
 /// On the scale of logarithms: a table of always the same size fails when it is about an eighth off.
 constexpr double k_least_size_noise = 0.03;
+/// In the week after a baseline, it fails when it is about halved or doubled.
+constexpr double k_least_borrowed_noise = 0.15;
 /// With this many rows, that each is there an even number of times is a chance in a million.
 constexpr double k_rows_to_see_doubling = 20;
 
@@ -42,18 +44,22 @@ class RowJudge {
 
   void judge_size() const {
     Trace trace{.tonight = {&context_.tonight, tonight_.rows},
-                .words = [](double rows) { return short_number(rows, 9); }};
+                .words = [](double rows) { return short_number(rows, 9); },
+                .names_weekday = true};
     for (const DatedNight* dated : past_) trace.past.push_back({&dated->when, or_empty(dated->night->profile).rows});
     if (topic_.segment.empty()) {
       if (tonight_.rows == 0) return judge_emptiness(trace.past);
       std::erase_if(trace.past, [](const Reading& one) { return one.value == 0; });
     }
     if (trace.past.empty()) return;
+    const bool is_relearning = trace.past.size() < k_nights_to_learn;
+    if (is_relearning) borrow_rhythm(trace.past);
     // Few rows vary by their square root, unless they have never varied.
     const auto [least, most] = std::ranges::minmax(trace.past, {}, &Reading::value);
     const double by_chance =
         least.value == most.value ? 0 : 0.5 / std::sqrt(std::clamp(tonight_.rows, least.value, most.value) + 1);
-    const Scale scale{[](double rows) { return std::log1p(rows); }, std::max(k_least_size_noise, by_chance), Side::both,
+    const Scale scale{[](double rows) { return std::log1p(rows); },
+                      std::max(is_relearning ? k_least_borrowed_noise : k_least_size_noise, by_chance), Side::both,
                       true};
     const Surprise surprise = level_surprise(trace.past, trace.tonight, scale);
     context_.sheet.add(
@@ -119,6 +125,20 @@ class RowJudge {
 
   [[nodiscard]] Signal signal(const char* name) const {
     return {.name = name, .topic = topic_, .family = topic_.segment.empty() ? Family::table : Family::parts};
+  }
+
+  /// Puts the sizes from before a baseline in front, scaled to those since, so that the week after it is guarded too.
+  void borrow_rhythm(std::vector<Reading>& since) const {
+    std::vector<Reading> before;
+    for (const DatedNight* dated : context_.lessons.superseded(topic_)) {
+      if (const double rows = or_empty(dated->night->profile).rows; rows > 0) before.push_back({&dated->when, rows});
+    }
+    const auto is_alike = [&](const Reading& one) { return one.when->weekday == since.back().when->weekday; };
+    const auto alike = std::find_if(before.rbegin(), before.rend(), is_alike);
+    if (alike == before.rend()) return;
+    const double factor = since.back().value / alike->value;
+    for (Reading& one : before) one.value = std::round(one.value * factor);
+    since.insert(since.begin(), before.begin(), before.end());
   }
 
   /// A feed may have nothing on some weekday, or now and then on any.

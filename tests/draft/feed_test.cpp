@@ -58,5 +58,13 @@ TEST_CASE("the date that was put into a path is read back from it", "[draft]") {
   });
 }
 
+TEST_CASE("init names the weekdays that never have a file", "[draft]") {
+  const Sandbox sandbox;
+  for (int night = 0; night < 19; ++night) {
+    if (night % 7 < 5) deliver(night, shops_of(night));
+  }
+  CHECK_SAYS(strict_json(must({"init", "feed"}).json["notices"]), "no files for Saturday and Sunday");
+}
+
 }  // namespace
 }  // namespace tidemark

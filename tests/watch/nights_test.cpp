@@ -117,5 +117,40 @@ TEST_CASE("the order of rows, even of a sampled table, changes no verdict", "[wa
   CHECK(magnitudes.item("points", 0)["value"] == magnitudes.item("points", 1)["value"]);
 }
 
+TEST_CASE("the week after a new size was accepted is guarded too", "[watch]") {
+  const Sandbox sandbox;
+  const auto grown = [](int night) {
+    Delivery delivery = orders_of(night);
+    for (Names row : orders_of(night + 700).rows) {
+      row[1].replace(0, date(night).size(), date(night));
+      delivery.rows.push_back(row);
+    }
+    return delivery;
+  };
+  learn_feed("checks: [{watch: {exclude: id}}]", orders_of, 17);
+  CHECK(is_one_of("size", metrics_with(verify_night(17, grown(17)), "fail")));
+  must({"mark", "baseline", "--suite", "s.yaml", "--metric", "size", "--at", date(17)});
+  for (const int night : {18, 19, 20})
+    CHECK_FALSE(is_one_of("size", metrics_with(verify_night(night, grown(night)), "fail")));
+  Delivery cut = grown(21);
+  cut.rows.resize(60);
+  CHECK(is_one_of("size", metrics_with(verify_night(21, cut), "fail")));
+}
+
+TEST_CASE("accepting that one key is gone does not excuse the next", "[watch]") {
+  const Sandbox sandbox;
+  const auto without = [](int night, std::size_t closed) {
+    Delivery delivery = shops_of(night);
+    delivery.rows.resize(delivery.rows.size() - closed);
+    return delivery;
+  };
+  learn_feed("checks: [{watch: {key: shop}}]", shops_of, 10);
+  CHECK(verify_night(10, without(10, 1)).code == 1);
+  must({"mark", "baseline", "--suite", "s.yaml", "--metric", "key_rows(shop)", "--tag", "shop=shop20", "--at",
+        date(10)});
+  for (const int night : {10, 11}) CHECK(verify_night(night, without(night, 1)).code == 0);
+  CHECK(metrics_with(verify_night(12, without(12, 2)), "fail") == Names{"key_rows(shop)"});
+}
+
 }  // namespace
 }  // namespace tidemark
