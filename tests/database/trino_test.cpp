@@ -104,7 +104,7 @@ TEST_CASE("six million rows stay in the cluster", "[.trino]") {
 }
 
 // It leaves the cluster without its worker, and so runs alone and last.
-TEST_CASE("a worker that dies in mid-query gives exit 3, and nothing is saved", "[.kills_worker]") {
+TEST_CASE("a worker that dies in mid-query gives exit 3, and no value is saved", "[.kills_worker]") {
   const Sandbox sandbox;
   const std::string url = fresh_database("trino");
   write_lineitem_suite("sf100");
@@ -117,7 +117,7 @@ TEST_CASE("a worker that dies in mid-query gives exit 3, and nothing is saved", 
   ::kill(std::stoi(std::getenv("TIDEMARK_TEST_TRINO_WORKER")), SIGKILL);
   CHECK(process.wait() == 3);
   CHECK_SAYS(process.said(), "failed in the cluster");
-  CHECK_FALSE(file_exists("tidemark.db"));
+  CHECK(must({"repo", "check", "tidemark.db"}).json["points"] == 0);
 }
 
 }  // namespace

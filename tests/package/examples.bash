@@ -33,4 +33,5 @@ diff shown said >differences || fail "the README's session is out of date" "$(ca
 
 blocks '```yaml' '```' "$root/README.md" >readme.yaml
 blocks .EX .EE "$root/man/tidemark-suite.5" | sed 's/\\-/-/g' >manual.yaml
-for suite in readme.yaml manual.yaml; do expect 1 tidemark verify "$suite" --at 2026-03-24 --dry-run; done
+expect 1 tidemark verify readme.yaml --at 2026-03-27 --dry-run
+expect 1 tidemark verify manual.yaml --at 2026-03-24 --dry-run
