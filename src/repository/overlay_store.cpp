@@ -1,5 +1,6 @@
 #include "repository/overlay_store.hpp"
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
