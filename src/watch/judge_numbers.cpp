@@ -58,6 +58,17 @@ std::optional<Trace> number_levels(const ColumnJudge& judge, const Read& read) {
   });
 }
 
+Trace quantile_levels(const ColumnJudge& judge, double Quantiles::*quantile) {
+  return number_levels(judge, [&](const NumberSummary& numbers) { return numbers.quantiles.*quantile; }).value();
+}
+
+ColumnJudge::ReadShare share_of_numbers(double NumberSummary::*count) {
+  return [count](const ColumnNight& night) -> std::optional<Share> {
+    if (!night.column->numbers) return std::nullopt;
+    return Share{*night.column->numbers.*count, night.column->numbers->count};
+  };
+}
+
 /// The middle one of the past readings.
 double typical(const Trace& trace) {
   std::vector<double> values;
@@ -72,8 +83,7 @@ std::optional<double> if_positive(double value) { return value > 0 ? std::option
 
 /// A temperature near 0 changes its magnitude by any factor, so the numbers must also have moved or spread.
 Surprise movement(const ColumnJudge& judge) {
-  const Trace medians =
-      number_levels(judge, [](const NumberSummary& numbers) { return numbers.quantiles.median; }).value();
+  const Trace medians = quantile_levels(judge, &Quantiles::median);
   const Trace spreads = number_levels(judge, [](const NumberSummary& numbers) { return numbers.spread; }).value();
   const double spread = typical(spreads);
   const Surprise moved =
@@ -100,8 +110,7 @@ void judge_magnitude(const ColumnJudge& judge, const Trace& trace) {
 
 /// Linear near 0 and logarithmic beyond `unit`, so that it serves numbers of either sign.
 void judge_tail(const ColumnJudge& judge, const Tail& tail, double unit) {
-  const Trace trace =
-      number_levels(judge, [&](const NumberSummary& numbers) { return numbers.quantiles.*tail.value; }).value();
+  const Trace trace = quantile_levels(judge, tail.value);
   // Where most cells are 0, a decile leaves it on any busy night.
   if (tail.is_decile && typical(trace) == 0) return;
   const Scale scale{[unit](double value) { return std::asinh(value / unit); }, k_least_tail_noise, tail.side};
@@ -131,17 +140,13 @@ void judge_sign(const ColumnJudge& judge) {
   const auto jump = [&] {
     double score = 0;
     for (const Tail& tail : k_tails) {
-      const Trace trace =
-          number_levels(judge, [&](const NumberSummary& numbers) { return numbers.quantiles.*tail.value; }).value();
+      const Trace trace = quantile_levels(judge, tail.value);
       score = std::max(score, level_surprise(trace.past, trace.tonight, {std::identity{}, 0}).score);
     }
     return score;
   };
-  const auto negatives = [](const ColumnNight& night) -> std::optional<Share> {
-    if (!night.column->numbers) return std::nullopt;
-    return Share{night.column->numbers->negatives, night.column->numbers->count};
-  };
-  judge.judge_share("negative_share", "is negative", Side::both, Trait::content, negatives, jump);
+  judge.judge_share("negative_share", "is negative", Side::both, Trait::content,
+                    share_of_numbers(&NumberSummary::negatives), jump);
 }
 
 /// Infinities, and what a column's kind forgives although it is no number.
@@ -177,11 +182,7 @@ void judge_numbers(const ColumnJudge& judge) {
   judge_readability(judge);
   if (!judge.column().numbers) return;
   for (const NumberTrait& trait : k_number_traits) {
-    judge.judge_share(trait.signal, trait.words, trait.side, Trait::content,
-                      [&](const ColumnNight& night) -> std::optional<Share> {
-                        if (!night.column->numbers) return std::nullopt;
-                        return Share{*night.column->numbers.*trait.count, night.column->numbers->count};
-                      });
+    judge.judge_share(trait.signal, trait.words, trait.side, Trait::content, share_of_numbers(trait.count));
   }
   judge_sign(judge);
   judge_precision(judge);

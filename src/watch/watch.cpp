@@ -47,7 +47,7 @@ std::set<Topic> faults_among(const std::vector<Signal>& out, bool is_learning) {
   return faults;
 }
 
-/// What is wrong with a column of the whole table is wrong in its segments and keys too.
+/// Once a column has failed in the whole table, warnings about it, also in its segments and keys, add nothing.
 void drop_echoes(std::vector<Signal>& out) {
   std::set<std::string> failed;
   for (const Signal& signal : out) {
