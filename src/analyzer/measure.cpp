@@ -327,19 +327,9 @@ Names Measurer::explain(const std::vector<Request>& requests) {
   return Attempt{data_, options_, surroundings_, requests, refused}.statements();
 }
 
-Names Measurer::examples(const Request& request, const Names& segment, std::size_t most) {
-  Usage usage;
-  const Job job = bind_request(data_, request, surroundings_, usage);
-  if (job.plan.offending.empty() || !data_.shows_rows()) return {};
-  Names examples;
-  for (const Row& row : data_.query(Planner{data_, options_.slicing, usage}.examples_query(job, segment, most))) {
-    Names cells;
-    for (std::size_t i = 0; i < std::min<std::size_t>(job.used.size(), 6); ++i) {
-      cells.push_back(job.used[i]->name + (row[i + 1].is_null() ? " is empty" : " = " + excerpt(row[i + 1].text())));
-    }
-    examples.push_back(fmt::format("row {}: {}", short_number(row[0].number()), join(cells, ", ")));
-  }
-  return examples;
+Job Measurer::bind(const Metric& metric) {
+  Usage settled;
+  return bind_request(data_, {metric}, surroundings_, settled);
 }
 
 }  // namespace tidemark

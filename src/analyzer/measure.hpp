@@ -48,6 +48,8 @@ struct MeasureOptions {
   bool of_part = false;  ///< Gives each group's mergeable state, as a structure, in place of its value.
 };
 
+struct Job;
+
 /// Measures metrics on one dataset, in as few scans as they allow.
 class Measurer {
  public:
@@ -57,8 +59,8 @@ class Measurer {
   [[nodiscard]] std::vector<Measured> measure(const std::vector<Request>& requests);
   /// The statements that `measure` would run. Throws Error for any metric that cannot be measured.
   [[nodiscard]] Names explain(const std::vector<Request>& requests);
-  /// Up to `most` rows of the segment that break a rule about single rows, for people. Costs a scan.
-  [[nodiscard]] Names examples(const Request& request, const Names& segment, std::size_t most);
+  /// As `measure` binds it, which must have settled the kinds of its columns. Throws Error.
+  [[nodiscard]] Job bind(const Metric& metric);
 
  private:
   Dataset& open(const std::string& path);

@@ -197,18 +197,4 @@ std::string Planner::frequency_query(const Job& job, int part, int parts) const 
       spell(data_.dialect().sum, "CASE WHEN n > 1 THEN n * ln(n) ELSE 0 END"));
 }
 
-std::string Planner::examples_query(const Job& job, const Names& segment, std::size_t most) const {
-  Names conditions{fmt::format("{} <> {}", k_period, to_millis(k_no_time))};
-  for (std::size_t i = 0; i < job.by.size(); ++i)
-    conditions.push_back(key_name(job.by[i]) + " = " + sql_text(segment[i]));
-  Names shown{"CAST(\"tidemark:row\" AS DOUBLE)"};
-  for (const Column* column : job.used) shown.push_back(column->label());
-  const std::string numbered =
-      fmt::format("(SELECT row_number() OVER () AS \"tidemark:row\", * FROM {})", data_.rows());
-  return fmt::format(
-      "SELECT {} FROM (SELECT *, {} AS \"tidemark:broken\" FROM {} WHERE {}) WHERE \"tidemark:broken\" ORDER BY 1 "
-      "LIMIT {}",
-      join(shown, ", "), job.plan.offending, keyed(numbered, job.by, job.filter), join(conditions, " AND "), most);
-}
-
 }  // namespace tidemark

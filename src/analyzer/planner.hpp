@@ -56,8 +56,6 @@ class Planner {
   [[nodiscard]] std::optional<std::string> uniqueness_proof(const Job& job) const;
   /// The keys, then the members of Frequencies. No value is in two of the `parts`, which only DuckDB can make.
   [[nodiscard]] std::string frequency_query(const Job& job, int part = 0, int parts = 1) const;
-  /// The row's number, then the labels of the job's columns.
-  [[nodiscard]] std::string examples_query(const Job& job, const Names& segment, std::size_t most) const;
 
  private:
   [[nodiscard]] std::string keyed(const std::string& rows, const std::vector<const Column*>& by,

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/example_row.hpp"
 #include "run/run.hpp"
 #include "run/series_report.hpp"
 #include "run/suite_measurer.hpp"
@@ -9,19 +10,26 @@
 
 namespace tidemark {
 
+/// What the program knows of a result beyond the public CheckResult.
+struct CheckDetails {
+  std::string incident{};  ///< Its id. Empty unless it warns, fails or is an error.
+  bool leads = false;      ///< Among that incident's results.
+  bool is_acknowledged = false;
+  std::string owner{};
+  std::vector<ExampleRow> example_rows{};
+};
+
 /// What one check said of one series, as users get it.
 struct SeriesResult {
   const CheckFindings* findings = nullptr;
   CheckResult result{};
+  FailureId failure{};  ///< What it goes by, if it is one.
+  CheckDetails details{};
   std::optional<SeriesReport> report{};
 };
 
 /// One for each of the run's timelines. It reads the history that goes with them.
 [[nodiscard]] std::vector<SeriesResult> results_of(const Run& run, const Ledger& ledger, const VerifyOptions& options,
                                                    bool with_reports);
-
-/// Fetches example rows for the first failures. Each costs a scan, so it comes after the lock is gone. The run is saved
-/// by then, and a search that fails only adds a notice.
-void add_examples(std::vector<SeriesResult>& results, SuiteMeasurer& measurer, Names& notices);
 
 }  // namespace tidemark

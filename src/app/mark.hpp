@@ -23,7 +23,4 @@ struct MarkResult {
 /// Throws Error if nothing matches.
 [[nodiscard]] MarkResult mark_points(const MarkOptions& options, Timestamp now);
 
-/// The command that has these options, quoted for a shell and without secrets.
-[[nodiscard]] std::string command_line(const MarkOptions& options);
-
 }  // namespace tidemark

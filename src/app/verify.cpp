@@ -5,7 +5,9 @@
 #include <map>
 #include <memory>
 
+#include "app/aftermath.hpp"
 #include "app/check_results.hpp"
+#include "app/next_steps.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
 #include "notify/outbox.hpp"
@@ -76,13 +78,42 @@ void open(Destination& destination, bool dry_run, VerifyResult& result) {
                                    : "created the repository " + shown + "; no check has history yet");
 }
 
+ShownIncident shown_in(const Run& run, const IncidentView& view, const VerifyOptions& options) {
+  auto [occasion, command] = view.resolved ? NextStep{} : step_for(run, view, options);
+  return {view, run.suite->zone, run.suite->tags, std::move(occasion), std::move(command)};
+}
+
+void queue_events(const Run& run, const std::vector<RaisedEvent>& raised, const VerifyOptions& options,
+                  Ledger& ledger) {
+  const Suite& suite = *run.suite;
+  if (raised.empty() || suite.notify.empty()) return;
+  std::vector<const IncidentView*> views = run.incidents.seen();
+  for (const IncidentView& view : run.incidents.ended()) views.push_back(&view);
+  Node::List incidents;
+  for (const IncidentView* view : views) incidents.push_back(shown_node(shown_in(run, *view, options)));
+  std::map<CheckId, const Names*> routes;
+  for (const Check& check : suite.checks) {
+    if (check.notify) routes[check.id] = &*check.notify;
+  }
+  for (const Target& target : suite.notify) {
+    Node::List events;
+    for (const auto& [check, event, incident] : raised) {
+      if (routes.contains(check) && !is_one_of(target.name, *routes.at(check))) continue;
+      events.push_back(event_node(event));
+      if (!incident.empty()) events.back().entry("incident") = incident;
+    }
+    enqueue(ledger, {suite.name, suite.tags}, target, events, incidents);
+  }
+}
+
 void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options, bool with_reports) {
   SuiteMeasurer& measurer = *job.measurer;
   adopt_history(measurer.suite(), job.time.time, ledger);
   job.run = weigh(judge_run(measurer.selection(), job.measurements, ledger, job.time,
                             [&]() -> Engine& { return measurer.engine(); }));
+  job.run = find_incidents(std::move(job.run), ledger);
   job.run.changes.labels = options.labels;
-  commit(job.run, ledger);
+  queue_events(job.run, commit(job.run, ledger), options, ledger);
   job.results = results_of(job.run, ledger, options, with_reports);
 }
 
@@ -99,6 +130,12 @@ void judge_and_store_all(Destinations& destinations, const VerifyOptions& option
   for (Transaction& transaction : transactions) transaction.commit();
 }
 
+void locate_faults(const Destination& destination, Names& notices) {
+  for (SuiteJob* job : destination.jobs) {
+    if (add_hotspots(job->run, *job->measurer, notices)) save_hotspots(job->run, *destination.store);
+  }
+}
+
 void notify(const Destination& destination, Names& notices) {
   for (const SuiteJob* job : destination.jobs) {
     const Suite& suite = job->suite();
@@ -108,14 +145,30 @@ void notify(const Destination& destination, Names& notices) {
   }
 }
 
-void collect(SuiteJob& job, Verification& verification) {
+void add_incident(SeriesResult& one, const Run& run) {
+  const Check& check = *one.findings->check;
+  one.details.owner = check.owner.empty() ? run.suite->owner : check.owner;
+  if (one.result.status < Status::warn) return;
+  const IncidentView& view = *run.incidents.of(one.failure);
+  one.details.incident = view.incident.id;
+  one.details.leads = view.lead().id == one.failure;
+  one.details.is_acknowledged = view.state == IncidentState::acknowledged;
+}
+
+void collect(SuiteJob& job, const VerifyOptions& options, Verification& verification) {
   VerifyResult& result = verification.result;
   std::ranges::move(job.measurer->notices(), std::back_inserter(result.notices));
   std::ranges::move(inputs_of(job.suite()), std::back_inserter(verification.inputs));
   if (job.run.unreadable) result.errors.push_back(*job.run.unreadable);
-  add_examples(job.results, *job.measurer, result.notices);
+  for (const IncidentView* view : job.run.incidents.seen())
+    verification.incidents.push_back(shown_in(job.run, *view, options));
+  for (const IncidentView& view : job.run.incidents.ended())
+    verification.resolved.push_back(shown_in(job.run, view, options));
+  add_examples(job.run, job.results, *job.measurer, result.notices);
   for (SeriesResult& one : job.results) {
     result.status = std::max(result.status, one.result.status);
+    add_incident(one, job.run);
+    verification.details.push_back(std::move(one.details));
     result.checks.push_back(std::move(one.result));
     if (one.report) verification.reports.push_back(std::move(*one.report));
   }
@@ -139,8 +192,12 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
   for (SuiteJob& job : jobs) measure(job);
   Destinations destinations = destinations_of(jobs);
   judge_and_store_all(destinations, options, with_reports, verification.result);
-  for (const auto& [name, destination] : destinations) notify(destination, verification.result.notices);
-  for (SuiteJob& job : jobs) collect(job, verification);
+  for (const auto& [name, destination] : destinations) {
+    locate_faults(destination, verification.result.notices);
+    notify(destination, verification.result.notices);
+  }
+  for (SuiteJob& job : jobs) collect(job, options, verification);
+  sort_by_urgency(verification.incidents);
   return verification;
 }
 

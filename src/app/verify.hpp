@@ -1,5 +1,7 @@
 #pragma once
 
+#include "app/check_results.hpp"
+#include "app/incidents.hpp"
 #include "run/series_report.hpp"
 #include "tidemark/verify.hpp"
 
@@ -7,8 +9,11 @@ namespace tidemark {
 
 struct Verification {
   VerifyResult result{};
-  std::vector<SeriesReport> reports{};  ///< One for each of the result's checks, where they were asked for.
-  Names inputs{};                       ///< The data that the suites read.
+  std::vector<CheckDetails> details{};     ///< One for each of the result's checks.
+  std::vector<ShownIncident> incidents{};  ///< Those in which the run found failures, the most urgent first.
+  std::vector<ShownIncident> resolved{};   ///< Those that it ended.
+  std::vector<SeriesReport> reports{};     ///< One for each of the result's checks, where they were asked for.
+  Names inputs{};                          ///< The data that the suites read.
 };
 
 /// As the public `verify`, at the time `now`.

@@ -66,6 +66,9 @@ using ActionPtr = std::unique_ptr<Action>;
 [[nodiscard]] ActionPtr detect_action();
 [[nodiscard]] ActionPtr mark_action();
 [[nodiscard]] ActionPtr report_action();
+// In incident_actions.cpp.
+[[nodiscard]] ActionPtr incidents_action();
+[[nodiscard]] ActionPtr ack_action();
 // In repo_actions.cpp.
 [[nodiscard]] ActionPtr repo_copy_action();
 [[nodiscard]] ActionPtr repo_prune_action();

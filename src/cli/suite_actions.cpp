@@ -33,10 +33,7 @@ VerifyOptions with_reading(VerifyOptions options, const DataOptions& data, const
 class VerifyAction final : public Action {
  public:
   Flags flags() override {
-    const auto read_fail_on = [this](const Setting& value) {
-      const std::string word = value.choice({"learning", "warn", "fail", "never"});
-      fail_on_ = word == "never" ? std::nullopt : std::optional{parse_status(word)};
-    };
+    const auto read_fail_on = [this](const Setting& value) { fail_on_ = FailOn::parse(value); };
     return Flags{source_flag(options_),
                  flag("--at", "TIME", "The run's time (default: now)", options_.at),
                  added_tags_flag(options_.tags),
@@ -44,7 +41,7 @@ class VerifyAction final : public Action {
                  only_flag(options_),
                  dry_run_flag(options_.dry_run),
                  explain_flag(explain_),
-                 parsed_flag("--fail-on", "learning|warn|fail|never", "The least that exits 1 (default: fail)",
+                 parsed_flag("--fail-on", "learning|warn|fail|new|never", "The least that exits 1 (default: fail)",
                              read_fail_on),
                  flag("--no-examples", "Show no values from rows", options_.examples, false),
                  repo_flag(options_.repository),
@@ -60,10 +57,9 @@ class VerifyAction final : public Action {
     const VerifyOptions options = with_reading(options_, data_, invocation);
     if (explain_) return {statements_output(explain_suites(invocation.operands, options, invocation.now))};
     Verification verification = verify_suites(invocation.operands, options, invocation.now, invocation.wants("html"));
-    const Status status = verification.result.status;
-    const ExitCode code = status == Status::error           ? k_exit_error
-                          : fail_on_ && status >= *fail_on_ ? k_exit_found
-                                                            : k_exit_ok;
+    const ExitCode code = verification.result.status == Status::error ? k_exit_error
+                          : fail_on_.stops(verification)              ? k_exit_found
+                                                                      : k_exit_ok;
     Names inputs = verification.inputs;
     return {verify_output(std::move(verification), options, fail_on_), code, std::move(inputs)};
   }
@@ -72,7 +68,7 @@ class VerifyAction final : public Action {
   VerifyOptions options_;
   DataOptions data_;
   bool explain_ = false;
-  std::optional<Status> fail_on_ = Status::fail;
+  FailOn fail_on_;
 };
 
 class LintAction final : public Action {

@@ -254,10 +254,24 @@ std::string Dataset::typed_rows(const std::string& cells) const {
                      filler_ == Filler::dropped ? " WHERE NOT " + is_filler() : "");
 }
 
-std::string Dataset::cells() const {
-  Names renamed;
-  for (const Column& each : columns_) renamed.push_back(each.value() + " AS " + each.cell());
-  return fmt::format("(SELECT {} FROM {})", join(renamed, ", "), origin_->table());
+std::string Dataset::cells_of(const std::string& table, Names selected) const {
+  for (const Column& each : columns_) selected.push_back(each.value() + " AS " + each.cell());
+  return fmt::format("(SELECT {} FROM {})", join(selected, ", "), table);
+}
+
+std::string Dataset::rows_with_files() const {
+  return typed_rows(cells_of(origin_->table_with_files(), {k_file_column}));
+}
+
+std::string Dataset::numbered_rows() const {
+  return typed_rows(
+      cells_of(origin_->table_with_files(), {k_file_column, std::string{"row_number() OVER () AS "} + k_row_column}));
+}
+
+std::string Dataset::first_rows_of_files() const {
+  return fmt::format(
+      "(SELECT {0}, CAST(min(place) AS DOUBLE) FROM (SELECT {0}, row_number() OVER () AS place FROM {1}) GROUP BY 1)",
+      k_file_column, origin_->table_with_files());
 }
 
 std::string Dataset::rows() const { return dialect().audits ? typed_rows(cells()) : origin_->table(); }

@@ -34,6 +34,11 @@ class Dataset {
   [[nodiscard]] Format format() const { return origin_->format(); }
   [[nodiscard]] bool is_small() const { return origin_->is_small(); }
   [[nodiscard]] bool shows_rows() const { return origin_->shows_rows(); }
+  [[nodiscard]] std::size_t file_count() const { return origin_->file_count(); }
+  [[nodiscard]] std::string file_name(const std::string& file) const { return origin_->file_name(file); }
+  [[nodiscard]] std::vector<std::size_t> lines_in(const std::string& file, const std::vector<std::size_t>& rows) const {
+    return origin_->lines_in(file, rows);
+  }
   [[nodiscard]] const Dialect& dialect() const { return origin_->dialect(); }
   /// As Origin::query.
   [[nodiscard]] Table query(const std::string& sql) { return origin_->query(engine_, sql); }
@@ -49,7 +54,13 @@ class Dataset {
   [[nodiscard]] const Column& column(std::string_view name) const;
   /// A subquery with the user's columns, and beside them the hidden ones that Column's SQL refers to.
   [[nodiscard]] std::string rows() const;
-  /// The same, from a subquery that has each column's `cell`.
+  /// The same with `k_file_column`, where DuckDB holds the rows.
+  [[nodiscard]] std::string rows_with_files() const;
+  /// And with `k_row_column`, which counts filler too. Numbering takes one thread.
+  [[nodiscard]] std::string numbered_rows() const;
+  /// A subquery of each file, with the number of its first row.
+  [[nodiscard]] std::string first_rows_of_files() const;
+  /// The same as `rows`, from a subquery that has each column's `cell`.
   [[nodiscard]] std::string typed_rows(const std::string& cells) const;
   /// SQL that makes the column's value from its cell.
   [[nodiscard]] std::string typed(const Column& column) const;
@@ -77,7 +88,8 @@ class Dataset {
   void examine(Column& column, const Use& use);
   void settle_filler();
 
-  [[nodiscard]] std::string cells() const;
+  [[nodiscard]] std::string cells() const { return cells_of(origin_->table(), {}); }
+  [[nodiscard]] std::string cells_of(const std::string& table, Names selected) const;
   [[nodiscard]] std::string parsed_millis(const Column& column) const;
   [[nodiscard]] std::string breaks_guess(const Column& column, const Use& use) const;
   [[nodiscard]] std::string all_empty() const;

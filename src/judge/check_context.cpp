@@ -11,11 +11,12 @@ RunTime run_time(const Suite& suite, const std::string& at, Timestamp now) {
   const TimeRange given = at.empty() ? TimeRange{now, now} : parse_given_time(at, zone, now, {"--at"});
   const Timestamp clock = given.from;
   Timestamp time = at.empty() && suite.lag ? zone.add(now, *suite.lag, -1) : clock;
-  if (!suite.every) return {time, clock, time, std::min(now, at.empty() ? time : given.to)};
+  if (!suite.every) return {time, clock, time, std::min(now, at.empty() ? time : given.to), !at.empty()};
   const Timestamp running = zone.period_start(now, *suite.every);
   if (at.empty() && !suite.time_column.empty()) time = std::min(time, running - k_instant);
   const Timestamp period_end = zone.next_period(time, *suite.every) - k_instant;
-  return {zone.period_start(time, *suite.every), clock, std::min(clock, period_end), std::min(now, period_end)};
+  return {zone.period_start(time, *suite.every), clock, std::min(clock, period_end), std::min(now, period_end),
+          !at.empty()};
 }
 
 StoredVerdict verdict_of(const Check& check, const Finding& finding) {

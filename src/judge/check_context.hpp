@@ -5,16 +5,18 @@
 #include <vector>
 
 #include "analyzer/measure.hpp"
+#include "core/aspect.hpp"
 #include "repository/ledger.hpp"
 #include "suite/suite.hpp"
 
 namespace tidemark {
 
 struct RunTime {
-  Timestamp time{};     ///< What the run is stored under: lagged, and cut to its period.
-  Timestamp clock{};    ///< As given. Ages count from here.
-  Timestamp until{};    ///< The newest stored point that belongs to the run.
-  Timestamp covered{};  ///< The end of the time that the run's data speaks for.
+  Timestamp time{};       ///< What the run is stored under: lagged, and cut to its period.
+  Timestamp clock{};      ///< As given. Ages count from here.
+  Timestamp until{};      ///< The newest stored point that belongs to the run.
+  Timestamp covered{};    ///< The end of the time that the run's data speaks for.
+  bool is_given = false;  ///< By --at.
 };
 
 /// `at` is the text of --at, or empty. Throws UsageError.
@@ -48,18 +50,31 @@ struct SeriesInput {
 
 [[nodiscard]] StoredVerdict verdict_of(const Check& check, const Finding& finding);
 
+/// What a watch's signal has beside its finding.
+struct SignalFacts {
+  Metric metric{};
+  Aspect aspect = Aspect::values;
+  double score = 0;
+  bool is_of_key = false;
+};
+
 struct Timeline {
   Tags tags{};
   std::vector<Finding> findings{};  ///< Oldest first, and at least one.
   Progress progress{};              ///< For the next run.
-  std::optional<Metric> metric{};   ///< Where it is not the check's own, as for a signal of a watch.
+  std::optional<SignalFacts> signal{};
 
   /// Of equals the newest. That a check was learning earlier in the range is no news once it has learnt.
   [[nodiscard]] const Finding& worst() const;
 };
 
 [[nodiscard]] inline const Metric& metric_of(const Check& check, const Timeline& timeline) {
-  return timeline.metric ? *timeline.metric : check.metric();
+  return timeline.signal ? timeline.signal->metric : check.metric();
+}
+
+/// As results have it.
+[[nodiscard]] inline std::string name_of(const Check& check, const Timeline& timeline) {
+  return timeline.signal ? check.name + ": " + timeline.signal->metric.text() : check.name;
 }
 
 }  // namespace tidemark

@@ -23,6 +23,7 @@ Finding finding_of(const Signal& signal, Timestamp time) {
                   .upper = signal.upper,
                   .history_points = signal.past.size(),
                   .message = signal.message,
+                  .columns = signal.columns,
                   .by_history = signal.may_be_accepted};
   if (!signal.past.empty()) finding.score = signal.score;
   return finding;
@@ -71,7 +72,7 @@ std::vector<SignalPoints> main_points(const Suite& suite, const WatchedNight& ni
 }
 
 SignalPoints points_of(const Signal& signal, const Timeline& timeline, Timestamp time) {
-  SignalPoints points{timeline.metric.value(), {timeline.tags}};
+  SignalPoints points{timeline.signal.value().metric, {timeline.tags}};
   for (const Point& point : signal.past) points.series.points.push_back({point.time, point.value});
   points.series.points.push_back({time, signal.value});
   return points;
@@ -95,7 +96,8 @@ WatchOutcome judge_watch(const CheckContext& context, WatchMemory& memory, Profi
   for (const Signal& signal : verdict.out) {
     timelines.push_back({.tags = signal_tags(suite, watch.rule, signal, context.check.examples > 0),
                          .findings = {finding_of(signal, time)},
-                         .metric = signal_metric(signal.name, signal.columns)});
+                         .signal = SignalFacts{signal_metric(signal.name, signal.columns), signal.aspect, signal.score,
+                                               signal.topic.key.has_value()}});
     changes.points.push_back(points_of(signal, timelines.back(), time));
   }
   apply_suite_keys(context, timelines);

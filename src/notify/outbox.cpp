@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 
 #include "core/json.hpp"
@@ -17,6 +18,17 @@ constexpr std::size_t k_events_per_letter = 500;
 // Longer than the slowest delivery. It is how long a letter waits after its sender was killed in mid-flight.
 constexpr Millis k_lease = std::chrono::minutes{10};
 
+Node::List named_by(std::span<const Node> events, const Node::List& incidents) {
+  std::set<std::string> ids;
+  for (const Node& event : events) {
+    if (event["incident"].is_text()) ids.insert(event["incident"].text());
+  }
+  Node::List named;
+  std::ranges::copy_if(incidents, std::back_inserter(named),
+                       [&](const Node& one) { return ids.contains(one["id"].text()); });
+  return named;
+}
+
 /// Sends one sender's letters to one target.
 class Courier {
  public:
@@ -28,12 +40,12 @@ class Courier {
     Timestamp after = Timestamp::min();
     while (std::optional<Letter> letter = claim(after)) {
       after = letter->queued;
-      const Delivery delivery = send(*letter);
+      const Receipt receipt = send(*letter);
       Transaction transaction{store_, Access::write};
-      delivery.failure.empty() ? note_delivered(*letter, notices) : note_failed(*letter, delivery);
+      receipt.failure.empty() ? note_delivered(*letter, notices) : note_failed(*letter, receipt);
       transaction.commit();
       // Later letters wait, so that no recovery overtakes its problem; but one bad letter must not block them for ever.
-      if (!delivery.failure.empty() && !delivery.refused) break;
+      if (!receipt.failure.empty() && !receipt.refused) break;
     }
     return failure_;
   }
@@ -50,8 +62,8 @@ class Courier {
     return std::move(letters[0]);
   }
 
-  [[nodiscard]] Delivery send(const Letter& letter) const {
-    const Node payload = render_payload(target_.format, letter.events);
+  [[nodiscard]] Receipt send(const Letter& letter) const {
+    const Node payload = render_payload(target_.format, letter.events, letter.incidents);
     if (payload.is_null()) return {};
     const std::string body = strict_json(payload);
     return post(target_, body, fmt::format("{}-{:x}", to_millis(letter.queued), std::hash<std::string>{}(body)));
@@ -68,9 +80,9 @@ class Courier {
     }
   }
 
-  void note_failed(Letter& letter, const Delivery& delivery) {
-    hold(letter, delivery.retry_after);
-    failure_ = delivery.failure;
+  void note_failed(Letter& letter, const Receipt& receipt) {
+    hold(letter, receipt.retry_after);
+    failure_ = receipt.failure;
     refused_.push_back(letter);
   }
 
@@ -91,17 +103,31 @@ class Courier {
 
 }  // namespace
 
-void enqueue(Ledger& ledger, const Sender& sender, std::span<const Target> targets, const Node::List& events) {
+void enqueue(Ledger& ledger, const Sender& sender, const Target& target, const Node::List& events,
+             const Node::List& incidents) {
   if (events.empty()) return;
-  for (const Target& target : targets) {
-    const SeriesId box = ledger.add_run_series(sender.tags);
-    const std::optional<Letter> newest = ledger.latest<Letter>(box, record_name(sender.suite, target.name));
-    Timestamp time = newest ? std::max(clock_now(), newest->queued + k_instant) : clock_now();
-    for (std::span rest{events}; !rest.empty(); time += k_instant) {
-      const std::span batch = rest.first(std::min(rest.size(), k_events_per_letter));
-      ledger.put(box, Letter{sender.suite, target.name, time, {batch.begin(), batch.end()}});
-      rest = rest.subspan(batch.size());
+  const SeriesId box = ledger.add_run_series(sender.tags);
+  const std::optional<Letter> newest = ledger.latest<Letter>(box, record_name(sender.suite, target.name));
+  Timestamp time = newest ? std::max(clock_now(), newest->queued + k_instant) : clock_now();
+  for (std::span rest{events}; !rest.empty(); time += k_instant) {
+    const std::span batch = rest.first(std::min(rest.size(), k_events_per_letter));
+    ledger.put(box, Letter{sender.suite, target.name, time, {batch.begin(), batch.end()}, named_by(batch, incidents)});
+    rest = rest.subspan(batch.size());
+  }
+}
+
+void amend_untried(Ledger& ledger, const Sender& sender, const Node::List& incidents) {
+  const std::optional<SeriesId> box = ledger.run_series(sender.tags);
+  for (Letter& letter : ledger.all<Letter>(box)) {
+    if (letter.suite != sender.suite || letter.not_before != Timestamp{}) continue;
+    for (Node& told : letter.incidents) {
+      const auto newer = std::ranges::find_if(incidents, [&](const Node& incident) {
+        return incident["id"] == told["id"] && incident["state"] == told["state"];
+      });
+      if (newer == incidents.end()) continue;
+      for (const auto& [key, value] : newer->map()) told.entry(key) = value;
     }
+    ledger.put(box.value(), letter);
   }
 }
 

@@ -34,14 +34,28 @@ Target parse_target(const Setting& setting) {
 
 }  // namespace
 
+Names target_names(const Node& targets) {
+  Names names;
+  Names formats;
+  for (const Node& target : targets.is_list() || targets.is_null() ? targets.list() : Node::List{targets}) {
+    const std::string& format = formats.emplace_back(target["format"].is_text() ? target["format"].text() : "json");
+    const auto place = std::ranges::count(formats, format);
+    const Node& name = target["name"];
+    const std::string own = name.is_text() ? name.text() : name.is_number() ? exact_number(name.number()) : "";
+    names.push_back(!own.empty() ? own : place > 1 ? format + " " + std::to_string(place) : format);
+  }
+  return names;
+}
+
 std::vector<Target> parse_targets(const Setting& setting) {
+  const Names names = target_names(setting.node());
+  auto name = names.begin();
   std::vector<Target> targets;
   Mistakes mistakes;
   for (const Setting& item : setting.items()) {
-    mistakes.attempt([&] {
+    mistakes.attempt([&, own = *name++] {
       Target target = parse_target(item);
-      const auto twins = std::ranges::count(targets, target.format, &Target::format);
-      if (target.name.empty()) target.name = target.format + (twins > 0 ? " " + std::to_string(twins + 1) : "");
+      if (target.name.empty()) target.name = own;
       if (std::ranges::count(targets, target.name, &Target::name) > 0)
         item.fail("two webhooks are named " + excerpt(target.name));
       targets.push_back(std::move(target));

@@ -19,5 +19,7 @@ struct Target {
 
 /// Reads a suite's `notify`: a URL, a mapping, or a list of either. Throws UsageError.
 [[nodiscard]] std::vector<Target> parse_targets(const Setting& setting);
+/// Their names, in order, which need no secret to be set. One without its own is called by its format: json, json 2.
+[[nodiscard]] Names target_names(const Node& targets);
 
 }  // namespace tidemark

@@ -10,7 +10,7 @@ namespace {
 
 std::string test_case(const Node& check) {
   const std::string& status = check["status"].text();
-  const std::string message = xml_text(check["message"].text());
+  const std::string message = xml_text(check_message(check));
   std::string details = message;
   for (const Node& example : check["examples"].list()) details += "\n" + xml_text(example.text());
   std::string body = fmt::format("<system-out>{}{}</system-out>", status == "warn" ? "warning: " : "", details);
@@ -35,6 +35,7 @@ std::string render_junit(const Node& document) {
   Node::List checks = checks_or_errors(document);
   // What makes the job fail is a failure here too.
   for (Node& check : checks) {
+    if (!check["acknowledged"].is_null()) continue;
     if (check["status"] == document["fail_on"] || (check["status"] == "warn" && document["fail_on"] == "learning"))
       check.entry("status") = "fail";
   }

@@ -4,6 +4,7 @@
 
 #include "core/json.hpp"
 #include "core/tags.hpp"
+#include "report/terminal.hpp"
 
 namespace tidemark {
 
@@ -32,6 +33,24 @@ Node::List checks_or_errors(const Node& document) {
                                   {"line", error["line"]}});
   }
   return checks;
+}
+
+Node::List worst_first(const Node& document) {
+  Node::List checks = checks_or_errors(document);
+  std::ranges::stable_sort(checks, std::greater{}, status_in);
+  return checks;
+}
+
+Status status_in(const Node& check) { return parse_status(check["status"].text()); }
+
+std::string count_checks(const Node::List& checks) {
+  std::vector<Status> statuses(checks.size());
+  std::ranges::transform(checks, statuses.begin(), status_in);
+  return count_statuses(statuses, false);
+}
+
+std::string check_message(const Node& check) {
+  return (check["acknowledged"].is_null() ? "" : "acknowledged: ") + check["message"].text();
 }
 
 std::string check_title(const Node& check) {

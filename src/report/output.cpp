@@ -38,6 +38,10 @@ std::string as_html(const Output& output, bool /*colour*/) {
   return output.page ? render_page(*output.page, whole_document(output)) : render_page({}, whole_document(output));
 }
 
+std::string as_markdown(const Output& output, bool /*colour*/) {
+  return render_markdown(whole_document(output), output.page ? output.page->incidents : std::vector<ShownIncident>{});
+}
+
 struct OutputFormat {
   std::string_view name;
   Content needs;
@@ -50,7 +54,7 @@ constexpr std::array k_output_formats{
     OutputFormat{"json", Content::document, of_document<as_json>},
     OutputFormat{"csv", Content::document, as_csv},
     OutputFormat{"junit", Content::checks, of_document<render_junit>},
-    OutputFormat{"markdown", Content::checks, of_document<render_markdown>},
+    OutputFormat{"markdown", Content::checks, as_markdown},
     OutputFormat{"github", Content::checks, of_document<render_annotations>},
     OutputFormat{"prometheus", Content::checks, of_document<render_prometheus>},
     OutputFormat{"html", Content::page, as_html},

@@ -12,6 +12,7 @@
 namespace tidemark {
 
 struct Page;
+struct ShownIncident;
 
 /// What a command has to say. Every format is rendered from this one value.
 struct Output {
@@ -25,7 +26,7 @@ struct Output {
   std::vector<Error> errors{};  ///< Likewise.
   /// For a document that is no table: makes the one that the CSV shows.
   Output (*flatten)(const Node& document) = nullptr;
-  std::shared_ptr<const Page> page{};  ///< For HTML.
+  std::shared_ptr<const Page> page{};  ///< For HTML. Markdown shows its incidents.
   bool is_series_file = false;         ///< Whether `record` is to read the CSV back.
 };
 
@@ -48,7 +49,7 @@ enum class Content { document, page, checks };
 [[nodiscard]] std::string render_csv(const Output& output);
 // Each of these shows the document's `checks` or, without any, its errors.
 [[nodiscard]] std::string render_junit(const Node& document);
-[[nodiscard]] std::string render_markdown(const Node& document);
+[[nodiscard]] std::string render_markdown(const Node& document, const std::vector<ShownIncident>& incidents);
 [[nodiscard]] std::string render_annotations(const Node& document);
 [[nodiscard]] std::string render_prometheus(const Node& document);
 

@@ -145,7 +145,7 @@ Node card_of(const SeriesReport& report, const Zone& zone) {
   return Node::Map{{"message", report.headline ? night.message : unjudged},
                    {"about", join(about, " · ")},
                    {"chart", chart_of(report, zone)},
-                   {"details", Node::List{report.details.begin(), report.details.end()}}};
+                   {"details", Node::List{report.examples.begin(), report.examples.end()}}};
 }
 
 void add_sections(Node& view, std::span<const SeriesReport* const> reports, const TagFilters& filters,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/incidents.hpp"
 #include "run/series_report.hpp"
 
 namespace tidemark {
@@ -9,6 +10,7 @@ struct Page {
   std::string title = "Tidemark";
   std::vector<SeriesReport> reports{};
   Zone zone{};
+  std::vector<ShownIncident> incidents{};  ///< The most urgent first.
 };
 
 /// One file that loads nothing and has no script. The errors and notices of `document` come first.

@@ -62,11 +62,13 @@ std::string render_prometheus(const Node& document) {
     if (!ran) continue;
     const std::string labels = check_labels(check);
     of_checks["status"][labels] = std::max(of_checks["status"][labels], status);
+    if (!check["acknowledged"].is_null()) of_checks["acknowledged"][labels] = 1;
     for (const char* key : {"value", "lower", "upper"}) of_checks[key][labels] = check[key].number_or(NAN);
   }
   return gauge("suite_status", std::string{"The worst of the suite's checks: "} + k_status_help, worst) +
          gauge("suite_last_run_timestamp_seconds", "When the suite last ran.", finished) +
          gauge("check_status", k_status_help, of_checks["status"]) +
+         gauge("check_acknowledged", "1 for a failure whose incident is acknowledged.", of_checks["acknowledged"]) +
          gauge("check_value", "The value that the check judged.", of_checks["value"]) +
          gauge("check_lower", "The least value that was expected.", of_checks["lower"]) +
          gauge("check_upper", "The greatest value that was expected.", of_checks["upper"]);

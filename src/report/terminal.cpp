@@ -47,6 +47,11 @@ std::string paint(const std::string& text, Status status, bool colour) {
   return colour ? fmt::format("\x1b[{}m{}\x1b[0m", k_codes.at(static_cast<std::size_t>(status)), text) : text;
 }
 
+std::string badge(Status status, bool colour) {
+  constexpr std::array k_badges{"pass ", "learn", "WARN ", "FAIL ", "ERROR"};
+  return paint(k_badges.at(static_cast<std::size_t>(status)), status, colour);
+}
+
 std::string count_statuses(std::span<const Status> statuses, bool colour) {
   constexpr std::array k_words{"passed", "learning", "warned", "failed", "could not be evaluated"};
   Names parts;

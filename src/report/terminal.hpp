@@ -18,6 +18,9 @@ namespace tidemark {
 /// `text` in the colour of the status.
 [[nodiscard]] std::string paint(const std::string& text, Status status, bool colour);
 
+/// Such as FAIL, in its colour. All are five characters wide.
+[[nodiscard]] std::string badge(Status status, bool colour);
+
 /// "1 failed, 8 passed", the worst first.
 [[nodiscard]] std::string count_statuses(std::span<const Status> statuses, bool colour);
 

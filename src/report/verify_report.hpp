@@ -1,12 +1,11 @@
 #pragma once
 
+#include "app/fail_on.hpp"
 #include "app/verify.hpp"
 #include "report/output.hpp"
 
 namespace tidemark {
 
-/// `fail_on` is the least status that exits 1, or nothing for never.
-[[nodiscard]] Output verify_output(Verification verification, const VerifyOptions& options,
-                                   std::optional<Status> fail_on);
+[[nodiscard]] Output verify_output(Verification verification, const VerifyOptions& options, const FailOn& fail_on);
 
 }  // namespace tidemark

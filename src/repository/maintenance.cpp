@@ -7,6 +7,7 @@
 #include "core/json.hpp"
 #include "core/tags.hpp"
 #include "repository/history.hpp"
+#include "repository/incidents.hpp"
 #include "repository/profiles.hpp"
 #include "repository/records.hpp"
 
@@ -39,8 +40,12 @@ std::vector<Record> expired_records(Store& store, SeriesId series, Timestamp kee
   for (const Record& record : newest_first) {
     const bool newest = has_newer.emplace(record.kind, record.name).second;
     const bool follows_points = is_one_of(record.kind, {Labels::k_kind, k_deequ_kind, k_profile_kind});
-    const bool superseded = !newest && (record.kind == Cursor::k_kind || record.kind == AlarmEvent::k_kind);
+    const bool superseded =
+        !newest && is_one_of(record.kind, {Cursor::k_kind, AlarmEvent::k_kind, IncidentNight::k_kind});
     const bool closed = record.kind == AlarmEvent::k_kind && !AlarmEvent::decode(record).latest.problem;
+    if (record.kind == StoredAcknowledgement::k_kind &&
+        StoredAcknowledgement::decode(record).acknowledgement.until < keep_from)
+      expired.push_back(record);
     if (record.time < keep_from && (follows_points || superseded || closed)) expired.push_back(record);
   }
   return expired;

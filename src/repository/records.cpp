@@ -13,11 +13,6 @@ namespace {
 
 constexpr std::array k_mark_names{"exclude", "baseline", "retire"};
 
-std::pair<std::string, std::string> split_name(std::string_view name) {
-  const Node parts = parse_json(name);
-  return {parts.list().at(0).text(), parts.list().at(1).text()};
-}
-
 std::string text_or_empty(const Node& node) { return node.is_text() ? node.text() : ""; }
 
 Node announcement_node(const Announcement& said) {
@@ -40,6 +35,11 @@ Announcement read_announcement(const Node& node, const CheckId& check) {
 
 std::string record_name(const std::string& suite, const std::string& own) {
   return stored_json(Node::List{suite, own});
+}
+
+std::pair<std::string, std::string> split_record_name(std::string_view name) {
+  const Node parts = parse_json(name);
+  return {parts.list().at(0).text(), parts.list().at(1).text()};
 }
 
 std::string mark_name(MarkKind kind) { return k_mark_names.at(static_cast<std::size_t>(kind)); }
@@ -73,7 +73,7 @@ Labels Labels::decode(const Record& record) {
 
 CursorId CursorId::from_name(const std::string& name) {
   const std::size_t path = name.rfind(']') + 1;
-  auto [suite, key] = split_name(std::string_view{name}.substr(0, path));
+  auto [suite, key] = split_record_name(std::string_view{name}.substr(0, path));
   return {{std::move(suite), std::move(key)}, name.substr(path)};
 }
 
@@ -123,7 +123,7 @@ Record AlarmEvent::encode() const {
 }
 
 AlarmEvent AlarmEvent::decode(const Record& record) {
-  auto [suite, key] = split_name(record.name);
+  auto [suite, key] = split_record_name(record.name);
   AlarmEvent event{{std::move(suite), std::move(key)}, record.time};
   const Node body = parse_json(record.body);
   event.latest = read_announcement(body, event.check);
@@ -133,20 +133,20 @@ AlarmEvent AlarmEvent::decode(const Record& record) {
 
 Record Letter::encode() const {
   return {k_kind, record_name(suite, target), queued,
-          stored_json(Node::Map{{"events", events}, {"not_before", to_millis(not_before)}})};
+          stored_json(Node::Map{{"events", events}, {"incidents", incidents}, {"not_before", to_millis(not_before)}})};
 }
 
 Letter Letter::decode(const Record& record) {
-  auto [suite, target] = split_name(record.name);
+  auto [suite, target] = split_record_name(record.name);
   const Node body = parse_json(record.body);
-  return {std::move(suite), std::move(target), record.time, body["events"].list(),
-          from_millis(body["not_before"].number_or(0))};
+  return {std::move(suite),      std::move(target),        record.time,
+          body["events"].list(), body["incidents"].list(), from_millis(body["not_before"].number_or(0))};
 }
 
 Record FileState::encode() const { return {k_kind, record_name(suite, path), {}, stored_json(state)}; }
 
 FileState FileState::decode(const Record& record) {
-  auto [suite, path] = split_name(record.name);
+  auto [suite, path] = split_record_name(record.name);
   return {std::move(suite), std::move(path), parse_json(record.body)};
 }
 

@@ -15,6 +15,7 @@ namespace tidemark {
 /// The name of a record that belongs to one thing of a suite: a check, a webhook or a file.
 [[nodiscard]] std::string record_name(const std::string& suite, const std::string& own);
 [[nodiscard]] inline std::string record_name(const CheckId& check) { return record_name(check.suite, check.key); }
+[[nodiscard]] std::pair<std::string, std::string> split_record_name(std::string_view name);
 
 enum class MarkKind {
   exclude,   ///< The point is kept out of later checks' history.
@@ -140,6 +141,7 @@ struct Letter {
   std::string target{};
   Timestamp queued{};
   Node::List events{};
+  Node::List incidents{};  ///< Those that the events name.
   Timestamp not_before{};
 
   [[nodiscard]] Record encode() const;

@@ -20,6 +20,7 @@ void combine(Finding& finding, Finding part) {
     finding.status = part.status;
     finding.reason = part.reason;
     finding.message = std::move(part.message);
+    finding.columns = std::move(part.columns);
     finding.restraint = part.restraint;
     finding.by_history = part.by_history;
   } else if (part.status == finding.status && !part.message.empty()) {

@@ -5,6 +5,7 @@
 #include "core/bounds.hpp"
 #include "core/message.hpp"
 #include "core/reason.hpp"
+#include "core/text.hpp"
 #include "rule/alarm.hpp"
 
 namespace tidemark {
@@ -22,6 +23,7 @@ struct Finding {
   std::size_t history_points = 0;
   std::size_t broken_rows = 0;
   Message message{};
+  Names columns{};  ///< Those at fault, where the metric does not say.
   Restraint restraint{};
   bool by_history = false;    ///< Only history made it fail, so that a new baseline would accept it.
   bool context_only = false;  ///< An earlier run has reported it.

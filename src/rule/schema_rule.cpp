@@ -27,20 +27,23 @@ SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Nod
   }
   std::map<std::string, std::string> unseen;
   for (const auto& [name, type] : earlier.back().map()) unseen[lower(name)] = name;
+  Changes changes;
   std::map<std::string, Names> found;
+  const auto note = [&](const char* change, const std::string& name, const std::string& detail = {}) {
+    found[change].push_back(name + detail);
+    if (!is_one_of(change, allowed)) changes.forbidden.push_back(name);
+  };
   for (const auto& [name, type] : schema.map()) {
     const auto was = known_types.find(lower(name));
     if (unseen.erase(lower(name)) == 0) {
-      found["added"].push_back(name);
+      note("added", name);
     } else if (type.is_text() && was != known_types.end() && was->second != type.text()) {
-      found["retyped"].push_back(fmt::format("{} ({} to {})", name, was->second, type.text()));
+      note("retyped", name, fmt::format(" ({} to {})", was->second, type.text()));
     }
   }
-  for (const auto& [folded, name] : unseen) found["removed"].push_back(name);
-  Changes changes;
+  for (const auto& [folded, name] : unseen) note("removed", name);
   for (const auto& [change, columns] : found) {
     changes.text += fmt::format("{}{} {}", changes.text.empty() ? "" : "; ", change, join(columns, ", "));
-    changes.failed = changes.failed || !is_one_of(change, allowed);
   }
   return changes;
 }

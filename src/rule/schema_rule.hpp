@@ -15,8 +15,8 @@ struct SchemaRule {
   [[nodiscard]] static SchemaRule parse(const Setting& setting);
 
   struct Changes {
-    std::string text;  ///< Empty if there are none.
-    bool failed = false;
+    std::string text;   ///< Empty if there are none.
+    Names forbidden{};  ///< The columns whose change is not allowed.
   };
   /// Each schema maps names to types. A null type is unknown, so the last known one in `earlier` stands in for it.
   [[nodiscard]] Changes compare(std::span<const Node> earlier, const Node& schema) const;

@@ -23,11 +23,13 @@ Finding SchemaTest::hold(const Evidence& evidence) const {
   if (const std::size_t needed = structures_needed(evidence, 1); earlier.size() < needed)
     return still_learning(earlier.size(), needed);
   const SchemaRule::Changes changes = rule.compare(earlier, evidence.structure);
-  return {.status = changes.failed ? Status::fail : Status::pass,
-          .reason = changes.failed ? Reason::schema_changed : Reason::within,
+  const bool failed = !changes.forbidden.empty();
+  return {.status = failed ? Status::fail : Status::pass,
+          .reason = failed ? Reason::schema_changed : Reason::within,
           .history_points = earlier.size(),
           .message =
-              changes.text.empty() ? counted(evidence.structure.map().size(), "column") + ", unchanged" : changes.text};
+              changes.text.empty() ? counted(evidence.structure.map().size(), "column") + ", unchanged" : changes.text,
+          .columns = changes.forbidden};
 }
 
 DriftTest DriftTest::parse(const Setting& setting, const TestSite& /*site*/) {

@@ -31,6 +31,17 @@ void Alarms::close(const AlarmKey& key, Timestamp time, const char* why) {
   observe(key, {&sound, 1});
 }
 
+std::string Alarms::incident_of(const AlarmKey& key, Status status) const {
+  // The source's alarm is on the run's series, and stands for all the checks.
+  const IncidentView* view = key.series.metric.empty() ? incidents_.of_source() : nullptr;
+  FailureId id{key.check, Metric::named(key.series.metric).key(), key.series.tags, status == Status::error};
+  if (view == nullptr) view = incidents_.of(id);
+  // A recovery does not say from what.
+  id.is_error = true;
+  if (view == nullptr && status == Status::pass) view = incidents_.of(id);
+  return view != nullptr ? view->incident.id : "";
+}
+
 void Alarms::store(const AlarmKey& key, const Event& event, const Finding& finding) {
   AlarmEvent stored{key.check,
                     event.time,
@@ -40,15 +51,15 @@ void Alarms::store(const AlarmKey& key, const Event& event, const Finding& findi
     stored.earlier.push_back(same_time->latest);
   }
   ledger_.put(key.series.id, stored);
-  raised_.push_back({event.time, key.check.suite, {key.series.metric, key.series.tags}, std::move(stored.latest)});
+  raised_.push_back({key.check,
+                     {event.time, key.check.suite, {key.series.metric, key.series.tags}, std::move(stored.latest)},
+                     incident_of(key, finding.status)});
 }
 
-Node::List Alarms::new_events() const {
-  std::vector<ListedEvent> ordered = raised_;
-  std::ranges::stable_sort(ordered, {}, &ListedEvent::time);
-  Node::List nodes;
-  for (const ListedEvent& event : ordered) nodes.push_back(event_node(event));
-  return nodes;
+std::vector<RaisedEvent> Alarms::new_events() const {
+  std::vector<RaisedEvent> ordered = raised_;
+  std::ranges::stable_sort(ordered, {}, [](const RaisedEvent& raised) { return raised.event.time; });
+  return ordered;
 }
 
 }  // namespace tidemark

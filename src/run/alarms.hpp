@@ -4,6 +4,7 @@
 
 #include "repository/events.hpp"
 #include "rule/finding.hpp"
+#include "run/run_incidents.hpp"
 
 namespace tidemark {
 
@@ -14,11 +15,18 @@ struct AlarmKey {
   Series series;
 };
 
+struct RaisedEvent {
+  CheckId check;
+  ListedEvent event;
+  std::string incident;  ///< Its id. Empty if the failure was in none.
+};
+
 /// Carries stored alarms on through a run's findings, and stores the events that follow.
 class Alarms {
  public:
   /// Stored events after `until` are left alone.
-  Alarms(Ledger& ledger, Timestamp until) : ledger_{ledger}, until_{until} {}
+  Alarms(Ledger& ledger, Timestamp until, const RunIncidents& incidents)
+      : ledger_{ledger}, until_{until}, incidents_{incidents} {}
 
   /// `findings` are oldest first, and at least one.
   void observe(const AlarmKey& key, std::span<const Finding> findings);
@@ -26,14 +34,16 @@ class Alarms {
   void close(const AlarmKey& key, Timestamp time, const char* why);
 
   /// Oldest first. Only those that were not stored before, so that a re-run has nothing to send.
-  [[nodiscard]] Node::List new_events() const;
+  [[nodiscard]] std::vector<RaisedEvent> new_events() const;
 
  private:
+  [[nodiscard]] std::string incident_of(const AlarmKey& key, Status status) const;
   void store(const AlarmKey& key, const Event& event, const Finding& finding);
 
   Ledger& ledger_;
   Timestamp until_;
-  std::vector<ListedEvent> raised_;
+  const RunIncidents& incidents_;
+  std::vector<RaisedEvent> raised_;
 };
 
 }  // namespace tidemark

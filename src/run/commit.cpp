@@ -5,7 +5,6 @@
 
 #include "core/tags.hpp"
 #include "judge/watch_series.hpp"
-#include "notify/outbox.hpp"
 #include "run/alarms.hpp"
 #include "run/file_states.hpp"
 #include "run/gone_checks.hpp"
@@ -21,7 +20,11 @@ constexpr const char* k_recovered = "it can be evaluated again";
 class Committer {
  public:
   Committer(const Run& run, Ledger& ledger)
-      : run_{run}, suite_{*run.suite}, time_{run.time.time}, ledger_{ledger}, alarms_{ledger, run.time.until} {}
+      : run_{run},
+        suite_{*run.suite},
+        time_{run.time.time},
+        ledger_{ledger},
+        alarms_{ledger, run.time.until, run.incidents} {}
 
   /// No value is stored, and a night that was judged before stays as it is. The source gets one alarm for all checks.
   void commit_unreadable() {
@@ -45,7 +48,7 @@ class Committer {
     if (run_.checks.size() == suite_.checks.size()) withdraw_gone_checks(suite_, time_, ledger_, alarms_);
   }
 
-  void queue_events() { enqueue(ledger_, {suite_.name, suite_.tags}, suite_.notify, alarms_.new_events()); }
+  [[nodiscard]] std::vector<RaisedEvent> new_events() const { return alarms_.new_events(); }
 
  private:
   static const Finding& only_finding(const CheckFindings& findings) {
@@ -132,14 +135,15 @@ class Committer {
 
 }  // namespace
 
-void commit(const Run& run, Ledger& ledger) {
+std::vector<RaisedEvent> commit(const Run& run, Ledger& ledger) {
   Committer committer{run, ledger};
   if (run.unreadable) {
     committer.commit_unreadable();
   } else {
     committer.commit_judged();
   }
-  committer.queue_events();
+  ledger.put(ledger.add_run_series(run.suite->tags), run.incidents.night());
+  return committer.new_events();
 }
 
 }  // namespace tidemark

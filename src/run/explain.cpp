@@ -55,7 +55,7 @@ std::string near_twin(const CheckContext& context, std::span<const Series> all_s
 std::optional<Remedy> remedy_for(const Suite& suite, const Check& check, const Timeline& timeline,
                                  const Finding& finding) {
   if (const Watch* watch = check.watch(); watch != nullptr && finding.by_history)
-    return Remedy{MarkKind::baseline, timeline.metric, !watch->rule.by.empty(), finding.time};
+    return Remedy{MarkKind::baseline, metric_of(check, timeline), !watch->rule.by.empty(), finding.time};
   if (!is_failure(finding.status) || check.condition.leaf() == nullptr) return std::nullopt;
   const bool is_segment = timeline.tags.size() > suite.tags.size();
   const bool has_no_rows = finding.value == 0 && !check.by.empty() && check.metric().unit() == Unit::rows;

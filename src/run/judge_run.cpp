@@ -107,7 +107,8 @@ class RunJudge {
 
 Run judge_run(const Selection& selection, const Measurements& measurements, const Ledger& ledger, RunTime time,
               const std::function<Engine&()>& engine) {
-  Run run{.suite = &selection.suite, .time = time, .unreadable = measurements.unreadable};
+  Run run{
+      .suite = &selection.suite, .time = time, .unreadable = measurements.unreadable, .columns = measurements.columns};
   for (const Check* check : selection.checks) run.checks.push_back({check});
   if (run.unreadable) {
     for (CheckFindings& findings : run.checks)

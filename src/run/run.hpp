@@ -9,6 +9,8 @@
 #include "judge/pattern_counts.hpp"
 #include "judge/watching.hpp"
 #include "profiler/profiler.hpp"
+#include "run/alarms.hpp"
+#include "run/run_incidents.hpp"
 
 namespace tidemark {
 
@@ -24,6 +26,7 @@ struct Measurements {
   std::map<const Check*, Watched> watches{};
   std::map<const Check*, SegmentExamples> matches{};  ///< Of patterns.
   FileStates files{};                                 ///< Those that have changed.
+  Names columns{};                                    ///< Of the table, if it was opened.
 };
 
 /// What one check said of each of its series.
@@ -56,6 +59,8 @@ struct Run {
   std::optional<Error> unreadable{};
   std::vector<CheckFindings> checks{};  ///< In the suite's order.
   Changes changes{};
+  Names columns{};  ///< As Measurements has them.
+  RunIncidents incidents{};
 };
 
 /// The checks of a suite that --only leaves.
@@ -71,8 +76,11 @@ struct Selection {
                             RunTime time, const std::function<Engine&()>& engine);
 /// Lets the findings of different checks and series bear on each other.
 [[nodiscard]] Run weigh(Run run);
-/// Stores the run in place of any earlier one at its time, and queues its events. Throws UsageError if another suite
-/// measures one of its series.
-void commit(const Run& run, Ledger& ledger);
+/// Sorts its failures into incidents, and silences those that are acknowledged.
+[[nodiscard]] Run find_incidents(Run run, const Ledger& ledger);
+
+/// Stores the run in place of any earlier one at its time, and returns its new events. Throws UsageError if another
+/// suite measures one of its series.
+[[nodiscard]] std::vector<RaisedEvent> commit(const Run& run, Ledger& ledger);
 
 }  // namespace tidemark

@@ -24,7 +24,7 @@ struct SeriesReport {
   SeriesKey series{};
   std::map<Timestamp, JudgedPoint> nights{};
   std::optional<Timestamp> headline{};  ///< The night that speaks for it. Nothing if it is unjudged or retired.
-  Names details{};                      ///< Example rows, and what to do next.
+  Names examples{};
 
   [[nodiscard]] std::optional<Status> status() const { return headline ? nights.at(*headline).status : std::nullopt; }
 };

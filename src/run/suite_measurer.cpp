@@ -123,6 +123,8 @@ Measurements SuiteMeasurer::measure(const MeasureOptions& options, std::optional
     if (check->watch() != nullptr) measurements.watches[check] = profile(*check);
   }
   if (incremental_) measurements.files = incremental_->changes();
+  for (const Column& column : data_ ? data_->columns() : std::span<const Column>{})
+    measurements.columns.push_back(column.name);
   return measurements;
 }
 
@@ -172,11 +174,9 @@ PatternCount SuiteMeasurer::count_rows(const Check& check) {
   }
 }
 
-Names SuiteMeasurer::examples(const Check& check, const Names& segment) {
-  if (!suite_.source || check.examples == 0) return {};
-  const Request request{check.metric(), check.by};
-  if (!measurer_) (void)measurer().measure({request});  // Only a scan of all the files settles their kinds.
-  return measurer().examples(request, segment, check.examples);
+Job SuiteMeasurer::bind(const Metric& metric) {
+  if (!measurer_) (void)measurer().measure({{metric}});  // Only a scan of all the files settles their kinds.
+  return measurer().bind(metric);
 }
 
 Names SuiteMeasurer::notices() const {

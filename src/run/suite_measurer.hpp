@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 
+#include "analyzer/planner.hpp"
 #include "run/run.hpp"
 #include "tidemark/verify.hpp"
 
@@ -27,8 +28,12 @@ class SuiteMeasurer {
   [[nodiscard]] Measurements measure(const MeasureOptions& options, std::optional<FileStates> kept = {});
   /// The statements that `measure` would run for the analyzers.
   [[nodiscard]] Names explain(const MeasureOptions& options, FileStates kept);
-  /// Rows of the last measured data that break the check. Throws Error.
-  [[nodiscard]] Names examples(const Check& check, const Names& segment);
+  // For a closer look at the data that was measured last. The suite must have a source.
+  Dataset& data();
+  [[nodiscard]] const std::optional<Slicing>& slicing() const { return options_.slicing; }
+  /// Throws Error.
+  [[nodiscard]] Job bind(const Metric& metric);
+
   /// Warnings about the suite, and what reading its source left out.
   [[nodiscard]] Names notices() const;
 
@@ -45,7 +50,6 @@ class SuiteMeasurer {
   [[nodiscard]] PatternCount count_rows(const Check& check);
   [[nodiscard]] Watched profile(const Check& check);
   [[nodiscard]] ProfileOptions profile_options(const Check& check) const;
-  Dataset& data();
   Measurer& measurer();
 
   Suite suite_;

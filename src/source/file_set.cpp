@@ -8,6 +8,7 @@
 
 #include "core/date_pattern.hpp"
 #include "engine/sql.hpp"
+#include "source/row_lines.hpp"
 
 namespace tidemark {
 namespace {
@@ -35,6 +36,8 @@ const char* quoting_options(Quoting quoting) {
   if (quoting == Quoting::none) return "quote = '', escape = ''";
   return quoting == Quoting::backslash ? R"(quote = '"', escape = '\')" : R"(quote = '"', escape = '"')";
 }
+
+const char* file_option(bool with_files) { return with_files ? ", filename = 'tidemark:file'" : ""; }
 
 int number_after(const std::string& text, std::string_view label) {
   const std::size_t at = text.rfind(label);
@@ -186,7 +189,7 @@ std::string FileSet::paths() const {
   return sql_texts(literals);
 }
 
-std::string FileSet::delimited_table() const {
+std::string FileSet::delimited_table(bool with_files) const {
   Names nulls = source_.reading.null_values;
   nulls.emplace_back();
   std::map<std::pair<std::string, std::string>, Names> alike;  // One reader serves all the files of one shape.
@@ -201,6 +204,7 @@ std::string FileSet::delimited_table() const {
                              : fmt::format("c{}", i);
       selected.push_back(cell + " AS " + sql_name(file.layout.names[i]));
     }
+    if (with_files) selected.emplace_back(k_file_column);
     const std::string options = fmt::format(
         "auto_detect = false, header = true, skip = {}, delim = {}, {}, nullstr = [{}], "
         "compression = 'none', hive_partitioning = false, buffer_size = 4200000, columns = {{{}}}",
@@ -210,15 +214,16 @@ std::string FileSet::delimited_table() const {
   }
   Names readers;
   for (const auto& [shape, files] : alike) {
-    readers.push_back(fmt::format("SELECT {} FROM read_csv([{}], {})", shape.first, sql_texts(files), shape.second));
+    readers.push_back(fmt::format("SELECT {} FROM read_csv([{}], {}{})", shape.first, sql_texts(files), shape.second,
+                                  file_option(with_files)));
   }
   return "(" + join(readers, " UNION ALL BY NAME ") + ")";
 }
 
-std::string FileSet::table() const {
-  if (format_ == Format::delimited) return delimited_table();
+std::string FileSet::table_of(bool with_files) const {
+  if (format_ == Format::delimited) return delimited_table(with_files);
   if (format_ == Format::parquet)
-    return fmt::format("(SELECT * FROM read_parquet([{}], union_by_name = true{}))", paths(),
+    return fmt::format("(SELECT * FROM read_parquet([{}], union_by_name = true{}{}))", paths(), file_option(with_files),
                        folders_are_columns_ ? "" : ", hive_partitioning = false");
   Names declared;
   Names selected;
@@ -230,10 +235,23 @@ std::string FileSet::table() const {
                            : fmt::format("CASE WHEN {0} NOT IN ({1}) THEN {0} END AS {0}", name,
                                          sql_texts(source_.reading.null_values)));
   }
+  if (with_files) selected.emplace_back(k_file_column);
   return fmt::format(
       "(SELECT {} FROM read_json([{}], format = 'auto', records = true, compression = 'uncompressed', "
-      "hive_partitioning = false, columns = {{{}}}))",
-      join(selected, ", "), paths(), join(declared, ", "));
+      "hive_partitioning = false, columns = {{{}}}{}))",
+      join(selected, ", "), paths(), join(declared, ", "), file_option(with_files));
+}
+
+const FileSet::File& FileSet::read_as(const std::string& path) const {
+  const auto found = std::ranges::find(files_, path, &File::path);
+  if (found == files_.end()) throw Error{{name_}, "a row is of none of its files"};
+  return *found;
+}
+
+std::vector<std::size_t> FileSet::lines_in(const std::string& file, const std::vector<std::size_t>& rows) const {
+  const File& own = read_as(file);
+  if (format_ == Format::delimited) return lines_of_rows(own.untidied_path, own.layout, source_.reading.quoting, rows);
+  return format_ == Format::json ? lines_of_records(own.path, rows) : std::vector<std::size_t>{};
 }
 
 std::map<std::string, double> FileSet::stated_counts(Engine& engine) const {

@@ -22,7 +22,12 @@ class FileSet final : public Origin {
   /// The one file, or the glob.
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
-  [[nodiscard]] std::string table() const override;
+  [[nodiscard]] std::string table() const override { return table_of(false); }
+  [[nodiscard]] std::size_t file_count() const override { return files_.size(); }
+  [[nodiscard]] std::string table_with_files() const override { return table_of(true); }
+  [[nodiscard]] std::string file_name(const std::string& file) const override { return read_as(file).name; }
+  [[nodiscard]] std::vector<std::size_t> lines_in(const std::string& file,
+                                                  const std::vector<std::size_t>& rows) const override;
   [[nodiscard]] char delimiter() const override { return files_[0].layout.delimiter; }
   [[nodiscard]] bool is_small() const override { return small_; }
   /// From Parquet's footers, where they say so for every row group.
@@ -33,6 +38,7 @@ class FileSet final : public Origin {
   struct File {
     std::string name;
     std::string path;
+    std::string untidied_path = path;
     Layout layout{};
     bool tidied = false;
   };
@@ -41,7 +47,9 @@ class FileSet final : public Origin {
   void tidy(File& file);
   void find_parquet_fields(Engine& engine);
   void find_fields(Engine& engine, Names& notices);
-  [[nodiscard]] std::string delimited_table() const;
+  [[nodiscard]] std::string table_of(bool with_files) const;
+  [[nodiscard]] std::string delimited_table(bool with_files) const;
+  [[nodiscard]] const File& read_as(const std::string& path) const;
   [[nodiscard]] std::string paths() const;
 
   Source source_;

@@ -11,6 +11,10 @@ namespace tidemark {
 
 enum class Format { delimited, json, parquet, table };
 
+// Hidden columns: the engine's name for a row's file, and the row's number in the dataset.
+constexpr const char* k_file_column = "\"tidemark:file\"";
+constexpr const char* k_row_column = "\"tidemark:row\"";
+
 /// Where a dataset's rows come from.
 class Origin {
  public:
@@ -28,6 +32,20 @@ class Origin {
   [[nodiscard]] virtual const std::vector<Field>& fields() const = 0;
   /// A subquery whose columns are `fields`.
   [[nodiscard]] virtual std::string table() const = 0;
+
+  /// 0 where the rows are not those of files.
+  [[nodiscard]] virtual std::size_t file_count() const { return 0; }
+  /// As `table`, with `k_file_column`.
+  [[nodiscard]] virtual std::string table_with_files() const {
+    return "(SELECT *, '' AS " + std::string{k_file_column} + " FROM " + table() + ")";
+  }
+  /// What the user calls a file of `k_file_column`.
+  [[nodiscard]] virtual std::string file_name(const std::string& /*file*/) const { return {}; }
+  /// The lines on which those rows of the file begin, as far as it has lines.
+  [[nodiscard]] virtual std::vector<std::size_t> lines_in(const std::string& /*file*/,
+                                                          const std::vector<std::size_t>& /*rows*/) const {
+    return {};
+  }
 
   /// Of the engine that holds the rows.
   [[nodiscard]] virtual const Dialect& dialect() const { return dialect_of(Vendor::duckdb); }

@@ -90,6 +90,9 @@ struct Check {
   Names by{};
   Status level = Status::fail;  ///< What a failure counts as.
   std::size_t examples = 0;
+  std::string owner{};
+  std::string description{};
+  std::optional<Names> notify{};  ///< The names of the suite's webhooks that hear of it. Nothing for all.
 
   [[nodiscard]] const Metric& metric() const { return condition.metric(); }
   /// Null unless it is one.

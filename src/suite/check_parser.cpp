@@ -182,6 +182,18 @@ Names parse_by(const Setting& setting, const Suite& suite, bool measures) {
   return columns;
 }
 
+std::optional<Names> parse_route(const Setting& setting, const Suite& suite) {
+  if (!setting.given()) return std::nullopt;
+  for (const Setting& name : setting.items()) {
+    if (name.node().is_text() && is_one_of(name.text(), suite.target_names)) continue;
+    // It is not quoted, since it may well be a URL that was put in the wrong place.
+    name.fail("a check's 'notify' takes names of the suite's webhooks, and this is none",
+              suite.target_names.empty() ? "give the suite a 'notify', with a name and a url"
+                                         : "choose among: " + join(suite.target_names, ", "));
+  }
+  return setting.texts();
+}
+
 Watch parse_watch(const Setting& setting, const Suite& suite, bool measures) {
   if (setting["by"].given()) setting["by"].fail("a watch has its own 'by'", "write watch: {by: [COLUMN]}");
   for (const std::string& key : condition_keys()) {
@@ -209,7 +221,7 @@ std::size_t parse_examples(const Setting& setting, std::size_t fallback) {
 Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size_t default_examples) {
   if (!setting.node().is_map()) setting.fail("a check must be a mapping", "write it like '- metric: size'");
   Names keys = condition_keys();
-  keys.insert(keys.end(), {"watch", "name", "by", "level", "examples"});
+  keys.insert(keys.end(), {"watch", "name", "by", "level", "examples", "owner", "description", "notify"});
   Check check;
   Mistakes mistakes;
   mistakes.attempt([&] { setting.allow_only(keys); });
@@ -223,6 +235,9 @@ Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size
     if (setting["level"].given() && setting["level"].choice({"error", "warning"}) == "warning")
       check.level = Status::warn;
   });
+  mistakes.attempt([&] { check.owner = setting["owner"].given() ? setting["owner"].text() : ""; });
+  mistakes.attempt([&] { check.description = setting["description"].given() ? setting["description"].text() : ""; });
+  mistakes.attempt([&] { check.notify = parse_route(setting["notify"], suite); });
   mistakes.attempt([&] { check.name = setting["name"].given() ? setting["name"].text() : ""; });
   mistakes.raise();
   check.is_named = !check.name.empty();

@@ -56,6 +56,8 @@ void read_identity(const Setting& root, const SuiteOverrides& overrides, Suite& 
   }
   if (root["name"].given()) suite.name = root["name"].text();
   suite.tags = merged(suite.tags, overrides.tags);
+  if (root["owner"].given()) suite.owner = root["owner"].text();
+  if (root["description"].given()) suite.description = root["description"].text();
 }
 
 std::optional<Source> read_source(const Setting& root, const SuiteOverrides& overrides) {
@@ -142,13 +144,15 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
         {path}, "this is not a suite", "a suite is a YAML mapping with a list of checks; tidemark init writes one"};
   Suite suite{path};
   if (overrides.notify == Notify::checked) suite.warnings = unset_variables(written["notify"], path);
+  const Node written_targets = written["notify"];
   if (overrides.notify == Notify::ignored || !suite.warnings.empty()) written.erase("notify");
   Mistakes mistakes;
   const Node document = expand_variables(written, path, mistakes);
   const Setting root{document, path, "the suite"};
   mistakes.attempt([&] {
     root.allow_only({"name", "dataset", "source", "repository", "every", "lag", "timezone", "tags", "time_column",
-                     "span", "max_age", "max_learning", "since", "examples", "incremental", "notify", "checks"});
+                     "span", "max_age", "max_learning", "since", "examples", "incremental", "notify", "checks", "owner",
+                     "description"});
   });
   mistakes.attempt([&] { read_identity(root, overrides, suite); });
   mistakes.attempt([&] {
@@ -167,6 +171,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
     suite.repository = location == "memory:" || is_url(location) ? location : beside(path, location);
   });
   mistakes.attempt([&] { suite.notify = parse_targets(root["notify"]); });
+  suite.target_names = target_names(root["notify"].given() ? root["notify"].node() : written_targets);
   read_schedule(root, suite, mistakes);
   suite.slices_each_run = !suite.time_column.empty();
   if (!overrides.time_column.empty()) suite.time_column = overrides.time_column;

@@ -13,6 +13,8 @@ namespace tidemark {
 struct Suite {
   std::string file{};
   std::string name{};
+  std::string owner{};  ///< Of the checks that name none, as is the description.
+  std::string description{};
   std::optional<Source> source{};  ///< Without one, the suite judges stored series.
   std::string data_digest{};       ///< Of which data it reads. Copies of one suite agree in it.
   std::string repository{};        ///< Empty if it names none.
@@ -27,6 +29,7 @@ struct Suite {
   bool slices_each_run = false;  ///< The time column is its own, and not only that of a backfill.
   std::vector<Check> checks{};
   std::vector<Target> notify{};
+  Names target_names{};           ///< Known also where the webhooks themselves are not read.
   std::vector<Error> warnings{};  ///< What is allowed, but cannot be meant.
 
   [[nodiscard]] Claimant claimant() const { return {name, file, data_digest}; }

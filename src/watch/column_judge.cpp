@@ -68,14 +68,19 @@ void ColumnJudge::judge_share(const char* signal_name, const Message& words, Sid
     trace->tonight.of = std::min(trace->tonight.of, column().distinct);
   Surprise surprise = share_surprise(trace->past, trace->tonight, side, trait);
   if (most_score && surprise.score > 0) surprise.score = std::min(surprise.score, most_score());
-  add(signal_name, *trace, surprise, [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
-    return Message{name() + " "} + words + fmt::format(" in {} of its cells, usually {}", value, usual);
-  });
+  add(
+      signal_name, *trace, surprise,
+      [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
+        return Message{name() + " "} + words + fmt::format(" in {} of its cells, usually {}", value, usual);
+      },
+      trait);
 }
 
 void ColumnJudge::add(const char* signal_name, const Trace& trace, const Surprise& surprise,
-                      const SignalSheet::Words& words) const {
-  context_.sheet.add(signal(signal_name), trace, surprise, words);
+                      const SignalSheet::Words& words, Trait trait) const {
+  Signal found = signal(signal_name);
+  found.trait = trait;
+  context_.sheet.add(std::move(found), trace, surprise, words);
 }
 
 void ColumnJudge::fail(const char* signal_name, Reason reason, double value, Message message) const {

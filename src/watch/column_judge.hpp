@@ -40,8 +40,8 @@ class ColumnJudge {
   /// Says "email `words` in 40% of its cells, usually 2% to 5%". `most_score` is asked only of a surprising share.
   void judge_share(const char* signal_name, const Message& words, Side side, Trait trait, const ReadShare& read,
                    const std::function<double()>& most_score = {}) const;
-  void add(const char* signal_name, const Trace& trace, const Surprise& surprise,
-           const SignalSheet::Words& words) const;
+  void add(const char* signal_name, const Trace& trace, const Surprise& surprise, const SignalSheet::Words& words,
+           Trait trait = Trait::content) const;
   void fail(const char* signal_name, Reason reason, double value, Message message) const;
 
  private:

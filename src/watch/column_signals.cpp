@@ -23,10 +23,12 @@ void judge_completeness(const ColumnJudge& judge) {
   if (trace.past.size() < k_nights_to_learn && !trace.past.empty() && std::ranges::all_of(trace.past, was_full) &&
       trace.tonight.value == 0 && trace.tonight.of >= k_cells_to_be_sure)
     return judge.fail("completeness", Reason::below, 0, judge.name() + " is empty in every row, and was filled in all");
-  judge.add("completeness", trace, share_surprise(trace.past, trace.tonight, Side::fall, Trait::defect),
-            [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
-              return fmt::format("{} is filled in {} of the rows, usually {}", judge.name(), value, usual);
-            });
+  judge.add(
+      "completeness", trace, share_surprise(trace.past, trace.tonight, Side::fall, Trait::defect),
+      [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
+        return fmt::format("{} is filled in {} of the rows, usually {}", judge.name(), value, usual);
+      },
+      Trait::defect);
 }
 
 bool shows_its_kind(const ColumnNight& night) {

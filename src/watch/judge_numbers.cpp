@@ -113,7 +113,7 @@ void judge_tail(const ColumnJudge& judge, const Tail& tail, double unit) {
   const Trace trace = quantile_levels(judge, tail.value);
   // Where most cells are 0, a decile leaves it on any busy night.
   if (tail.is_decile && typical(trace) == 0) return;
-  const Scale scale{[unit](double value) { return std::asinh(value / unit); }, k_least_tail_noise, tail.side};
+  const LevelScale scale{[unit](double value) { return std::asinh(value / unit); }, k_least_tail_noise, tail.side};
   // A tail rests on few cells, and may go back to wherever it has been.
   const bool was_seen = !trace.past.empty() && is_matched(trace.past, trace.tonight.value, tail.side);
   judge.add(tail.signal, trace, was_seen ? Surprise{} : level_surprise(trace.past, trace.tonight, scale),

@@ -46,7 +46,7 @@ void judge_length(const ColumnJudge& judge) {
   double spread = 0;
   for (const ColumnNight& night : judge.past())
     spread = std::max(spread, night.column->text ? night.column->text->length_spread : 0);
-  const Scale scale{logarithm, std::max(k_least_length_noise, spread / std::sqrt(judge.column().cells) / 2)};
+  const LevelScale scale{logarithm, std::max(k_least_length_noise, spread / std::sqrt(judge.column().cells) / 2)};
   judge.add("text_length", trace, level_surprise(trace.past, trace.tonight, scale),
             [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
               return fmt::format("{} is about {} characters long, usually {}", judge.name(), value, usual);

@@ -54,7 +54,7 @@ void judge_age(const ColumnJudge& judge, const Landmark& landmark) {
   const TimeSummary& times = judge.column().times.value();
   const double gap = std::min(times.newest - times.early, k_day_seconds) / k_day_seconds /
                      std::min(times.count, judge.column().distinct);
-  const Scale scale{age_scale, std::max(k_least_age_noise, std::min(gap, 4 * k_least_age_noise))};
+  const LevelScale scale{age_scale, std::max(k_least_age_noise, std::min(gap, 4 * k_least_age_noise))};
   judge.add(landmark.signal, trace, level_surprise(trace.past, trace.tonight, scale),
             [&](const Signal& signal, const std::string& /*value*/, const std::string& /*usual*/) {
               return age_message(judge, landmark, signal);

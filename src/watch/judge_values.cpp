@@ -31,7 +31,7 @@ void judge_variety(const ColumnJudge& judge) {
   const Trace ratios = judge.levels(per_cell).value();
   if (counts.past.empty()) return;
   // Categories keep their number when the table grows, and ids their share.
-  const Scale scale{logarithm, std::max(k_least_variety_noise, 0.5 / counts.past.back().value), Side::both};
+  const LevelScale scale{logarithm, std::max(k_least_variety_noise, 0.5 / counts.past.back().value), Side::both};
   judge.add(
       "distinct_values", counts,
       weaker(level_surprise(counts.past, counts.tonight, scale), level_surprise(ratios.past, ratios.tonight, scale)),

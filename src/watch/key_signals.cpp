@@ -220,7 +220,7 @@ class KeyJudge {
     return trace;
   }
 
-  static Scale scale_for(const Trace& trace, const Steps& steps) {
+  static LevelScale scale_for(const Trace& trace, const Steps& steps) {
     const double grain = steps.grain();
     const double level = std::abs(trace.past.back().value);
     // A count varies by its square root, and so its logarithm by one over that.

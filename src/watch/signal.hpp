@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 
+#include "core/aspect.hpp"
 #include "core/bounds.hpp"
 #include "core/message.hpp"
 #include "core/reason.hpp"
@@ -30,6 +31,8 @@ struct Signal {
   Names columns{};  ///< As the table spells them. With the name, they make its metric.
   Names key_labels{};
   Family family = Family::columns;
+  Trait trait = Trait::content;
+  Aspect aspect = Aspect::values;
   double score = 0;
   std::optional<Status> status{};  ///< Unless a rule has set it, the budget does.
   Reason reason = Reason::unexpected;

@@ -119,20 +119,6 @@ std::string shape_of(std::string_view text) {
   return shape;
 }
 
-bool is_garbled(std::string_view text) {
-  // The replacement character, and the first bytes of most UTF-8 letters as Windows-1252 shows them.
-  return std::ranges::any_of(std::array{"\uFFFD", "Ã\xC2", "Â\xC2", "â€", "Ð\xC2", "Å\xC2"},
-                             [&](const char* mark) { return contains(text, mark); });
-}
-
-bool is_placeholder(std::string_view text) {
-  static const Names k_words{"",        "na",   "n/a",     "#n/a",  "nan",     "nat",   "null",    "(null)",
-                             "\\n",     "none", "nil",     "-",     "--",      "?",     "unknown", "undefined",
-                             "missing", "tbd",  "#value!", "#ref!", "#div/0!", "#name?"};
-  const std::string_view word = trim(text);
-  return word.size() < 10 && (word.empty() || !is_digit(word.back())) && is_one_of(lower(word), k_words);
-}
-
 std::vector<Frequent> most_frequent(const CellCounts& counts, std::size_t most, bool keeps_text) {
   struct Ranked {
     double count;
@@ -214,6 +200,20 @@ ReadCells read_cells(const CellCounts& counts, const CellReading& reading, bool 
 }
 
 }  // namespace
+
+bool is_garbled(std::string_view text) {
+  // The replacement character, and the first bytes of most UTF-8 letters as Windows-1252 shows them.
+  return std::ranges::any_of(std::array{"\uFFFD", "Ã\xC2", "Â\xC2", "â€", "Ð\xC2", "Å\xC2"},
+                             [&](const char* mark) { return contains(text, mark); });
+}
+
+bool is_placeholder(std::string_view text) {
+  static const Names k_words{"",        "na",   "n/a",     "#n/a",  "nan",     "nat",   "null",    "(null)",
+                             "\\n",     "none", "nil",     "-",     "--",      "?",     "unknown", "undefined",
+                             "missing", "tbd",  "#value!", "#ref!", "#div/0!", "#name?"};
+  const std::string_view word = trim(text);
+  return word.size() < 10 && (word.empty() || !is_digit(word.back())) && is_one_of(lower(word), k_words);
+}
 
 void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfile& column) {
   if (counts.empty()) return;

@@ -25,4 +25,7 @@ struct CellReading {
 /// Fills in all of the profile that rests on the sample. It has its name and kind.
 void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfile& column);
 
+[[nodiscard]] bool is_garbled(std::string_view text);
+[[nodiscard]] bool is_placeholder(std::string_view text);
+
 }  // namespace tidemark

@@ -160,7 +160,7 @@ bool is_matched(Readings past, double value, Side side) {
   return (side == Side::fall || value <= most.value) && (side == Side::rise || value >= least.value);
 }
 
-Surprise level_surprise(Readings past, const Reading& tonight, const Scale& scale) {
+Surprise level_surprise(Readings past, const Reading& tonight, const LevelScale& scale) {
   if (past.size() < k_nights_to_learn) return {};
   const bool is_recent = is_matched(past.last(std::min(past.size(), k_recent_nights)), tonight.value, scale.side);
   if (is_recent && (!scale.by_weekday || is_matched_on_its_weekday(past, tonight, scale.side))) return {};

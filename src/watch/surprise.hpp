@@ -30,7 +30,7 @@ constexpr std::size_t k_nights_to_learn = 7;
 constexpr double k_certain = 99;
 
 /// How a level is compared.
-struct Scale {
+struct LevelScale {
   std::function<double(double)> of{};  ///< A rising function, under which its noise is about even.
   double least_noise = 0;              ///< On that scale. It keeps a steady signal from alarming for a trifle.
   Side side = Side::both;
@@ -44,7 +44,7 @@ struct Surprise {
 };
 
 /// `past` is oldest first. With less than `k_nights_to_learn` of it, nothing is surprising.
-[[nodiscard]] Surprise level_surprise(Readings past, const Reading& tonight, const Scale& scale);
+[[nodiscard]] Surprise level_surprise(Readings past, const Reading& tonight, const LevelScale& scale);
 /// What a share is of, which decides how small a change is worth a failure.
 enum class Trait {
   defect,   ///< No sound row has it, as with a garbled cell. Where none had, about 2% fail.

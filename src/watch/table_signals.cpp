@@ -58,9 +58,9 @@ class RowJudge {
     const auto [least, most] = std::ranges::minmax(trace.past, {}, &Reading::value);
     const double by_chance =
         least.value == most.value ? 0 : 0.5 / std::sqrt(std::clamp(tonight_.rows, least.value, most.value) + 1);
-    const Scale scale{[](double rows) { return std::log1p(rows); },
-                      std::max(is_relearning ? k_least_borrowed_noise : k_least_size_noise, by_chance), Side::both,
-                      true};
+    const LevelScale scale{[](double rows) { return std::log1p(rows); },
+                           std::max(is_relearning ? k_least_borrowed_noise : k_least_size_noise, by_chance), Side::both,
+                           true};
     const Surprise surprise = level_surprise(trace.past, trace.tonight, scale);
     context_.sheet.add(
         signal("size"), trace, surprise, [&](const Signal& /*signal*/, const auto& /*value*/, const auto& usual) {

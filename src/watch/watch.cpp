@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 
+#include "watch/aspects.hpp"
 #include "watch/signals.hpp"
 
 namespace tidemark {
@@ -150,9 +151,11 @@ WatchVerdict judge_night(const WatchRule& rule, const Schedule& schedule, const 
 
   WatchVerdict verdict{.signals = sheet.tests(), .nights = lessons.about({}).size()};
   verdict.out = std::move(sheet).weigh(rule.budget);
-  verdict.faults = faults_among(verdict.out, verdict.nights < k_nights_to_learn);
+  verdict.faults = faults_among(
+      verdict.out, verdict.nights < k_nights_to_learn && lessons.superseded({}).size() < k_nights_to_learn);
   drop_echoes(verdict.out);
   drop_repeats(verdict.out);
+  assign_aspects(verdict.out, profile, lessons);
   return verdict;
 }
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string_view>
+
+namespace tidemark {
+
+/// What a failure says is wrong with the data. It decides which failures can have one cause.
+enum class Aspect {
+  values,         ///< What the cells are like, which more or fewer rows may change too.
+  defect,         ///< Cells break a rule for each row, which no loss or repeat of rows explains.
+  structure,      ///< A column came, went, changed its kind or traded places.
+  age,            ///< As `values`, but it grows by itself for as long as the fault lasts.
+  rows,           ///< There are too many or too few, or they are old ones.
+  repeated_rows,  ///< Some rows equal others.
+  keys,           ///< What should be there once is missing or repeated.
+  lost_value,     ///< A usual value of a column has all but vanished.
+  new_value,      ///< Another has taken over.
+};
+
+/// The names are part of the stored format.
+[[nodiscard]] std::string_view aspect_name(Aspect aspect);
+/// Throws Error.
+[[nodiscard]] Aspect parse_aspect(std::string_view name);
+
+}  // namespace tidemark

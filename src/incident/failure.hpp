@@ -1,0 +1,56 @@
+#pragma once
+
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "core/aspect.hpp"
+#include "core/bounds.hpp"
+#include "core/check_id.hpp"
+#include "core/reason.hpp"
+#include "core/status.hpp"
+#include "core/tags.hpp"
+
+namespace tidemark {
+
+/// What makes a failure the same one on another night.
+struct FailureId {
+  CheckId check{};
+  std::string metric{};
+  Tags tags{};
+  bool is_error = false;  ///< A check that cannot be evaluated is in other trouble than one that fails.
+
+  bool operator==(const FailureId&) const = default;
+  [[nodiscard]] bool operator<(const FailureId& other) const {
+    return std::tie(check, metric, tags, is_error) < std::tie(other.check, other.metric, other.tags, other.is_error);
+  }
+};
+
+/// What one check found wrong with one series: a warning, a failure or an error.
+struct Failure {
+  FailureId id{};
+  std::string name{};  ///< The check's, as results have it.
+  Status status = Status::fail;
+  Reason reason = Reason::unexpected;
+  Timestamp since{};
+  Names columns{};
+  Tags segment{};  ///< The series' tags beyond the suite's.
+  Aspect aspect = Aspect::values;
+  double value = k_no_value;
+  double lower = -k_infinity;
+  double upper = k_infinity;
+  /// Set for a watch's signal, which is one of many views of its column, and not a rule that anyone asked for.
+  std::optional<double> signal_score{};
+  bool is_of_key = false;  ///< The segment is one key of a watch.
+  std::string message{};
+  std::string owner{};
+  std::string description{};
+
+  [[nodiscard]] bool is_error() const { return id.is_error; }
+  [[nodiscard]] bool is_signal() const { return signal_score.has_value(); }
+  [[nodiscard]] bool is_about_rows() const { return aspect == Aspect::rows || aspect == Aspect::repeated_rows; }
+};
+
+using Failures = std::vector<Failure>;
+
+}  // namespace tidemark

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "incident/incident.hpp"
+
+namespace tidemark {
+
+/// Whether the incident is now more than what was acknowledged: markedly worse, in another column or segment, or an
+/// error.
+[[nodiscard]] bool has_outgrown(const Incident& incident, const Acknowledgement& acknowledgement);
+
+}  // namespace tidemark

@@ -1,0 +1,76 @@
+#include "run/row_search.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "core/call.hpp"
+#include "locate/examples.hpp"
+#include "locate/hotspot.hpp"
+
+namespace tidemark {
+namespace {
+
+/// Of an incident's failures. The first may be one whose rows cannot be told from the others.
+constexpr std::size_t k_most_searches = 2;
+
+/// Null for one of a check that this run left out.
+const Check* check_of(const Failure& failure, const SuiteMeasurer& measurer) {
+  const std::vector<const Check*>& checks = measurer.selection().checks;
+  const auto found = std::ranges::find(checks, failure.id.check, &Check::id);
+  return found != checks.end() ? *found : nullptr;
+}
+
+std::optional<Suspects> suspects_of(const Failure& failure, SuiteMeasurer& measurer) {
+  const Check* check = check_of(failure, measurer);
+  if (check == nullptr || !measurer.suite().source || failure.is_error() || failure.is_of_key ||
+      std::isnan(failure.value))
+    return std::nullopt;
+  if (failure.is_signal())
+    return suspects_of_signal(measurer.data(), parse_call(failure.id.metric).value_or(Call{}).name, failure);
+  const Metric& metric = check->metric();
+  if (check->condition.leaf() == nullptr || metric.analyzer() == nullptr || check->has<DriftTest>())
+    return std::nullopt;
+  const Job job = measurer.bind(metric);
+  return suspects_of_metric(measurer.data(), metric, job, failure);
+}
+
+/// The columns that the suite says tell its rows apart.
+Names declared_key(const Suite& suite) {
+  for (const Check& check : suite.checks) {
+    if (check.metric().is("primary_key")) return check.metric().columns();
+    if (check.watch() != nullptr && !check.watch()->rule.key.empty()) return check.watch()->rule.key;
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<ExampleRow> examples_of(const Failure& failure, SuiteMeasurer& measurer) {
+  const Check* check = check_of(failure, measurer);
+  const std::optional<Suspects> suspects =
+      check != nullptr && check->examples > 0 ? suspects_of(failure, measurer) : std::nullopt;
+  if (!suspects) return {};
+  return find_examples(measurer.data(), measurer.slicing(), *suspects,
+                       {failure.segment, declared_key(measurer.suite()), check->examples});
+}
+
+std::optional<Hotspot> hotspot_of(const IncidentView& incident, SuiteMeasurer& measurer) {
+  const bool is_of_rows = incident.lead().aspect == Aspect::rows || incident.lead().aspect == Aspect::lost_value;
+  if (!incident.extent.segment.empty() || is_of_rows) return std::nullopt;
+  std::vector<const Failure*> failures{&incident.lead()};
+  for (const Failure& failure : incident.incident.failures) {
+    if (&failure != failures[0]) failures.push_back(&failure);
+  }
+  std::size_t searches = 0;
+  for (const Failure* failure : failures) {
+    const std::optional<Suspects> suspects = failure->segment.empty() ? suspects_of(*failure, measurer) : std::nullopt;
+    if (!suspects) continue;
+    const bool may_quote_cells = measurer.suite().source.value().show_values;
+    if (auto found = find_hotspot(measurer.data(), measurer.slicing(), *suspects, may_quote_cells)) return found;
+    if (++searches == k_most_searches) break;
+  }
+  return std::nullopt;
+}
+
+}  // namespace tidemark
