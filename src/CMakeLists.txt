@@ -1,7 +1,5 @@
-# The HTML report's template becomes a string literal.
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.html)
-file(READ report/page.html page)
-file(CONFIGURE OUTPUT page.html.inc CONTENT "R\"html(@page@)html\"\n" @ONLY)
+include("${PROJECT_SOURCE_DIR}/cmake/PageFiles.cmake")
+tidemark_embed_page("${CMAKE_CURRENT_SOURCE_DIR}/report/web")
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")

@@ -34,13 +34,18 @@ Backtest backtest(const std::string& path, const BacktestOptions& options, Times
   Ledger ledger{*store, location};
   adopt_history(measurer->suite(), end, ledger);
 
-  Backtest result{.suite = suite.name, .zone = suite.zone, .notices = measurer->notices()};
+  Backtest result{
+      .suite = suite.name, .overview = {.zone = suite.zone, .every = suite.every}, .notices = measurer->notices()};
   bool any_evaluated = false;
   for (const Check* check : measurer->selection().checks) {
     const CheckContext context{ledger, suite, *check, {end, end, end}};
-    for (Timeline& timeline : replay(context, range).timelines) {
+    CheckOutcome outcome = replay(context, range);
+    if (options.with_reports && check->watch() != nullptr)
+      result.overview.watches.push_back(
+          with_replayed_nights(watch_heading(suite, *check), ledger, range, outcome.signals));
+    for (Timeline& timeline : outcome.timelines) {
       any_evaluated = any_evaluated || timeline.findings.back().status != Status::error;
-      if (options.with_reports) result.reports.push_back(report_of(context, timeline, timeline.worst().time));
+      if (options.with_reports) result.overview.reports.push_back(replayed_report(context, timeline));
       result.replays.push_back({suite.name, check->name, check->metric().text(), std::move(timeline)});
     }
   }

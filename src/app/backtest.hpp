@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/context.hpp"
-#include "run/series_report.hpp"
+#include "app/overview.hpp"
 #include "tidemark/verify.hpp"
 
 namespace tidemark {
@@ -22,9 +22,8 @@ struct Replayed {
 
 struct Backtest {
   std::string suite{};
-  Zone zone{};
   std::vector<Replayed> replays{};
-  std::vector<SeriesReport> reports{};  ///< One for each replay, which its worst night speaks for.
+  Overview overview{};  ///< Only its zone, unless reports were asked for.
   Names notices{};
 };
 

@@ -4,7 +4,7 @@
 
 #include "app/context.hpp"
 #include "repository/events.hpp"
-#include "run/series_report.hpp"
+#include "repository/history.hpp"
 
 namespace tidemark {
 
@@ -25,6 +25,5 @@ struct Stored {
 
 [[nodiscard]] Stored<History> stored_history(const HistoryOptions& options, Timestamp now);
 [[nodiscard]] Stored<std::vector<ListedEvent>> stored_events(const HistoryOptions& options, Timestamp now);
-[[nodiscard]] Stored<std::vector<SeriesReport>> stored_charts(const HistoryOptions& options, Timestamp now);
 
 }  // namespace tidemark

@@ -26,6 +26,7 @@ struct SuiteJob {
   Measurements measurements{};
   Run run{};
   std::vector<SeriesResult> results{};
+  std::vector<WatchReport> watches{};
 
   [[nodiscard]] const Suite& suite() const { return measurer->suite(); }
 };
@@ -115,6 +116,10 @@ void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options
   job.run.changes.labels = options.labels;
   queue_events(job.run, commit(job.run, ledger), options, ledger);
   job.results = results_of(job.run, ledger, options, with_reports);
+  for (const Check* check : measurer.selection().checks) {
+    if (with_reports && check->watch() != nullptr)
+      job.watches.push_back(with_stored_nights(watch_heading(job.suite(), *check), ledger, {.to = job.time.time}));
+  }
 }
 
 /// No transaction ends until every suite is judged, since a later one may yet turn out to be wrong.
@@ -132,7 +137,11 @@ void judge_and_store_all(Destinations& destinations, const VerifyOptions& option
 
 void locate_faults(const Destination& destination, Names& notices) {
   for (SuiteJob* job : destination.jobs) {
-    if (add_hotspots(job->run, *job->measurer, notices)) save_hotspots(job->run, *destination.store);
+    try {
+      if (add_hotspots(job->run, *job->measurer, notices)) save_hotspots(job->run, *destination.store);
+    } catch (const Error& problem) {
+      notices.push_back("could not store where the fault lies: " + full_message(problem));
+    }
   }
 }
 
@@ -146,8 +155,7 @@ void notify(const Destination& destination, Names& notices) {
 }
 
 void add_incident(SeriesResult& one, const Run& run) {
-  const Check& check = *one.findings->check;
-  one.details.owner = check.owner.empty() ? run.suite->owner : check.owner;
+  one.details.owner = run.suite->owner_of(*one.findings->check);
   if (one.result.status < Status::warn) return;
   const IncidentView& view = *run.incidents.of(one.failure);
   one.details.incident = view.incident.id;
@@ -164,13 +172,14 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
     verification.incidents.push_back(shown_in(job.run, *view, options));
   for (const IncidentView& view : job.run.incidents.ended())
     verification.resolved.push_back(shown_in(job.run, view, options));
+  std::ranges::move(job.watches, std::back_inserter(verification.overview.watches));
   add_examples(job.run, job.results, *job.measurer, result.notices);
   for (SeriesResult& one : job.results) {
     result.status = std::max(result.status, one.result.status);
     add_incident(one, job.run);
     verification.details.push_back(std::move(one.details));
     result.checks.push_back(std::move(one.result));
-    if (one.report) verification.reports.push_back(std::move(*one.report));
+    if (one.report) verification.overview.reports.push_back(std::move(*one.report));
   }
 }
 
@@ -189,6 +198,8 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
         {std::move(measurer), choose_repository(options.repository, &suite), run_time(suite, options.at, now)});
   }
   Verification verification{{.time = jobs.front().time.time, .timezone = jobs.front().suite().zone.name()}};
+  verification.overview.zone = jobs.front().suite().zone;
+  if (jobs.size() == 1) verification.overview.every = jobs.front().suite().every;
   for (SuiteJob& job : jobs) measure(job);
   Destinations destinations = destinations_of(jobs);
   judge_and_store_all(destinations, options, with_reports, verification.result);

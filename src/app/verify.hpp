@@ -2,7 +2,7 @@
 
 #include "app/check_results.hpp"
 #include "app/incidents.hpp"
-#include "run/series_report.hpp"
+#include "app/overview.hpp"
 #include "tidemark/verify.hpp"
 
 namespace tidemark {
@@ -12,7 +12,7 @@ struct Verification {
   std::vector<CheckDetails> details{};     ///< One for each of the result's checks.
   std::vector<ShownIncident> incidents{};  ///< Those in which the run found failures, the most urgent first.
   std::vector<ShownIncident> resolved{};   ///< Those that it ended.
-  std::vector<SeriesReport> reports{};     ///< One for each of the result's checks, where they were asked for.
+  Overview overview{};                     ///< Without the incidents. It has reports where they were asked for.
   Names inputs{};                          ///< The data that the suites read.
 };
 

@@ -10,7 +10,7 @@ const std::vector<Command>& commands() {
        "orders.yaml --at yesterday --report junit=checks.xml", verify_action, Content::checks},
       {"incidents", "List what is failing, since when, and whose it is", "", "--suite orders.yaml", incidents_action},
       {"ack", "Let a known incident stop no job and send nothing, for a while", "ID",
-       "k3fa29 --suite orders.yaml --until 2026-04-07 --note 'supplier told'", ack_action},
+       "k3fa29 --suite orders.yaml --until 2026-04-07 --note OPS-412", ack_action},
       {"lint", "List every mistake in a suite, pattern or template, without touching data", "FILE...", "orders.yaml",
        lint_action},
       {"backfill", "Store the metrics of every past period, from one dataset", "SUITE",

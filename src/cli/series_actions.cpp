@@ -109,8 +109,8 @@ class ReportAction final : public Action {
   }
 
   Reply run(const Invocation& invocation) override {
-    auto [reports, zone, notices] = stored_charts(options_, invocation.now);
-    Page page{.reports = std::move(reports), .zone = zone};
+    auto [overview, notices] = stored_overview(options_, invocation.now);
+    Page page{.overview = std::move(overview)};
     if (!options_.where.suite.empty()) page.title = file_stem(options_.where.suite);
     return {page_output(std::move(page), file_, notices)};
   }

@@ -17,6 +17,8 @@ constexpr double k_least_lost_share = 0.1;
 constexpr double k_least_accounted = 0.6;
 /// Columns that go together, such as a country and its code, lose about the same share.
 constexpr double k_same_share = 0.9;
+/// A segment accounts for its total if it moved by this much of what that did.
+constexpr double k_least_moved = 0.8;
 constexpr std::size_t k_most_lost_columns = 2;
 
 using Subjects = std::set<std::string>;
@@ -203,6 +205,16 @@ const Failure& most_direct(const Failures& failures) {
   });
 }
 
+/// Whether a total has moved by more than its one failing segment, which is then only the first to show it.
+bool is_only_a_part(const Failures& failures) {
+  const auto move = [](const Failure& one) { return std::abs(one.value - (one.lower + one.upper) / 2); };
+  return std::ranges::any_of(failures, [&](const Failure& total) {
+    return is_of_whole(total) && std::isfinite(move(total)) && std::ranges::any_of(failures, [&](const Failure& part) {
+             return !is_of_whole(part) && part.id.metric == total.id.metric && move(part) < k_least_moved * move(total);
+           });
+  });
+}
+
 void add_columns(Extent& extent, const Failure& failure) {
   for (const std::string& column : failure.columns) {
     if (extent.subjects.insert(lower(column)).second) extent.columns.push_back(column);
@@ -239,7 +251,7 @@ Extent extent_of(const Failures& failures) {
     const bool is_echo = is_of_whole(*lead) && (failure.is_of_key || (is_in_rows && !failure.is_about_rows()));
     if (!is_of_whole(failure) && !is_echo) segments.insert(failure.segment);
   }
-  if (segments.size() == 1) extent.segment = *segments.begin();
+  if (segments.size() == 1 && !is_only_a_part(failures)) extent.segment = *segments.begin();
   return extent;
 }
 

@@ -15,7 +15,7 @@ constexpr double k_least_move = 0.05;
 /// What falls towards 0 can hardly get twice as far, so it has also grown when it is down to this share.
 constexpr double k_marked_fall = 1.0 / 3;
 /// A watch's signals of less come and go from night to night, while the same fault lasts.
-constexpr double k_plain_score = 12;
+constexpr double k_plain_score = 7;
 
 /// How far the bound is from where such values end, which for a share is at 0 and at 1.
 double room_at(double bound, double then, double now) {
@@ -46,10 +46,12 @@ bool has_grown(const Failure& then, const Failure& now) {
 /// Whether a watch's signal only puts into other words what was acknowledged of its column.
 bool is_restatement(const Failure& failure, const Failures& known) {
   if (!failure.is_signal()) return false;
+  const bool is_plain =
+      failure.status == Status::fail && (failure.signal_score >= k_plain_score || failure.aspect == Aspect::defect);
   return std::ranges::any_of(known, [&](const Failure& other) {
     if (other.columns != failure.columns) return false;
     if (failure.is_of_key && other.segment.empty()) return true;
-    return other.segment == failure.segment && (failure.status == Status::warn || failure.signal_score < k_plain_score);
+    return other.segment == failure.segment && !is_plain;
   });
 }
 

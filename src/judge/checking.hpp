@@ -16,7 +16,8 @@ struct SeriesCursor {
 struct CheckOutcome {
   std::vector<Timeline> timelines{};  ///< One for each series. There is always one: having no series is an error.
   std::vector<SeriesCursor> cursors{};
-  bool evaluated = true;  ///< If not, its one timeline has the error.
+  bool evaluated = true;            ///< If not, its one timeline has the error.
+  std::vector<Timeline> signals{};  ///< Of a watch's replay: one for each signal and night on which it was out.
 };
 
 /// Finds what a leaf is to judge. It may throw CheckError.

@@ -23,20 +23,23 @@ TextId key_of(const Tags& tags, const Names& key) {
   return is_hidden ? id : key_id(labels);
 }
 
+std::string column_in(const Call& call) {
+  const bool names_column =
+      call.arguments.size() == 1 && call.arguments[0].key.empty() && call.arguments[0].value.is_text();
+  return names_column && !is_one_of(call.name, {k_key_rows, k_missing_keys}) ? call.arguments[0].value.text() : "";
+}
+
 /// Nothing for a series that is about something else.
 std::optional<Topic> topic_of(const Series& series, const Suite& suite, const WatchRule& rule) {
   const std::optional<Call> call = parse_call(series.metric);
   if (!call) return std::nullopt;
-  const bool names_column =
-      call->arguments.size() == 1 && call->arguments[0].key.empty() && call->arguments[0].value.is_text();
-  Topic topic{.column = names_column ? lower(call->arguments[0].value.text()) : ""};
-  if (is_one_of(call->name, {k_key_rows, k_missing_keys})) topic.column.clear();
+  Topic topic{.column = lower(column_in(*call))};
   if (is_one_of(call->name, {k_key_rows, k_key_value})) {
     if (rule.key.empty() || !is_segment(series.tags, suite.tags, rule.key)) return std::nullopt;
     topic.key = key_of(series.tags, rule.key);
     return topic;
   }
-  if (!call->arguments.empty() && !names_column && call->name != k_missing_keys) return std::nullopt;
+  if (!call->arguments.empty() && topic.column.empty() && call->name != k_missing_keys) return std::nullopt;
   if (series.tags == suite.tags) return topic;
   if (!is_segment(series.tags, suite.tags, rule.by)) return std::nullopt;
   for (const std::string& column : rule.by) topic.segment[column] = series.tags.at(column);
@@ -49,6 +52,11 @@ Metric signal_metric(const std::string& name, const Names& columns) {
   Names arguments;
   for (const std::string& column : columns) arguments.push_back(plain_argument(column));
   return Metric::named(columns.empty() ? name : name + "(" + join(arguments, ", ") + ")");
+}
+
+std::string column_of_signal(const std::string& metric) {
+  const std::optional<Call> call = parse_call(metric);
+  return call ? column_in(*call) : "";
 }
 
 Tags signal_tags(const Suite& suite, const WatchRule& rule, const Signal& signal, bool shows_cells) {

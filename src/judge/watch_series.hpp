@@ -8,6 +8,8 @@ namespace tidemark {
 // Signals as series, and back. That is how marks, alarms, `history` and the report come to work on a watch.
 
 [[nodiscard]] Metric signal_metric(const std::string& name, const Names& columns);
+/// The column that a signal of that metric is about. Empty for the rows and for keys.
+[[nodiscard]] std::string column_of_signal(const std::string& metric);
 /// Where cells must not be shown, a key's tags have its id in place of its value.
 [[nodiscard]] Tags signal_tags(const Suite& suite, const WatchRule& rule, const Signal& signal, bool shows_cells);
 

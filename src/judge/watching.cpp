@@ -29,6 +29,13 @@ Finding finding_of(const Signal& signal, Timestamp time) {
   return finding;
 }
 
+Timeline timeline_of(const CheckContext& context, const Signal& signal, Timestamp time) {
+  return {.tags = signal_tags(context.suite, context.check.watch()->rule, signal, context.check.examples > 0),
+          .findings = {finding_of(signal, time)},
+          .signal = SignalFacts{signal_metric(signal.name, signal.columns), signal.aspect, signal.score,
+                                signal.topic.key.has_value()}};
+}
+
 /// Of the whole watch.
 Finding summary_of(const WatchVerdict& verdict, const WatchedNight& night) {
   Finding finding{
@@ -94,10 +101,7 @@ WatchOutcome judge_watch(const CheckContext& context, WatchMemory& memory, Profi
   std::vector<Timeline>& timelines = result.outcome.timelines;
   if (verdict.out.empty()) timelines.push_back({suite.tags, {summary}});
   for (const Signal& signal : verdict.out) {
-    timelines.push_back({.tags = signal_tags(suite, watch.rule, signal, context.check.examples > 0),
-                         .findings = {finding_of(signal, time)},
-                         .signal = SignalFacts{signal_metric(signal.name, signal.columns), signal.aspect, signal.score,
-                                               signal.topic.key.has_value()}});
+    timelines.push_back(timeline_of(context, signal, time));
     changes.points.push_back(points_of(signal, timelines.back(), time));
   }
   apply_suite_keys(context, timelines);
@@ -107,18 +111,21 @@ WatchOutcome judge_watch(const CheckContext& context, WatchMemory& memory, Profi
 CheckOutcome replay_watch(const CheckContext& context, TimeRange range) {
   WatchMemory memory{context.ledger, context.suite, *context.check.watch()};
   Timeline timeline{context.suite.tags};
+  std::vector<Timeline> signals;
   for (const Timestamp time : memory.stored_times(range)) {
     std::optional<WatchedNight> night = memory.stored_night(time);
     if (!night) continue;
     const WatchVerdict verdict = memory.judge(*night);
     timeline.findings.push_back(summary_of(verdict, *night));
+    for (const Signal& signal : verdict.out) signals.push_back(timeline_of(context, signal, time));
     memory.remember(std::move(*night));
   }
   if (timeline.findings.empty()) {
     return failed_outcome(context.suite, context.run.time, Reason::not_evaluated,
                           {{}, "the watch has no night in that range", "tidemark backfill gives it some"});
   }
-  CheckOutcome outcome{{std::move(timeline)}};
+  CheckOutcome outcome{.timelines = {std::move(timeline)}, .signals = std::move(signals)};
+  apply_suite_keys(context, outcome.signals);
   apply_suite_keys(context, outcome.timelines);
   return outcome;
 }

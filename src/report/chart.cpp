@@ -32,6 +32,7 @@ class Chart {
     auto begin = std::prev(end, static_cast<std::ptrdiff_t>(std::min(report.nights.size(), k_most_drawn)));
     for (; report.headline && *report.headline < begin->first; --begin) --end;
     nights_.assign(begin, end);
+    longest_step_ = usual_step() * 3 / 2;
     for (const auto& [time, night] : nights_) include(night.value);
     // A band that is far from all values must not flatten them.
     const double reach = high_ > low_ ? high_ - low_ : k_infinity;
@@ -58,7 +59,7 @@ class Chart {
     if (first != last) body += text(left_, base + 18, "start", zone_.brief(first));
     body += text(k_right, base + 18, "end", zone_.brief(last));
     return fmt::format(
-        R"(<svg role="img" aria-label="{0}" width="480" height="{1}" viewBox="0 0 480 {1}" font-size="11" fill="#777">{2}</svg>)",
+        R"(<svg role="img" aria-label="{0}" width="480" height="{1}" viewBox="0 0 480 {1}" font-size="11" fill="#666">{2}</svg>)",
         xml_text(label), base + 24, body);
   }
 
@@ -70,6 +71,18 @@ class Chart {
     low_ = std::min(low_, value);
     high_ = std::max(high_, value);
   }
+  [[nodiscard]] Millis usual_step() const {
+    std::vector<Millis> steps;
+    for (std::size_t i = 1; i < nights_.size(); ++i) steps.push_back(nights_[i].first - nights_[i - 1].first);
+    std::ranges::sort(steps);
+    return steps.empty() ? Millis{0} : steps[(steps.size() - 1) / 2];
+  }
+
+  /// Whether a night is missing between this one and the one before it.
+  [[nodiscard]] bool follows_gap(std::size_t i) const {
+    return i == 0 || i == nights_.size() || nights_[i].first - nights_[i - 1].first > longest_step_;
+  }
+
   [[nodiscard]] bool has_values() const { return low_ <= high_; }
 
   [[nodiscard]] double x(Timestamp time) const {
@@ -100,8 +113,8 @@ class Chart {
     for (std::size_t i = 0; i < nights_.size(); ++i) {
       const auto& [time, night] = nights_[i];
       if (!std::isfinite(night.lower) && !std::isfinite(night.upper)) continue;
-      const double from = i == 0 ? x(time) - 4 : (x(nights_[i - 1].first) + x(time)) / 2;
-      const double to = i + 1 == nights_.size() ? x(time) + 4 : (x(time) + x(nights_[i + 1].first)) / 2;
+      const double from = follows_gap(i) ? x(time) - 4 : (x(nights_[i - 1].first) + x(time)) / 2;
+      const double to = follows_gap(i + 1) ? x(time) + 4 : (x(time) + x(nights_[i + 1].first)) / 2;
       const double top = y(std::fmin(night.upper, k_infinity));
       const double bottom = y(std::fmax(night.lower, -k_infinity));
       path += fmt::format("M{0:.0f} {1:.0f}H{2:.0f}V{3:.0f}H{0:.0f}z", from, top - 1, to, bottom + 1);
@@ -109,18 +122,31 @@ class Chart {
     return path.empty() ? "" : fmt::format(R"(<path class="band" fill="#3b82c4" opacity=".18" d="{}"/>)", path);
   }
 
+  [[nodiscard]] bool joins_previous(std::size_t i) const {
+    return !follows_gap(i) && std::isfinite(nights_[i].second.value) && std::isfinite(nights_[i - 1].second.value);
+  }
+
   [[nodiscard]] std::string line() const {
-    std::string path;
-    bool drawing = false;
-    for (const auto& [time, night] : nights_) {
-      // A stroke of no length is a dot, so that a value between two gaps shows.
-      if (std::isfinite(night.value))
-        path += fmt::format("{}{:.0f} {:.1f}{}", drawing ? "L" : "M", x(time), y(night.value), drawing ? "" : "h0");
-      drawing = std::isfinite(night.value);
+    std::string joined;
+    std::string alone;  // A stroke of no length is a dot.
+    for (std::size_t i = 0; i < nights_.size(); ++i) {
+      const auto& [time, night] = nights_[i];
+      if (!std::isfinite(night.value)) continue;
+      const std::string place = fmt::format("{:.0f} {:.1f}", x(time), y(night.value));
+      if (joins_previous(i) || joins_previous(i + 1)) {
+        joined += (joins_previous(i) ? "L" : "M") + place;
+      } else {
+        alone += "M" + place + "h0";
+      }
     }
+    return stroke(joined, 1.6) + stroke(alone, 4.5);
+  }
+
+  static std::string stroke(const std::string& path, double width) {
+    if (path.empty()) return {};
     return fmt::format(
         R"(<path class="line" fill="none" stroke="#3b82c4" stroke-width="{}" stroke-linecap="round" stroke-linejoin="round" d="{}"/>)",
-        contains(path, "L") ? 1.6 : 5, path);
+        width, path);
   }
 
   /// A failure is a dot, or a cross where it has no value. Without any values, every verdict has a sign.
@@ -148,6 +174,7 @@ class Chart {
 
   const Zone& zone_;
   Nights nights_;
+  Millis longest_step_{0};
   int digits_ = 3;
   double left_ = k_least_left;
   double low_ = k_infinity;

@@ -202,12 +202,12 @@ Output detect_output(Detection detection) {
 }
 
 Output backtest_output(Backtest backtest) {
-  Output output{.document = Node::Map{{"checks", Node::List{}}},
-                .rows = "checks",
-                .columns = {"suite", "name", "metric", "judged", "learning", "fired", "message"},
-                .notices = backtest.notices,
-                .page = std::make_shared<Page>(
-                    Page{"Backtest of " + backtest.suite, std::move(backtest.reports), backtest.zone})};
+  Output output{
+      .document = Node::Map{{"checks", Node::List{}}},
+      .rows = "checks",
+      .columns = {"suite", "name", "metric", "judged", "learning", "fired", "message"},
+      .notices = backtest.notices,
+      .page = std::make_shared<Page>(Page{"Backtest of " + backtest.suite, std::move(backtest.overview), true})};
   for (const Replayed& replay : backtest.replays) {
     const Tally counts = tally(replay.timeline);
     Node::List failures;
@@ -227,7 +227,7 @@ Output backtest_output(Backtest backtest) {
       row.entry("message") = replay.timeline.findings.back().message.text();
     output.document.entry("checks").push(std::move(row));
   }
-  output.text = [kept = std::move(backtest.replays), zone = backtest.zone](bool /*colour*/) {
+  output.text = [kept = std::move(backtest.replays), zone = output.page->overview.zone](bool /*colour*/) {
     return backtest_text(kept, zone);
   };
   return output;

@@ -39,7 +39,8 @@ std::string as_html(const Output& output, bool /*colour*/) {
 }
 
 std::string as_markdown(const Output& output, bool /*colour*/) {
-  return render_markdown(whole_document(output), output.page ? output.page->incidents : std::vector<ShownIncident>{});
+  return render_markdown(whole_document(output),
+                         output.page ? output.page->overview.incidents : std::vector<ShownIncident>{});
 }
 
 struct OutputFormat {

@@ -1,17 +1,20 @@
 #include "report/page.hpp"
 
 #include <fmt/core.h>
+#include <kainjow/mustache.hpp>
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <kainjow/mustache.hpp>
+#include <map>
+#include <optional>
 #include <set>
+#include <span>
 
 #include "core/status.hpp"
-#include "core/tags.hpp"
-#include "report/chart.hpp"
+#include "report/incident_words.hpp"
 #include "report/markup.hpp"
+#include "report/page_parts.hpp"
+#include "report/page_series.hpp"
+#include "report/page_watch.hpp"
 #include "report/terminal.hpp"
 
 namespace tidemark {
@@ -19,12 +22,12 @@ namespace {
 
 namespace mustache = kainjow::mustache;
 
-constexpr std::size_t k_most_reports = 3000;
-constexpr std::size_t k_most_columns = 45;
-constexpr std::array k_glyphs{"✓", "○", "!", "✕", "?"};
-constexpr const char* k_page_template =
-#include "page.html.inc"
-    ;
+constexpr std::size_t k_most_page_incidents = 200;
+constexpr std::size_t k_most_checks_linked = 6;
+
+// A constant for each file of web/, such as k_page_html, and k_page_js_digest, by which the page allows no other
+// script.
+#include "page_files.inc"
 
 mustache::data as_data(const Node& node) {
   if (node.is_text()) return markup_safe(node.text());
@@ -38,190 +41,149 @@ mustache::data as_data(const Node& node) {
   return data;
 }
 
-std::string word_for(std::optional<Status> status) { return status ? status_name(*status) : "unjudged"; }
-
-/// The columns of the grid: days, unless minutes or hours fit.
-class GridColumns {
- public:
-  GridColumns(std::span<const SeriesReport* const> reports, const Zone& zone) : zone_{zone} {
-    std::set<Timestamp> times;
-    for (const SeriesReport* report : reports) {
-      for (const auto& [time, night] : report->nights) {
-        if (night.status) times.insert(time);
-      }
-    }
-    for (const Duration& length :
-         {Duration{.fixed = std::chrono::minutes{1}}, Duration{.fixed = std::chrono::hours{1}}, Duration{.days = 1}}) {
-      length_ = length;
-      starts_.clear();
-      for (const Timestamp time : times) starts_.push_back(zone.period_start(time, length));
-      starts_.erase(std::unique(starts_.begin(), starts_.end()), starts_.end());
-      if (starts_.size() <= k_most_columns && (times.empty() || *times.rbegin() - *times.begin() < 3 * k_day)) break;
-    }
-    starts_.erase(starts_.begin(),
-                  starts_.end() - static_cast<std::ptrdiff_t>(std::min(starts_.size(), k_most_columns)));
+void add_incident_checks(Node& card, const IncidentView& view, const PageSeries& series) {
+  std::vector<const Failure*> failures{&view.lead()};
+  for (const Failure& failure : view.incident.failures) {
+    if (&failure != failures[0]) failures.push_back(&failure);
   }
-
-  [[nodiscard]] Node::List headings() const {
-    Node::List texts;
-    for (const Timestamp start : starts_)
-      texts.emplace_back(zone_.format(start, length_.days > 0 ? "%b %d" : "%b %d %H:%M"));
-    return texts;
+  card.entry("examples") = Node::List{};
+  for (const Failure* failure : std::span{failures}.first(std::min(failures.size(), k_most_checks_linked))) {
+    const SeriesReport* report = series.find(*failure);
+    const std::string segment = format_tags(failure->segment);
+    card.entry("checks").push(
+        Node::Map{{"target", report != nullptr ? Node{series_anchor(report->check, report->series)} : Node{false}},
+                  {"check", failure->name + (segment.empty() ? "" : " [" + segment + "]")}});
+    if (report != nullptr && !view.resolved && card["examples"].list().empty())
+      card.entry("examples") = Node::List{report->examples.begin(), report->examples.end()};
   }
-
-  /// Each has the worst failure of its time, or else the last verdict.
-  [[nodiscard]] std::string cells(const SeriesReport& report) const {
-    std::vector<const JudgedPoint*> worst(starts_.size());
-    for (const auto& [time, night] : report.nights) {
-      const auto after = static_cast<std::size_t>(std::ranges::upper_bound(starts_, time) - starts_.begin());
-      if (after > 0 && night.status &&
-          (worst[after - 1] == nullptr || night.status >= worst[after - 1]->status ||
-           worst[after - 1]->status < Status::warn))
-        worst[after - 1] = &night;
-    }
-    std::string html;
-    for (const JudgedPoint* night : worst) {
-      html += night == nullptr
-                  ? "<td></td>"
-                  : fmt::format(R"(<td class="{}"{}>{}</td>)", word_for(night->status),
-                                night->status >= Status::warn ? " title=\"" + xml_text(night->message) + "\"" : "",
-                                k_glyphs.at(static_cast<std::size_t>(*night->status)));
-    }
-    return html;
-  }
-
- private:
-  const Zone& zone_;
-  Duration length_;
-  std::vector<Timestamp> starts_;
-};
-
-/// The tags that tell reports apart. Each of their values has a class, so that no text of the user's reaches the CSS.
-class TagFilters {
- public:
-  explicit TagFilters(std::span<const SeriesReport* const> reports)
-      : shared_{reports.empty() ? Tags{} : reports[0]->series.tags} {
-    for (const SeriesReport* report : reports) shared_ = common_tags(std::move(shared_), report->series.tags);
-    std::size_t count = 0;
-    for (const SeriesReport* report : reports) {
-      for (const auto& [name, value] : own(*report)) ids_[name].try_emplace(value, "t" + std::to_string(++count));
-    }
-  }
-
-  [[nodiscard]] const Tags& shared() const { return shared_; }
-  [[nodiscard]] Tags own(const SeriesReport& report) const {
-    Tags tags = report.series.tags;
-    std::erase_if(tags, [&](const auto& tag) { return shared_.contains(tag.first); });
-    return tags;
-  }
-  [[nodiscard]] std::string classes(const SeriesReport& report) const {
-    Names names;
-    for (const auto& [name, value] : own(report)) names.push_back(ids_.at(name).at(value));
-    return join(names, " ");
-  }
-  [[nodiscard]] Node::List menus() const {
-    Node::List all;
-    for (const auto& [name, values] : ids_) {
-      Node& menu = all.emplace_back(Node::Map{{"name", name}, {"menu", "m" + std::to_string(all.size())}});
-      for (const auto& [value, id] : values)
-        menu.entry("values").push(Node::Map{{"id", id}, {"text", value.empty() ? "(empty)" : value}});
-    }
-    return all;
-  }
-
- private:
-  Tags shared_;
-  std::map<std::string, Tags> ids_;
-};
-
-Node card_of(const SeriesReport& report, const Zone& zone) {
-  const auto& [time, night] = report.headline ? *report.nights.find(*report.headline) : *report.nights.rbegin();
-  Names about{zone.brief(time), report.check.suite,
-              report.name.starts_with(report.series.metric) || report.name.empty() ? "" : report.series.metric};
-  std::erase(about, "");
-  const std::string unjudged = !report.name.empty()         ? "retired"
-                               : std::isfinite(night.value) ? short_number(night.value)
-                                                            : "";
-  return Node::Map{{"message", report.headline ? night.message : unjudged},
-                   {"about", join(about, " · ")},
-                   {"chart", chart_of(report, zone)},
-                   {"details", Node::List{report.examples.begin(), report.examples.end()}}};
+  if (failures.size() > k_most_checks_linked)
+    card.entry("more") = std::to_string(failures.size() - k_most_checks_linked);
 }
 
-void add_sections(Node& view, std::span<const SeriesReport* const> reports, const TagFilters& filters,
-                  const Zone& zone) {
-  const GridColumns columns{reports, zone};
-  std::array<Node, 2> cards;  // Those that need attention, and the others.
-  Node grid = Node::Map{{"columns", columns.headings()}};
-  std::size_t count = 0;
-  for (const SeriesReport* report : reports) {
-    Node card = card_of(*report, zone);
-    Node row = Node::Map{{"id", "c" + std::to_string(++count)},
-                         {"status", word_for(report->status())},
-                         {"classes", filters.classes(*report)},
-                         {"name", report->name.empty() ? report->series.metric : report->name},
-                         {"own_tags", format_tags(filters.own(*report))}};
-    for (const auto& [key, value] : row.map()) card.entry(key) = value;
-    cards.at(report->status() >= Status::warn ? 0 : 1).entry("checks").push(std::move(card));
-    row.entry("cells") = columns.cells(*report);
-    if (!report->name.empty()) grid.entry("rows").push(std::move(row));
+Node incident_card(const ShownIncident& incident, const PageSeries& series) {
+  const IncidentView& view = incident.view;
+  const Status status = view.resolved ? Status::pass : view.incident.status();
+  Names words{view.incident.id, state_name(view.state), view.suite(), place_of(view), view.summary()};
+  for (const Failure& failure : view.incident.failures) words.push_back(failure.name);
+  words.erase(std::unique(words.begin(), words.end()), words.end());
+  Node card = Node::Map{
+      {"id", view.incident.id},
+      {"state", state_name(view.state)},
+      {"filters", filter_attributes({status, view.owner(), series.own_tags(merged(incident.tags, view.segment())),
+                                     join(words, " ")})},
+      {"place", place_of(view)},
+      {"summary", view.summary()},
+      {"about", fmt::format("{} · {} · {} · incident {}", status_name(view.incident.status()), standing_of(incident),
+                            view.suite(), view.incident.id)},
+      {"notes", Node::List{}}};
+  for (const std::string& note : {view.lead().description, acknowledgement_of(incident)}) {
+    if (!note.empty()) card.entry("notes").push(std::string{trim(note)});
   }
-  const auto add = [&](const char* heading, const char* kind, Node& content) {
-    if (!content["checks"].is_null() || !content["rows"].is_null())
-      view.entry("sections").push(Node::Map{{"heading", heading}, {kind, std::move(content)}});
-  };
-  const bool has_failures = !cards[0].is_null();
-  add("Needs attention", "cards", cards[0]);
-  add("Checks by night", "grid", grid);
-  add(has_failures ? "The others" : "History", "cards", cards[1]);
+  if (!incident.command.empty())
+    card.entry("step") = Node::Map{{"occasion", incident.occasion}, {"command", incident.command}};
+  add_incident_checks(card, view, series);
+  return card;
+}
+
+void add_incidents(Node& view, const std::vector<ShownIncident>& incidents, const PageSeries& series) {
+  for (const ShownIncident& incident : std::span{incidents}.first(std::min(incidents.size(), k_most_page_incidents)))
+    view.entry(incident.view.resolved ? "resolved" : "open").entry("incidents").push(incident_card(incident, series));
+  if (incidents.size() > k_most_page_incidents) {
+    view.entry("notices").push(fmt::format("only the first {} of {} incidents are shown; tidemark incidents lists all",
+                                           k_most_page_incidents, incidents.size()));
+  }
+}
+
+Node::List natural_choices(const std::set<std::string>& values) {
+  Names sorted{values.begin(), values.end()};
+  std::ranges::stable_sort(sorted, naturally_before);
+  Node::List choices;
+  for (const std::string& value : sorted)
+    choices.emplace_back(Node::Map{{"value", value}, {"text", value.empty() ? "(none)" : value}});
+  return choices;
+}
+
+void add_menus(Node& view, const Overview& overview, const PageSeries& series) {
+  std::set<std::string> owners;
+  std::map<std::string, std::set<std::string>> tags;
+  for (const SeriesReport* report : series.shown()) {
+    owners.insert(report->owner);
+    for (const auto& [name, value] : series.own_tags(report->series.tags)) tags[name].insert(value);
+  }
+  for (const ShownIncident& incident : overview.incidents) owners.insert(incident.view.owner());
+  if (owners.size() > 1) view.entry("owners") = Node::Map{{"choices", natural_choices(owners)}};
+  for (const auto& [name, values] : tags)
+    view.entry("tags").push(Node::Map{{"tag", name}, {"choices", natural_choices(values)}});
+}
+
+std::string summary_words(const Page& page, const std::vector<Status>& statuses, bool has_errors) {
+  if (statuses.empty()) return has_errors ? "could not run" : "nothing was judged";
+  if (!page.is_backtest) return count_statuses(statuses, false);
+  const auto fired = std::ranges::count_if(statuses, is_failure);
+  const auto errors = std::ranges::count(statuses, Status::error);
+  return fmt::format("{} of {} fired{}", fired, counted(statuses.size(), "check"),
+                     errors > 0 ? fmt::format(", {} could not be evaluated", errors) : "");
 }
 
 void add_heading(Node& view, const Page& page, const Tags& shared) {
+  const Zone& zone = page.overview.zone;
   std::vector<Status> statuses;
   std::map<std::optional<Status>, std::size_t, std::greater<>> counts;
   Timestamp newest = Timestamp::min();
-  std::size_t recovered = 0;
-  for (const SeriesReport& report : page.reports) {
-    const auto failed_then = [](const auto& night) { return night.second.status >= Status::warn; };
-    recovered += report.status() < Status::warn && std::ranges::any_of(report.nights, failed_then) ? 1 : 0;
+  for (const SeriesReport& report : page.overview.reports) {
     ++counts[report.status()];
     if (report.status()) statuses.push_back(*report.status());
-    newest = std::max(newest, report.headline.value_or(newest));
+    for (const auto& [time, night] : report.nights) {
+      if (night.status && report.headline) newest = std::max(newest, time);
+    }
   }
-  const bool failed = !view["errors"].list().empty();
+  const bool has_errors = !view["errors"].list().empty();
   view.entry("title") = page.title;
-  view.entry("status") = word_for(failed ? Status::error : counts.empty() ? std::nullopt : counts.begin()->first);
-  view.entry("summary") = !statuses.empty() ? count_statuses(statuses, false)
-                          : failed          ? "could not run"
-                                            : "nothing was judged";
-  if (recovered > 0) view.entry("recovered") = counted(recovered, "check");
+  view.entry("status") = status_word(has_errors       ? Status::error
+                                     : counts.empty() ? std::nullopt
+                                                      : counts.begin()->first);
+  view.entry("summary") = summary_words(page, statuses, has_errors);
   const Timestamp now = std::chrono::floor<std::chrono::minutes>(clock_now());
-  view.entry("when") = fmt::format("{}{}Written {}. Times are in {}.", shared.empty() ? "" : format_tags(shared) + ". ",
-                                   statuses.empty() ? "" : "Judged up to " + page.zone.brief(newest) + ". ",
-                                   page.zone.brief(now), page.zone.name());
+  view.entry("when") =
+      fmt::format("{}{}Written {}. Times are in {}.", shared.empty() ? "" : format_tags(shared) + ". ",
+                  statuses.empty() ? "" : "Judged up to " + zone.brief(newest) + ". ", zone.brief(now), zone.name());
+  // A watch's columns and resolved incidents pass also where no series does.
+  if (!page.overview.watches.empty() || !page.overview.incidents.empty()) counts.try_emplace(Status::pass);
   for (const auto& [status, count] : counts)
-    view.entry("statuses").push(Node::Map{{"name", word_for(status)}, {"count", std::to_string(count)}});
+    view.entry("statuses")
+        .push(Node::Map{{"word", status_word(status)}, {"count", count > 0 ? std::to_string(count) : ""}});
 }
 
 }  // namespace
 
 std::string render_page(const Page& page, const Node& document) {
-  Node view = Node::Map{{"notices", document["notices"]}, {"has_checks", !page.reports.empty()}};
+  const Overview& overview = page.overview;
+  Node view = Node::Map{{"notices", document["notices"]}, {"has_checks", !overview.reports.empty()}};
   for (const Node& error : document["errors"].list())
     view.entry("errors").push(error["message"].text() + ". " + error["hint"].text());
-  std::vector<const SeriesReport*> reports;
-  for (const SeriesReport& report : page.reports) reports.push_back(&report);
-  std::ranges::stable_sort(reports, std::greater{}, &SeriesReport::status);
-  if (reports.size() > k_most_reports) {
-    view.entry("notices").push(fmt::format(
-        "only the worst {} of {} are shown; tidemark report takes --tag and --metric", k_most_reports, reports.size()));
-    reports.resize(k_most_reports);
+  const PageSeries series{page};
+  if (series.shown().size() < overview.reports.size()) {
+    view.entry("notices").push(
+        fmt::format("only the worst {} of {} are shown; tidemark report takes --tag and --metric",
+                    series.shown().size(), overview.reports.size()));
   }
-  const TagFilters filters{reports};
-  view.entry("tags") = filters.menus();
-  add_heading(view, page, filters.shared());
-  add_sections(view, reports, filters, page.zone);
-  return mustache::mustache{k_page_template}.render(as_data(view));
+  add_heading(view, page, series.shared_tags());
+  add_menus(view, overview, series);
+  add_incidents(view, overview.incidents, series);
+  series.add_to(view);
+  for (const WatchReport& watch : overview.watches) {
+    if (!watch.nights.empty())
+      view.entry("watches").push(watch_view(watch, overview, series.own_tags(watch.series.tags), page.is_backtest));
+  }
+
+  mustache::data data = as_data(view);
+  data.set("style", k_page_css);
+  data.set("script", k_page_js);
+  data.set("script_digest", k_page_js_digest);
+  for (const auto& [name, text] :
+       {std::pair{"grid_table", k_page_grid_html}, {"card", k_page_card_html}, {"incident", k_page_incident_html}})
+    data.set(name, mustache::partial{[part = text] { return std::string{part}; }});
+  return mustache::mustache{k_page_html}.render(data);
 }
 
 }  // namespace tidemark

@@ -1,19 +1,17 @@
 #pragma once
 
-#include "app/incidents.hpp"
-#include "run/series_report.hpp"
+#include "app/overview.hpp"
 
 namespace tidemark {
 
-/// What the HTML report shows.
 struct Page {
   std::string title = "Tidemark";
-  std::vector<SeriesReport> reports{};
-  Zone zone{};
-  std::vector<ShownIncident> incidents{};  ///< The most urgent first.
+  Overview overview{};
+  bool is_backtest =
+      false;  ///< Each check then counts by its worst night, and they are ranked by how often they fired.
 };
 
-/// One file that loads nothing and has no script. The errors and notices of `document` come first.
+/// One file that loads nothing. Its script only filters and copies. The errors and notices of `document` come first.
 [[nodiscard]] std::string render_page(const Page& page, const Node& document);
 
 }  // namespace tidemark

@@ -157,8 +157,8 @@ Output counts_output(const std::string& lead, const Counts& counts) {
 
 Output page_output(Page page, const std::string& file, Names notices) {
   Output output = sentence_output(
-      Node::Map{{"charts", page.reports.size()}},
-      fmt::format("the page{} has {}", file.empty() ? "" : " " + file, counted(page.reports.size(), "chart")),
+      Node::Map{{"charts", page.overview.reports.size()}},
+      fmt::format("the page{} has {}", file.empty() ? "" : " " + file, counted(page.overview.reports.size(), "chart")),
       std::move(notices));
   output.page = std::make_shared<Page>(std::move(page));
   return output;

@@ -59,10 +59,10 @@ Output verify_output(Verification verification, const VerifyOptions& options, co
   output.document.entry("resolved") = incident_nodes(verification.resolved);
   output.document.entry("checks") = std::move(checks);
   output.document.entry("fail_on") = fail_on.word();
-  Page page{.reports = std::move(verification.reports), .zone = {result.timezone, {}}};
+  Page page{.overview = std::move(verification.overview)};
   if (result.checks.front().suite == result.checks.back().suite) page.title = result.checks.front().suite;
-  page.incidents = verification.incidents;
-  page.incidents.insert(page.incidents.end(), verification.resolved.begin(), verification.resolved.end());
+  std::vector<ShownIncident>& shown = page.overview.incidents = verification.incidents;
+  shown.insert(shown.end(), verification.resolved.begin(), verification.resolved.end());
   output.page = std::make_shared<Page>(std::move(page));
   output.text = [kept = std::move(verification), options](bool colour) { return verify_text(kept, options, colour); };
   return output;

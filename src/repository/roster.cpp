@@ -15,7 +15,8 @@ Node::List entry_nodes(const std::vector<Roster::Entry>& entries) {
                                  {"name", check.name},
                                  {"metric", check.metric},
                                  {"by", Node::List{check.by.begin(), check.by.end()}},
-                                 {"file", check.file}});
+                                 {"file", check.file},
+                                 {"owner", check.owner}});
   }
   return nodes;
 }
@@ -24,7 +25,8 @@ std::vector<Roster::Entry> read_entries(const Node& nodes) {
   std::vector<Roster::Entry> entries;
   for (const Node& check : nodes.list()) {
     entries.push_back({check["key"].text(), check["base_key"].text(), check["name"].text(), check["metric"].text(),
-                       Setting{check["by"], "", "by"}.texts(), check["file"].text()});
+                       Setting{check["by"], "", "by"}.texts(), check["file"].text(),
+                       check["owner"].is_text() ? check["owner"].text() : ""});
   }
   return entries;
 }

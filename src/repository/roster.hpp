@@ -17,6 +17,7 @@ struct Roster {
     std::string metric{};  ///< Its key. Empty for a check that has series of many metrics.
     Names by{};
     std::string file{};  ///< As Ledger::stored_path gives it. Several files of one suite name may share a repository.
+    std::string owner{};
 
     bool operator==(const Entry&) const = default;
   };

@@ -23,9 +23,13 @@ void give_way_to_other_files(Suite& suite, const Roster& stored, const Ledger& l
 std::vector<Roster::Entry> present_checks(const Suite& suite, const Roster& stored, const Ledger& ledger) {
   std::map<std::string, Roster::Entry> by_key;
   for (const Check& check : suite.checks) {
-    by_key[check.id.key] = {check.id.key, check.base_key,
-                            check.name,   check.watch() != nullptr ? "" : check.metric().key(),
-                            check.by,     ledger.stored_path(suite.file)};
+    by_key[check.id.key] = {check.id.key,
+                            check.base_key,
+                            check.name,
+                            check.watch() != nullptr ? "" : check.metric().key(),
+                            check.by,
+                            ledger.stored_path(suite.file),
+                            suite.owner_of(check)};
   }
   for (const Roster::Entry& entry : stored.checks) {
     if (ledger.is_another_file(entry.file, suite.file)) by_key.try_emplace(entry.key, entry);

@@ -94,7 +94,7 @@ Failure failure_of(const Suite& suite, const Check& check, const Timeline& timel
                   .lower = finding.lower,
                   .upper = finding.upper,
                   .message = finding.message.text(),
-                  .owner = check.owner.empty() ? suite.owner : check.owner,
+                  .owner = suite.owner_of(check),
                   .description = check.description.empty() ? suite.description : check.description};
   std::erase_if(failure.segment, [&](const auto& tag) { return suite.tags.contains(tag.first); });
   if (timeline.signal) {

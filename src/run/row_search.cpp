@@ -57,7 +57,11 @@ std::vector<ExampleRow> examples_of(const Failure& failure, SuiteMeasurer& measu
 
 std::optional<Hotspot> hotspot_of(const IncidentView& incident, SuiteMeasurer& measurer) {
   const bool is_of_rows = incident.lead().aspect == Aspect::rows || incident.lead().aspect == Aspect::lost_value;
-  if (!incident.extent.segment.empty() || is_of_rows) return std::nullopt;
+  const std::optional<Source>& source = measurer.suite().source;
+  if (!source || !incident.extent.segment.empty() || is_of_rows) return std::nullopt;
+  // Who switches examples off for an incremental source wants no scan of all its files.
+  const bool may_quote_cells = source->show_values;
+  if (source->incremental && !may_quote_cells) return std::nullopt;
   std::vector<const Failure*> failures{&incident.lead()};
   for (const Failure& failure : incident.incident.failures) {
     if (&failure != failures[0]) failures.push_back(&failure);
@@ -66,7 +70,6 @@ std::optional<Hotspot> hotspot_of(const IncidentView& incident, SuiteMeasurer& m
   for (const Failure* failure : failures) {
     const std::optional<Suspects> suspects = failure->segment.empty() ? suspects_of(*failure, measurer) : std::nullopt;
     if (!suspects) continue;
-    const bool may_quote_cells = measurer.suite().source.value().show_values;
     if (auto found = find_hotspot(measurer.data(), measurer.slicing(), *suspects, may_quote_cells)) return found;
     if (++searches == k_most_searches) break;
   }

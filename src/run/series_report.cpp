@@ -1,6 +1,7 @@
 #include "run/series_report.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/tags.hpp"
@@ -14,7 +15,13 @@ void add_entries(SeriesReport& report, const std::map<Timestamp, HistoryEntry>& 
     JudgedPoint& night = report.nights[time] = {.value = entry.point.value, .marks = entry.marks};
     for (const StoredVerdict& verdict : entry.verdicts) {
       if (verdict.check != report.check) continue;
-      night = {night.value, verdict.status, verdict.lower, verdict.upper, verdict.message, night.marks};
+      // A drift's point is a table, and what it judged a number.
+      night = {std::isnan(night.value) ? verdict.value : night.value,
+               verdict.status,
+               verdict.lower,
+               verdict.upper,
+               verdict.message,
+               night.marks};
       report.headline = time;
     }
   }
@@ -64,6 +71,16 @@ SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Ti
     night = {finding.value, finding.status, finding.lower, finding.upper, finding.message.text(), night.marks};
   }
   report.headline = headline;
+  report.owner = context.suite.owner_of(context.check);
+  report.is_of_watch = context.check.watch() != nullptr;
+  return report;
+}
+
+SeriesReport replayed_report(const CheckContext& context, const Timeline& timeline) {
+  SeriesReport report = report_of(context, timeline, timeline.worst().time);
+  for (auto& [time, night] : report.nights) {
+    if (time < timeline.findings.front().time) night = {.value = night.value, .marks = night.marks};
+  }
   return report;
 }
 

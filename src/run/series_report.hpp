@@ -25,6 +25,9 @@ struct SeriesReport {
   std::map<Timestamp, JudgedPoint> nights{};
   std::optional<Timestamp> headline{};  ///< The night that speaks for it. Nothing if it is unjudged or retired.
   Names examples{};
+  std::string owner{};
+  bool is_of_watch = false;
+  bool is_removed = false;  ///< From its suite.
 
   [[nodiscard]] std::optional<Status> status() const { return headline ? nights.at(*headline).status : std::nullopt; }
 };
@@ -34,5 +37,9 @@ struct SeriesReport {
 
 /// The findings, with the marks of their time, and after so many stored nights that they come to `k_reported_points`.
 [[nodiscard]] SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Timestamp headline);
+
+/// The same for a replay, which its worst night speaks for. The nights before it have only their values, since their
+/// stored verdicts are of other settings.
+[[nodiscard]] SeriesReport replayed_report(const CheckContext& context, const Timeline& timeline);
 
 }  // namespace tidemark

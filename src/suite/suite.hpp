@@ -32,6 +32,9 @@ struct Suite {
   Names target_names{};           ///< Known also where the webhooks themselves are not read.
   std::vector<Error> warnings{};  ///< What is allowed, but cannot be meant.
 
+  [[nodiscard]] const std::string& owner_of(const Check& check) const {
+    return check.owner.empty() ? owner : check.owner;
+  }
   [[nodiscard]] Claimant claimant() const { return {name, file, data_digest}; }
   /// Whether the run itself finds the values, rather than judging stored ones.
   [[nodiscard]] bool measures(const Leaf& leaf) const { return source || leaf.pattern; }

@@ -23,6 +23,10 @@ conforms() {
 
 events=sample-data/events rollup=sample-data/rollup
 conforms verify 1 verify orders.yaml --at 2026-03-27 --label commit=abc
+conforms incidents 0 ack "$(jq -r '.incidents[0].id' output.json)" --suite orders.yaml --note known
+conforms verify 0 verify orders.yaml --at 2026-03-27
+conforms verify 0 verify orders.yaml --at 2026-03-28
+conforms incidents 0 incidents --suite orders.yaml --all
 conforms verify 3 verify orders.yaml --at 2020-01-01
 conforms explain 0 verify orders.yaml --at 2026-03-24 --explain
 conforms mark 0 mark exclude --suite orders.yaml --at 2026-03-27

@@ -15,7 +15,8 @@ TEST_CASE("text puts failures first, and has colour only on request", "[report]"
   const Sandbox sandbox;
   write_suite();
   const std::string plain = run({"verify", "s.yaml", "--at", date(0)}).out;
-  CHECK(plain.starts_with("FAIL   rows [who==1+1]\n       2, expected 1\n"));
+  CHECK(plain.starts_with("NEW incident "));
+  CHECK_SAYS(plain, ": the rows in who==1+1; since 2025-03-03\nFAIL   rows [who==1+1]\n       2, expected 1\n");
   CHECK(plain.ends_with("s 2025-03-03: 1 failed, 1 learning, 1 passed\n"));
   CHECK_FALSE(contains(plain, "\x1b"));
   const std::string coloured = run({"verify", "s.yaml", "--at", date(1)}, {.colour = true}).out;
@@ -59,16 +60,15 @@ TEST_CASE("the page puts failures first, and draws each band, failure and mark",
   const Printed verified = run({"verify", "s.yaml", "--at", date(6), "--format", "html"});
   for (const std::string& page :
        {verified.out, run({"backtest", "s.yaml", "--format", "html"}).out, run({"report"}).out}) {
-    CHECK_SAYS(page, "1 failed, 1 passed</title>");
+    CHECK_SAYS(page, contains(page, "Backtest") ? "1 of 2 checks fired</title>" : "1 failed, 1 passed</title>");
     const std::size_t failure = page.find("<b>fail</b> load <small>host=&lt;b&gt;");
     const std::size_t dot = page.find("<title>2025-03-09: 90, expected");
     CHECK(failure < dot);
-    CHECK(dot < page.find("Checks by night"));
+    CHECK(dot < page.find("<b>pass</b> load"));
     CHECK(page.find("<b>pass</b> load") < page.find(">exclude</text>"));
     CHECK(contains(page, R"(class="band")"));
     CHECK(contains(page, ">exclude</text>"));
     CHECK_FALSE(contains(page, "nan"));
-    CHECK_FALSE(contains(page, "<script"));
   }
   must({"mark", "retire", "--tag", "host=<b>"});
   must({"report", "-o", "r.html", "--metric", "m"});
@@ -154,6 +154,20 @@ TEST_CASE("the page counts an unreadable source, and forgets an error that is ov
   const std::string page = run({"report", "--suite", "s.yaml"}).out;
   CHECK_SAYS(page, "<title>s: 1 passed");
   CHECK_SAYS(page, "nothing has been judged since " + date(1));
+}
+
+TEST_CASE("a check that was deleted from its suite keeps no page red", "[report]") {
+  const Sandbox sandbox;
+  write("d.csv", "id\n1\n");
+  write("s.yaml", "source: d.csv\nevery: 1d\nchecks: [{metric: size}, {metric: sum(id), expect: 2}]");
+  REQUIRE(cli({"verify", "s.yaml", "--at", date(0)}).code == 1);
+  write("s.yaml", "source: d.csv\nevery: 1d\nchecks: [{metric: size}]");
+  const std::string page = run({"report", "--suite", "s.yaml"}).out;
+  CHECK_SAYS(page, "<title>s: 1 passed");
+  CHECK_SAYS(page, "its suite no longer has this check");
+  CHECK_FALSE(contains(page, "<h2>Incidents"));
+  must({"verify", "s.yaml", "--at", date(1)});
+  CHECK_SAYS(run({"report"}).out, ": 1 passed</title>");
 }
 
 }  // namespace

@@ -173,7 +173,7 @@ TEST_CASE("examples of broken rows are shown, never stored, and can be switched 
   const Sandbox sandbox;
   write("d.csv", "id,mail\n1,a@b.org\n2,private\n");
   write("s.yaml", "source: d.csv\nrepository: r.json\nchecks: [{metric: valid_email(mail)}]");
-  CHECK(cli({"verify", "s.yaml"}).each("checks", "examples") == R"(["row 2: mail = 'private'"])");
+  CHECK(cli({"verify", "s.yaml"}).each("checks", "examples") == R"(["d.csv:3 (id = '2'): mail = 'private'"])");
   CHECK_FALSE(contains(read_file("r.json", 1), "private"));
   const Ran quiet = cli({"verify", "s.yaml", "--no-examples"});
   CHECK(quiet.each("checks", "broken_rows") == "1");

@@ -135,6 +135,9 @@ TEST_CASE("the week after a new size was accepted is guarded too", "[watch]") {
   Delivery cut = grown(21);
   cut.rows.resize(60);
   CHECK(is_one_of("size", metrics_with(verify_night(21, cut), "fail")));
+  cut = grown(22);
+  cut.rows.resize(60);
+  CHECK(is_one_of("size", metrics_with(verify_night(22, cut), "fail")));
 }
 
 TEST_CASE("accepting that one key is gone does not excuse the next", "[watch]") {
