@@ -84,16 +84,21 @@ NextStep step_for(const Suite& suite, const Check& check, const Timeline& timeli
 }
 
 NextStep step_for(const Run& run, const IncidentView& incident, const VerifyOptions& given) {
-  // A dry run has stored nothing that a command could refer to.
-  if (given.dry_run || incident.state == IncidentState::acknowledged) return {};
-  const Status status = incident.incident.status();
+  // Nothing is stored that a command could refer to.
+  if (given.dry_run || choose_repository(given.repository, run.suite) == "memory:" ||
+      incident.state == IncidentState::acknowledged)
+    return {};
   JointMark joint;
   for (const Failure& failure : incident.incident.failures) {
-    if (failure.status != status) continue;
     joint.add(mark_for(run, failure.id, given), failure);
     if (!joint.options()) break;
   }
-  if (const std::optional<MarkOptions> mark = joint.options()) return marking(*mark);
+  if (const std::optional<MarkOptions> mark = joint.options()) {
+    // A baseline on a bad delivery would make the good ones fail.
+    return mark->mark == MarkKind::retire
+               ? marking(*mark)
+               : NextStep{"if it is no fault to ack, but the new normal", command_line(*mark)};
+  }
   return acknowledging(incident, where_of(*run.suite, given));
 }
 

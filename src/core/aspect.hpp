@@ -7,7 +7,7 @@ namespace tidemark {
 /// What a failure says is wrong with the data. It decides which failures can have one cause.
 enum class Aspect {
   values,         ///< What the cells are like, which more or fewer rows may change too.
-  defect,         ///< Cells break a rule for each row, which no loss or repeat of rows explains.
+  defect,         ///< Cells are wrong in a way that no loss or repeat of rows explains.
   structure,      ///< A column came, went, changed its kind or traded places.
   age,            ///< As `values`, but it grows by itself for as long as the fault lasts.
   rows,           ///< There are too many or too few, or they are old ones.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <tuple>
 #include <vector>
@@ -34,7 +35,8 @@ struct Failure {
   Reason reason = Reason::unexpected;
   Timestamp since{};
   Names columns{};
-  Tags segment{};  ///< The series' tags beyond the suite's.
+  Tags segment{};        ///< The series' tags beyond the suite's.
+  std::string filter{};  ///< Its metric's `where`, which picks rows as a segment does.
   Aspect aspect = Aspect::values;
   double value = k_no_value;
   double lower = -k_infinity;
@@ -45,10 +47,18 @@ struct Failure {
   std::string message{};
   std::string owner{};
   std::string description{};
+  bool has_returned = false;  ///< The series passed at an earlier point of the same run. It is not stored.
 
   [[nodiscard]] bool is_error() const { return id.is_error; }
   [[nodiscard]] bool is_signal() const { return signal_score.has_value(); }
   [[nodiscard]] bool is_about_rows() const { return aspect == Aspect::rows || aspect == Aspect::repeated_rows; }
+
+  /// Whether it is what its check found before. A series that falls silent is not, nor is a change in another column.
+  [[nodiscard]] bool goes_on_from(const Failure& before) const {
+    const auto was_named = [&](const std::string& column) { return is_one_of(column, before.columns); };
+    return !has_returned && is_absence(reason) == is_absence(before.reason) &&
+           (aspect != Aspect::structure || std::ranges::all_of(columns, was_named));
+  }
 };
 
 using Failures = std::vector<Failure>;

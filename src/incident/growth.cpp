@@ -29,7 +29,10 @@ bool has_grown(const Failure& then, const Failure& now) {
   if (now.aspect == Aspect::age || now.reason == Reason::overdue) return false;
   if (std::isnan(now.value) || std::isnan(then.value)) return std::isnan(now.value) != std::isnan(then.value);
   const bool is_above = now.value > now.upper;
-  if (!is_above && !(now.value < now.lower)) return false;
+  // A rule has no bounds to say which way is worse.
+  if (!is_above && !(now.value < now.lower))
+    return now.reason == Reason::rule_holds && std::min(std::abs(now.value), std::abs(then.value)) <
+                                                   k_marked_fall * std::max(std::abs(now.value), std::abs(then.value));
   if (is_above ? then.value < then.lower : then.value > then.upper) return true;
   const double bound = is_above ? now.upper : now.lower;
   const double excess = std::abs(now.value - bound);
@@ -67,8 +70,6 @@ bool has_outgrown(const Incident& incident, const Acknowledgement& acknowledgeme
   const Failures& known = acknowledgement.failures;
   if (incident.status() > std::ranges::max(known, {}, &Failure::status).status) return true;
   if (has_moved(acknowledgement.hotspot, incident.hotspot)) return true;
-  // What went along with wrong rows, and stays when they are mended, has a cause of its own.
-  if (extent_of(known).subjects.empty() && !extent_of(incident.failures).subjects.empty()) return true;
   std::map<FailureId, const Failure*> by_id;
   for (const Failure& failure : known) by_id[failure.id] = &failure;
   return std::ranges::any_of(incident.failures, [&](const Failure& now) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "core/digest.hpp"
 
@@ -30,6 +31,7 @@ struct Slot {
   Incident incident;                 ///< With tonight's failures.
   std::optional<Incident> before{};  ///< Nothing for one that was just opened.
   Extent extent_before{};
+  bool has_unchecked = false;
 
   /// Whether the failures are what the incident was about, found by other checks or signals.
   [[nodiscard]] bool is_continued_by(const Failures& cause, const Extent& extent) const {
@@ -37,6 +39,13 @@ struct Slot {
         !std::ranges::includes(extent_before.subjects, extent.subjects) ||
         has_errors(cause) != has_errors(before->failures))
       return false;
+    const auto is_of_its_kind = [&](const Failure& failure) {
+      return std::ranges::any_of(before->failures, [&](const Failure& then) {
+        return failure.goes_on_from(then) &&
+               (failure.filter.empty() || then.filter.empty() || failure.filter == then.filter);
+      });
+    };
+    if (!std::ranges::all_of(cause, is_of_its_kind)) return false;
     const auto had = [&](const Tags& segment) {
       return std::ranges::count(before->failures, segment, &Failure::segment) > 0;
     };
@@ -56,7 +65,7 @@ class Tracker {
       slot.incident.failures.clear();
       slot.incident.hotspot.reset();
       places_[incident.id] = slots_.size() - 1;
-      for (const Failure& failure : incident.failures) homes_[failure.id] = slots_.size() - 1;
+      for (const Failure& failure : incident.failures) homes_[failure.id] = {slots_.size() - 1, &failure};
     }
   }
 
@@ -64,14 +73,17 @@ class Tracker {
     const auto [place, is_new] = places_.try_emplace(unchecked.id, slots_.size());
     if (is_new) slots_.push_back({{}, unchecked, extent_of(unchecked.failures)});
     slots_[place->second].incident = std::move(unchecked);
+    slots_[place->second].has_unchecked = true;
   }
 
   void sort_in(Failures failures) {
     Failures fresh;
     for (Failure& failure : failures) {
       const auto home = homes_.find(failure.id);
-      (home != homes_.end() ? slots_[home->second].incident.failures : fresh).push_back(std::move(failure));
+      const bool goes_on = home != homes_.end() && failure.goes_on_from(*home->second.before);
+      (goes_on ? slots_[home->second.slot].incident.failures : fresh).push_back(std::move(failure));
     }
+    release_what_outlasts_wrong_rows(fresh);
     for (Failures& cause : group_by_cause(std::move(fresh))) {
       const Extent extent = extent_of(cause);
       const auto slot =
@@ -101,6 +113,21 @@ class Tracker {
   }
 
  private:
+  /// What went along with wrong rows, and stays when they are mended, has a cause of its own.
+  void release_what_outlasts_wrong_rows(Failures& fresh) {
+    if (std::ranges::any_of(fresh,
+                            [](const Failure& one) { return one.is_about_rows() && one.status == Status::fail; }))
+      return;
+    for (Slot& slot : slots_) {
+      Failures& left = slot.incident.failures;
+      if (slot.has_unchecked || left.empty() || !slot.extent_before.subjects.empty() ||
+          std::ranges::any_of(
+              left, [](const Failure& one) { return one.is_about_rows() || one.reason == Reason::unreadable; }))
+        continue;
+      std::ranges::move(std::exchange(left, {}), std::back_inserter(fresh));
+    }
+  }
+
   void open(Failures cause, const Extent& extent) {
     const Failure& lead = cause[extent.lead];
     Tags run_tags = lead.id.tags;
@@ -117,10 +144,15 @@ class Tracker {
     slots_.push_back({std::move(incident)});
   }
 
+  struct Home {
+    std::size_t slot;
+    const Failure* before;
+  };
+
   Timestamp time_;
   std::vector<Slot> slots_;
   std::map<std::string, std::size_t> places_;  // By id.
-  std::map<FailureId, std::size_t> homes_;
+  std::map<FailureId, Home> homes_;
 };
 
 }  // namespace

@@ -107,7 +107,7 @@ void add_menus(Node& view, const Overview& overview, const PageSeries& series) {
   std::set<std::string> owners;
   std::map<std::string, std::set<std::string>> tags;
   for (const SeriesReport* report : series.shown()) {
-    owners.insert(report->owner);
+    if (!report->name.empty()) owners.insert(report->owner);
     for (const auto& [name, value] : series.own_tags(report->series.tags)) tags[name].insert(value);
   }
   for (const ShownIncident& incident : overview.incidents) owners.insert(incident.view.owner());

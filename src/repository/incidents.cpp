@@ -28,6 +28,7 @@ Node failure_node(const Failure& failure) {
                                     {"signal_score", failure.signal_score.value_or(k_no_value)}}) {
     if (std::isfinite(number)) node.entry(key) = number;
   }
+  if (!failure.filter.empty()) node.entry("filter") = failure.filter;
   if (failure.is_of_key) node.entry("of_key") = true;
   if (!failure.owner.empty()) node.entry("owner") = failure.owner;
   if (!failure.description.empty()) node.entry("description") = failure.description;
@@ -53,6 +54,7 @@ Failure read_failure(const Node& node, const std::string& suite) {
           .since = from_millis(node["since"].number()),
           .columns = Setting{node["columns"], "", "columns"}.texts(),
           .segment = tags_from_node(node["segment"]),
+          .filter = text_if_any(node["filter"]),
           .aspect = parse_aspect(node["aspect"].text()),
           .value = node["value"].number_or(k_no_value),
           .lower = node["lower"].number_or(-k_infinity),

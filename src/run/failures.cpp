@@ -70,7 +70,10 @@ Aspect aspect_of(const Metric& metric, const Finding& finding) {
   if (metric.is("primary_key") || metric.is("uniqueness") || metric.is("duplicate_row_count")) return Aspect::keys;
   // Some of the rows may well have another share than all of them, unless that is 1.
   const bool is_for_every_row = finding.broken_rows > 0 && (finding.lower >= 1 || !finding.by_history);
-  return is_for_every_row ? Aspect::defect : Aspect::values;
+  // Fewer rows make a mean less steady, but leave it within the limits that someone has set by hand.
+  const bool is_typical =
+      metric.is("mean") || metric.is("exact_quantile") || metric.is("approx_quantile") || metric.is("ratio_of_sums");
+  return is_for_every_row || (is_typical && !finding.by_history) ? Aspect::defect : Aspect::values;
 }
 
 /// The start of the failures that lead up to the worst one.
@@ -89,6 +92,7 @@ Failure failure_of(const Suite& suite, const Check& check, const Timeline& timel
                   .since = onset(timeline),
                   .columns = columns.of(check, finding),
                   .segment = timeline.tags,
+                  .filter = check.metric().where(),
                   .aspect = timeline.signal ? timeline.signal->aspect : aspect_of(check.metric(), finding),
                   .value = finding.value,
                   .lower = finding.lower,
@@ -97,6 +101,7 @@ Failure failure_of(const Suite& suite, const Check& check, const Timeline& timel
                   .owner = suite.owner_of(check),
                   .description = check.description.empty() ? suite.description : check.description};
   std::erase_if(failure.segment, [&](const auto& tag) { return suite.tags.contains(tag.first); });
+  failure.has_returned = timeline.findings.front().status == Status::pass;
   if (timeline.signal) {
     failure.signal_score = timeline.signal->score;
     failure.is_of_key = timeline.signal->is_of_key;

@@ -13,6 +13,8 @@ constexpr double k_vanished = 0.1;
 /// Two columns have traded places if each is at most this far from the other's past, as a share of how far from its
 /// own.
 constexpr double k_swapped_distance = 0.4;
+/// No choice of rows makes a column this many times as large or small.
+constexpr double k_other_unit = 20;
 constexpr std::size_t k_most_columns_paired = 20;
 
 struct NamedAspect {
@@ -43,6 +45,9 @@ Aspect aspect_of(const Signal& signal) {
   if (named != k_signal_aspects.end()) return named->aspect;
   if (signal.name == "usual_value_share" && signal.value <= k_vanished * signal.lower) return Aspect::lost_value;
   if (signal.name == "top_share" && signal.value == 1) return Aspect::new_value;
+  if (signal.name == "magnitude" &&
+      (signal.value > k_other_unit * signal.upper || k_other_unit * signal.value < signal.lower))
+    return Aspect::defect;
   // Any part of flawless rows is flawless.
   const bool was_flawless = std::ranges::all_of(
       signal.past, [&](const Point& then) { return then.value == (signal.name == "completeness" ? 1 : 0); });

@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::size_t k_nights_compared = 28;
 constexpr std::size_t k_values_compared = 3;
+/// A column of more values holds things such as addresses, of which the commonest says nothing.
+constexpr double k_most_categories = 30;
 
 /// A column on one night. Its profile is null for the rows, and where the night lacks it.
 struct Seen {
@@ -77,7 +79,7 @@ class Comparer {
   void add_values() {
     std::set<TextId> listed;
     for (const Seen& source : {past_.empty() ? tonight_ : past_.back(), tonight_}) {
-      if (source.column == nullptr) continue;
+      if (source.column == nullptr || source.column->distinct > k_most_categories) continue;
       const std::vector<Frequent>& values = source.column->values;
       for (const Frequent& value : std::span{values}.first(std::min(values.size(), k_values_compared))) {
         if (value.text && value.count > 1 && listed.insert(value.id).second)

@@ -215,5 +215,41 @@ TEST_CASE("a mark is offered only if it ends the whole incident", "[incident]") 
   CHECK(run_with(11, 500).code == 0);
 }
 
+TEST_CASE("another fault under the same check is a new incident, which no acknowledgement covers", "[incident]") {
+  struct Case {
+    std::string why, checks, before, now;
+  };
+  const auto row = GENERATE(values<Case>({
+      {"another change of the schema", "schema: true", "v,w,x\n1,1,1", "v,x\n1,1"},
+      {"no value in place of a wrong one", "{metric: mean(v), expect: '< 10'}", "v,w\n20,1", "v,w\n,1"},
+      {"another filter",
+       R"({metric: 'sum(v, where="w = 1")', expect: 1}, {metric: 'sum(v, where="w = 2")', expect: 1})", "v,w\n5,1\n1,2",
+       "v,w\n5,1\n5,2"},
+      {"what outlasts a short file", "{metric: size, expect: 2}, {metric: maximum(v), expect: 1}", "v,w\n5,1",
+       "v,w\n5,1\n1,2"},
+  }));
+  CAPTURE(row.why);
+  const Sandbox sandbox;
+  suite_with(row.checks);
+  REQUIRE(run_on(0, "v,w\n1,1\n1,2").code == 0);
+  REQUIRE(ack_first(run_on(1, row.before)).code == 0);
+  CHECK(run_on(2, row.now, {"--fail-on", "new"}).code == 1);
+}
+
+TEST_CASE("a recorded series that grows, recovers and fails again, or falls silent is news", "[incident]") {
+  const Sandbox sandbox;
+  write("s.yaml", "{every: 1d, checks: [{metric: cpu, judge: 'all(#1) > 90'}]}");
+  const auto verify = [](int night, const char* fail_on) {
+    return cli({"verify", "s.yaml", "--at", date(night), "--fail-on", fail_on});
+  };
+  record_days("cpu", 0, {95, 99, 5000, 10, 99});
+  ack_first(verify(0, "fail"));
+  CHECK(verify(1, "fail").code == 0);
+  CHECK(verify(2, "fail").code == 1);
+  ack_first(verify(4, "never"));
+  CHECK(must({"incidents", "--all"}).each("incidents", "state") == "acknowledged resolved");
+  CHECK(verify(9, "new").code == 1);
+}
+
 }  // namespace
 }  // namespace tidemark
