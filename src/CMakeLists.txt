@@ -12,7 +12,7 @@ target_include_directories(tidemark_parts SYSTEM PRIVATE "${Mustache_INCLUDE_DIR
 target_compile_definitions(tidemark_parts PUBLIC TIDEMARK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tidemark_parts PRIVATE
   cctz::cctz CURL::libcurl DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv Libical::ical MariaDB::client
-  nlohmann_json::nlohmann_json PostgreSQL::PostgreSQL pugixml::pugixml SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
+  nlohmann_json::nlohmann_json PostgreSQL::PostgreSQL pugixml::pugixml RE2::re2 SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
   $<IF:$<TARGET_EXISTS:NLopt::nlopt>,NLopt::nlopt,NLopt::nlopt_cxx>
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

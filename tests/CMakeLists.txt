@@ -21,7 +21,15 @@ endif()
 add_test(NAME tidemark_tests COMMAND tidemark_tests)
 
 # scripts/fuzz and package/run build these in their own ways. Here they are only kept compiling, and linted.
-add_library(tidemark_other_tests OBJECT EXCLUDE_FROM_ALL fuzz/expression.cpp package/consumer/main.cpp)
+add_library(tidemark_other_tests OBJECT EXCLUDE_FROM_ALL fuzz/parsers.cpp package/consumer/main.cpp)
+target_include_directories(tidemark_other_tests PRIVATE .)
 target_link_libraries(tidemark_other_tests PRIVATE tidemark_commands)
+
+if(TIDEMARK_FUZZER)
+  add_executable(tidemark_fuzzer fuzz/parsers.cpp support/parsers.cpp)
+  target_include_directories(tidemark_fuzzer PRIVATE .)
+  target_link_libraries(tidemark_fuzzer PRIVATE tidemark_parts fmt::fmt)
+  target_link_options(tidemark_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
 
 add_subdirectory(bench)

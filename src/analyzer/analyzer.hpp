@@ -17,6 +17,7 @@ struct Measurement {
   Node structure{};
   std::string reason{};
   std::size_t broken_rows = 0;  ///< For a rule about single rows.
+  std::string remark{};         ///< What a reader of the value should know.
 
   /// Undefined unless the value is finite.
   static Measurement of(double value);
@@ -38,6 +39,9 @@ enum class Fold {
   entropy,
   quantile,
   data_quantile,
+  // Of exact integers, and rounded only at the end.
+  exact_sum,
+  exact_range,
   // Only as the parts of others. The centre is the mean, and exactly so for a constant.
   centre,
   covariance

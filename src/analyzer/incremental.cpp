@@ -4,7 +4,9 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <filesystem>
 
+#include "analyzer/file_batch.hpp"
 #include "analyzer/merging.hpp"
 #include "analyzer/planner.hpp"
 #include "core/json.hpp"
@@ -14,6 +16,11 @@
 
 namespace tidemark {
 namespace {
+
+/// Of one file. A larger one takes longer to read than to open.
+constexpr std::uintmax_t k_most_batched_bytes = 256 << 10;
+constexpr std::size_t k_files_in_a_batch = 500;
+constexpr std::size_t k_least_batched_files = 8;
 
 /// All that a file's state depends on, beside the metric. Another version may read the same bytes better.
 Node reading_key(const Source& source, const MeasureOptions& options, const Zone& zone) {
@@ -28,7 +35,9 @@ Node reading_key(const Source& source, const MeasureOptions& options, const Zone
                         source.reading.date_format,
                         list(source.reading.text_columns),
                         static_cast<int>(source.reading.totals),
-                        static_cast<int>(source.reading.quoting)};
+                        static_cast<int>(source.reading.quoting),
+                        source.reading.has_header,
+                        source.reading.int96_is_local};
   if (options.slicing) key.push(Node::List{options.slicing->time_column, options.slicing->period.nominal().count()});
   return key;
 }
@@ -53,10 +62,11 @@ Node decisions(const Dataset& data, const Usage& usage) {
   for (const auto& [index, use] : usage) {
     const Column& column = data.columns()[index];
     const Guess& guess = column.guess;
-    if (column.kind() == Kind::empty) continue;
     const auto decide = [&](const char* what, Node choice) {
       decided.entry(fmt::format("{} of {}", what, excerpt(lower(column.name)))) = std::move(choice);
     };
+    if (guess.has_null_words || column.kind() == Kind::text) decide("meaning of NA", guess.has_null_words);
+    if (column.kind() == Kind::empty) continue;
     decide("kind", column.type());  // Also where only presence matters: beside numbers, a file of "n/a" has no values.
     if (!use.as_value) continue;
     if (column.kind() == Kind::number && (guess.decimal != 0 || !guess.whole))
@@ -133,6 +143,8 @@ IncrementalMeasurer::IncrementalMeasurer(Engine& engine, Source source, MeasureO
   for (const std::string& path : files_of(engine, std::get<Files>(source_.place))) {
     File& file = files_.emplace_back(
         File{path, canonical_path(path), Node::Map{{"stamp", file_stamp(path)}, {"reading", reading}}});
+    std::error_code ignored;
+    file.is_small = std::filesystem::file_size(path, ignored) <= k_most_batched_bytes;
     present.insert(file.identity);
     const auto known = kept.find(file.identity);
     if (known != kept.end() && known->second["stamp"] == file.state["stamp"] && known->second["reading"] == reading)
@@ -171,6 +183,26 @@ void IncrementalMeasurer::scan(File& file, const std::vector<Request>& requests)
     file.state.entry("metrics").entry(request_key(requests[i])) = stored_part(data, requests[i], results[i], options_);
   notices_.insert(notices_.end(), data.notices().begin(), data.notices().end());
   if (is_settled) changes_[file.identity] = file.state;
+}
+
+void IncrementalMeasurer::scan_together(const std::vector<File*>& files, const std::vector<Request>& requests) {
+  Names paths;
+  for (const File* file : files) paths.push_back(file->path);
+  try {
+    FileBatch batch{engine_, source_, paths, requests, options_of_part()};
+    std::vector<Node> parts;  // They differ only in their groups.
+    for (File* file : files) {
+      const std::optional<std::vector<Measured>> results = batch.results_of(file->path);
+      for (std::size_t i = 0; results && i < requests.size(); ++i) {
+        if (i == parts.size()) parts.push_back(stored_part(batch.data(), requests[i], (*results)[i], options_));
+        parts[i].entry("groups") = stored_groups((*results)[i]);
+        file->state.entry("metrics").entry(request_key(requests[i])) = parts[i];
+      }
+      if (results) changes_[file->identity] = file->state;
+    }
+  } catch (const Error&) {
+    // Alone, the file that is to blame says so.
+  }
 }
 
 /// Throws Error, with the reason, where only a scan of all the files can tell.
@@ -225,11 +257,18 @@ void IncrementalMeasurer::note_reading(const char* verb, std::size_t count, cons
 std::vector<std::optional<Measured>> IncrementalMeasurer::measure(const std::vector<Request>& requests) {
   const std::vector<Request> merging = mergeable(requests);
   std::size_t count = 0;
+  std::vector<std::vector<File*>> batches(1);
   for (File& file : files_) {
-    const std::vector<Request> wanted = missing(file.state, merging);
-    if (wanted.empty()) continue;
-    scan(file, wanted);
+    if (missing(file.state, merging).empty()) continue;
     ++count;
+    if (batches.back().size() == k_files_in_a_batch) batches.emplace_back();
+    if (file.is_small) batches.back().push_back(&file);
+  }
+  for (const std::vector<File*>& batch : batches) {
+    if (batch.size() >= k_least_batched_files) scan_together(batch, merging);
+  }
+  for (File& file : files_) {
+    if (const std::vector<Request> wanted = missing(file.state, merging); !wanted.empty()) scan(file, wanted);
   }
   note_reading("read", count, requests);
   std::vector<std::optional<Measured>> results(requests.size());

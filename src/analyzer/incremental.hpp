@@ -30,10 +30,13 @@ class IncrementalMeasurer {
     std::string path;
     std::string identity;
     Node state;
+    bool is_small = false;
   };
 
   [[nodiscard]] Dataset& open(const File& file);
   void scan(File& file, const std::vector<Request>& requests);
+  /// Leaves out each file that must be read alone.
+  void scan_together(const std::vector<File*>& files, const std::vector<Request>& requests);
   [[nodiscard]] Measured merge(const Request& request);
   [[nodiscard]] MeasureOptions options_of_part() const;
   void note_reading(const char* verb, std::size_t count, const std::vector<Request>& requests);

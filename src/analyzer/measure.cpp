@@ -5,9 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
 
+#include "analyzer/column_copy.hpp"
 #include "analyzer/planner.hpp"
 #include "core/date_pattern.hpp"
+#include "core/json.hpp"
 #include "engine/sql.hpp"
 #include "source/written_source.hpp"
 
@@ -31,11 +34,23 @@ class Attempt {
  public:
   Attempt(Dataset& data, const MeasureOptions& options, const Surroundings& surroundings,
           const std::vector<Request>& requests, std::map<std::size_t, Error>& refused)
-      : data_{data}, planner_{data, options.slicing, usage_}, results_(requests.size()), refused_{refused} {
+      : data_{data},
+        planner_{data, options.slicing, usage_},
+        results_(requests.size()),
+        refused_{refused},
+        file_{.name = "tidemark:file",
+              .index = data.columns().size(),
+              .guess = {Kind::text},
+              .stored_type = "VARCHAR",
+              .dialect = &data.dialect()},
+        by_file_{options.by_file} {
+    for (const auto& [index, use] : usage_) time_columns_.push_back(&data.columns()[index]);
+    if (by_file_) planner_.read_from(data.rows_with_files());
     for (std::size_t i = 0; i < requests.size(); ++i) {
       try {
         if (refused.contains(i)) throw Error{refused.at(i)};
         tasks_.push_back({i, bind_request(data, requests[i], surroundings, usage_)});
+        if (by_file_) tasks_.back().job.by.push_back(&file_);
       } catch (const Error& problem) {
         results_[i].error = problem;
       }
@@ -46,7 +61,7 @@ class Attempt {
     std::vector<std::size_t> audit;
     const Planner::SharedScan scan = shared_scan(audit);
     try {
-      const Table table = data_.query(planner_.render(scan));
+      const Table table = run_scan(scan);
       if (refuse_crowded(scan, table) || settle(scan, table, audit)) return std::nullopt;
       for (Task& task : tasks_) read_scan(task, scan, table);
     } catch (const QueryError& failure) {
@@ -54,8 +69,10 @@ class Attempt {
         return std::nullopt;
       throw;
     }
+    ColumnCopy copy{data_, by_file_ ? std::vector<const Job*>{} : jobs_with_own_queries(), time_columns_};
     for (Task& task : tasks_) {
       try {
+        if (!by_file_ && has_own_query(task.job)) planner_.read_from(copy.rows_for(task.job));
         if (task.job.plan.frequencies) count_values(task);
         if (task.job.plan.query) run_own_query(task);
         finish(task);
@@ -103,6 +120,41 @@ class Attempt {
     for (const std::string& aggregate : data_.audit(usage_)) audit.push_back(scan.add(aggregate));
     for (Task& task : tasks_) enlist(task, scan);
     return scan;
+  }
+
+  [[nodiscard]] bool has_own_query(const Job& job) const {
+    return job.plan.query || (job.plan.frequencies && !planner_.counts_in_scan(job) && !planner_.uniqueness_proof(job));
+  }
+
+  [[nodiscard]] std::vector<const Job*> jobs_with_own_queries() const {
+    std::vector<const Job*> jobs;
+    for (const Task& task : tasks_) {
+      if (has_own_query(task.job)) jobs.push_back(&task.job);
+    }
+    return jobs;
+  }
+
+  /// In several statements, if it has more aggregates than the engine takes in one.
+  Table run_scan(const Planner::SharedScan& scan) {
+    const std::size_t most = data_.dialect().most_aggregates;
+    if (scan.aggregates.size() <= most) return data_.query(planner_.render(scan));
+    const auto keys = static_cast<std::ptrdiff_t>(2 + scan.by.size());
+    std::map<std::string, Row> by_keys;
+    for (std::span rest{scan.aggregates}; !rest.empty(); rest = rest.subspan(std::min(most, rest.size()))) {
+      const std::span part = rest.first(std::min(most, rest.size()));
+      for (const Row& row : data_.query(planner_.render({scan.groupings, scan.by, {part.begin(), part.end()}}))) {
+        const Row own_keys{row.begin(), row.begin() + keys};
+        Row& whole = by_keys.try_emplace(stored_json(own_keys), own_keys).first->second;
+        whole.insert(whole.end(), row.begin() + keys, row.end());
+      }
+    }
+    Table table;
+    for (auto& [key, row] : by_keys) {
+      if (row.size() != 2 + scan.by.size() + scan.aggregates.size())
+        throw Error{{data_.name()}, "the table changed while it was being read", "run again"};
+      table.push_back(std::move(row));
+    }
+    return table;
   }
 
   void enlist(Task& task, Planner::SharedScan& scan) const {
@@ -241,6 +293,7 @@ class Attempt {
         return;
       }
     }
+    if (!has_own_query(task.job) && !by_file_) planner_.read_from({});  // The last copy may lack its column.
     const std::string sql = planner_.frequency_query(task.job);
     if (!counts_.contains(sql)) counts_[sql] = count_in_parts(task.job);
     distribute(task, counts_[sql], [](State& state, const Row& row) {
@@ -289,6 +342,9 @@ class Attempt {
   std::vector<Task> tasks_;
   std::vector<Measured> results_;
   std::map<std::size_t, Error>& refused_;
+  Column file_;
+  bool by_file_;
+  std::vector<const Column*> time_columns_;
   std::map<std::string, Table> counts_;  // By query, since several analyzers read the same counts.
 };
 

@@ -46,6 +46,7 @@ struct MeasureOptions {
   /// For patterns: the rows tell all that happened up to here.
   Timestamp complete_through = Timestamp::max();
   bool of_part = false;  ///< Gives each group's mergeable state, as a structure, in place of its value.
+  bool by_file = false;  ///< Adds the file, as `k_file_column` has it, to each segment.
 };
 
 struct Job;

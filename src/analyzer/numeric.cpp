@@ -27,9 +27,30 @@ Plan folded(Binding& with) {
   return computed({{How, with.number(with.name())}}, first);
 }
 
+/// A database's decimals have an unknown scale, and may be NaN.
+bool adds_exactly(const Column& column) { return column.holds_long_integers() && column.stored_type != "DECIMAL"; }
+
+Plan sum(Binding& with) {
+  const std::string x = with.number(with.name());
+  const Column& column = with.data().column(with.name());
+  return computed({adds_exactly(column) ? Aggregate{Fold::exact_sum, column.value()} : Aggregate{Fold::sum, x}}, first);
+}
+
+bool has_exact_ends(const State& state) {
+  return std::max(std::abs(state.number(0)), std::abs(state.number(1))) < k_exact_limit;
+}
+
 Plan range(Binding& with) {
   const std::string x = with.number(with.name());
-  return computed({{Fold::max, x}, {Fold::min, x}}, difference);
+  const Column& column = with.data().column(with.name());
+  // There are three in either case, so that the states of all files are alike.
+  Plan plan =
+      adds_exactly(column)
+          ? computed({{Fold::max, x}, {Fold::min, x}, {Fold::exact_range, column.value()}},
+                     [](const State& state) { return has_exact_ends(state) ? difference(state) : state.number(2); })
+          : computed({{Fold::max, x}, {Fold::min, x}, {Fold::max, x}}, difference);
+  plan.is_current = has_exact_ends;
+  return plan;
 }
 
 Plan standard_deviation(Binding& with) {
@@ -158,7 +179,7 @@ Plan kurtosis(Binding& with) {
 
 constexpr std::array k_numeric_analyzers{
     Analyzer{"mean", folded<Fold::mean>, Merges::yes},
-    Analyzer{"sum", folded<Fold::sum>, Merges::yes},
+    Analyzer{"sum", sum, Merges::yes},
     Analyzer{"minimum", folded<Fold::min>, Merges::yes},
     Analyzer{"maximum", folded<Fold::max>, Merges::yes},
     Analyzer{"variance", folded<Fold::variance>, Merges::yes},

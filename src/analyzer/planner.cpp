@@ -18,6 +18,10 @@ const char* spelling(Fold fold, const Dialect& dialect) {
       return "count({})";
     case Fold::sum:
       return dialect.sum;
+    case Fold::exact_sum:
+      return dialect.exact_sum;
+    case Fold::exact_range:
+      return dialect.exact_range;
     case Fold::min:
       return "min({})";
     case Fold::max:
@@ -116,10 +120,10 @@ std::string Planner::render(const Aggregate& aggregate, const Job& job) const {
 }
 
 std::string Planner::render(const SharedScan& scan, bool dry) const {
-  const std::string rows = keyed(data_.rows(), scan.by, dry ? "false" : "");
+  const std::string source = keyed(rows(), scan.by, dry ? "false" : "");
   Names values;
   for (const std::string& aggregate : scan.aggregates) values.push_back(sql_double(aggregate));
-  if (scan.by.empty() && period_.empty()) return fmt::format("SELECT 0e0, 0e0, {} FROM {}", join(values, ", "), rows);
+  if (scan.by.empty() && period_.empty()) return fmt::format("SELECT 0e0, 0e0, {} FROM {}", join(values, ", "), source);
   Names sets;
   std::string which = "CASE";
   for (const auto& grouping : scan.groupings) {
@@ -134,14 +138,14 @@ std::string Planner::render(const SharedScan& scan, bool dry) const {
   // One row more than the limits allow is enough to know that one of them is broken.
   const std::size_t limit = period_.empty() ? scan.groupings.size() * k_max_segments : k_max_groups;
   return fmt::format("SELECT {} END, {}, {} FROM {} GROUP BY GROUPING SETS ({}) LIMIT {}", which,
-                     join(key_names(scan.by), ", "), join(values, ", "), rows, join(sets, ", "), limit + 1);
+                     join(key_names(scan.by), ", "), join(values, ", "), source, join(sets, ", "), limit + 1);
 }
 
 Scope Planner::scope(const Job& job) const {
   Names no_keys(job.by.size() + 1, "''");
   no_keys[0] = sql_number(static_cast<double>(to_millis(k_no_group)));
   const bool grouped = !job.by.empty() || !period_.empty();
-  return {keyed(data_.rows(), job.by, job.filter), join(key_names(job.by), ", "), grouped ? join(no_keys, ", ") : "0e0",
+  return {keyed(rows(), job.by, job.filter), join(key_names(job.by), ", "), grouped ? join(no_keys, ", ") : "0e0",
           grouped};
 }
 

@@ -43,6 +43,9 @@ class Planner {
   /// Throws Error if the time column will not do.
   Planner(Dataset& data, const std::optional<Slicing>& slicing, Usage& usage);
 
+  /// Makes the statements read this subquery in place of Dataset::rows.
+  void read_from(std::string rows) { rows_ = std::move(rows); }
+
   [[nodiscard]] std::string render(const Aggregate& aggregate, const Job& job) const;
   /// With `dry`, the statement reads no rows, and only shows whether it is sound.
   [[nodiscard]] std::string render(const SharedScan& scan, bool dry = false) const;
@@ -61,7 +64,10 @@ class Planner {
   [[nodiscard]] std::string keyed(const std::string& rows, const std::vector<const Column*>& by,
                                   const std::string& filter) const;
 
+  [[nodiscard]] std::string rows() const { return rows_.empty() ? data_.rows() : rows_; }
+
   Dataset& data_;
+  std::string rows_;
   std::string period_;  // Empty without a Slicing.
   std::string in_range_;
 };

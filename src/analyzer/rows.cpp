@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analyzer/analyzer.hpp"
+#include "core/written_time.hpp"
 #include "engine/sql.hpp"
 
 namespace tidemark {
@@ -53,13 +54,32 @@ Plan allowed_values(Binding& with) {
                                                              column.label(), column.cell(), sql_texts(values)));
 }
 
+/// A date as the upper bound covers its whole day.
+std::string time_bound(const Binding& with, const Node& bound, bool is_upper) {
+  if (!bound.is_text() || is_long_integer(bound.text()))
+    throw Error{{}, "min and max must both be numbers, or both times"};
+  const TimeRange range = parse_given_time(bound.text(), with.data().engine().zone(), with.surroundings().now, {});
+  return sql_number(static_cast<double>(to_millis(is_upper ? range.to : range.from)));
+}
+
 Plan in_range(Binding& with) {
-  std::string value = with.any_number(with.name());
+  const Node& least = with.metric().option("min");
+  const Node& most = with.metric().option("max");
+  const auto is_time = [](const Node& bound) { return bound.is_text() && !is_long_integer(bound.text()); };
+  const bool is_of_times = is_time(least) || is_time(most);
+  std::string value = is_of_times ? with.millis(with.name()) : with.any_number(with.name());
+  const Column& column = with.any(with.name());
   // Widened bit by bit, a single-precision 19.99 lies below 19.99.
-  if (const Column& column = with.any(with.name()); column.stored_type == "FLOAT") value = sql_double(column.label());
-  return share_of_values_keeping(
-      value, fmt::format("{} BETWEEN {} AND {}", value, sql_number(with.metric().option("min").number_or(-k_infinity)),
-                         sql_number(with.metric().option("max").number_or(k_infinity))));
+  if (column.stored_type == "FLOAT" && !is_of_times) value = sql_double(column.label());
+  const auto test = [&](const Node& bound, bool is_upper) {
+    const char* op = is_upper ? " <= " : " >= ";
+    if (bound.is_null()) return value + op + sql_number(is_upper ? k_infinity : -k_infinity);
+    if (is_of_times) return value + op + time_bound(with, bound, is_upper);
+    if (bound.is_number()) return value + op + sql_number(bound.number());
+    return column.holds_long_integers() ? column.value() + op + "CAST(" + sql_text(bound.text()) + " AS DECIMAL(38, 0))"
+                                        : value + op + sql_number(parse_number(bound.text()).value());
+  };
+  return share_of_values_keeping(value, test(least, false) + " AND " + test(most, true));
 }
 
 Plan whole_match(Binding& with, const char* pattern) {

@@ -6,6 +6,7 @@
 
 #include "analyzer/analyzer.hpp"
 #include "engine/sql.hpp"
+#include "source/layout.hpp"
 
 namespace tidemark {
 namespace {
@@ -22,7 +23,11 @@ Plan size(Binding& /*with*/) {
 
 Plan column_count(Binding& with) { return known(Measurement::of(static_cast<double>(with.data().columns().size()))); }
 
-Plan column_exists(Binding& with) { return known(Measurement::of(with.data().find(with.name()) != nullptr ? 1 : 0)); }
+Plan column_exists(Binding& with) {
+  const Dataset& data = with.data();
+  return known(Measurement::of(
+      data.find(with.name()) != nullptr || data.find(numbered_name(with.name(), 1)) != nullptr ? 1 : 0));
+}
 
 Plan schema(Binding& with) {
   Node::Map types;
@@ -33,18 +38,26 @@ Plan schema(Binding& with) {
   return known(Measurement::of_structure(types));
 }
 
+Measurement age_of(double seconds, bool are_dates) {
+  const char* remark = seconds < 0 ? "it lies in the future, so its time zone may be wrong and a stall would show late"
+                       : are_dates ? "a date without a time of day counts from its midnight"
+                                   : "";
+  return {.value = seconds, .remark = remark};
+}
+
 Plan freshness(Binding& with) {
   const std::int64_t now = to_millis(with.surroundings().now);
   // One row dated 2099 must not keep a stalled table fresh. A day's slack covers clocks and zones.
   const std::int64_t latest = now + k_day.count();
   const std::string time = with.millis(with.name());
+  const Column& column = with.data().column(with.name());
   return {.aggregates = {{Fold::max, with.surroundings().of_part
                                          ? time
                                          : fmt::format("CASE WHEN {0} <= {1} THEN {0} END", time, latest)},
-                         {Fold::count, with.data().column(with.name()).cell()}},
+                         {Fold::count, column.cell()}},
           .finish =
-              [now](const State& state) {
-                if (state.has(0)) return Measurement::of((static_cast<double>(now) - state.number(0)) / 1000);
+              [now, are_dates = column.kind() == Kind::time && column.guess.whole](const State& state) {
+                if (state.has(0)) return age_of((static_cast<double>(now) - state.number(0)) / 1000, are_dates);
                 return Measurement::undefined(state.number(1) > 0 ? "every time is more than a day in the future"
                                                                   : k_no_values);
               },

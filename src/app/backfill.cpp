@@ -174,6 +174,7 @@ BackfillResult backfill(const std::string& path, const BackfillOptions& options,
   if (result.series == 0 && result.errors.empty())
     throw Error{{suite.file}, "none of its metrics can be known for past nights", join(result.notices, "; ")};
   transaction.commit();
+  std::ranges::move(store->notices(), std::back_inserter(result.notices));
   if (result.spared > 0)
     result.notices.push_back("left out " + counted(result.spared, "point") +
                              " of periods that have no rows now, but were measured or retired before");

@@ -33,7 +33,8 @@ std::string repository_words(const RepositoryOptions& options, const Names& metr
   std::string words = with_value("--suite", suite) + with_value("--repo", shown_repository(repository)) +
                       with_value("--timezone", timezone);
   for (const std::string& metric : metrics) words += with_value("--metric", metric);
-  for (const auto& [key, value] : tags) words += with_value("--tag", fmt::format("{}={}", key, value));
+  for (const auto& [key, value] : tags)
+    words += with_value("--tag", fmt::format("{}={}", replace_all(key, "=", "\\="), value));
   return words;
 }
 

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "app/inputs.hpp"
+#include "core/date_pattern.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
 #include "draft/skywalking.hpp"
@@ -53,6 +54,10 @@ Initialised init_suite(const InitOptions& options, Timestamp now) {
   if (options.data.empty() == options.from_skywalking.empty())
     throw UsageError{
         {}, "init takes either DATA or --from-skywalking", "for example: tidemark init orders.csv -o orders.yaml"};
+  if (has_date(options.data) && file_exists(options.data))
+    throw UsageError{{options.data},
+                     "the file has {date} in its very name, which a suite would take for the night's date",
+                     "rename it"};
   Inputs inputs;
   inputs.add_argument(options.data + options.from_skywalking);
   if (file_exists(options.output) && inputs.includes(options.output))

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "core/files.hpp"
 #include "core/tags.hpp"
 #include "dataset/series_file.hpp"
 
@@ -61,6 +62,8 @@ Recorded record_values(const RecordOptions& options, Timestamp now) {
   std::vector<SeriesData> batch = given_values(options, context, recorded.notices);
   for (SeriesData& series : batch) check_and_tag(series, context.tags);
 
+  if (is_file_store(context.repository) && file_exists(context.repository) && !store_exists(context.repository))
+    recorded.notices.push_back("the repository " + context.repository + " was empty, and starts anew");
   const auto store = open_store(context.repository, Access::write);
   Transaction transaction{*store, Access::write};
   Ledger ledger{*store};
@@ -70,6 +73,7 @@ Recorded record_values(const RecordOptions& options, Timestamp now) {
     recorded.points += series.points.size();
   }
   transaction.commit();
+  std::ranges::move(store->notices(), std::back_inserter(recorded.notices));
   return recorded;
 }
 

@@ -27,8 +27,14 @@ struct SuiteJob {
   Run run{};
   std::vector<SeriesResult> results{};
   std::vector<WatchReport> watches{};
+  bool is_alone = false;
 
   [[nodiscard]] const Suite& suite() const { return measurer->suite(); }
+
+  /// After each stage, so that memory does not grow with the suites. One alone keeps its data open for a closer look.
+  void rest() const {
+    if (!is_alone) measurer->rest();
+  }
 };
 
 /// A repository, with the suites that use it.
@@ -50,6 +56,7 @@ void measure(SuiteJob& job) {
   } catch (const Error& problem) {
     job.measurements = {.unreadable = problem};
   }
+  job.rest();
 }
 
 Destinations destinations_of(std::list<SuiteJob>& jobs) {
@@ -64,6 +71,7 @@ Destinations destinations_of(std::list<SuiteJob>& jobs) {
 void open(Destination& destination, bool dry_run, VerifyResult& result) {
   const std::string& location = destination.location;
   const bool is_missing = location != "memory:" && !store_exists(location);
+  const bool file_exists_before = is_file_store(location) && file_exists(location);
   // Suites that only judge stored series can do nothing with a new repository, and one left behind would hide the typo.
   const bool may_create =
       std::ranges::any_of(destination.jobs, [](const SuiteJob* job) { return job->measurer->reads_data(); });
@@ -76,7 +84,9 @@ void open(Destination& destination, bool dry_run, VerifyResult& result) {
   result.repository_created = !dry_run;
   const std::string shown = without_secrets(location);
   result.notices.push_back(dry_run ? "there is no repository at " + shown + ", so no check has history"
-                                   : "created the repository " + shown + "; no check has history yet");
+                                   : (file_exists_before ? "the repository " + shown + " was empty, and starts anew"
+                                                         : "created the repository " + shown) +
+                                         "; no check has history yet");
 }
 
 ShownIncident shown_in(const Run& run, const IncidentView& view, const VerifyOptions& options) {
@@ -112,6 +122,7 @@ void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options
   adopt_history(measurer.suite(), job.time.time, ledger);
   job.run = weigh(judge_run(measurer.selection(), job.measurements, ledger, job.time,
                             [&]() -> Engine& { return measurer.engine(); }));
+  job.rest();
   job.run = find_incidents(std::move(job.run), ledger);
   job.run.changes.labels = options.labels;
   queue_events(job.run, commit(job.run, ledger), options, ledger);
@@ -131,6 +142,7 @@ void judge_and_store_all(Destinations& destinations, const VerifyOptions& option
     transactions.emplace_back(*destination.store, Access::write);
     Ledger ledger{*destination.store, destination.location};
     for (SuiteJob* job : destination.jobs) judge_and_store(*job, ledger, options, with_reports);
+    std::ranges::move(destination.store->notices(), std::back_inserter(result.notices));
   }
   for (Transaction& transaction : transactions) transaction.commit();
 }
@@ -142,6 +154,7 @@ void locate_faults(const Destination& destination, Names& notices) {
     } catch (const Error& problem) {
       notices.push_back("could not store where the fault lies: " + full_message(problem));
     }
+    job->rest();
   }
 }
 
@@ -174,6 +187,8 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
     verification.resolved.push_back(shown_in(job.run, view, options));
   std::ranges::move(job.watches, std::back_inserter(verification.overview.watches));
   add_examples(job.run, job.results, *job.measurer, result.notices);
+  job.rest();
+  verification.runs.push_back({job.suite().name, job.suite().file, job.suite().tags});
   for (SeriesResult& one : job.results) {
     result.status = std::max(result.status, one.result.status);
     add_incident(one, job.run);
@@ -198,6 +213,7 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
         {std::move(measurer), choose_repository(options.repository, &suite), run_time(suite, options.at, now)});
   }
   Verification verification{{.time = jobs.front().time.time, .timezone = jobs.front().suite().zone.name()}};
+  jobs.front().is_alone = jobs.size() == 1;
   verification.overview.zone = jobs.front().suite().zone;
   if (jobs.size() == 1) verification.overview.every = jobs.front().suite().every;
   for (SuiteJob& job : jobs) measure(job);

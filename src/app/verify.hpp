@@ -7,13 +7,20 @@
 
 namespace tidemark {
 
+struct SuiteRun {
+  std::string suite;
+  std::string file;
+  Tags tags;
+};
+
 struct Verification {
   VerifyResult result{};
   std::vector<CheckDetails> details{};     ///< One for each of the result's checks.
   std::vector<ShownIncident> incidents{};  ///< Those in which the run found failures, the most urgent first.
   std::vector<ShownIncident> resolved{};   ///< Those that it ended.
   Overview overview{};                     ///< Without the incidents. It has reports where they were asked for.
-  Names inputs{};                          ///< The data that the suites read.
+  std::vector<SuiteRun> runs{};
+  Names inputs{};  ///< The data that the suites read.
 };
 
 /// As the public `verify`, at the time `now`.

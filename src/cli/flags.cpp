@@ -82,7 +82,9 @@ Flags data_flags(DataOptions& options, RowPicking picking) {
     if (option.picks_rows && picking == RowPicking::not_offered) continue;
     flags.push_back(
         {{option.flag, option.value_name, option.help, option.repeats, option.key == std::string{"null_values"}},
-         [&options, key = option.key](const Names& values) { options.reading_options[key] = values; }});
+         [&options, &option](const Names& values) {
+           options.reading_options[option.key] = *option.value_name != 0 ? values : Names{"false"};
+         }});
   }
   return flags +
          Flags{flag("--memory-limit", "SIZE", "Spill to disk beyond this, such as 2GB", options.memory_limit),

@@ -4,15 +4,17 @@
 
 #include "app/inputs.hpp"
 #include "cli/arguments.hpp"
+#include "cli/report_files.hpp"
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
+#include "core/secrets.hpp"
 
 namespace tidemark {
 namespace {
 
 struct Formats {
   std::string out = "text";
-  std::vector<std::pair<std::string, std::string>> files{};  ///< Format and path.
+  std::vector<ReportFile> files{};
 };
 
 /// From the words alone, so that it also serves a command line that cannot be parsed.
@@ -39,19 +41,9 @@ Formats formats_at_a_glance(const Names& words) {
     if (parts.size() < 3 || parts[0] != "--report" || !is_one_of(parts[1], formats_for(Content::checks))) continue;
     const std::string path = join({parts.begin() + 2, parts.end()}, "=");
     if (file_exists(path) && !looks_like_store(path) && !inputs_among(words).includes(path))
-      formats.files.emplace_back(parts[1], path);
+      formats.files.push_back({parts[1], path});
   }
   return formats;
-}
-
-void refuse_repository(const std::string& path) {
-  if (looks_like_store(path))
-    throw UsageError{{path}, "the report would overwrite this repository", "name another file"};
-}
-
-void refuse_input(const std::string& path, const Inputs& inputs) {
-  if (inputs.includes(path))
-    throw UsageError{{path}, "the report would overwrite a file that the command reads", "name another file"};
 }
 
 Formats formats_of(const Arguments& arguments, const Names& words) {
@@ -64,31 +56,10 @@ Formats formats_of(const Arguments& arguments, const Names& words) {
       throw UsageError{{"--report"}, excerpt(report) + " is not FORMAT=FILE", "write it like json=result.json"};
     const std::string path = report.substr(equals + 1);
     if (!file_exists(beside(path, "."))) throw UsageError{{path}, "its folder does not exist", "create it first"};
-    refuse_repository(path);
-    refuse_input(path, inputs_among(words));
-    formats.files.emplace_back(choice_of(report.substr(0, equals), "--report format", allowed), path);
+    refuse_to_overwrite(path, inputs_among(words));
+    formats.files.push_back({choice_of(report.substr(0, equals), "--report format", allowed), path});
   }
   return formats;
-}
-
-/// Also after a failure, or CI would publish the green report of an earlier run.
-void write_reports(const Formats& formats, Reply& reply) {
-  if (formats.files.empty()) return;
-  Inputs read;
-  for (const std::string& input : reply.inputs) read.add_argument(input);
-  for (const auto& [format, path] : formats.files) {
-    try {
-      refuse_repository(path);  // This run may have created it.
-      refuse_input(path, read);
-      std::string content = render(reply.output, format, false);
-      for (const Error& error : format == "text" ? reply.output.errors : std::vector<Error>{})
-        content += error_text(error);
-      replace_file(path, content);
-    } catch (const Error& problem) {
-      reply.output.errors.push_back(problem);
-      reply.code = k_exit_error;
-    }
-  }
 }
 
 }  // namespace
@@ -103,6 +74,7 @@ Printed run(const Names& words, const Terminal& terminal) {
     formats = formats_of(arguments, words);
     Invocation invocation{arguments.operands, clock_now(), terminal.progress, {formats.out}};
     for (const auto& [format, path] : formats.files) invocation.formats.push_back(format);
+    const UnfinishedReports unfinished{formats.files, words};
     reply = arguments.action->run(invocation);
   } catch (const ManyMistakes& many) {
     reply = {failure_output({many.all.begin(), many.all.end()}), k_exit_usage};
@@ -113,9 +85,9 @@ Printed run(const Names& words, const Terminal& terminal) {
   } catch (const std::exception& surprise) {
     reply = {failure_output({Error{{}, std::string{"unexpected failure: "} + surprise.what()}}), k_exit_error};
   }
-  write_reports(formats, reply);
+  write_reports(formats.files, reply);
   Printed printed{reply.code, render(reply.output, formats.out, terminal.colour)};
-  for (const std::string& notice : reply.output.notices) printed.err += "note: " + printable(notice) + "\n";
+  for (const std::string& notice : reply.output.notices) printed.err += "note: " + redacted(printable(notice)) + "\n";
   for (const Error& error : reply.output.errors) printed.err += error_text(error);
   return printed;
 }

@@ -59,7 +59,7 @@ const std::vector<AnalyzerInfo>& analyzer_catalog() {
       {"custom_sql", "the one number that a query of the table `data` gives", none, no, {{"expression", sql, true}}},
       {"allowed_values", "every value is one of a list", one, no, {{"values", texts, true}}, Result::share_of_valid_rows},
       {"in_range", "every value lies from min to max", one, no,
-       {{"min", number}, {"max", number}}, Result::share_of_valid_rows},
+       {{"min", bound}, {"max", bound}}, Result::share_of_valid_rows},
       {"valid_email", "every value is an email address", one, no, {}, Result::share_of_valid_rows},
       {"valid_url", "every value is an http, https or ftp URL", one, no, {}, Result::share_of_valid_rows},
       {"primary_key", "every row has a key, and no two share one", some, no, {}, Result::share_of_valid_rows},

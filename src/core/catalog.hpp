@@ -9,7 +9,8 @@
 
 namespace tidemark {
 
-enum class OptionType { text, sql, number, count, flag, numbers, texts, choice };
+/// A bound is a number, or the text of a time or of an integer that a double would round.
+enum class OptionType { text, sql, number, bound, count, flag, numbers, texts, choice };
 
 struct AnalyzerOption {
   std::string name;

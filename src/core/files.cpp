@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
+#include <tuple>
 
 #include "tidemark/error.hpp"
 
@@ -61,10 +62,22 @@ std::string read_file(const std::string& path, std::size_t limit_mb) {
   throw Error{{path}, fmt::format("the file is larger than the limit of {} MB", limit_mb)};
 }
 
+std::optional<int> standard_stream_at(const std::string& path) {
+  struct stat named {};
+  if (::stat(path.c_str(), &named) != 0) return std::nullopt;
+  for (const int stream : {STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat open {};
+    if (::fstat(stream, &open) == 0 && open.st_dev == named.st_dev && open.st_ino == named.st_ino) return stream;
+  }
+  return std::nullopt;
+}
+
 void replace_file(const std::string& path, std::string_view content, bool alone) {
+  if (const std::optional<int> stream = standard_stream_at(path))
+    return write_all(Descriptor{::dup(*stream)}, content, path);
   struct stat old {};
   const bool existed = ::stat(path.c_str(), &old) == 0;
-  if (existed && !S_ISREG(old.st_mode)) {  // Such as /dev/stdout or a pipe, which must not be renamed over.
+  if (existed && !S_ISREG(old.st_mode)) {  // Such as a pipe, which must not be renamed over.
     const Descriptor device{::open(path.c_str(), O_WRONLY | O_CLOEXEC)};
     if (device.number() < 0) throw_system_error(path, "write");
     return write_all(device, content, path);
@@ -76,6 +89,9 @@ void replace_file(const std::string& path, std::string_view content, bool alone)
   try {
     const Descriptor file{::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666)};
     if (file.number() < 0 || (existed && ::fchmod(file.number(), old.st_mode) != 0)) throw_system_error(path, "write");
+    // Only root may give a file away. Any other user can still keep its group.
+    if (existed && ::fchown(file.number(), old.st_uid, old.st_gid) != 0)
+      std::ignore = ::fchown(file.number(), static_cast<uid_t>(-1), old.st_gid);
     write_all(file, content, path);
     if (::fsync(file.number()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) throw_system_error(path, "write");
   } catch (const Error&) {
@@ -102,7 +118,10 @@ std::string beside(const std::string& file, const std::string& path) { return fs
 
 std::string canonical_path(const std::string& path) {
   std::error_code problem;
-  const fs::path resolved = fs::weakly_canonical(fs::absolute(path, problem), problem);
+  fs::path resolved = fs::weakly_canonical(fs::absolute(path, problem), problem);
+  // That leaves a link whose target is missing, as on a volume that is not mounted. A loop of links is a problem there.
+  for (std::error_code no_link; !problem && fs::is_symlink(resolved, no_link);)
+    resolved = fs::weakly_canonical(resolved.parent_path() / fs::read_symlink(resolved, problem), problem);
   return problem ? path : resolved.string();
 }
 
@@ -125,8 +144,14 @@ void ScratchFolder::remove() const {
 
 const std::string& ScratchFolder::path() {
   if (!path_.empty()) return path_;
-  std::string pattern = fs::temp_directory_path() / "tidemark-XXXXXX";
-  if (::mkdtemp(pattern.data()) == nullptr) throw_system_error(pattern, "create");
+  const char* given = std::getenv("TMPDIR");
+  const std::string folder = given != nullptr && *given != 0 ? given : "/tmp";
+  std::string pattern = fs::absolute(folder) / "tidemark-XXXXXX";
+  if (::mkdtemp(pattern.data()) == nullptr) {
+    throw Error{{folder},
+                "cannot make a temporary folder in it: " + std::generic_category().message(errno),
+                "set TMPDIR to a folder that can be written"};
+  }
   path_ = pattern;
   interrupt_.emplace([this] { remove(); });
   return path_;

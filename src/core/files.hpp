@@ -28,7 +28,11 @@ class Descriptor {
 [[nodiscard]] bool file_exists(const std::string& path);
 /// Throws Error if the file cannot be read or is larger than `limit_mb` megabytes.
 [[nodiscard]] std::string read_file(const std::string& path, std::size_t limit_mb);
-/// Readers see the old content or the new, also after a crash. A link is followed and permissions are kept.
+/// The descriptor of standard output or error, if the path is another name for it, as /dev/stdout is.
+[[nodiscard]] std::optional<int> standard_stream_at(const std::string& path);
+
+/// Readers see the old content or the new, also after a crash. A link is followed, and the permissions
+/// and, where that is allowed, the owner are kept. A standard stream is added to.
 /// A caller that is `alone` in writing it also replaces the draft that a killed one has left.
 void replace_file(const std::string& path, std::string_view content, bool alone = false);
 /// `path` as seen from the folder that holds `file`.

@@ -6,6 +6,8 @@
 
 #include "core/call.hpp"
 #include "core/json.hpp"
+#include "core/location.hpp"
+#include "core/written_time.hpp"
 
 namespace tidemark {
 namespace {
@@ -16,11 +18,26 @@ Names option_names(const AnalyzerInfo& info) {
   return names;
 }
 
+Node read_bound(const Setting& setting) {
+  const std::string text{trim(setting.text())};
+  const bool is_time = !parse_number(text) && parse_written_time(text, {});
+  return is_time || is_long_integer(text) ? Node{text} : Node{setting.number()};
+}
+
+/// Only for comparing two bounds.
+double rough_bound(const Node& bound, double otherwise) {
+  if (!bound.is_text()) return bound.number_or(otherwise);
+  const std::optional<double> number = parse_number(bound.text());
+  return number ? *number : static_cast<double>(to_millis(parse_written_time(bound.text(), {}).value()));
+}
+
 Node read_option(const AnalyzerOption& option, const Setting& setting) {
   if (setting.node().is_null() && !option.required) return option.fallback;
   switch (option.type) {
     case OptionType::number:
       return setting.number_in(option.least, option.most);
+    case OptionType::bound:
+      return read_bound(setting);
     case OptionType::count:
       return setting.count(1, static_cast<std::size_t>(std::min(option.most, 1e9)));
     case OptionType::flag:
@@ -64,7 +81,7 @@ void check_together(const Metric& metric, const Setting& setting) {
     }
   } else if (metric.is("in_range")) {
     if (metric.option("min").is_null() && metric.option("max").is_null()) setting.fail("give min, max or both");
-    if (metric.option("min").number_or(-k_infinity) > metric.option("max").number_or(k_infinity)) {
+    if (rough_bound(metric.option("min"), -k_infinity) > rough_bound(metric.option("max"), k_infinity)) {
       setting.fail("min is above max");
     }
   } else if (metric.is("foreign_key") && !metric.option("key").is_null() &&
@@ -177,7 +194,9 @@ std::string Metric::spell(bool fold_case) const {
   Names options;
   for (const AnalyzerOption& info : analyzer_->options) {
     if (option(info.name) == info.fallback) continue;
-    const std::string value = spell_value(option(info.name), false);
+    // The text is a series' name, and shown everywhere.
+    const Node shown = info.name == "references" ? Node{without_secrets(option(info.name).text())} : option(info.name);
+    const std::string value = spell_value(shown, false);
     const bool names_column = info.name == "sum_column" || info.name == "key";
     options.push_back(info.name + "=" + (fold_case && names_column ? lower(value) : value));
   }

@@ -1,5 +1,6 @@
 #include "core/mistakes.hpp"
 #include "core/location.hpp"
+#include "core/secrets.hpp"
 
 #include <algorithm>
 #include <tuple>
@@ -7,9 +8,9 @@
 namespace tidemark {
 
 std::string placed_message(const Error& error) {
-  if (error.where.file.empty()) return error.what();
+  if (error.where.file.empty()) return redacted(error.what());
   const std::string line = error.where.line > 0 ? ":" + std::to_string(error.where.line) : "";
-  return without_secrets(error.where.file) + line + ": " + error.what();
+  return without_secrets(error.where.file) + line + ": " + redacted(error.what());
 }
 
 std::string full_message(const Error& error) {

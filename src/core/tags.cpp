@@ -27,12 +27,13 @@ Tags common_tags(Tags one, const Tags& other) {
 Tags parse_tags(const Names& pairs, const std::string& flag) {
   Tags tags;
   for (const std::string& pair : pairs) {
-    const std::size_t equals = pair.find('=');
+    std::size_t equals = pair.find('=');
+    while (equals != std::string::npos && equals > 0 && pair[equals - 1] == '\\') equals = pair.find('=', equals + 1);
     if (equals == 0 || equals == std::string::npos) {
       throw UsageError{{flag}, excerpt(pair) + " is not KEY=VALUE", "write it like env=prod"};
     }
     if (!is_utf8(pair)) throw UsageError{{flag}, "this text is not UTF-8"};
-    const auto [entry, added] = tags.emplace(pair.substr(0, equals), pair.substr(equals + 1));
+    const auto [entry, added] = tags.emplace(replace_all(pair.substr(0, equals), "\\=", "="), pair.substr(equals + 1));
     if (!added && entry->second != pair.substr(equals + 1)) {
       throw UsageError{{flag}, excerpt(entry->first) + " is given two values", "keep one"};
     }

@@ -17,7 +17,7 @@ namespace tidemark {
 [[nodiscard]] Tags merged(Tags base, const Tags& overrides);
 /// Those that both have, with the same value.
 [[nodiscard]] Tags common_tags(Tags one, const Tags& other);
-/// Reads `key=value` pairs. Throws UsageError, naming `flag`.
+/// Reads `key=value` pairs, in whose key `\=` is a plain `=`. Throws UsageError, naming `flag`.
 [[nodiscard]] Tags parse_tags(const Names& pairs, const std::string& flag);
 /// For people: `env=prod region=eu`.
 [[nodiscard]] std::string format_tags(const Tags& tags);

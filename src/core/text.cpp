@@ -7,6 +7,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/secrets.hpp"
+
 namespace tidemark {
 namespace {
 
@@ -84,6 +86,11 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+bool is_long_integer(std::string_view text) {
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  return digits.size() <= 38 && std::ranges::all_of(digits, is_digit) && parse_number(digits) >= k_exact_limit;
+}
+
 std::string exact_number(double value) { return fmt::format("{}", value == 0 ? 0.0 : value); }
 
 std::string short_number(double value, int digits) {
@@ -107,6 +114,11 @@ std::size_t code_points(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_character));
 }
 
+bool is_like_formula(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(" '");
+  return start != std::string_view::npos && contains("=+-@\t\r\n", text.substr(start, 1));
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -124,7 +136,8 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-std::string excerpt(std::string_view text) {
+std::string excerpt(std::string_view whole) {
+  const std::string text = redacted(std::string{whole});  // First, since a URL that is cut short would not be known.
   std::size_t end = 60;
   if (text.size() <= end) return fmt::format("'{}'", printable(text));
   while (end > 0 && continues_character(text[end])) --end;

@@ -24,6 +24,10 @@ using Names = std::vector<std::string>;
 
 /// The whole text as a number, NaN and infinities included, or nothing.
 [[nodiscard]] std::optional<double> parse_number(std::string_view text);
+/// From here on a double cannot hold every integer.
+constexpr double k_exact_limit = 9007199254740992.0;  // 2^53
+/// Whether it is an integer from that size on, of up to 38 digits.
+[[nodiscard]] bool is_long_integer(std::string_view text);
 /// The shortest text that reads back as the same double.
 [[nodiscard]] std::string exact_number(double value);
 /// For people: about `digits` significant digits, with thousands separated.
@@ -32,10 +36,12 @@ using Names = std::vector<std::string>;
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
 [[nodiscard]] std::size_t code_points(std::string_view text);
+/// Whether a spreadsheet would run the cell, but for the apostrophes that it may start with.
+[[nodiscard]] bool is_like_formula(std::string_view text);
 /// Makes control characters visible, so that data cannot move a terminal's cursor or forge a line of a log.
 [[nodiscard]] std::string printable(std::string_view text);
 /// A user's value inside a message: quoted, and cut short when long.
-[[nodiscard]] std::string excerpt(std::string_view text);
+[[nodiscard]] std::string excerpt(std::string_view whole);
 
 /// "did you mean 'x'?" where one of `known` is close to `word`, else a list of them.
 [[nodiscard]] std::string suggest(std::string_view word, const Names& known);

@@ -1,9 +1,11 @@
 #include "core/yaml.hpp"
 
 #include <yaml-cpp/depthguard.h>
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <set>
+#include <sstream>
 
 #include "core/json.hpp"
 #include "core/text.hpp"
@@ -18,6 +20,52 @@ constexpr const char* k_too_deep = "this is nested more than 32 levels deep";
 constexpr std::size_t k_max_values = 500'000;
 constexpr std::size_t k_max_text_bytes = 64 << 20;
 
+/// Follows a parse for two mistakes that yaml-cpp 0.7 does not report.
+class ParseWatch final : public YAML::EventHandler {
+ public:
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    // At a stray comma it reads one empty document after another, for ever.
+    if (mark.pos == document_) throw YAML::ParserException{mark, "this sign has no place here"};
+    document_ = mark.pos;
+  }
+  void OnDocumentEnd() override {}
+  void OnNull(const YAML::Mark& /*mark*/, YAML::anchor_t /*anchor*/) override {}
+  void OnAlias(const YAML::Mark& /*mark*/, YAML::anchor_t /*anchor*/) override {}
+  void OnScalar(const YAML::Mark& mark, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                const std::string& /*value*/) override {
+    last_value_ = mark;
+  }
+  void OnSequenceStart(const YAML::Mark& /*mark*/, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                       YAML::EmitterStyle::value /*style*/) override {}
+  void OnSequenceEnd() override {}
+  void OnMapStart(const YAML::Mark& /*mark*/, const std::string& /*tag*/, YAML::anchor_t /*anchor*/,
+                  YAML::EmitterStyle::value /*style*/) override {}
+  void OnMapEnd() override {}
+
+  /// Throws YAML::Exception.
+  void follow(const std::string& text) {
+    std::istringstream in{text};
+    for (YAML::Parser parser{in}; parser.HandleNextDocument(*this);) {
+    }
+  }
+
+  [[nodiscard]] const YAML::Mark& last_value() const { return last_value_; }
+
+ private:
+  int document_ = -1;
+  YAML::Mark last_value_;
+};
+
+/// The parser takes the end of the file for a closing quote, but refuses the end of a document within quotes.
+std::string with_document_end(const std::string& text) {
+  const bool is_little_endian = text.starts_with("\xFF\xFE");
+  const bool is_big_endian = text.starts_with("\xFE\xFF");
+  std::string ended = text;
+  for (const char c : std::string_view{"\n...\n"})
+    ended.append(is_big_endian ? 1 : 0, '\0').append(1, c).append(is_little_endian ? 1 : 0, '\0');
+  return ended;
+}
+
 class Converter {
  public:
   Converter(std::string file, bool numbered) : file_{std::move(file)}, numbered_{numbered} {}
@@ -25,6 +73,7 @@ class Converter {
   Node document(const std::string& text) {
     text_ = std::string_view{text}.substr(text.starts_with("\xEF\xBB\xBF") ? 3 : 0);
     try {
+      refuse_endless(text);
       std::vector<YAML::Node> documents = YAML::LoadAll(text);
       std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
       if (documents.size() > 1)
@@ -45,6 +94,18 @@ class Converter {
 
   [[noreturn]] void fail(const YAML::Mark& mark, const std::string& problem, const std::string& hint = {}) const {
     throw UsageError{{file_, line(mark)}, problem, hint};
+  }
+
+  void refuse_endless(const std::string& text) const {
+    ParseWatch as_written;
+    as_written.follow(text);
+    try {
+      ParseWatch{}.follow(with_document_end(text));
+    } catch (const YAML::ParserException& problem) {
+      if (problem.msg == YAML::ErrorMsg::DOC_IN_SCALAR)
+        fail(as_written.last_value(), "a quote opens here and is not closed",
+             "close it, or all that follows is part of this value");
+    }
   }
 
   Node convert(const YAML::Node& source, int depth) {

@@ -35,6 +35,7 @@ std::string Database::quoted(std::string_view name) const {
 
 void Database::begin_reading() {
   run(vendor() == Vendor::postgres ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" : "BEGIN");
+  after_begin();
 }
 
 void Database::begin_writing(int lock) {
@@ -42,14 +43,15 @@ void Database::begin_writing(int lock) {
   if (vendor() == Vendor::postgres) {
     run("BEGIN ISOLATION LEVEL READ COMMITTED");  // So that it sees what the lock's last holder wrote.
     try {
+      after_begin();
       return run(fmt::format("SELECT pg_advisory_xact_lock(1413762379, {})", lock));
     } catch (const Error&) {
       rollback();
       throw;
     }
   }
-  if (integer(fmt::format("SELECT GET_LOCK(CONCAT('tidemark {} ', MD5(DATABASE())), {})", lock, k_lock_wait_seconds)) !=
-      1)
+  if (integer(fmt::format("SELECT GET_LOCK(CONCAT('tidemark {} ', LEFT(SHA2(DATABASE(), 256), 32)), {})", lock,
+                          k_lock_wait_seconds)) != 1)
     throw Error{
         {name()}, "another process has kept the database locked for two minutes", "run again when it has finished"};
   run("START TRANSACTION");

@@ -20,6 +20,7 @@ enum class DbType { any, integer, decimal, single, real, boolean, text, date, ti
 struct DbColumn {
   std::string name;
   DbType type = DbType::any;
+  bool is_padded = false;  ///< The engine's SQL sees the spaces that fill a char(n). Its rows come without them.
 };
 using DbColumns = std::vector<DbColumn>;
 
@@ -78,6 +79,8 @@ class Database {
  private:
   virtual void execute(const std::string& sql, ValueRow parameters, const RowReader& on_row,
                        const ColumnReader& on_columns) = 0;
+  /// For the settings that last as long as a transaction.
+  virtual void after_begin() {}
   void unlock();
 };
 

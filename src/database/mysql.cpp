@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/interrupt.hpp"
+#include "core/written_time.hpp"
 #include "database/drivers.hpp"
 #include "database/url.hpp"
 
@@ -50,6 +52,60 @@ DbType type_of_field(const MYSQL_FIELD& field) {
   }
 }
 
+std::string offset_text(Millis offset) {
+  const auto minutes = std::chrono::duration_cast<std::chrono::minutes>(std::chrono::abs(offset)).count();
+  return fmt::format("{}{:02}:{:02}", offset < Millis{0} ? '-' : '+', minutes / 60, minutes % 60);
+}
+
+std::string offset_at(const Zone& zone, Timestamp time) {
+  return offset_text(zone.wall(time).time_since_epoch() - time.time_since_epoch());
+}
+
+/// The clock on which a session shows its TIMESTAMPs.
+struct SessionZone {
+  std::optional<Zone> named{};
+  std::string fixed = "+00:00";  ///< Without a named one.
+
+  [[nodiscard]] std::string offset_of(std::string_view wall_time) const {
+    return named ? offset_at(*named, parse_written_time(wall_time, *named).value_or(Timestamp{})) : fixed;
+  }
+};
+
+using MysqlHandle = std::unique_ptr<MYSQL, MysqlClose>;
+
+enum class Tls { off, preferred, encrypted, verified };
+
+Tls tls_of(const Url& url) {
+  const std::optional<bool> given = url.flag("tls");
+  if (given.value_or(!url.parameter("ca").empty() || url.flag("verify")))
+    return url.flag("verify").value_or(true) ? Tls::verified : Tls::encrypted;
+  return given || !url.parameter("socket").empty() ? Tls::off : Tls::preferred;
+}
+
+/// It is connected unless `mysql_errno` says otherwise.
+MysqlHandle try_to_connect(const Url& url, Tls tls) {
+  MysqlHandle owned{mysql_init(nullptr)};
+  MYSQL* handle = owned.get();
+  const unsigned wait = k_connect_seconds;
+  const unsigned never = 0;
+  const my_bool encrypts = tls != Tls::off ? 1 : 0;
+  const my_bool verifies = tls == Tls::verified ? 1 : 0;
+  const std::string socket = url.parameter("socket");
+  const unsigned protocol = socket.empty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET;
+  mysql_options(handle, MYSQL_OPT_CONNECT_TIMEOUT, &wait);
+  mysql_options(handle, MYSQL_OPT_LOCAL_INFILE, &never);  // Or a server could ask for any file of ours.
+  mysql_options(handle, MYSQL_OPT_PROTOCOL, &protocol);
+  mysql_options(handle, MYSQL_SET_CHARSET_NAME, "utf8mb4");
+  mysql_options(handle, MYSQL_OPT_SSL_ENFORCE, &encrypts);
+  mysql_options(handle, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &verifies);
+  if (!url.parameter("ca").empty()) mysql_options(handle, MYSQL_OPT_SSL_CA, url.parameter("ca").c_str());
+  const std::string host = url.host.starts_with('[') ? url.host.substr(1, url.host.size() - 2) : url.host;
+  mysql_real_connect(handle, host.c_str(), url.user.c_str(),
+                     url.password.empty() ? std::getenv("MYSQL_PWD") : url.password.c_str(), url.path[0].c_str(),
+                     url.port, socket.empty() ? nullptr : socket.c_str(), 0);
+  return owned;
+}
+
 /// Where the client library puts one cell of each row.
 struct MysqlCell {
   std::string bytes = std::string(128, '\0');
@@ -69,47 +125,33 @@ struct MysqlCell {
     return bind;
   }
 
-  Value value(DbType type) {
+  /// `zone` is the session's.
+  Value value(DbType type, const SessionZone& zone) {
     if (is_null != 0) return {};
     if (type == DbType::real) return real;
     if (type == DbType::single) return typed_value(fmt::format("{}", static_cast<float>(real)), type);  // So 0.1 stays.
     const std::string_view text{bytes.data(), length};
     if (type == DbType::boolean) return std::int64_t{text == "\x01" ? 1 : 0};
     if (type == DbType::other) return shown = hex_text(text);
-    if (type >= DbType::date && text.starts_with("0000-00-00")) return {};  // MySQL's way to say "no date".
-    return type == DbType::zoned_time ? Value{shown = std::string{text} + "+00"} : typed_value(text, type);
+    // A zero month or day is MySQL's way to say that it is not known.
+    if (type >= DbType::date && (text.substr(0, 10).ends_with("-00") || contains(text.substr(0, 10), "-00-")))
+      return {};
+    return type == DbType::zoned_time ? Value{shown = std::string{text} + zone.offset_of(text)}
+                                      : typed_value(text, type);
   }
 };
 
 class Mysql final : public Database {
  public:
   Mysql(const std::string& location, const DatabaseOptions& options)
-      : name_{without_secrets(location)}, options_{options}, handle_{mysql_init(nullptr)} {
-    const Url url = Url::parse(location, {"tls", "ca", "socket"});
-    if (url.path.size() != 1)
+      : name_{without_secrets(location)},
+        options_{options},
+        url_{Url::parse(location, {"tls", "verify", "ca", "socket"})} {
+    if (url_.path.size() != 1)
       throw UsageError{{name_}, "the URL names no database", "write it like mysql://user@host:3306/database"};
+    connect();
     MYSQL* handle = handle_.get();
-    const unsigned wait = k_connect_seconds;
-    const unsigned never = 0;
-    const my_bool secure = url.flag("tls").value_or(!url.parameter("ca").empty()) ? 1 : 0;
-    const std::string socket = url.parameter("socket");
-    const unsigned protocol = socket.empty() ? MYSQL_PROTOCOL_TCP : MYSQL_PROTOCOL_SOCKET;
-    mysql_options(handle, MYSQL_OPT_CONNECT_TIMEOUT, &wait);
-    mysql_options(handle, MYSQL_OPT_LOCAL_INFILE, &never);  // Or a server could ask for any file of ours.
-    mysql_options(handle, MYSQL_OPT_PROTOCOL, &protocol);
-    mysql_options(handle, MYSQL_SET_CHARSET_NAME, "utf8mb4");
-    mysql_options(handle, MYSQL_OPT_SSL_ENFORCE, &secure);
-    mysql_options(handle, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &secure);
-    if (!url.parameter("ca").empty()) mysql_options(handle, MYSQL_OPT_SSL_CA, url.parameter("ca").c_str());
-    const std::string host = url.host.starts_with('[') ? url.host.substr(1, url.host.size() - 2) : url.host;
-    if (mysql_real_connect(handle, host.c_str(), url.user.c_str(),
-                           url.password.empty() ? std::getenv("MYSQL_PWD") : url.password.c_str(), url.path[0].c_str(),
-                           url.port, socket.empty() ? nullptr : socket.c_str(), 0) == nullptr) {
-      throw Error{{name_},
-                  fmt::format("cannot connect to the {}: {}", options.role, mysql_error(handle)),
-                  "check the URL; a password may stand in MYSQL_PWD"};
-    }
-    command("SET time_zone = '+00:00'");
+    set_zone(Zone{options.zone, {}});
     // Without it, a value that does not fit its column would be cut to size.
     command(options.mode == DatabaseOptions::Mode::read_only
                 ? "SET SESSION TRANSACTION READ ONLY"
@@ -123,6 +165,40 @@ class Mysql final : public Database {
   [[nodiscard]] const std::string& name() const override { return name_; }
 
  private:
+  void connect() {
+    tls_ = tls_of(url_);
+    handle_ = try_to_connect(url_, tls_);
+    if (tls_ == Tls::preferred && mysql_errno(handle_.get()) == CR_SSL_CONNECTION_ERROR)
+      handle_ = try_to_connect(url_, tls_ = Tls::off);
+    const unsigned code = mysql_errno(handle_.get());
+    const bool lacks_tls = code == 0 && tls_ >= Tls::encrypted && mysql_get_ssl_cipher(handle_.get()) == nullptr;
+    if (code == 0 && !lacks_tls) return;
+    throw Error{
+        {name_},
+        fmt::format("cannot connect to the {}: {}", options_.role,
+                    lacks_tls ? "the server has no TLS" : mysql_error(handle_.get())),
+        code == CR_SSL_CONNECTION_ERROR && tls_ == Tls::verified
+            ? "a certificate that the server made itself names no host; verify=false encrypts without checking it"
+            : "check the URL; a password may stand in MYSQL_PWD"};
+  }
+
+  /// A server whose tables of zones are empty gets the offset of now.
+  void set_zone(const Zone& zone) {
+    const std::string named = "SET time_zone = '" + zone.name() + "'";
+    if (zone.name() != "UTC" && mysql_real_query(handle_.get(), named.data(), named.size()) == 0) {
+      zone_.named = zone;
+      return;
+    }
+    zone_.fixed = offset_at(zone, clock_now());
+    command("SET time_zone = '" + zone_.fixed + "'");
+  }
+
+  /// From another thread, and so on a connection of its own.
+  void cancel(unsigned long session) const {
+    const MysqlHandle other = try_to_connect(url_, tls_);
+    if (mysql_errno(other.get()) == 0) mysql_query(other.get(), fmt::format("KILL QUERY {}", session).c_str());
+  }
+
   void command(const std::string& sql) {
     if (mysql_real_query(handle_.get(), sql.data(), sql.size()) != 0)
       fail(mysql_errno(handle_.get()), mysql_error(handle_.get()));
@@ -131,6 +207,7 @@ class Mysql final : public Database {
   void execute(const std::string& sql, ValueRow parameters, const RowReader& on_row,
                const ColumnReader& on_columns) override {
     if (parameters.empty() && !on_row && !on_columns) return command(sql);  // MySQL cannot prepare them all.
+    const OnInterrupt interrupt{[this, session = mysql_thread_id(handle_.get())] { cancel(session); }};
     const std::unique_ptr<MYSQL_STMT, MysqlClose> owned{mysql_stmt_init(handle_.get())};
     MYSQL_STMT* statement = owned.get();
     const auto check = [&](bool failed) {
@@ -165,7 +242,7 @@ class Mysql final : public Database {
           bind_cells();
           check(mysql_stmt_fetch_column(statement, &binds[i], i, 0) != 0);
         }
-        values[i] = cells[i].value(columns[i].type);
+        values[i] = cells[i].value(columns[i].type, zone_);
       }
       if (on_row) on_row(values);
     }
@@ -204,7 +281,10 @@ class Mysql final : public Database {
 
   std::string name_;
   DatabaseOptions options_;
-  std::unique_ptr<MYSQL, MysqlClose> handle_;
+  Url url_;
+  Tls tls_ = Tls::off;
+  SessionZone zone_;
+  MysqlHandle handle_;
 };
 
 }  // namespace

@@ -65,20 +65,43 @@ class Postgres final : public Database {
                    "lock_timeout",
                    millis(std::chrono::seconds{k_lock_wait_seconds})};
     if (options.timeout) settings.insert(settings.end(), {"statement_timeout", millis(*options.timeout)});
-    if (options.mode == DatabaseOptions::Mode::read_only)
-      settings.insert(settings.end(), {"default_transaction_read_only", "on"});
-    Names calls;
-    for (std::size_t i = 1; i < settings.size(); i += 2)
-      calls.push_back(fmt::format("set_config(${}, ${}, false)", i, i + 1));
-    Postgres::execute("SELECT " + join(calls, ", "), std::vector<Value>{settings.begin(), settings.end()}, {}, {});
+    settings_ = std::move(settings);
+    if (options.zone != "UTC")
+      Postgres::execute("SELECT 1", {}, [](ValueRow /*row*/) {}, {});  // It may not know the zone.
   }
 
   [[nodiscard]] Vendor vendor() const override { return Vendor::postgres; }
   [[nodiscard]] const std::string& name() const override { return name_; }
 
  private:
+  /// They are local, since a pooler gives the session to other clients between transactions.
+  void after_begin() override {
+    Names calls;
+    for (std::size_t i = 1; i < settings_.size(); i += 2)
+      calls.push_back(fmt::format("set_config(${}, ${}, true)", i, i + 1));
+    exchange("SELECT " + join(calls, ", "), std::vector<Value>{settings_.begin(), settings_.end()}, {}, {});
+  }
+
+  /// A query outside a transaction gets one of its own, for the settings.
   void execute(const std::string& sql, ValueRow parameters, const RowReader& on_row,
                const ColumnReader& on_columns) override {
+    const bool is_read_only = options_.mode == DatabaseOptions::Mode::read_only;
+    // Only a source runs the user's SQL.
+    const bool is_query = is_read_only || sql.starts_with("SELECT");
+    if (!is_query || PQtransactionStatus(connection_.get()) != PQTRANS_IDLE)
+      return exchange(sql, parameters, on_row, on_columns);
+    exchange(is_read_only ? "BEGIN READ ONLY" : "BEGIN", {}, {}, {});
+    try {
+      Postgres::after_begin();
+      exchange(sql, parameters, on_row, on_columns);
+    } catch (...) {
+      if (connection_) PQclear(PQexec(connection_.get(), "ROLLBACK"));
+      throw;
+    }
+    exchange("COMMIT", {}, {}, {});
+  }
+
+  void exchange(const std::string& sql, ValueRow parameters, const RowReader& on_row, const ColumnReader& on_columns) {
     const OnInterrupt interrupt{[this] { cancel(); }};
     send(sql, parameters);
     PQsetSingleRowMode(connection_.get());
@@ -166,6 +189,7 @@ class Postgres final : public Database {
 
   std::string name_;
   DatabaseOptions options_;
+  Names settings_;  // Each name, and then its value.
   Pg<PGconn> connection_;
   Pg<PGcancel> canceller_;
   std::vector<Value> row_;

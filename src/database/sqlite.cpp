@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cmath>
 #include <unordered_map>
 
+#include "core/file_version.hpp"
 #include "core/files.hpp"
 #include "database/drivers.hpp"
 
@@ -41,6 +43,7 @@ class Sqlite final : public Database {
   Sqlite(std::string path, DatabaseOptions options) : path_{std::move(path)}, options_{std::move(options)} {
     using Mode = DatabaseOptions::Mode;
     const int access = options_.mode == Mode::read_only ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE;
+    if (is_frozen()) frozen_.emplace(path_);
     sqlite3* opened = nullptr;
     const int result = sqlite3_open_v2(
         uri().c_str(), &opened,
@@ -58,15 +61,22 @@ class Sqlite final : public Database {
   [[nodiscard]] const std::string& name() const override { return path_; }
 
  private:
-  [[nodiscard]] std::string uri() const {
+  /// A reader of a WAL file makes two more beside it. In a read-only folder it cannot, and beside a file that is
+  /// read-only or another user's they would stay, and lock out its owner. So that is read without locks.
+  [[nodiscard]] bool is_frozen() const {
     const std::string path = canonical_path(path_);
-    // A reader of a WAL file makes two more beside it. In a read-only folder it cannot, and beside a read-only file
-    // they would stay, read-only, and lock out its owner.
-    const bool is_frozen = options_.mode != DatabaseOptions::Mode::read_only && file_exists(path) &&
-                           !file_exists(path + "-wal") &&
-                           (::access(path.c_str(), W_OK) != 0 || ::access(beside(path, ".").c_str(), W_OK) != 0);
-    return "file:" + replace_all(replace_all(replace_all(path, "%", "%25"), "?", "%3F"), "#", "%23") +
-           (is_frozen ? "?immutable=1" : "");
+    struct stat status {};
+    if (::stat(path.c_str(), &status) != 0 || file_exists(path + "-wal")) return false;
+    const bool is_locked_out = ::access(path.c_str(), W_OK) != 0 || ::access(beside(path, ".").c_str(), W_OK) != 0;
+    if (options_.mode != DatabaseOptions::Mode::read_only) return is_locked_out;
+    constexpr std::size_t k_journal_byte = 18;
+    const bool is_wal = file_head(path, k_journal_byte + 1).ends_with('\2');
+    return is_wal && (is_locked_out || status.st_uid != ::geteuid());
+  }
+
+  [[nodiscard]] std::string uri() const {
+    return "file:" + replace_all(replace_all(replace_all(canonical_path(path_), "%", "%25"), "?", "%3F"), "#", "%23") +
+           (frozen_ ? "?immutable=1" : "");
   }
 
   void execute(const std::string& sql, ValueRow parameters, const RowReader& on_row,
@@ -98,6 +108,7 @@ class Sqlite final : public Database {
         row_[i] = read(sqlite3_column_value(statement, static_cast<int>(i)), blobs_[i]);
       if (on_row) on_row(row_);
     }
+    if (frozen_) frozen_->require_current();
     if (result != SQLITE_DONE) fail();
   }
 
@@ -169,6 +180,7 @@ class Sqlite final : public Database {
 
   std::string path_;
   DatabaseOptions options_;
+  std::optional<FileVersion> frozen_;
   Timestamp deadline_ = Timestamp::max();
   std::unique_ptr<sqlite3, SqliteClose> handle_;
   std::unordered_map<std::string, std::unique_ptr<sqlite3_stmt, SqliteClose>> statements_;

@@ -103,7 +103,8 @@ class Trino final : public Database {
         if (!columns && page["columns"].is_list()) {
           columns.emplace();
           for (const Node& column : page["columns"].list())
-            columns->push_back({column["name"].text(), type_named(column["type"].text())});
+            columns->push_back(
+                {column["name"].text(), type_named(column["type"].text()), column["type"].text().starts_with("char")});
           if (on_columns) on_columns(*columns);
         }
         for (const Node& row : page["data"].list()) read_row(row.list(), columns.value_or(DbColumns{}), on_row);
@@ -122,6 +123,9 @@ class Trino final : public Database {
     std::vector<Value> values(cells.size());
     for (std::size_t i = 0; i < cells.size(); ++i) {
       texts[i] = cells[i].is_text() ? cells[i].text() : strict_json(cells[i]);
+      if (columns[i].is_padded) texts[i].erase(texts[i].find_last_not_of(' ') + 1);
+      // DuckDB wants an offset right after the time, and only a zone's name after a space.
+      if (columns[i].type == DbType::zoned_time) texts[i] = replace_all(replace_all(texts[i], " +", "+"), " -", "-");
       if (!cells[i].is_null()) values[i] = typed_value(texts[i], columns[i].type);
     }
     if (on_row) on_row(values);
@@ -160,13 +164,16 @@ class Trino final : public Database {
       HttpRequest asked = request(method, url, left);
       asked.body = body;
       const HttpReply reply = client_.send(asked);
-      if (reply.status == 200 && reply.failure.empty()) return parsed(reply.body);
+      // A proxy may answer 200 without a body, which Trino's own clients ask for again.
+      const bool is_blank =
+          reply.status == 200 && reply.failure.empty() && reply.body.empty() && ++unanswered < k_tries_unanswered;
+      if (reply.status == 200 && reply.failure.empty() && !is_blank) return parsed(reply.body);
       const bool busy = reply.status == 429 || (reply.status >= 502 && reply.status <= 504);
       const Millis wait = std::max(pause, reply.retry_after);
       // The same address gives the same page again, and a query that only reads may be sent twice.
       const bool again = busy ? clock_now() + wait - start < k_busy_patience
                               : !reply.failure.empty() && !reply.untrusted && ++unanswered < k_tries_unanswered;
-      if (!again && clock_now() < deadline_) refuse(reply);
+      if (!again && !is_blank && clock_now() < deadline_) refuse(reply);
       std::this_thread::sleep_until(std::min(clock_now() + wait, deadline_));
     }
   }

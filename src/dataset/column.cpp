@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/sql.hpp"
+#include "rule/schema_rule.hpp"
 
 namespace tidemark {
 namespace {
@@ -24,6 +25,9 @@ std::string remote_label(const Column& column, bool as_deequ) {
 
 std::string Column::type() const {
   if (!stored_type.empty()) return shown_type.empty() ? lower(stored_type) : shown_type;
+  if (quoted >= Quoted::some && (kind() == Kind::number || kind() == Kind::boolean))
+    return std::string{quoted == Quoted::all ? k_quoted_prefix : k_partly_quoted_prefix} +
+           (kind() == Kind::number ? "number" : "boolean");
   switch (guess.doubt == Doubt::as_value && guess.leaning != Kind::text ? guess.leaning : guess.kind) {
     case Kind::empty:
       return {};
@@ -38,6 +42,13 @@ std::string Column::type() const {
   }
 }
 
+bool Column::holds_long_integers() const {
+  if (kind() != Kind::number) return false;
+  if (stored_type.empty()) return guess.whole && guess.huge;
+  return stored_type.ends_with("BIGINT") || stored_type == "DECIMAL" ||
+         (stored_type.starts_with("DECIMAL") && stored_type.ends_with(",0)"));
+}
+
 std::string Column::value() const {
   if (!dialect->audits && kind() == Kind::text) return "CAST(" + sql_name(name) + " AS VARCHAR)";  // It may be an enum.
   return kind() == Kind::other ? spell(dialect->comparable, sql_name(name)) : sql_name(name);
@@ -45,9 +56,10 @@ std::string Column::value() const {
 
 std::string Column::cell() const { return dialect->audits ? fmt::format("\"tidemark:{}\"", index) : sql_name(name); }
 
-std::string Column::key() const { return kind() == Kind::time ? cell() : value(); }
+std::string Column::key() const { return kind() == Kind::time || is_quoted_value() ? cell() : value(); }
 
 std::string Column::label(bool as_deequ) const {
+  if (is_quoted_value()) return cell();
   if (dialect->float_text != nullptr) return remote_label(*this, as_deequ);
   std::string text = fmt::format("CAST({} AS VARCHAR)", value());
   if (kind() == Kind::time && guess.whole) return fmt::format("replace({}, ' 00:00:00', '')", text);

@@ -5,6 +5,7 @@
 
 #include "engine/dialect.hpp"
 #include "source/kinds.hpp"
+#include "source/origin.hpp"
 
 namespace tidemark {
 
@@ -15,6 +16,8 @@ struct Column {
   std::string stored_type{};  ///< In a Parquet file or a table. Empty for a text file's column.
   std::string shown_type{};
   const Dialect* dialect = nullptr;
+  bool is_forced_text = false;  ///< By the user, which also exempts it from null_values.
+  Quoted quoted = Quoted::unknown;
   bool may_be_key = true;       ///< The sample has no value twice.
   bool digits_first = true;     ///< As far as is known, each cell starts with a digit, or a minus and a digit.
   bool has_few_values = false;  ///< In the sample.
@@ -23,6 +26,12 @@ struct Column {
   std::string not_a_time{};              ///< Why its text or numbers cannot serve as times, once that is known.
 
   [[nodiscard]] Kind kind() const { return guess.kind; }
+  /// Whether it holds JSON strings that read as numbers or booleans. They serve as either, and as text.
+  [[nodiscard]] bool is_quoted_value() const {
+    return quoted == Quoted::all && (kind() == Kind::number || kind() == Kind::boolean);
+  }
+  /// Whether its values are exact integers, which may have more digits than a double.
+  [[nodiscard]] bool holds_long_integers() const;
   /// What the schema test compares. Empty for a text file's column that has no values.
   [[nodiscard]] std::string type() const;
 

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "dataset/cell_options.hpp"
 #include "engine/sql.hpp"
+#include "source/idle_options.hpp"
+#include "source/layout.hpp"
 #include "source/open_origin.hpp"
 #include "source/written_number.hpp"
 
@@ -42,17 +45,24 @@ Dataset::Dataset(Engine& engine, Source source, std::unique_ptr<Origin> origin)
 void Dataset::find_columns() {
   const std::map<std::string, double> counts = origin_->stated_counts(engine_);
   for (const Origin::Field& field : origin_->fields()) {
-    Column& added = columns_.emplace_back(
-        Column{.name = field.name, .index = columns_.size(), .shown_type = field.shown_type, .dialect = &dialect()});
+    Column& added = columns_.emplace_back(Column{.name = field.name,
+                                                 .index = columns_.size(),
+                                                 .shown_type = field.shown_type,
+                                                 .dialect = &dialect(),
+                                                 .quoted = field.quoted});
+    added.is_forced_text = source_.reading.forces_text(field.name);
     if (field.type.empty()) continue;
-    added.stored_type = field.type;
-    added.guess = stored_kind(field.type);
+    added.stored_type = added.is_forced_text ? "VARCHAR" : field.type;
+    added.guess = stored_kind(added.stored_type);
+    // A release that ignored the option has stored the field's own type.
+    if (added.is_forced_text && added.shown_type.empty()) added.shown_type = lower(field.type);
     // Guarding against NaN costs less than a second scan there.
     added.guess.non_finite = !dialect().audits && added.kind() == Kind::number && !added.guess.whole;
     const auto count = counts.find(lower(field.name));
     if (count != counts.end() && added.kind() != Kind::other) added.stated_count = count->second;
   }
   for (const std::string& wanted : source_.reading.text_columns) (void)column(wanted);
+  for (const std::string& text : idle_options(source_, *origin_)) notice(text);
   if (format() == Format::parquet || format() == Format::table) {
     filler_ = Filler::kept;  // A program wrote them on purpose.
   } else {
@@ -105,7 +115,8 @@ void Dataset::guess_all() {
     each.has_twins = distinct.size() <= k_few_values && has_twins(distinct);
     const auto word = std::ranges::find_if(
         samples_[each.index], [](const Cell& cell) { return is_exported_null(cell.text) || cell.text == "NaN"; });
-    if (word != samples_[each.index].end() && each.guess.doubt != Doubt::always) {
+    if (word != samples_[each.index].end() && each.guess.doubt != Doubt::always && !each.is_forced_text &&
+        !(each.guess.has_null_words && word->text != "NaN")) {
       notice(fmt::format("{}: column {} holds '{}', which counts as a value; if it means none, {}", name(),
                          excerpt(each.name), word->text, source_.advice("null_values", word->text)));
     }
@@ -120,10 +131,16 @@ void Dataset::guess_all() {
 }
 
 void Dataset::set_guess(Column& column) {
-  const bool forced = std::ranges::any_of(source_.reading.text_columns,
-                                          [&](const std::string& wanted) { return find(wanted) == &column; });
+  const std::vector<Cell>& cells = samples_[column.index];
+  const bool had_null_words = column.guess.has_null_words;
   column.guess =
-      forced ? Guess{.kind = Kind::text, .leaning = Kind::text} : guess_kind(samples_[column.index], clues_, source_);
+      column.is_forced_text ? Guess{.kind = Kind::text, .leaning = Kind::text} : guess_kind(cells, clues_, source_);
+  if (!column.guess.has_null_words || had_null_words) return;
+  const std::string& word = std::ranges::find_if(cells, may_mean_no_value, &Cell::text)->text;
+  notice(fmt::format(
+      "{}: column {} holds '{}', which is read as no value; to settle that, {}{}", name(), excerpt(column.name), word,
+      source_.advice("null_values", word),
+      column.kind() == Kind::empty ? ", or if it is a code, " + source_.advice("text_columns", column.name) : ""));
 }
 
 const Column* Dataset::find(std::string_view name) const {
@@ -135,6 +152,10 @@ const Column* Dataset::find(std::string_view name) const {
 
 const Column& Dataset::column(std::string_view name) const {
   if (const Column* found = find(name)) return *found;
+  if (const Column* first = find(numbered_name(name, 1)))
+    throw Error{{this->name()},
+                "two columns are named " + excerpt(name),
+                "name the one that you mean, such as " + excerpt(first->name)};
   Names names;
   for (const Column& each : columns_) names.push_back(each.name);
   std::string hint = suggest(name, names);
@@ -233,7 +254,7 @@ std::string Dataset::all_empty() const {
 bool Dataset::can_have_filler() const { return format() == Format::delimited && columns_.size() > 1; }
 
 std::string Dataset::repeats_header() const {
-  if (!can_have_filler()) return "false";
+  if (!can_have_filler() || !source_.reading.has_header) return "false";
   Names tests;
   for (const Column& each : columns_) {
     // A file that was appended to another brings its byte-order mark along, and a nameless column has an empty cell.
@@ -255,7 +276,7 @@ std::string Dataset::typed_rows(const std::string& cells) const {
 }
 
 std::string Dataset::cells_of(const std::string& table, Names selected) const {
-  for (const Column& each : columns_) selected.push_back(each.value() + " AS " + each.cell());
+  for (const Column& each : columns_) selected.push_back(cell_from_field(each, source_.reading) + " AS " + each.cell());
   return fmt::format("(SELECT {} FROM {})", join(selected, ", "), table);
 }
 
@@ -274,7 +295,13 @@ std::string Dataset::first_rows_of_files() const {
       k_file_column, origin_->table_with_files());
 }
 
-std::string Dataset::rows() const { return dialect().audits ? typed_rows(cells()) : origin_->table(); }
+std::string Dataset::rows() const {
+  if (dialect().audits) return typed_rows(cells());
+  if (source_.reading.null_values.empty() && source_.reading.text_columns.empty()) return origin_->table();
+  Names selected;
+  for (const Column& each : columns_) selected.push_back(cell_from_field(each, source_.reading) + " AS " + each.cell());
+  return fmt::format("(SELECT {} FROM {} AS written)", join(selected, ", "), origin_->table());
+}
 
 std::string Dataset::breaks_guess(const Column& column, const Use& use) const {
   if (!dialect().audits) return "false";

@@ -35,6 +35,7 @@ class Dataset {
   [[nodiscard]] bool is_small() const { return origin_->is_small(); }
   [[nodiscard]] bool shows_rows() const { return origin_->shows_rows(); }
   [[nodiscard]] std::size_t file_count() const { return origin_->file_count(); }
+  [[nodiscard]] std::size_t file_bytes() const { return origin_->file_bytes(); }
   [[nodiscard]] std::string file_name(const std::string& file) const { return origin_->file_name(file); }
   [[nodiscard]] std::vector<std::size_t> lines_in(const std::string& file, const std::vector<std::size_t>& rows) const {
     return origin_->lines_in(file, rows);

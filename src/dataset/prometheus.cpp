@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include "core/json.hpp"
 #include "core/text.hpp"
@@ -23,28 +24,41 @@ bool take(std::string_view& rest, char wanted) {
   return true;
 }
 
-bool take_label(std::string_view& rest, Tags& labels) {
-  const std::string name = take_name(rest);
-  if (name.empty() || !take(rest, '=') || !rest.starts_with('"')) return false;
-  std::string value;
+std::optional<std::string> take_quoted(std::string_view& rest) {
+  if (!rest.starts_with('"')) return std::nullopt;
+  std::string text;
   std::size_t at = 1;
   for (; at < rest.size() && rest[at] != '"'; ++at) {
     const bool escaped = rest[at] == '\\' && at + 1 < rest.size();
     at += escaped ? 1 : 0;
-    value += escaped && rest[at] == 'n' ? '\n' : rest[at];
+    text += escaped && rest[at] == 'n' ? '\n' : rest[at];
   }
   rest.remove_prefix(at);
-  // To Prometheus, an empty label is no label.
-  return take(rest, '"') && (value.empty() || labels.emplace(name, value).second) &&
-         (take(rest, ',') || rest.starts_with('}'));
+  return take(rest, '"') ? std::optional{text} : std::nullopt;
+}
+
+/// Since Prometheus 3, any name may stand in quotes, and the metric's then stands among the labels.
+bool take_label(std::string_view& rest, PrometheusSample& sample) {
+  const bool is_quoted = rest.starts_with('"');
+  const std::string name = is_quoted ? take_quoted(rest).value_or("") : take_name(rest);
+  if (name.empty()) return false;
+  if (take(rest, '=')) {
+    const std::optional<std::string> value = take_quoted(rest);
+    // To Prometheus, an empty label is no label.
+    if (!value || (!value->empty() && !sample.labels.emplace(name, *value).second)) return false;
+  } else if (!is_quoted || !std::exchange(sample.name, name).empty()) {
+    return false;
+  }
+  return take(rest, ',') || rest.starts_with('}');
 }
 
 std::optional<PrometheusSample> parse_sample(std::string_view rest) {
   PrometheusSample sample{take_name(rest), {}, 0, {}};
-  if (sample.name.empty() || is_digit(sample.name[0])) return std::nullopt;
+  if (!sample.name.empty() && is_digit(sample.name[0])) return std::nullopt;
   for (bool open = take(rest, '{'); open && !take(rest, '}');) {
-    if (!take_label(rest, sample.labels)) return std::nullopt;
+    if (!take_label(rest, sample)) return std::nullopt;
   }
+  if (sample.name.empty()) return std::nullopt;
   rest = rest.substr(0, rest.find('#'));  // OpenMetrics puts an exemplar there.
   const std::size_t gap = std::min(rest.find_first_of(" \t"), rest.size());
   const auto value = parse_number(rest.substr(0, gap));

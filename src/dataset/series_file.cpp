@@ -80,7 +80,8 @@ void add_tag(Tags& tags, const std::string& name, std::string_view cell) {
   } else if (lower(name) == "tags" && contains(cell, "=")) {
     for (const std::string& pair : split(cell, ',')) tags = merged(tags, parse_tags({std::string{trim(pair)}}, "tags"));
   } else if (!cell.empty()) {
-    const bool renamed = is_one_of(lower(name), {"tag.time", "tag.metric", "tag.value", "tag.tags"});  // By our CSV.
+    const bool renamed = is_one_of(lower(name), {"tag.time", "tag.metric", "tag.value", "tag.tags"}) ||
+                         (name.starts_with("tag.") && is_like_formula(name.substr(4)));  // By our CSV.
     tags[renamed ? name.substr(4) : name] = cell;
   }
 }
@@ -158,7 +159,8 @@ class RowReader {
       add_tag(tags, roles_.tags[i]->name, trim(row.text(first_name + 1 + i).value_or("")));
     std::vector<SeriesData*> found;
     for (const Column* column : roles_.values) {
-      const std::string name{trim(row.text(first_name).value_or(""))};
+      std::string name{trim(row.text(first_name).value_or(""))};
+      if (name.starts_with('\'') && is_like_formula(name)) name.erase(0, 1);  // Our CSV guards it so.
       if (roles_.metric != nullptr && name.empty()) throw Error{{}, "it names no metric"};
       const Metric metric =
           roles_.metric != nullptr
@@ -235,6 +237,7 @@ std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request
     collector.add(collector.series(Metric::named(sample.name), sample.labels, request.metric),
                   {sample.time.value_or(now), sample.value});
   });
+  if (file.version) file.version->require_current();
   return collector.finish(file.name, notices);
 }
 

@@ -39,6 +39,7 @@ const Dialect& dialect_of(Vendor vendor) {
       .hashes_any_type = true,
       .correlates = true};
   static const Dialect k_postgres{.name = "PostgreSQL",
+                                  .most_aggregates = 1500,  // A result has at most 1,664 columns, with the keys.
                                   .sum = "sum({})",
                                   .mean = "avg({})",
                                   .variance = k_variance,
@@ -67,6 +68,7 @@ const Dialect& dialect_of(Vendor vendor) {
   static const Dialect k_trino{
       .name = "Trino",
       .sum = "sum({})",
+      .exact_sum = "sum(CAST({} AS DECIMAL(38, 0)))",
       .mean = "avg({})",
       .variance = k_variance,
       .correlation = k_correlation,

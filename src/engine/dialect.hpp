@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "database/database.hpp"
@@ -12,9 +13,12 @@ struct Dialect {
   const char* name;
   bool calls_back = false;  ///< SQL can call functions of ours, which read times and cut periods.
   bool audits = false;      ///< Rows have each raw cell beside its typed value, and a scan checks the guessed kinds.
-  bool counts_distinct_in_scan = false;   ///< Counting distinct values beside other aggregates costs no sort.
-  bool tests_subqueries_in_scan = false;  ///< An aggregate may hold a subquery, which then runs once.
+  bool counts_distinct_in_scan = false;    ///< Counting distinct values beside other aggregates costs no sort.
+  bool tests_subqueries_in_scan = false;   ///< An aggregate may hold a subquery, which then runs once.
+  std::size_t most_aggregates = SIZE_MAX;  ///< In one statement.
   const char* sum;
+  const char* exact_sum = "sum({})";
+  const char* exact_range = "CAST(max({0}) AS DECIMAL(38, 0)) - CAST(min({0}) AS DECIMAL(38, 0))";
   const char* mean;
   const char* variance;
   const char* correlation;

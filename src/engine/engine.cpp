@@ -109,6 +109,7 @@ struct Engine::Handles {
   EngineOptions options;
   Zone zone;
   ScratchFolder spill;
+  std::vector<std::weak_ptr<const std::vector<FileVersion>>> files_in_use;
   std::list<Function> functions;
   std::map<std::string, std::string> function_names;
   Owned<duckdb_database, duckdb_close> database;
@@ -125,6 +126,12 @@ struct Engine::Handles {
       if (in.has(row)) result = function.of_text ? function.of_text(in.text(row)) : function.of_number(in.number(row));
       static_cast<double*>(out.data)[row] = result.value_or(0);
       if (!result) duckdb_validity_set_row_invalid(out.validity, row);
+    }
+  }
+
+  void require_current_files() const {
+    for (const auto& in_use : files_in_use) {
+      if (const auto files = in_use.lock()) std::ranges::for_each(*files, &FileVersion::require_current);
     }
   }
 
@@ -185,7 +192,24 @@ const EngineOptions& Engine::options() const { return handles_->options; }
 
 _duckdb_connection* Engine::connection() const { return handles_->connection.handle; }
 
+std::shared_ptr<const void> Engine::require_current(std::vector<FileVersion> files) {
+  auto kept = std::make_shared<const std::vector<FileVersion>>(std::move(files));
+  std::erase_if(handles_->files_in_use, [](const auto& in_use) { return in_use.expired(); });
+  handles_->files_in_use.push_back(kept);
+  return kept;
+}
+
 void Engine::execute(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters) {
+  try {
+    execute_unguarded(sql, visit, streaming, parameters);
+  } catch (const QueryError&) {
+    handles_->require_current_files();  // A file that is being written looks damaged.
+    throw;
+  }
+  handles_->require_current_files();
+}
+
+void Engine::execute_unguarded(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters) {
   // A prepared statement is one statement, so no fragment of the user's can smuggle in a second.
   Owned<duckdb_prepared_statement, duckdb_destroy_prepare> statement;
   if (duckdb_prepare(handles_->connection.handle, sql.c_str(), &statement.handle) == DuckDBError) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/file_version.hpp"
 #include "core/node.hpp"
 #include "core/time.hpp"
 #include "core/value.hpp"
@@ -82,10 +83,16 @@ class Engine {
   [[nodiscard]] std::string text_function(const std::string& identity, TextFunction function);
   [[nodiscard]] std::string number_function(const std::string& identity, NumberFunction function);
 
+  /// For as long as the result lives, each statement ends in an Error if one of the files has changed. So all that is
+  /// read of a file, by however many statements, is of one version.
+  [[nodiscard]] std::shared_ptr<const void> require_current(std::vector<FileVersion> files);
+
   [[nodiscard]] _duckdb_connection* connection() const;
 
  private:
   void execute(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters = {});
+
+  void execute_unguarded(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters);
 
   struct Handles;
   std::unique_ptr<Handles> handles_;

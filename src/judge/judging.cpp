@@ -41,6 +41,9 @@ class PointJudge {
       sliding_.emplace(context, *rule, input);
     const auto needs_history = [&](const Test& test) { return kind_of(test).reads_history && !slides(test); };
     if (std::ranges::any_of(leaf.tests, needs_history)) history_.emplace(context, leaf, input);
+    if (leaf.find<SchemaTest>() == nullptr) return;
+    for (const Owner& owner : context.ledger.all<Owner>(input.id))
+      upgraded_ = owner.file.empty() ? Timestamp::max() : owner.upgraded.value_or(upgraded_);
   }
 
   Finding judge(const Candidate& candidate) {
@@ -57,6 +60,7 @@ class PointJudge {
       combine(finding, slides(test) ? sliding_->at(candidate.time) : hold(test, evidence));
     if (finding.message.empty() && leaf_.find<WindowTest>() == nullptr)
       finding.message = std::isnan(measured.value) ? "recorded" : short_number(measured.value);
+    finding.message.add_clause(measured.remark);
     if (finding.status != Status::fail) return finding;
     if (finding.broken_rows > 0) finding.message.add_clause("broken by " + counted(finding.broken_rows, "row"));
     if (history_) history_->note_failure(candidate.time);
@@ -70,7 +74,8 @@ class PointJudge {
     Evidence evidence{.metric = leaf_.metric,
                       .point = {candidate.time, candidate.measurement.value},
                       .structure = candidate.measurement.structure,
-                      .min_points = leaf_.history.min_points};
+                      .min_points = leaf_.history.min_points,
+                      .earlier_are_of_format_1 = candidate.time <= upgraded_};
     if (history_) {
       history_->advance_to(candidate.time);
       evidence.history = history_->points();
@@ -82,6 +87,7 @@ class PointJudge {
   const Leaf& leaf_;
   std::optional<SlidingRule> sliding_;
   std::optional<CleanHistory> history_;
+  Timestamp upgraded_ = Timestamp::min();
 };
 
 }  // namespace

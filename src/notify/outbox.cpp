@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/json.hpp"
+#include "core/secrets.hpp"
 #include "notify/payload.hpp"
 #include "notify/webhook.hpp"
 
@@ -65,7 +66,7 @@ class Courier {
   [[nodiscard]] Receipt send(const Letter& letter) const {
     const Node payload = render_payload(target_.format, letter.events, letter.incidents);
     if (payload.is_null()) return {};
-    const std::string body = strict_json(payload);
+    const std::string body = redacted(strict_json(payload));
     return post(target_, body, fmt::format("{}-{:x}", to_millis(letter.queued), std::hash<std::string>{}(body)));
   }
 

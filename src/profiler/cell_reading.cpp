@@ -25,6 +25,7 @@ std::optional<Timestamp> nearest_time(std::string_view text, const Zone& zone, T
 }  // namespace
 
 ColumnKind kind_for_watch(const Column& column) {
+  if (column.is_quoted_value()) return ColumnKind::text;
   switch (column.guess.doubt != Doubt::none ? column.guess.leaning : column.kind()) {
     case Kind::empty:
       return ColumnKind::empty;

@@ -11,8 +11,7 @@ namespace {
 
 std::string harmless(std::string text) {
   // A spreadsheet would run such a cell as a formula. The apostrophe makes it text.
-  const std::size_t start = text.find_first_not_of(' ');
-  if (start != std::string::npos && contains("=+-@\t\r\n", text.substr(start, 1))) text.insert(0, "'");
+  if (is_like_formula(text)) text.insert(0, "'");
   Names lines = split(text, '\n');
   for (std::string& line : lines) line = printable(line);
   return join(lines, "\n");
@@ -65,7 +64,8 @@ std::string render_csv(const Output& output) {
   }
   Names header = columns;
   for (const std::string& tag : tags)
-    header.push_back(text_cell(is_one_of(lower(tag), columns) || lower(tag) == "tags" ? "tag." + tag : tag));
+    header.push_back(
+        text_cell(is_one_of(lower(tag), columns) || lower(tag) == "tags" || is_like_formula(tag) ? "tag." + tag : tag));
   std::vector<Extra> extras;
   for (const Extra& extra : k_extras) {
     if (!output.is_series_file || std::ranges::all_of(rows, [&](const Node& row) { return extra.of(row).is_null(); }))

@@ -6,6 +6,7 @@
 #include "core/json.hpp"
 #include "core/location.hpp"
 #include "core/mistakes.hpp"
+#include "core/secrets.hpp"
 #include "report/page.hpp"
 
 namespace tidemark {
@@ -76,7 +77,7 @@ Names formats_for(Content content) {
 }
 
 std::string render(const Output& output, const std::string& format, bool colour) {
-  return std::ranges::find(k_output_formats, format, &OutputFormat::name)->render(output, colour);
+  return redacted(std::ranges::find(k_output_formats, format, &OutputFormat::name)->render(output, colour));
 }
 
 Output failure_output(std::vector<Error> errors) { return {.errors = std::move(errors)}; }
@@ -92,7 +93,7 @@ std::string error_text(const Error& error, const std::string& severity) {
   std::string text = severity + ": " + printable(placed_message(error)) + "\n";
   for (const std::string& line : error.hint.empty() ? Names{} : split(error.hint, '\n'))
     text += "  " + printable(line) + "\n";
-  return text;
+  return redacted(text);
 }
 
 }  // namespace tidemark

@@ -21,17 +21,32 @@ std::string label_pair(const std::string& name, const std::string& value) {
   return fmt::format("{}=\"{}\"", name, replace_all(replace_all(markup_safe(value), "\\", "\\\\"), "\"", "\\\""));
 }
 
-std::string check_labels(const Node& check) {
-  Names pairs{label_pair("suite", check["suite"].text()), label_pair("check", check["name"].text()),
-              label_pair("metric", check["metric"].text())};
+std::string with_tags(Names pairs, const Node& tags) {
   std::set<std::string> taken;
-  for (const auto& [tag, value] : check["tags"].map()) {
+  for (const auto& [tag, value] : tags.map()) {
     std::string name = "tag_" + tag;
     std::ranges::replace_if(name, std::not_fn(is_word), '_');
     while (!taken.insert(name).second) name += '_';
     pairs.push_back(label_pair(name, value.text()));
   }
   return join(pairs, ",");
+}
+
+std::string check_labels(const Node& check) {
+  return with_tags({label_pair("suite", check["suite"].text()), label_pair("check", check["name"].text()),
+                    label_pair("metric", check["metric"].text())},
+                   check["tags"]);
+}
+
+/// With the run's tags, since a collector keeps only one of two samples that have the same labels.
+std::map<std::string, std::string> suite_labels_by_file(const Node& document) {
+  std::map<std::string, std::string> labels;
+  for (const Node& run : document["runs"].list()) {
+    Node tags = run["tags"];
+    if (tags["dataset"] == run["suite"]) tags.erase("dataset");
+    labels[run["file"].text()] = with_tags({label_pair("suite", run["suite"].text())}, tags);
+  }
+  return labels;
 }
 
 /// By their labels.
@@ -50,13 +65,15 @@ std::string gauge(const std::string& name, const std::string& help, const Sample
 std::string render_prometheus(const Node& document) {
   Samples worst;
   Samples finished;
+  const std::map<std::string, std::string> suites = suite_labels_by_file(document);
   std::map<std::string, Samples> of_checks;
   for (const Node& check : checks_or_errors(document)) {
     const auto status = static_cast<double>(parse_status(check["status"].text()));
     const bool ran = check["metric"].is_text();
     // A suite that could not be loaded has no name yet.
     const std::string suite =
-        label_pair("suite", (!ran && check["file"].is_text() ? check["file"] : check["suite"]).text());
+        ran ? suites.at(check["file"].text())
+            : label_pair("suite", (check["file"].is_text() ? check["file"] : check["suite"]).text());
     worst[suite] = std::max(worst[suite], status);
     finished[suite] = std::floor(static_cast<double>(to_millis(clock_now())) / 1000);
     if (!ran) continue;

@@ -55,6 +55,8 @@ Output verify_output(Verification verification, const VerifyOptions& options, co
       .columns = {"time", "suite", "name", "metric", "status", "value", "lower", "upper", "history_points", "message"},
       .notices = result.notices,
       .errors = result.errors};
+  for (const auto& [suite, file, tags] : verification.runs)
+    output.document.entry("runs").push(Node::Map{{"suite", suite}, {"file", file}, {"tags", tags_to_node(tags)}});
   output.document.entry("incidents") = incident_nodes(verification.incidents);
   output.document.entry("resolved") = incident_nodes(verification.resolved);
   output.document.entry("checks") = std::move(checks);

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/json.hpp"
+#include "repository/deequ_limits.hpp"
 
 namespace tidemark {
 namespace {
@@ -161,11 +162,7 @@ std::optional<DeequEntry> decode_deequ(const Node& entry, Timestamp time) {
 }
 
 std::optional<Node> encode_deequ(const Metric& metric, const StoredPoint& point) {
-  if (contains(join(metric.columns(), ""), "`")) return std::nullopt;  // It would read back as Spark's quoting.
-  const AnalyzerInfo* info = metric.analyzer();
-  if (info == nullptr || info->in_deequ == InDeequ::no) return std::nullopt;
-  // Deequ would drop the filter, and take the value for the unfiltered metric's.
-  if (info->in_deequ == InDeequ::without_where && !metric.where().empty()) return std::nullopt;
+  if (!is_safe_for_deequ(metric)) return std::nullopt;
   if (metric.gives(Result::structure) == point.structure.empty()) return std::nullopt;
   return Node::Map{{"analyzer", encode_analyzer(metric)}, {"metric", encode_value(metric, point)}};
 }

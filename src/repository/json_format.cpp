@@ -10,6 +10,7 @@
 #include "repository/deequ.hpp"
 #include "repository/format_1.hpp"
 #include "repository/records.hpp"
+#include "repository/roster.hpp"
 
 namespace tidemark {
 namespace {
@@ -84,13 +85,39 @@ void load_ours(Store& store, const Node& ours, Timestamp time, const Tags& tags)
     store.put_record(series_of(row), {row["kind"].text(), row["name"].text(), time, stored_json(row["body"])});
 }
 
-void gather(Store& store, const Series& series, std::map<std::pair<Timestamp, Tags>, FileResult>& results) {
+/// Deequ picks results by some of their tags, and would take a segment for one more run of its total.
+bool is_segment_of_a_run(Store& store, const Series& series, const std::vector<Series>& runs) {
+  const std::vector<Record> owners = store.records(series.id, Owner::k_kind, {}, {}, 1);
+  bool is_below_a_run = false;
+  for (const Series& run : owners.empty() ? std::span<const Series>{} : runs) {
+    if (!has_tags(series.tags, run.tags) || store.records(run.id, Roster::k_kind, owners[0].name, {}, 1).empty())
+      continue;
+    if (run.tags == series.tags) return false;
+    is_below_a_run = true;
+  }
+  return is_below_a_run;
+}
+
+/// Deequ tells two compliances apart by a list of columns, which only its own entries know.
+std::optional<Node> entry_like(const Node& model, const Metric& metric, const StoredPoint& point) {
+  std::optional<Node> entry = encode_deequ(metric, point);
+  if (entry && metric.is("compliance") && model.is_map()) entry->entry("analyzer") = model["analyzer"];
+  return entry;
+}
+
+void gather(Store& store, const Series& series, bool is_for_deequ,
+            std::map<std::pair<Timestamp, Tags>, FileResult>& results) {
+  const std::vector<Record> last_written = store.records(series.id, k_deequ_kind, k_as_written, {}, 1);
+  const Node model = last_written.empty() ? Node{} : parse_json(last_written[0].body);
   const Metric metric = Metric::named(series.metric);
   const auto at = [&](Timestamp time) -> FileResult& { return results[{time, series.tags}]; };
   for (const StoredPoint& point : store.points(series.id, {}, k_all)) {
     const Node written = kept_from_deequ(store, series.id, k_as_written, point.time);
     const auto original = decode_deequ(written, point.time);
-    if (const auto entry = original && same_point(original->point, point) ? written : encode_deequ(metric, point)) {
+    const std::optional<Node> entry = original && same_point(original->point, point) ? written
+                                      : is_for_deequ                                 ? entry_like(model, metric, point)
+                                                                                     : std::nullopt;
+    if (entry) {
       at(point.time).entries.push_back(*entry);
     } else {
       at(point.time)
@@ -154,7 +181,10 @@ void load_result(Store& store, const Node& result) {
 
 Node results_of(Store& store) {
   std::map<std::pair<Timestamp, Tags>, FileResult> results;
-  for (const Series& series : store.find_series(nullptr, {})) gather(store, series, results);
+  const Metric no_metric;
+  const std::vector<Series> runs = store.find_series(&no_metric, {});
+  for (const Series& series : store.find_series(nullptr, {}))
+    gather(store, series, !is_segment_of_a_run(store, series, runs), results);
   Node::List written;
   for (auto& [key, result] : results) {
     Node node =

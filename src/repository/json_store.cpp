@@ -3,10 +3,13 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <thread>
+#include <tuple>
 
 #include "core/files.hpp"
 #include "core/json.hpp"
@@ -40,18 +43,26 @@ class JsonStore final : public MemoryStore {
                     "prune it, or move to SQLite with tidemark repo copy"};
       }
       check_json_size(text, path_);
+      // Hadoop keeps a checksum beside each local file, and Deequ refuses a file that no longer matches it.
+      const std::filesystem::path file = canonical_path(path_);
+      ::unlink((file.parent_path() / ("." + file.filename().string() + ".crc")).c_str());
       replace_file(path_, text, true);
+      // A lock that is not empty says that we have written the file, which another writer's rewrite does not.
+      std::ignore = ::truncate(lock_path().c_str(), 1);
     }
     lock_.reset();
   }
 
   void rollback() noexcept override { lock_.reset(); }
 
+  [[nodiscard]] Names notices() const override { return notices_; }
+
  private:
+  [[nodiscard]] std::string lock_path() const { return canonical_path(path_) + ".lock"; }
+
   /// On a file of its own, since a commit replaces the repository's. Readers need none.
   [[nodiscard]] std::unique_ptr<Descriptor> take_lock() const {
-    auto lock = std::make_unique<Descriptor>(
-        ::open((canonical_path(path_) + ".lock").c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666));
+    auto lock = std::make_unique<Descriptor>(::open(lock_path().c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0666));
     if (lock->number() < 0) throw_system_error(path_, "lock");
     const auto deadline = std::chrono::steady_clock::now() + k_wait;
     while (::flock(lock->number(), LOCK_EX | LOCK_NB) != 0) {
@@ -73,6 +84,11 @@ class JsonStore final : public MemoryStore {
       const Node results = parse_json(text, path_);
       if (!results.is_list()) throw Error{{}, "it is not a list of results"};
       for (const Node& result : results.list()) newest = std::max(newest, result["tidemark"]["version"].number_or(0));
+      if (newest == 0 && !results.list().empty() && !file_head(lock_path(), 1).empty()) {
+        notices_ = {path_ +
+                    " was rewritten without what only Tidemark keeps in it, as Deequ does: verdicts, incidents, marks, "
+                    "segments and metrics that Deequ lacks are lost; let only one of the two write it"};
+      }
       if (newest <= k_format_version)
         std::ranges::for_each(results.list(), [this](const Node& result) { load_result(*this, result); });
     } catch (const Error& problem) {
@@ -89,6 +105,7 @@ class JsonStore final : public MemoryStore {
   }
 
   std::string path_;
+  Names notices_;
   std::unique_ptr<Descriptor> lock_;
 };
 

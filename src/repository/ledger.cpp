@@ -66,7 +66,8 @@ SeriesId Ledger::claim(const Metric& metric, const Tags& tags, const Claimant& c
     if (own->data != claimant.data && is_another_file(own->file, claimant.file))
       throw owned_by_namesake(canonical_path(home_ + "/" + own->file), claimant, {metric.text(), tags});
   }
-  put(id, Owner{claimant.suite, own != owners.end() ? own->since : time, file, claimant.data});
+  const Owner before = own != owners.end() ? *own : Owner{.since = time, .file = file};
+  put(id, Owner{claimant.suite, before.since, file, claimant.data, before.file.empty() ? time : before.upgraded});
   return id;
 }
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "core/secrets.hpp"
 #include "repository/records.hpp"
 
 namespace tidemark {
@@ -78,11 +79,16 @@ class Ledger {
   /// With the passes that vouch for it.
   void drop_point(SeriesId series, Timestamp time) { drop_points(series, {time, time}, {}, ""); }
 
-  void put(SeriesId series, const StoredVerdict& verdict) { store_.put_verdict(series, verdict); }
+  void put(SeriesId series, StoredVerdict verdict) {
+    verdict.message = redacted(std::move(verdict.message));
+    store_.put_verdict(series, verdict);
+  }
   void erase(SeriesId series, const StoredVerdict& verdict) { store_.erase_verdict(series, verdict); }
   template <class R>
   void put(SeriesId series, const R& record) {
-    store_.put_record(series, record.encode());
+    Record encoded = record.encode();
+    encoded.body = redacted(std::move(encoded.body));
+    store_.put_record(series, encoded);
   }
   template <class R>
   void erase(SeriesId series, const R& record) {

@@ -39,8 +39,9 @@ struct Owner {
   static constexpr const char* k_kind = "owner";
   std::string suite{};
   Timestamp since{};
-  std::string file{};  ///< As Ledger::stored_path gives it. Empty in format 1.
-  std::string data{};  ///< A digest of which data the suite reads, which tells a namesake from a copy.
+  std::string file{};                   ///< As Ledger::stored_path gives it. Empty in format 1.
+  std::string data{};                   ///< A digest of which data the suite reads, which tells a namesake from a copy.
+  std::optional<Timestamp> upgraded{};  ///< The first point that it wrote after those of format 1.
 
   [[nodiscard]] Record encode() const;
   [[nodiscard]] static Owner decode(const Record& record);

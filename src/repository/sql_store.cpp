@@ -183,6 +183,7 @@ class SqlStore final : public Store {
 
   Names find_damage() override {
     Names damage;
+    if (!database_->integer(spelt("SELECT id FROM @series LIMIT 1"))) damage.emplace_back(k_never_written);
     if (!is_sqlite()) return damage;  // PostgreSQL enforces the references, and fails a read of what is damaged.
     run("SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok' UNION ALL "
         "SELECT DISTINCT 'rows of ' || \"table\" || ' belong to no series' FROM pragma_foreign_key_check",

@@ -1,5 +1,7 @@
 #include "repository/store.hpp"
 
+#include <filesystem>
+
 #include "core/files.hpp"
 #include "database/database.hpp"
 #include "database/url.hpp"
@@ -25,6 +27,12 @@ Error no_repository(const std::string& location) {
           "name one with --repo or --suite; verify and record create one"};
 }
 
+/// An empty JSON file is damaged, and refused as such.
+bool is_emptied(const std::string& path) {
+  std::error_code ignored;
+  return !lower(path).ends_with(".json") && std::filesystem::file_size(path, ignored) == 0;
+}
+
 /// A file whose first writer has yet to commit. It reads as empty, and must not take writes that would go nowhere.
 class EmptyStore final : public MemoryStore {
  public:
@@ -32,6 +40,8 @@ class EmptyStore final : public MemoryStore {
   void begin(Access access) override {
     if (access == Access::write) throw no_repository(location_);
   }
+
+  Names find_damage() override { return {k_never_written}; }
 
  private:
   std::string location_;
@@ -42,7 +52,7 @@ class EmptyStore final : public MemoryStore {
 bool is_file_store(const std::string& location) { return location != "memory:" && !is_url(location); }
 
 bool store_exists(const std::string& location) {
-  if (!is_url(location)) return is_file_store(location) && file_exists(location);
+  if (!is_url(location)) return is_file_store(location) && file_exists(location) && !is_emptied(location);
   return open_sql_store(postgres_url(location), Access::read) != nullptr;
 }
 

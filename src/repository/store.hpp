@@ -101,6 +101,9 @@ class Store : public StoreReader {
   virtual void put_record(SeriesId series, const Record& record) = 0;
   virtual void erase_record(SeriesId series, const Record& record) = 0;
 
+  /// What the user should know of the state in which the last transaction found it.
+  [[nodiscard]] virtual Names notices() const { return {}; }
+
   /// Looks through the whole store, and returns what is damaged.
   [[nodiscard]] virtual Names find_damage() = 0;
 };
@@ -126,6 +129,7 @@ class Transaction {
 /// `location` is `memory:`, a postgresql:// URL, a path that ends in .json, or any other path, for SQLite. Only with
 /// Access::write is a missing store created. A store of a newer format is refused, untouched.
 [[nodiscard]] std::unique_ptr<Store> open_store(const std::string& location, Access access);
+/// A file of no bytes is none.
 [[nodiscard]] bool store_exists(const std::string& location);
 /// Whether the file starts as a repository of either format does.
 [[nodiscard]] bool looks_like_store(const std::string& path);

@@ -42,6 +42,15 @@ const TableSpelling& spelling_for(const Database& database) {
   return k_spellings.at(database.vendor());
 }
 
+/// As managed MySQL servers and MariaDB's clusters often do.
+bool requires_primary_key(Database& database) {
+  bool is_required = false;
+  if (database.vendor() != Vendor::mysql) return is_required;
+  database.run("SHOW VARIABLES WHERE Variable_name IN ('sql_require_primary_key', 'innodb_force_primary_key')", {},
+               [&](ValueRow row) { is_required = is_required || text_of(row[1]) == "ON"; });
+  return is_required;
+}
+
 const char* type_in(const Database& database, FieldClass type) {
   return spelling_for(database).types.at(static_cast<std::size_t>(type));
 }
@@ -95,6 +104,8 @@ void ResultTable::create() {
   Names declared;
   for (const auto& [column, type] : columns_)
     declared.push_back(database_.quoted(column) + " " + type_in(database_, type));
+  if (requires_primary_key(database_))
+    declared.emplace_back("tidemark_row BIGINT AUTO_INCREMENT INVISIBLE PRIMARY KEY");
   database_.run(fmt::format("CREATE TABLE {} ({}){}", database_.quoted(name_), join(declared, ", "), spelling.options));
   database_.run(fmt::format(fmt::runtime(spelling.index), database_.quoted(name_),
                             database_.quoted("tidemark_period_of_" + name_)));

@@ -1,31 +1,30 @@
 #include "rule/name_filter.hpp"
 
-#include <optional>
-#include <regex>
+#include <re2/re2.h>
+
+#include <memory>
 
 #include "core/tags.hpp"
 
 namespace tidemark {
 namespace {
 
-constexpr std::size_t k_longest_text = 1000;  // std::regex recurses for each character.
-
 struct NameSet {
   Names names;
-  std::optional<std::regex> pattern;
+  std::shared_ptr<const RE2> pattern;
 
   NameSet(const Setting& listed, const Setting& written) : names{listed.texts()} {
     if (!written.given()) return;
-    if (written.text().size() > k_longest_text) written.fail("the pattern is longer than 1,000 characters");
-    try {
-      pattern = std::regex{written.text()};
-    } catch (const std::regex_error& problem) {
-      written.fail(excerpt(written.text()) + " is not a regular expression: " + problem.what());
-    }
+    pattern = std::make_shared<RE2>(written.text(), RE2::Quiet);
+    if (!pattern->ok())
+      written.fail(
+          excerpt(written.text()) + " is not a regular expression: " + pattern->error(),
+          "patterns are RE2's, without look-around or back-references; to leave names out, use exclude_pattern");
   }
+
   [[nodiscard]] bool empty() const { return names.empty() && !pattern; }
   [[nodiscard]] bool has(const std::string& name) const {
-    return is_one_of(name, names) || (pattern && std::regex_match(name.substr(0, k_longest_text), *pattern));
+    return is_one_of(name, names) || (pattern && RE2::FullMatch(name, *pattern));
   }
 };
 

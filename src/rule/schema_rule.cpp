@@ -5,6 +5,16 @@
 #include <map>
 
 namespace tidemark {
+namespace {
+
+bool is_same_type(const std::string& before, const std::string& now, bool before_ignores_quotes) {
+  const auto plain = [](const std::string& type) { return type.starts_with(k_quoted_prefix) ? "text" : type; };
+  const auto is_before_in = [&](std::string_view prefix) { return now == std::string{prefix} + before; };
+  return plain(before) == plain(now) ||
+         (before_ignores_quotes && (is_before_in(k_quoted_prefix) || is_before_in(k_partly_quoted_prefix)));
+}
+
+}  // namespace
 
 SchemaRule SchemaRule::parse(const Setting& setting) {
   SchemaRule rule;
@@ -18,7 +28,8 @@ SchemaRule SchemaRule::parse(const Setting& setting) {
   return rule;
 }
 
-SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Node& schema) const {
+SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Node& schema,
+                                        bool earlier_ignore_quotes) const {
   std::map<std::string, std::string> known_types;
   for (const Node& past : earlier) {
     for (const auto& [name, type] : past.map()) {
@@ -37,7 +48,8 @@ SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Nod
     const auto was = known_types.find(lower(name));
     if (unseen.erase(lower(name)) == 0) {
       note("added", name);
-    } else if (type.is_text() && was != known_types.end() && was->second != type.text()) {
+    } else if (type.is_text() && was != known_types.end() &&
+               !is_same_type(was->second, type.text(), earlier_ignore_quotes)) {
       note("retyped", name, fmt::format(" ({} to {})", was->second, type.text()));
     }
   }

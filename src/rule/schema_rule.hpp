@@ -7,6 +7,10 @@
 
 namespace tidemark {
 
+// Before the type that a JSON key's strings read as. A quoted number is text that happens to be all digits tonight.
+constexpr std::string_view k_quoted_prefix = "quoted ";
+constexpr std::string_view k_partly_quoted_prefix = "partly quoted ";
+
 /// Fails when columns were added, removed or retyped since the run before.
 struct SchemaRule {
   Names allowed{};  ///< Of "added", "removed" and "retyped".
@@ -19,7 +23,8 @@ struct SchemaRule {
     Names forbidden{};  ///< The columns whose change is not allowed.
   };
   /// Each schema maps names to types. A null type is unknown, so the last known one in `earlier` stands in for it.
-  [[nodiscard]] Changes compare(std::span<const Node> earlier, const Node& schema) const;
+  [[nodiscard]] Changes compare(std::span<const Node> earlier, const Node& schema,
+                                bool earlier_ignore_quotes = false) const;
 };
 
 }  // namespace tidemark

@@ -43,6 +43,7 @@ struct Evidence {
   Points history{};
   std::span<const Node> earlier_structures{};
   std::optional<std::size_t> min_points{};
+  bool earlier_are_of_format_1 = false;  ///< That did not tell JSON's strings from its numbers.
 };
 
 enum class Judges { numbers, structures, age };

@@ -104,9 +104,10 @@ MaxAgeTest MaxAgeTest::parse(const Setting& setting, const TestSite& /*site*/) {
 Finding MaxAgeTest::hold(const Evidence& evidence) const {
   if (evidence.metric.unit() != Unit::age) return {};
   const Millis age = as_age(evidence.point.value);
-  Finding finding{.upper = static_cast<double>(limit.nominal().count()) / 1000,
-                  .message = fmt::format("the newest row is {} old, and max_age is {}",
-                                         format_duration(std::max(age, Millis{0})), format_duration(limit.nominal()))};
+  Finding finding{
+      .upper = static_cast<double>(limit.nominal().count()) / 1000,
+      .message = fmt::format("the newest row is {} {}, and max_age is {}", format_duration(std::chrono::abs(age)),
+                             age < Millis{0} ? "ahead of the clock" : "old", format_duration(limit.nominal()))};
   if (age > limit.nominal()) fail_by_bounds(finding, evidence.point.value);
   return finding;
 }

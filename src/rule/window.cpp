@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t k_max_steps = 10'000'000;
 
+constexpr std::size_t k_most_empty_steps = 1'000'000;
+
 struct Slot {
   std::int64_t step;
   double value;
@@ -91,6 +93,10 @@ std::vector<RuleCheck> WindowRule::evaluate(std::span<const Point> series, Windo
                       static_cast<double>(passing),
                       holds,
                       {.min_interval = Millis{0}, .silenced = !alarms}});
+    if (checks.size() > 2 * slots.size() + k_most_empty_steps)
+      throw Error{{},
+                  "the window holds through more than the limit of 1,000,000 steps without a point",
+                  "make its step about as long as the time between points"};
     if (matches) continue;
     // Nothing can match until a value arrives, so a gap of years takes no longer than one of minutes.
     const std::int64_t idle =

@@ -9,6 +9,7 @@
 
 #include "core/mistakes.hpp"
 #include "core/pace.hpp"
+#include "run/stray_periods.hpp"
 #include "source/dated_files.hpp"
 
 namespace tidemark {
@@ -16,19 +17,32 @@ namespace {
 
 constexpr std::size_t k_max_periods = 200'000;
 
-TimeRange range_of_rows(const Measurements& measurements) {
-  TimeRange seen{Timestamp::max(), Timestamp::min()};
-  const auto widen = [&](Timestamp first, Timestamp last) {
-    seen = {std::min(seen.from, first), std::max(seen.to, last)};
-  };
+std::set<Timestamp> periods_with_rows(const Measurements& measurements) {
+  std::set<Timestamp> periods;
   for (const auto& [leaf, measured] : measurements.values) {
-    if (!measured.groups.empty()) widen(measured.groups.begin()->first.period, measured.groups.rbegin()->first.period);
+    for (const auto& [group, value] : measured.groups) periods.insert(periods.end(), group.period);
   }
   for (const auto& [check, watched] : measurements.watches) {
-    const auto& periods = watched.profiles.periods;
-    if (!periods.empty()) widen(periods.begin()->first, periods.rbegin()->first);
+    for (const auto& [period, profile] : watched.profiles.periods) periods.insert(periods.end(), period);
   }
-  return seen;
+  return periods;
+}
+
+/// The range to store, from which the others are taken out. The decades of empty nights after a stray date would teach
+/// the checks that no rows are usual.
+TimeRange keep_main_range(Measurements& measurements, TimeRange asked, const Suite& suite, Names& notices) {
+  std::set<Timestamp> periods = periods_with_rows(measurements);
+  if (periods.empty()) return {Timestamp::max(), Timestamp::min()};
+  // Who names the start means it.
+  const TimeRange kept = asked.from != Timestamp::min() ? TimeRange{*periods.begin(), *periods.rbegin()}
+                                                        : main_range(periods, suite.every.value());
+  std::erase_if(periods, [&](Timestamp period) { return kept.contains(period); });
+  if (periods.empty()) return kept;
+  notices.push_back(fmt::format("left out {} far from all the others, such as {}, as stray dates; --from takes them in",
+                                counted(periods.size(), "period"), suite.zone.brief(*periods.begin())));
+  for (auto& [leaf, measured] : measurements.values)
+    std::erase_if(measured.groups, [&](const auto& group) { return !kept.contains(group.first.period); });
+  return kept;
 }
 
 std::vector<Timestamp> periods_within(TimeRange seen, const Suite& suite, const Duration& period) {
@@ -103,10 +117,12 @@ PastNights measure_by_time_column(SuiteMeasurer& measurer, TimeRange range, Time
   const Suite& suite = measurer.suite();
   const Duration period = suite.every.value();
   Measurements measurements = measurer.measure({.now = now, .slicing = Slicing{suite.time_column, period, range}});
-  const std::vector<Timestamp> periods = periods_within(range_of_rows(measurements), suite, period);
+  Names notices = measurer.notices();
+  const std::vector<Timestamp> periods =
+      periods_within(keep_main_range(measurements, range, suite, notices), suite, period);
   Gatherer gatherer;
   gatherer.add(std::move(measurements), periods);
-  gatherer.past().notices = measurer.notices();
+  gatherer.past().notices = std::move(notices);
   return std::move(gatherer.past());
 }
 

@@ -1,6 +1,7 @@
 #include "run/suite_measurer.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "analyzer/measurable.hpp"
 #include "core/mistakes.hpp"
@@ -179,12 +180,29 @@ Job SuiteMeasurer::bind(const Metric& metric) {
   return measurer().bind(metric);
 }
 
-Names SuiteMeasurer::notices() const {
+void SuiteMeasurer::rest() {
+  std::error_code ignored;
+  const std::string location = suite_.source ? suite_.source->location() : "";
+  if (data_ && (location == "-" || std::filesystem::is_fifo(location, ignored))) return;
+  notices_ = reading_notices();
+  measurer_.reset();
+  incremental_.reset();
+  data_.reset();
+  engine_.reset();
+}
+
+Names SuiteMeasurer::reading_notices() const {
   Names notices = data_ ? data_->notices() : Names{};
   for (const std::string& notice : incremental_ ? incremental_->notices() : Names{}) {
     if (!is_one_of(notice, notices)) notices.push_back(notice);
   }
-  notices.insert(notices.end(), notices_.begin(), notices_.end());
+  std::ranges::copy_if(notices_, std::back_inserter(notices),
+                       [&](const std::string& one) { return !is_one_of(one, notices); });
+  return notices;
+}
+
+Names SuiteMeasurer::notices() const {
+  Names notices = reading_notices();
   for (const Error& warning : suite_.warnings) notices.push_back(full_message(warning));
   return notices;
 }
@@ -194,7 +212,10 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
   std::vector<std::unique_ptr<SuiteMeasurer>> suites;
   Mistakes mistakes;
   for (const std::string& path : paths)
-    mistakes.attempt([&] { suites.push_back(std::make_unique<SuiteMeasurer>(path, options, notify, time_column)); });
+    mistakes.attempt([&] {
+      suites.push_back(std::make_unique<SuiteMeasurer>(path, options, notify, time_column));
+      if (suites.size() > 1) suites.back()->rest();
+    });
   mistakes.raise();
   Names names;
   std::map<std::pair<std::string, Tags>, std::string> files;

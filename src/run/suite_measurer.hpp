@@ -34,6 +34,9 @@ class SuiteMeasurer {
   /// Throws Error.
   [[nodiscard]] Job bind(const Metric& metric);
 
+  /// Gives back the engine and its memory, unless the data could not be read again. What needs them opens them anew.
+  void rest();
+
   /// Warnings about the suite, and what reading its source left out.
   [[nodiscard]] Names notices() const;
 
@@ -45,6 +48,7 @@ class SuiteMeasurer {
   };
 
   void open(const MeasureOptions& options, std::optional<FileStates> kept);
+  [[nodiscard]] Names reading_notices() const;
   [[nodiscard]] Requests requests() const;
   [[nodiscard]] std::vector<Measured> measure_all(const std::vector<Request>& requests);
   [[nodiscard]] PatternCount count_rows(const Check& check);

@@ -9,6 +9,7 @@
 #include "core/bounds.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
+#include "database/url.hpp"
 #include "engine/sql.hpp"
 #include "source/loaded_table.hpp"
 #include "source/pulling.hpp"
@@ -46,8 +47,17 @@ class RemoteTable final : public Origin {
  public:
   RemoteTable(std::unique_ptr<Database> database, std::string name, const std::string& select)
       : database_{std::move(database)}, name_{std::move(name)}, table_{"(" + select + ")"} {
+    DbColumns shape;
     database_->run("SELECT * FROM " + table_ + " AS source LIMIT 0", {}, {},
-                   [&](const DbColumns& columns) { fields_ = fields_of(columns, name_); });
+                   [&](const DbColumns& columns) { shape = columns; });
+    fields_ = fields_of(shape, name_);
+    if (std::ranges::none_of(shape, &DbColumn::is_padded)) return;
+    Names selected;
+    for (const DbColumn& column : shape) {
+      const std::string own = database_->quoted(column.name);
+      selected.push_back(column.is_padded ? fmt::format("rtrim(CAST({0} AS VARCHAR), ' ') AS {0}", own) : own);
+    }
+    table_ = fmt::format("(SELECT {} FROM {} AS padded)", join(selected, ", "), table_);
   }
 
   [[nodiscard]] Format format() const override { return Format::table; }
@@ -106,16 +116,17 @@ std::string exact_type(Engine& engine, const std::string& table, std::size_t col
 std::string time_type(Engine& engine, const std::string& table, std::size_t column) {
   const Row found =
       engine.query(fmt::format("SELECT count(c{0}) - count(TRY_CAST(c{0} AS TIMESTAMP)), max(length(c{0})), "
-                               "count(CASE WHEN regexp_matches(c{0}, ':.*[^0-9:. ]') THEN 1 END) FROM {1}",
+                               "count(CASE WHEN regexp_matches(c{0}, ':.*[^0-9:. ]') THEN 1 END), "
+                               "count(c{0}) - count(TRY_CAST(c{0} AS DOUBLE)) FROM {1}",
                                column, table))[0];
-  if (found[0] != 0) return "VARCHAR";
+  if (found[0] != 0) return found[3] == 0 ? "DOUBLE" : "VARCHAR";  // It may keep Unix seconds.
   if (found[2] != 0) return "TIMESTAMP WITH TIME ZONE";
   return found[1].number_or(0) <= 10 ? "DATE" : "TIMESTAMP";
 }
 
 std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std::string& name,
-                                  const std::string& select) {
-  PulledRows rows = pull_rows(database, select, {}, engine);
+                                  const std::string& select, const ReadingOptions& reading) {
+  PulledRows rows = pull_rows(database, select, {}, engine, reading);
   std::vector<Origin::Field> fields = fields_of(rows.columns, name);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const DbType type = rows.columns[i].type;
@@ -139,13 +150,18 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
 
 }  // namespace
 
-std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source) {
+std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source,
+                                             const ReadingOptions& reading) {
   const std::string& location = source.location;
   if (!is_url(location) && !file_exists(location)) throw Error{{location}, "there is no such file", "check the path"};
   if (!is_database(location))
     throw Error{{location}, "this is not a SQLite file", "table and query are for databases; filter a file with where"};
-  auto database =
-      open_database(location, {.timeout = engine.options().timeout, .zone = engine.zone().name(), .role = "source"});
+  // MySQL gives times on the session's clock, on which an hour repeats. So only a query, which may use it, gets the
+  // zone.
+  const bool needs_zone = vendor_of(location) != Vendor::mysql || source.table.empty();
+  auto database = open_database(
+      location,
+      {.timeout = engine.options().timeout, .zone = needs_zone ? engine.zone().name() : "UTC", .role = "source"});
   Names parts = database->vendor() == Vendor::sqlite ? Names{source.table} : split(source.table, '.');
   for (std::string& part : parts) part = database->quoted(part);
   // The line break ends a trailing comment.
@@ -154,7 +170,7 @@ std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows&
   const std::string name = database->name() + (source.table.empty() ? "" : " " + source.table);
   if (source.computes_there) return std::make_unique<RemoteTable>(std::move(database), name, select);
   return copy_rows(engine, *database, name,
-                   source.first_rows_only ? "SELECT * FROM (" + select + ") AS source LIMIT 1000" : select);
+                   source.first_rows_only ? "SELECT * FROM (" + select + ") AS source LIMIT 1000" : select, reading);
 }
 
 }  // namespace tidemark

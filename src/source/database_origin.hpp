@@ -7,6 +7,7 @@ namespace tidemark {
 
 /// A table or query of a database, opened read-only. PostgreSQL and Trino compute on it themselves, unless the source
 /// says otherwise; other rows are copied into the engine. Throws Error.
-[[nodiscard]] std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source);
+[[nodiscard]] std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source,
+                                                           const ReadingOptions& reading);
 
 }  // namespace tidemark

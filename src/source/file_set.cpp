@@ -5,9 +5,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <set>
 
 #include "core/date_pattern.hpp"
 #include "engine/sql.hpp"
+#include "source/globbing.hpp"
 #include "source/row_lines.hpp"
 
 namespace tidemark {
@@ -42,6 +44,10 @@ const char* file_option(bool with_files) { return with_files ? ", filename = 'ti
 int number_after(const std::string& text, std::string_view label) {
   const std::size_t at = text.rfind(label);
   return at == std::string::npos ? 0 : static_cast<int>(std::strtol(text.c_str() + at + label.size(), nullptr, 10));
+}
+
+bool is_row_beyond_buffer(const QueryError& failure) {
+  return contains(failure.detail, "does not support a full read");
 }
 
 /// In our words: DuckDB's advice is to ignore the row, and it quotes the row, which may be private.
@@ -79,7 +85,7 @@ Error explain(const QueryError& failure, const std::string& name, Format format,
             "the file may be cut short; if its quotes are not doubled, " + source.advice("quoting", "backslash") +
                 " or none"};
   }
-  if (contains(said, "Maximum line size"))
+  if (contains(said, "Maximum line size") || is_row_beyond_buffer(failure))
     return {{name, line}, "a row is longer than the limit of 2 MB", "look for a quote that is not closed"};
   return {{name}, fmt::format("cannot read it: {}", failure.what()), "the file may be damaged or cut short"};
 }
@@ -88,8 +94,13 @@ Error explain(const QueryError& failure, const std::string& name, Format format,
 
 FileSet::FileSet(Engine& engine, Source source, const Names& paths, const PlainFile* opened, Names& notices)
     : source_{std::move(source)}, name_{source_.location()} {
-  for (const std::string& path : paths)
-    add(opened != nullptr ? *opened : open_plain(path, source_.reading.encoding, scratch_), notices);
+  std::vector<FileVersion> versions;
+  for (const std::string& path : paths) {
+    const PlainFile plain = opened != nullptr ? *opened : open_plain(path, source_.reading.encoding, scratch_);
+    if (plain.version) versions.push_back(*plain.version);
+    add(plain, notices);
+  }
+  versions_ = engine.require_current(std::move(versions));
   if (files_.size() == 1) name_ = files_[0].name;
   try {
     find_fields(engine, notices);
@@ -106,9 +117,7 @@ Names files_of(Engine& engine, const Files& files) {
   Names patterns;
   for (const std::string& glob : date_globs(files.path, engine.zone()))
     patterns.push_back(Files{glob, escape_glob(files.folder)}.location());
-  Names paths;
-  for (const Row& row : engine.query("SELECT DISTINCT file FROM glob([" + sql_texts(patterns) + "]) ORDER BY 1"))
-    paths.push_back(row[0].text());
+  Names paths = expand_globs(patterns);
   if (paths.empty()) throw Error{{name}, "no file matches this pattern", "check the path"};
   return paths;
 }
@@ -120,8 +129,10 @@ void FileSet::add(const PlainFile& plain, Names& notices) {
   }
   format_ = format;
   small_ = small_ && plain.whole;
+  bytes_ += plain.size;
   // DuckDB takes a leading ~ for the home folder, and a .gz ending for compression.
   File& file = files_.emplace_back(File{plain.name, canonical_path(plain.path)});
+  places_[file.path] = files_.size() - 1;
   if (format != Format::delimited) return;
   file.layout = find_layout(plain, source_, notices);
   if (file.layout.needs_tidying) tidy(file);
@@ -130,53 +141,50 @@ void FileSet::add(const PlainFile& plain, Names& notices) {
 void FileSet::tidy(File& file) {
   const std::string copy = scratch_.new_file_name();
   write_tidy_copy(file.path, file.layout, source_.reading.quoting, copy);
+  places_[copy] = places_.at(file.path);
   file.path = copy;
   file.tidied = true;
 }
 
-void FileSet::find_parquet_fields(Engine& engine) {
-  const auto describe = [&] {
-    fields_.clear();
-    for (const Row& row : engine.query("SELECT column_name, column_type FROM (DESCRIBE " + table() + ")"))
-      fields_.push_back({row[0].text(), row[1].text()});
-  };
-  describe();
-  // DuckDB would put the value in a folder's name in place of the cells of a stored column.
-  const std::string all = lower(paths());
-  folders_are_columns_ = contains(all, "=") && std::ranges::none_of(fields_, [&](const Field& field) {
-                           return contains(all, "/" + lower(field.name) + "=");
-                         });
-  if (folders_are_columns_) describe();
+std::vector<Origin::Field> FileSet::json_fields(Engine& engine) const {
+  // Every record is looked at, since a key may first appear in the last one.
+  const std::string sql = fmt::format(
+      R"(SELECT key, count(*) FILTER (type = 'VARCHAR'), count(*) FILTER (type NOT IN ('VARCHAR', 'NULL'))
+FROM (SELECT unnest(keys) AS key, unnest(types) AS type, generate_subscripts(keys, 1) AS place
+      FROM (SELECT DISTINCT json_keys(json) AS keys, json_type(json, '$.*') AS types
+            FROM read_json_objects([{}], format = 'auto', compression = 'uncompressed')) WHERE len(keys) > 0)
+WHERE key <> '' GROUP BY key ORDER BY max(place), key LIMIT {})",
+      paths(), k_max_columns + 1);
+  std::vector<Field> fields;
+  std::set<std::string> seen;
+  for (const Row& row : engine.query(sql)) {
+    const std::string& key = row[0].text();
+    if (!seen.insert(lower(key)).second)
+      throw Error{
+          {name_}, "the key " + excerpt(key) + " is also written in another letter case", "spell it in one way"};
+    fields.push_back({key, "", "", row[1] == 0 ? Quoted::none : row[2] == 0 ? Quoted::all : Quoted::some});
+  }
+  if (fields.size() > k_max_columns) throw too_many_columns({name_});
+  return fields;
 }
 
 void FileSet::find_fields(Engine& engine, Names& notices) {
-  if (format_ == Format::parquet) return find_parquet_fields(engine);
-  Names names;
-  if (format_ == Format::json) {
-    // Every record is looked at, since a key may first appear in the last one.
-    const std::string keys = fmt::format(
-        "SELECT json_keys(json) AS keys FROM read_json_objects([{}], format = 'auto', compression = 'uncompressed')",
-        paths());
-    for (const Row& row : engine.query("SELECT key FROM (SELECT unnest(keys) AS key, generate_subscripts(keys, 1) AS "
-                                       "place FROM (SELECT DISTINCT keys FROM (" +
-                                       keys + "))) GROUP BY key ORDER BY max(place), key")) {
-      names.push_back(row[0].text());
-    }
+  if (format_ == Format::json) fields_ = json_fields(engine);
+  if (format_ == Format::parquet) {
+    Names read;
+    for (const File& file : files_) read.push_back(file.path);
+    fields_ = parquet_.emplace(engine, read, source_.reading).fields();
   }
-  for (const File& file : files_) names.insert(names.end(), file.layout.names.begin(), file.layout.names.end());
+  if (format_ != Format::delimited) return;
   std::map<std::string, std::size_t> seen;
-  for (const std::string& name : names) {
-    if (name.empty()) continue;
-    if (++seen[lower(name)] == 1) {
-      fields_.push_back({name, ""});
-    } else if (format_ == Format::json) {
-      throw Error{
-          {name_}, "the key " + excerpt(name) + " is also written in another letter case", "spell it in one way"};
+  for (const File& file : files_) {
+    for (const std::string& name : file.layout.names) {
+      if (!name.empty() && ++seen[lower(name)] == 1) fields_.push_back({name, ""});
     }
   }
+  if (fields_.size() > k_max_columns) throw too_many_columns({name_});
   for (const Field& field : fields_) {
-    const std::size_t lacking = files_.size() - seen[lower(field.name)];
-    if (format_ == Format::delimited && lacking > 0) {
+    if (const std::size_t lacking = files_.size() - seen[lower(field.name)]; lacking > 0) {
       notices.push_back(fmt::format("{}: column {} is missing from {}, and counts as empty there", name_,
                                     excerpt(field.name), counted(lacking, "file")));
     }
@@ -190,8 +198,6 @@ std::string FileSet::paths() const {
 }
 
 std::string FileSet::delimited_table(bool with_files) const {
-  Names nulls = source_.reading.null_values;
-  nulls.emplace_back();
   std::map<std::pair<std::string, std::string>, Names> alike;  // One reader serves all the files of one shape.
   for (const File& file : files_) {
     Names declared;
@@ -199,17 +205,15 @@ std::string FileSet::delimited_table(bool with_files) const {
     for (std::size_t i = 0; i < file.layout.names.size(); ++i) {
       declared.push_back(fmt::format("c{}: 'VARCHAR'", i));
       if (file.layout.names[i].empty()) continue;
-      const std::string cell =
-          file.layout.padded ? fmt::format("CASE WHEN trim(c{0}) NOT IN ({1}) THEN trim(c{0}) END", i, sql_texts(nulls))
-                             : fmt::format("c{}", i);
+      const std::string cell = file.layout.padded ? fmt::format("nullif(trim(c{}), '')", i) : fmt::format("c{}", i);
       selected.push_back(cell + " AS " + sql_name(file.layout.names[i]));
     }
     if (with_files) selected.emplace_back(k_file_column);
     const std::string options = fmt::format(
-        "auto_detect = false, header = true, skip = {}, delim = {}, {}, nullstr = [{}], "
+        "auto_detect = false, header = {}, skip = {}, delim = {}, {}, nullstr = '', "
         "compression = 'none', hive_partitioning = false, buffer_size = 4200000, columns = {{{}}}",
-        file.layout.skipped, sql_text({&file.layout.delimiter, 1}), quoting_options(source_.reading.quoting),
-        sql_texts(nulls), join(declared, ", "));
+        file.layout.has_header, file.layout.skipped, sql_text({&file.layout.delimiter, 1}),
+        quoting_options(source_.reading.quoting), join(declared, ", "));
     alike[{join(selected, ", "), options}].push_back(escape_glob(file.path));
   }
   Names readers;
@@ -222,18 +226,13 @@ std::string FileSet::delimited_table(bool with_files) const {
 
 std::string FileSet::table_of(bool with_files) const {
   if (format_ == Format::delimited) return delimited_table(with_files);
-  if (format_ == Format::parquet)
-    return fmt::format("(SELECT * FROM read_parquet([{}], union_by_name = true{}{}))", paths(), file_option(with_files),
-                       folders_are_columns_ ? "" : ", hive_partitioning = false");
+  if (parquet_) return parquet_->table(file_option(with_files));
   Names declared;
   Names selected;
   for (const Field& field : fields_) {
     const std::string name = sql_name(field.name);
     declared.push_back(sql_text(field.name) + ": 'VARCHAR'");
-    selected.push_back(source_.reading.null_values.empty()
-                           ? name
-                           : fmt::format("CASE WHEN {0} NOT IN ({1}) THEN {0} END AS {0}", name,
-                                         sql_texts(source_.reading.null_values)));
+    selected.push_back(name);
   }
   if (with_files) selected.emplace_back(k_file_column);
   return fmt::format(
@@ -243,9 +242,9 @@ std::string FileSet::table_of(bool with_files) const {
 }
 
 const FileSet::File& FileSet::read_as(const std::string& path) const {
-  const auto found = std::ranges::find(files_, path, &File::path);
-  if (found == files_.end()) throw Error{{name_}, "a row is of none of its files"};
-  return *found;
+  const auto found = places_.find(path);
+  if (found == places_.end()) throw Error{{name_}, "a row is of none of its files"};
+  return files_[found->second];
 }
 
 std::vector<std::size_t> FileSet::lines_in(const std::string& file, const std::vector<std::size_t>& rows) const {
@@ -256,7 +255,7 @@ std::vector<std::size_t> FileSet::lines_in(const std::string& file, const std::v
 
 std::map<std::string, double> FileSet::stated_counts(Engine& engine) const {
   std::map<std::string, double> counts;
-  if (format_ != Format::parquet || small_) return counts;
+  if (format_ != Format::parquet || small_ || !source_.reading.null_values.empty()) return counts;
   const std::string sql = fmt::format(
       "SELECT lower(path_in_schema), CAST(sum(row_group_num_rows - stats_null_count) AS DOUBLE) FROM "
       "parquet_metadata([{}]) "
@@ -274,7 +273,9 @@ bool FileSet::recover(const QueryError& failure) {
   });
   if (blamed == files_.end()) {
     if (contains(failure.what(), "No files found")) return false;  // A file that the user's own SQL names.
-    if (!failure.detail.starts_with("IO Error") && !contains(failure.what(), "TProtocol")) return false;
+    if (!failure.detail.starts_with("IO Error") && !is_row_beyond_buffer(failure) &&
+        !contains(failure.what(), "TProtocol"))
+      return false;
     throw explain(failure, name_, format_, source_);
   }
   // Mixed line ends and lines of only spaces come up as errors of several kinds, so any error earns one tidy copy.

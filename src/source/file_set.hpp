@@ -6,6 +6,7 @@
 
 #include "source/layout.hpp"
 #include "source/origin.hpp"
+#include "source/parquet_columns.hpp"
 
 namespace tidemark {
 
@@ -24,6 +25,7 @@ class FileSet final : public Origin {
   [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
   [[nodiscard]] std::string table() const override { return table_of(false); }
   [[nodiscard]] std::size_t file_count() const override { return files_.size(); }
+  [[nodiscard]] std::size_t file_bytes() const override { return bytes_; }
   [[nodiscard]] std::string table_with_files() const override { return table_of(true); }
   [[nodiscard]] std::string file_name(const std::string& file) const override { return read_as(file).name; }
   [[nodiscard]] std::vector<std::size_t> lines_in(const std::string& file,
@@ -45,7 +47,7 @@ class FileSet final : public Origin {
 
   void add(const PlainFile& plain, Names& notices);
   void tidy(File& file);
-  void find_parquet_fields(Engine& engine);
+  [[nodiscard]] std::vector<Field> json_fields(Engine& engine) const;
   void find_fields(Engine& engine, Names& notices);
   [[nodiscard]] std::string table_of(bool with_files) const;
   [[nodiscard]] std::string delimited_table(bool with_files) const;
@@ -57,7 +59,10 @@ class FileSet final : public Origin {
   ScratchFolder scratch_;
   Format format_ = Format::delimited;
   bool small_ = true;
-  bool folders_are_columns_ = false;  // As in country=DE/part.parquet.
+  std::size_t bytes_ = 0;
+  std::optional<ParquetColumns> parquet_;
+  std::shared_ptr<const void> versions_;
+  std::map<std::string, std::size_t> places_;  // Of the files, by the paths that are read.
   std::vector<File> files_;
   std::vector<Field> fields_;
 };

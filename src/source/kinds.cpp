@@ -11,8 +11,7 @@ namespace tidemark {
 namespace {
 
 using Cells = std::vector<Cell>;
-constexpr double k_exact_limit = 9007199254740992.0;  // 2^53
-constexpr std::size_t k_longest_integer = 38;         // What DuckDB's HUGEINT always holds.
+constexpr std::size_t k_longest_integer = 38;  // What DuckDB's HUGEINT always holds.
 
 template <class Test>
 bool all_cells(const Cells& cells, const Test& test) {
@@ -135,10 +134,9 @@ Guess explain_text(const Cells& cells, const Source& source) {
   guess.cause = holds(*culprit, source);
   guess.starts_with_digits =
       all_cells(cells, [](const std::string& text) { return !text.empty() && is_digit(text[0]); });
-  // Compared as text, 13.04.2026 comes after 01.05.2026; and NA among numbers would count as a value.
+  // Compared as text, 13.04.2026 comes after 01.05.2026; and a dash among numbers would count as a value.
   if (timed) guess.doubt = Doubt::as_value;
-  if (words > 0 && (values > 0 ? words + values == cells.size() : all_cells(cells, is_exported_null)))
-    guess.doubt = Doubt::always;
+  if (words > 0 && values > 0 && words + values == cells.size()) guess.doubt = Doubt::always;
   return guess;
 }
 
@@ -165,9 +163,17 @@ bool is_null_word(std::string_view text) {
   return text.size() < 12 && is_one_of(lower(trim(text)), k_words);
 }
 
-bool is_exported_null(std::string_view text) {
+const Names& exported_nulls() {
   static const Names k_words{"NA", "N/A", "#N/A", "NULL", "null", "\\N"};
-  return text.size() <= 4 && is_one_of(text, k_words);
+  return k_words;
+}
+
+bool is_exported_null(std::string_view text) { return text.size() <= 4 && is_one_of(text, exported_nulls()); }
+
+bool may_mean_no_value(std::string_view text) {
+  const std::size_t start = text.find_first_not_of(" \t");
+  return start == std::string_view::npos ||
+         is_exported_null(text.substr(start, text.find_last_not_of(" \t") + 1 - start));
 }
 
 Guess stored_kind(const std::string& type) {
@@ -182,6 +188,15 @@ Guess stored_kind(const std::string& type) {
 
 Guess guess_kind(const Cells& cells, const Clues& clues, const Source& source) {
   if (cells.empty()) return {};
+  const auto is_word_for_none = [](const Cell& cell) { return may_mean_no_value(cell.text); };
+  if (std::ranges::any_of(cells, is_word_for_none)) {
+    Cells values;
+    std::remove_copy_if(cells.begin(), cells.end(), std::back_inserter(values), is_word_for_none);
+    Guess guess = guess_kind(values, clues, source);
+    // Among text, NA may be Namibia.
+    guess.has_null_words = guess.kind != Kind::text || guess.doubt != Doubt::none;
+    return guess;
+  }
   const auto in_format = [&](const std::string& text) { return Zone{}.parse(text, source.reading.date_format); };
   if (!source.reading.date_format.empty() && source.reading.date_format != "%s" && all_cells(cells, in_format)) {
     return {.kind = Kind::time, .whole = !contains(source.reading.date_format, "%M"), .by_format = true};

@@ -35,6 +35,7 @@ struct Guess {
   bool whole = false;               ///< No number has a fraction, or no time a time of day.
   bool huge = false;                ///< Some number is too large for a double to hold it exactly.
   bool non_finite = false;
+  bool has_null_words = false;  ///< Blanks and `exported_nulls` mean no value here, since no other cell is text.
   DateOrder order = DateOrder::unknown;
   bool by_format = false;  ///< The times are in the user's date format.
   Doubt doubt = Doubt::none;
@@ -50,6 +51,8 @@ struct Clues {
   char decimal = 0;
 };
 
+/// Whether the cell is only blanks, or one of `exported_nulls`.
+[[nodiscard]] bool may_mean_no_value(std::string_view text);
 [[nodiscard]] Guess guess_kind(const std::vector<Cell>& cells, const Clues& clues, const Source& source);
 /// For a column whose type, in DuckDB's words, is known.
 [[nodiscard]] Guess stored_kind(const std::string& type);
@@ -59,6 +62,7 @@ struct Clues {
 /// NA, NULL and the like, which may or may not mean that there is no value.
 [[nodiscard]] bool is_null_word(std::string_view text);
 /// Those of them that programs write for a missing value.
+[[nodiscard]] const Names& exported_nulls();
 [[nodiscard]] bool is_exported_null(std::string_view text);
 
 }  // namespace tidemark

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <fstream>
 #include <map>
-#include <set>
 #include <sstream>
 #include <utility>
 
@@ -19,7 +18,6 @@ namespace {
 
 constexpr std::size_t k_sample_lines = 200;
 constexpr std::size_t k_title_lines = 20;
-constexpr std::size_t k_max_columns = 10'000;
 
 /// One row as written. It spans several lines where a quoted cell has line breaks.
 struct Line {
@@ -149,8 +147,9 @@ class HeaderSearch {
                       source_.advice("delimiter", "tab")};
     }
     if (values == row(at).filled() || (values > 0 && shape_.rows[at] > 0)) {
-      throw Error{place(at), "this line should be the header, but it holds numbers or dates",
-                  "give the file a header; or if this is one, " + skip_to(at)};
+      throw Error{
+          place(at), "this line should be the header, but it holds numbers or dates",
+          "if the file has no header, " + source_.advice("header", "false") + "; or if this is one, " + skip_to(at)};
     }
     for (std::size_t next = at + 1; next <= at + 3; ++next) {
       if (labels_all_below(next) && (next == at + 1 || could_be_header(row(next - 1)))) in_doubt(at, next);
@@ -228,19 +227,22 @@ class HeaderSearch {
 Names column_names(const Shape& shape, std::size_t header, const PlainFile& file) {
   const Location where{file.name, static_cast<int>(header) + 1};
   const Names& cells = shape.lines[header].cells;
-  if (cells.size() > k_max_columns) throw Error{where, "the file has more than 10,000 columns"};
+  if (cells.size() > k_max_columns) throw too_many_columns(where);
   Names names;
-  std::set<std::string> seen;
+  std::map<std::string, std::size_t> uses;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     std::string name{trim(replace_all(cells[i], "\u00A0", " "))};
     const auto has_cell = [&](std::size_t line) {
       return i < shape.width && !trim(shape.lines[line].cells[i]).empty();
     };
     if (name.empty() && std::ranges::any_of(shape.rows, has_cell)) name = fmt::format("column{}", i + 1);
-    if (!name.empty() && !seen.insert(lower(name)).second) {
-      throw Error{where, "two columns are named " + excerpt(name), "rename one; names are compared without case"};
-    }
+    ++uses[lower(name)];
     names.push_back(name);
+  }
+  // Neither keeps the name, so that no metric reads one of them by chance.
+  std::map<std::string, std::size_t> numbered;
+  for (std::string& name : names) {
+    if (!name.empty() && uses[lower(name)] > 1) name = numbered_name(name, ++numbered[lower(name)]);
   }
   return names;
 }
@@ -263,10 +265,37 @@ bool ends_in_totals(const PlainFile& file, const Shape& shape, std::size_t heade
   return is_one_of(last, {"total", "totals", "grand total", "sum", "summe", "gesamt"}) && earlier == 0;
 }
 
+bool drops_totals(const PlainFile& file, const Shape& shape, std::size_t header, const Source& source) {
+  if (source.reading.totals == Totals::keep || !ends_in_totals(file, shape, header)) return false;
+  if (source.reading.totals == Totals::drop) return true;
+  throw Error{{file.name},
+              "the last row looks like a row of totals, which would be counted as data",
+              source.advice("totals", "drop") + ", or keep if it is data"};
+}
+
+/// Nothing is taken for a title, since no header shows where the table starts.
+Layout without_header(const Shape& shape, const PlainFile& file, const Source& source, std::size_t lines_above) {
+  if (shape.width > k_max_columns) throw too_many_columns({file.name, 1});
+  Layout layout{
+      .delimiter = shape.delimiter, .skipped = source.reading.skip.value_or(lines_above), .has_header = false};
+  while (layout.names.size() < shape.width) layout.names.push_back(fmt::format("column{}", layout.names.size() + 1));
+  layout.drop_last_row = drops_totals(file, shape, shape.rows[0], source);
+  layout.needs_tidying = layout.skipped > 0 || layout.drop_last_row;
+  return layout;
+}
+
 }  // namespace
+
+Error too_many_columns(const Location& where) { return {where, "the file has more than the limit of 10,000 columns"}; }
+
+std::string numbered_name(std::string_view name, std::size_t number) { return fmt::format("{}#{}", name, number); }
 
 Layout find_layout(const PlainFile& file, const Source& source, Names& notices) {
   const std::string_view first_line = std::string_view{file.head}.substr(0, file.head.find_first_of("\r\n"));
+  if (!file.whole && first_line.size() + 3 >= file.head.size())
+    throw Error{{file.name, 1},
+                "the first line is longer than the limit of 1 MB",
+                "check that this is a table, and has line ends"};
   const bool has_sep_line = first_line.size() == 5 && lower(first_line).starts_with("sep=");
   const char given = source.reading.delimiter == 0 && has_sep_line ? first_line[4] : source.reading.delimiter;
   const Shape shape = best_shape(file, source, given, source.reading.skip.value_or(has_sep_line ? 1 : 0));
@@ -279,6 +308,7 @@ Layout find_layout(const PlainFile& file, const Source& source, Names& notices) 
   if (shape.rows.empty())
     throw Error{{file.name}, "the file is empty: it has not even a header", "check the job that writes it"};
 
+  if (!source.reading.has_header) return without_header(shape, file, source, has_sep_line ? 1 : 0);
   Layout layout{.delimiter = shape.delimiter};
   layout.skipped = source.reading.skip ? *source.reading.skip : HeaderSearch{shape, file, source}.find();
   while (shape.lines[layout.skipped].filled() == 0) ++layout.skipped;
@@ -295,15 +325,10 @@ Layout find_layout(const PlainFile& file, const Source& source, Names& notices) 
     notices.push_back(fmt::format("{}: skipped {} above the header", file.name, counted(layout.skipped, "line")));
   }
   if (!source.reading.skip && has_values(header))
-    notices.push_back(file.name + ": took the first line as the header, though it holds numbers or dates");
-  if (source.reading.totals != Totals::keep && ends_in_totals(file, shape, layout.skipped)) {
-    if (source.reading.totals == Totals::refuse) {
-      throw Error{{file.name},
-                  "the last row looks like a row of totals, which would be counted as data",
-                  source.advice("totals", "drop") + ", or keep if it is data"};
-    }
-    layout.drop_last_row = true;
-  }
+    notices.push_back(file.name +
+                      ": took the first line as the header, though it holds numbers or dates; if it is a row, " +
+                      source.advice("header", "false"));
+  layout.drop_last_row = drops_totals(file, shape, layout.skipped, source);
   layout.needs_tidying =
       layout.skipped > 0 || layout.drop_last_row || header.raw.find_first_of("\r\n") != std::string::npos;
   return layout;
@@ -316,7 +341,7 @@ void write_tidy_copy(const std::string& path, const Layout& layout, Quoting quot
   std::string held;  // From the last row with content on, which may turn out to be the totals.
   std::size_t number = 0;
   for (Line line; read_line(*in.rdbuf(), layout.delimiter, line, quoting) && out; ++number) {
-    if (number <= layout.skipped) {
+    if (number < layout.lines_above_rows()) {
       out << join(Names(layout.names.size(), "-"), {&layout.delimiter, 1}) << '\n';
       continue;
     }

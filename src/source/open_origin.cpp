@@ -12,17 +12,18 @@ namespace tidemark {
 
 std::unique_ptr<Origin> open_origin(Engine& engine, const Source& source, const PlainFile* opened, Names& notices) {
   using Opened = std::unique_ptr<Origin>;
-  return std::visit(Overloaded{
-                        [&](const Files& files) -> Opened {
-                          if (is_sqlite_file(files.location())) throw needs_table(source, {});
-                          return std::make_unique<FileSet>(engine, source, files_of(engine, files), opened, notices);
-                        },
-                        [&](const StandardInput& /*input*/) -> Opened {
-                          return std::make_unique<FileSet>(engine, source, Names{"-"}, opened, notices);
-                        },
-                        [&](const DatabaseRows& rows) -> Opened { return open_database_origin(engine, rows); },
-                    },
-                    source.place);
+  return std::visit(
+      Overloaded{
+          [&](const Files& files) -> Opened {
+            if (is_sqlite_file(files.location())) throw needs_table(source, {});
+            return std::make_unique<FileSet>(engine, source, files_of(engine, files), opened, notices);
+          },
+          [&](const StandardInput& /*input*/) -> Opened {
+            return std::make_unique<FileSet>(engine, source, Names{"-"}, opened, notices);
+          },
+          [&](const DatabaseRows& rows) -> Opened { return open_database_origin(engine, rows, source.reading); },
+      },
+      source.place);
 }
 
 }  // namespace tidemark

@@ -11,6 +11,9 @@ namespace tidemark {
 
 enum class Format { delimited, json, parquet, table };
 
+/// Which of a JSON key's values are strings.
+enum class Quoted { unknown, none, some, all };
+
 // Hidden columns: the engine's name for a row's file, and the row's number in the dataset.
 constexpr const char* k_file_column = "\"tidemark:file\"";
 constexpr const char* k_row_column = "\"tidemark:row\"";
@@ -22,6 +25,7 @@ class Origin {
     std::string name;
     std::string type;          ///< DuckDB's. Empty for text whose kind is to be guessed.
     std::string shown_type{};  ///< Where users know it by another name.
+    Quoted quoted = Quoted::unknown;
   };
 
   virtual ~Origin() = default;
@@ -35,6 +39,7 @@ class Origin {
 
   /// 0 where the rows are not those of files.
   [[nodiscard]] virtual std::size_t file_count() const { return 0; }
+  [[nodiscard]] virtual std::size_t file_bytes() const { return 0; }
   /// As `table`, with `k_file_column`.
   [[nodiscard]] virtual std::string table_with_files() const {
     return "(SELECT *, '' AS " + std::string{k_file_column} + " FROM " + table() + ")";

@@ -95,10 +95,12 @@ PlainFile open_plain(const std::string& path, const std::string& encoding, Scrat
   if (S_ISDIR(status.st_mode))
     throw Error{{path}, "this is a folder", "name its files with a glob, such as " + path + "/*.csv"};
   const bool regular = !piped && S_ISREG(status.st_mode);
+  if (regular) file.version.emplace(path, input.number());
   const std::string magic = regular ? read_at(input, 0, 4, file.name) : "";
   if (!regular || magic.starts_with("\x1f\x8b") || (!encoding.empty() && magic != "PAR1")) {
     file.path = scratch.new_file_name();
     copy_plain(input, file, encoding, limit_mb);
+    if (const auto copied = std::exchange(file.version, std::nullopt)) copied->require_current();
   }
   const Descriptor plain{::open(file.path.c_str(), O_RDONLY | O_CLOEXEC)};
   if (plain.number() < 0 || ::fstat(plain.number(), &status) != 0) throw_system_error(file.name, "read");
@@ -106,6 +108,7 @@ PlainFile open_plain(const std::string& path, const std::string& encoding, Scrat
   check_size(file, size, limit_mb);
   file.head = read_at(plain, 0, std::min(size, k_head_bytes), file.name);
   file.tail = read_at(plain, size - std::min(size, k_tail_bytes), std::min(size, k_tail_bytes), file.name);
+  file.size = size;
   file.whole = size <= k_head_bytes;
   if (file.head.starts_with("\xEF\xBB\xBF")) file.head.erase(0, 3);
   return file;

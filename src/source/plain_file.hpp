@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/file_version.hpp"
 #include "core/files.hpp"
 
 namespace tidemark {
@@ -14,6 +15,8 @@ struct PlainFile {
   std::string head;    ///< Its first bytes, without a byte-order mark.
   std::string tail;    ///< Its last bytes.
   bool whole = false;  ///< Whether `head` is all of it.
+  std::size_t size = 0;
+  std::optional<FileVersion> version{};  ///< Nothing for a copy, which cannot change.
 };
 
 /// Copies what is compressed, piped or in another encoding. Inflating here rather than in DuckDB is what notices a gzip

@@ -14,19 +14,29 @@ std::size_t PulledRows::find(const std::string& name, const Location& where) con
   throw Error{where, "the query has no column " + excerpt(name), suggest(name, names)};
 }
 
-PulledRows pull_rows(Database& database, const std::string& sql, ValueRow parameters, Engine& engine) {
+PulledRows pull_rows(Database& database, const std::string& sql, ValueRow parameters, Engine& engine,
+                     const ReadingOptions& reading) {
   PulledRows rows;
-  database.run(
-      sql, parameters, [&](ValueRow row) { rows.table->add(row); },
-      [&](const DbColumns& columns) {
-        std::vector<Storage> storage;
-        for (const DbColumn& column : columns) {
-          const bool is_real = column.type == DbType::single || column.type == DbType::real;
-          storage.push_back(is_real ? Storage::real : column.type >= DbType::text ? Storage::text : Storage::integer);
-        }
-        rows.columns = columns;
-        if (!columns.empty()) rows.table = std::make_unique<TableWriter>(engine, storage);
-      });
+  std::vector<Value> cleaned;
+  const auto take = [&](ValueRow row) {
+    if (reading.null_values.empty()) return rows.table->add(row);
+    cleaned.assign(row.begin(), row.end());
+    for (std::size_t i = 0; i < cleaned.size(); ++i) {
+      const auto* text = std::get_if<std::string_view>(&cleaned[i]);
+      if (text != nullptr && is_one_of(*text, reading.null_values) && !reading.forces_text(rows.columns[i].name))
+        cleaned[i] = {};
+    }
+    rows.table->add(cleaned);
+  };
+  database.run(sql, parameters, take, [&](const DbColumns& columns) {
+    std::vector<Storage> storage;
+    for (const DbColumn& column : columns) {
+      const bool is_real = column.type == DbType::single || column.type == DbType::real;
+      storage.push_back(is_real ? Storage::real : column.type >= DbType::text ? Storage::text : Storage::integer);
+    }
+    rows.columns = columns;
+    if (!columns.empty()) rows.table = std::make_unique<TableWriter>(engine, storage);
+  });
   if (!rows.table) throw StatementError{{database.name()}, "the SQL gives no rows, and must be a query"};
   return rows;
 }

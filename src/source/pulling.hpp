@@ -2,6 +2,7 @@
 
 #include "database/database.hpp"
 #include "engine/scratch_table.hpp"
+#include "source/source.hpp"
 
 namespace tidemark {
 
@@ -14,7 +15,8 @@ struct PulledRows {
   [[nodiscard]] std::size_t find(const std::string& name, const Location& where) const;
 };
 
-/// Streams the rows. Throws Error.
-[[nodiscard]] PulledRows pull_rows(Database& database, const std::string& sql, ValueRow parameters, Engine& engine);
+/// Streams the rows, without the null values of `reading`, which would make a column of numbers text. Throws Error.
+[[nodiscard]] PulledRows pull_rows(Database& database, const std::string& sql, ValueRow parameters, Engine& engine,
+                                   const ReadingOptions& reading = {});
 
 }  // namespace tidemark

@@ -62,7 +62,7 @@ std::vector<std::size_t> lines_of_rows(const std::string& path, const Layout& la
                                        const std::vector<std::size_t>& rows) {
   std::ifstream in{path, std::ios::binary};
   RowSkipper skipper{*in.rdbuf(), layout.delimiter, quoting};
-  for (std::size_t above = 0; above <= layout.skipped; ++above) skipper.skip();
+  for (std::size_t above = 0; above < layout.lines_above_rows(); ++above) skipper.skip();
   std::vector<std::size_t> lines;
   for (std::size_t row = 0; lines.size() < rows.size() && !skipper.is_at_end();) {
     const std::size_t line = skipper.line();

@@ -18,17 +18,24 @@ const std::vector<ReadingOption>& reading_options() {
       {"decimal", "--decimal", "CHAR", "The decimal mark: . or ,"},
       {"encoding", "--encoding", "NAME", "Such as windows-1252 or utf-16 (default: UTF-8)"},
       {"skip", "--skip", "N", "The number of lines above the header"},
+      {"header", "--no-header", "", "The first row is data, and the columns are column1, column2 and so on"},
       {"null_values", "--null", "TEXT", "A cell that means no value, such as NA", true},
       {"date_format", "--date-format", "FORMAT", "How dates are written, such as %m/%d/%Y"},
       {"text_columns", "--text", "COLUMN", "Read this column as text, whatever it looks like", true},
       {"totals", "--totals", "keep|drop", "What to do with a last row labelled Total"},
       {"quoting", "--quoting", "doubled|backslash|none", "How quotes in cells are written (default: doubled)"},
+      {"int96", "--int96", "utc|local", "The zone of Parquet's INT96 times: local for Impala's (default: utc)"},
       {"table", "--table", "NAME", "The table of a database", false, true},
       {"query", "--query", "SQL", "Or a query of it", false, true},
       {"compute", "--compute", "remote|local", "Compute in PostgreSQL or Trino (default), or copy the rows here", false,
        true},
   };
   return k_options;
+}
+
+bool ReadingOptions::forces_text(std::string_view column) const {
+  return std::ranges::any_of(text_columns,
+                             [&](const std::string& wanted) { return lower(trim(wanted)) == lower(trim(column)); });
 }
 
 std::string Files::location() const { return std::filesystem::path{folder} / path; }
@@ -45,8 +52,12 @@ std::string Source::location() const {
 std::string Source::advice(const std::string& key, const std::string& value) const {
   const std::string shown = !value.empty() && std::ranges::all_of(value, is_word) ? value : "'" + value + "'";
   if (in_suite) return fmt::format("add {}: {} under source", key, shown);
+  return "add " + option_name(key) + (key == "header" ? "" : " " + shown);
+}
+
+std::string Source::option_name(const std::string& key) const {
   const auto option = std::ranges::find_if(reading_options(), [&](const ReadingOption& row) { return row.key == key; });
-  return fmt::format("add {} {}", option->flag, shown);
+  return in_suite ? key : option->flag;
 }
 
 std::string Source::quote_cell(std::string_view cell) const {

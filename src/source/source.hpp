@@ -24,6 +24,10 @@ struct ReadingOptions {
   Names text_columns{};
   Totals totals = Totals::refuse;
   Quoting quoting = Quoting::doubled;
+  bool has_header = true;
+  bool int96_is_local = false;  ///< As Impala writes Parquet's old timestamps.
+
+  [[nodiscard]] bool forces_text(std::string_view column) const;
 };
 
 struct Files {
@@ -54,8 +58,10 @@ struct Source {
   ReadingOptions reading{};
   std::string suite_folder{};  ///< What the files that metrics name start from, which --source does not move.
   bool incremental = false;
-  bool in_suite = false;    ///< Hints then name keys, not flags.
-  bool show_values = true;  ///< Whether a message may quote a cell.
+  bool in_suite = false;          ///< Hints then name keys, not flags.
+  bool show_values = true;        ///< Whether a message may quote a cell.
+  bool inherits_reading = false;  ///< Its options were given for another dataset, and need not all apply.
+  bool asks_to_compute_there = false;
 
   /// Null for another kind of place.
   [[nodiscard]] const Files* files() const { return std::get_if<Files>(&place); }
@@ -67,6 +73,8 @@ struct Source {
   [[nodiscard]] bool computes_here() const { return database() == nullptr || !database()->computes_there; }
   /// How to set a reading option here: "add --null NA", or "add null_values: NA under source".
   [[nodiscard]] std::string advice(const std::string& key, const std::string& value) const;
+  /// The key or its flag, whichever the user writes here.
+  [[nodiscard]] std::string option_name(const std::string& key) const;
   [[nodiscard]] std::string quote_cell(std::string_view cell) const;
 };
 
@@ -80,7 +88,7 @@ struct Source {
 struct ReadingOption {
   const char* key;
   const char* flag;
-  const char* value_name;
+  const char* value_name;  ///< Empty for a flag that sets its key to false.
   const char* help;
   bool repeats = false;
   bool picks_rows = false;  ///< Of a database.

@@ -79,6 +79,8 @@ void WrittenSource::apply(const Setting& mapping) {
     const std::string style = value.choice({"doubled", "backslash", "none"});
     reading.quoting = style == "none" ? Quoting::none : style == "backslash" ? Quoting::backslash : Quoting::doubled;
   });
+  read("header", [&](const Setting& value) { reading.has_header = value.flag(); });
+  read("int96", [&](const Setting& value) { reading.int96_is_local = value.choice({"utc", "local"}) == "local"; });
   read("table", [&](const Setting& value) {
     table = value.text();
     query.clear();
@@ -88,7 +90,10 @@ void WrittenSource::apply(const Setting& mapping) {
     query = value.text();
     table.clear();
   });
-  read("compute", [&](const Setting& value) { computes_locally = value.choice({"remote", "local"}) == "local"; });
+  read("compute", [&](const Setting& value) {
+    computes_locally = value.choice({"remote", "local"}) == "local";
+    rest.asks_to_compute_there = !computes_locally;
+  });
   mistakes.raise();
 }
 
@@ -125,7 +130,14 @@ UsageError needs_table(const Source& source, const Location& where) {
 }
 
 Source sibling_of(const Source& source, const std::string& name) {
+  if (is_url(name) || (source.database() == nullptr && is_sqlite_file(Files{name, source.suite_folder}.location()))) {
+    throw Error{{name},
+                "references cannot name a database",
+                "name a file or, where both are tables of one database, the other table"};
+  }
   Source sibling = source;
+  sibling.inherits_reading = true;
+  sibling.reading.has_header = true;
   sibling.incremental = false;
   sibling.reading.delimiter = 0;
   sibling.reading.skip.reset();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/digest.hpp"
 #include "core/overloaded.hpp"
 
 namespace tidemark {
@@ -45,6 +46,12 @@ std::string default_key(const Condition& condition) {
   return head + " [" + join(parts, ", ") + "]";
 }
 
+/// PostgreSQL cannot index a text of some kilobytes, as a long list of allowed values makes.
+std::string of_bounded_length(const std::string& key) {
+  constexpr std::size_t k_longest_key = 600;
+  return key.size() <= k_longest_key ? key : excerpt(key) + " " + digest_text(key);
+}
+
 std::string by_suffix(const Names& by) { return by.empty() ? "" : " by " + join(by, ", "); }
 
 }  // namespace
@@ -81,8 +88,8 @@ void assign_ids(std::vector<Check>& checks, const std::string& suite) {
   for (Check& check : checks) {
     const char* level = check.level == Status::warn ? " warning" : "";
     check.base_key = check.is_named ? check.name : default_key(check.condition) + by_suffix(check.by) + level;
-    check.id = {suite, check.base_key};
-    ++uses[check.id.key];
+    check.id = {suite, of_bounded_length(check.base_key)};
+    ++uses[check.base_key];
   }
   for (Check& check : checks) {
     if (uses[check.base_key] > 1) break_tie(check);
@@ -90,7 +97,7 @@ void assign_ids(std::vector<Check>& checks, const std::string& suite) {
 }
 
 void break_tie(Check& check) {
-  if (!check.is_named) check.id.key = check.base_key + ": " + check.name;
+  if (!check.is_named) check.id.key = of_bounded_length(check.base_key + ": " + check.name);
 }
 
 std::string default_name(const Check& check) { return default_name(check.condition) + by_suffix(check.by); }

@@ -12,6 +12,12 @@ bool counts_finer_than_runs(const Leaf& leaf, const Suite& suite) {
   return window != nullptr && suite.every && suite.every->months == 0 && window->rule.step < suite.every->nominal();
 }
 
+bool has_long_bound(const Expectation& expectation) {
+  return std::ranges::any_of(split(expectation.text, ' '), [](const std::string& word) {
+    return is_long_integer(word.substr(std::min(word.find_first_not_of("<>=!"), word.size())));
+  });
+}
+
 bool checks_the_time_column(const Leaf& leaf, const Suite& suite) {
   return suite.slices_each_run && leaf.metric.is("completeness") &&
          lower(leaf.metric.columns()[0]) == lower(suite.time_column);
@@ -41,6 +47,10 @@ std::vector<Error> doubts_about(const Leaf& leaf, const Setting& setting, const 
   if (measures && leaf.find<MaxAgeTest>() != nullptr && leaf.metric.unit() != Unit::age) {
     warn("max_age", "a measured value is always new, so max_age says nothing of the data's age",
          "put it on metric: freshness(COLUMN)");
+  }
+  if (const auto* test = leaf.find<ExpectTest>(); test != nullptr && has_long_bound(test->expectation)) {
+    warn("expect", "a metric's value has about 16 digits, so the last ones of this bound are not compared",
+         "in_range and compliance compare integers exactly");
   }
   if (checks_the_time_column(leaf, suite)) {
     warn("metric", "this check can never fire: rows without a time belong to no period",

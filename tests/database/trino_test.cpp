@@ -22,7 +22,7 @@ Names size_of(const std::string& url) { return {"analyze", url, "--table", "t", 
 TEST_CASE("Trino's pages are followed to the end, through empty and busy replies", "[database]") {
   HttpServer server{{"503 Busy", page(""), "429 Slow\r\nRetry-After: 0",
                      page(k_one_column + R"(, "data": [[9007199254740993], [null]])"), "502 Bad", "drop",
-                     page(k_one_column), "504 Late", page(k_one_column + R"(, "data": [[3]])", false)}};
+                     page(k_one_column), "504 Late", "200 OK", page(k_one_column + R"(, "data": [[3]])", false)}};
   CHECK(run_sql(trino_at(server), "SELECT n") == "9007199254740993 - 3");
   const auto requests = server.requests();
   CHECK(requests[1].head.starts_with("POST /v1/statement"));

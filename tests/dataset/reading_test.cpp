@@ -76,12 +76,13 @@ TEST_CASE("a file as people save it gives the result of a clean one", "[engine]"
 TEST_CASE("rows beyond the sample correct the guess", "[engine]") {
   const std::vector<Case> cases{
       {"a late fraction is not rounded", many("1") + "0,2.5\n", "sum(v)", 21'002.5},
+      {"a column that an export emptied", "c,v\nDE,NA\nFR,NA\n", "completeness(v)", 0},
       {"a late first value", many("") + "0,7\n", "maximum(v)", 7},
       {"a late leading zero is another value", many("7") + "0,007\n", "count_distinct(v)", 2},
       {"a late word makes it text", many("1") + "0,oops\n", "max_length(v)", 4},
       {"and is quoted to a numeric metric", many("1") + "0,oops\n", "sum(v)", "row 21001 holds 'oops'"},
       {"also through a filter", many("1") + "0,oops\n", "size(where=\"v > 0\")", "oops"},
-      {"a late NA is not counted as a value", many("1") + "0,NA\n", "completeness(v)", "--null NA"},
+      {"a late NA is not counted as a value", many("1") + "0,NA\n", "completeness(v)", 21'000.0 / 21'001},
       {"late rows of empty cells", many("1") + ",\n,\n", "size", 21'000},
       {"a late change of line ends", many("1") + "0,1\r\n0,1\r\n", "size", 21'002},
   };
@@ -98,11 +99,10 @@ TEST_CASE("what is ambiguous or broken is refused with its cause", "[engine]") {
       {"a blank line and an odd row", "n,v\na,1\nb,2\n\nc,unknown\nd,4\n", "size", "--skip"},
       {"a header wider than its rows", "name,city,note\nana,porto\nbo,oslo\n", "size", "line 2 has 2 fields"},
       {"export details without a gap", "By,Ana\nDept,Sales\nname,v\na,1\nb,2\n", "size", "--skip 2"},
-      {"a column that an export emptied", "c,v\nDE,NA\nFR,NA\n", "completeness(v)", "--null NA"},
       {"years for times", "d,v\n2026,1\n", "freshness(d)", "not a time"},
       {"units for one column only", "id,v\n,$\n1,2\n", "size", "units"},
       {"a row of totals", "n,v\na,1\nTotal,1\n", "sum(v)", "--totals"},
-      {"two columns of one name", "v,V\n1,2\n", "size", "two columns"},
+      {"two columns of one name", "v,V\n1,2\n", "sum(v)", "two columns"},
       {"thousands or decimals", "id;v\n1;1,234\n", "sum(v)", "--decimal"},
       {"day or month", "d,v\n03/04/2026,1\n", "freshness(d)", "--date-format"},
       {"spreadsheet serial dates", "d,v\n46090,1\n", "freshness(d)", "format the column as dates"},

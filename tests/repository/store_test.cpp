@@ -186,7 +186,8 @@ TEST_CASE("we write each analyzer as Deequ does", "[repository]") {
     const DeequEntry decoded = decode_deequ(entry, {}).value_or(DeequEntry{});
     CAPTURE(entry);
     REQUIRE(decoded.metric.analyzer() != nullptr);
-    if (decoded.metric.analyzer()->in_deequ == InDeequ::without_where && !decoded.metric.where().empty()) {
+    const InDeequ in_deequ = decoded.metric.analyzer()->in_deequ;
+    if (in_deequ == InDeequ::no || (in_deequ == InDeequ::without_where && !decoded.metric.where().empty())) {
       CHECK_FALSE(encode_deequ(decoded.metric, decoded.point));
       continue;
     }

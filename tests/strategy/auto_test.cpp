@@ -133,7 +133,7 @@ TEST_CASE("holidays come as dates, yearly days and iCalendar files", "[auto]") {
         "BYDAY=4TH\r\nEND:VEVENT\r\nBEGIN:VEVENT\r\nDTSTART;VALUE=DATE:20260403\r\nDTEND;VALUE=DATE:20260405\r\nEND:"
         "VEVENT\r\nEND:VCALENDAR\r\n");
   const Node items = Node::List{"h.ics", "12-25", "2026-05-14"};
-  const Calendar calendar{Setting{items, "suite.yaml", "holidays"}};
+  const Calendar calendar{Setting{items, "suite.yaml", "holidays"}, {}};
   Names found;
   for (Timestamp time = at("2026-01-01"); time < at("2027-01-01"); time += k_day) {
     if (calendar.contains(std::chrono::floor<std::chrono::days>(Zone{}.wall(time))))
@@ -157,6 +157,10 @@ TEST_CASE("an event covers the days that it touches, however its length is writt
       {"DTSTART:20260401\nRRULE:\nDTEND:", "1"},
       {"DTSTART:20260401\nRDATE:" + join(Names(600, "20260402"), ",") + ",20260403", "1 2 3"},
       {"DTSTART:20260401\nSTATUS:CANCELLED", ""},
+      {"DTSTART:20260409T220000Z\nDTEND:20260410T220000Z\nRRULE:FREQ=WEEKLY;COUNT=2", "10 17"},
+      {"UID:a\nDTSTART;VALUE=DATE:20260401\nRRULE:FREQ=DAILY;COUNT=3\nEND:VEVENT\nBEGIN:VEVENT\nUID:a\n"
+       "RECURRENCE-ID;VALUE=DATE:20260402\nDTSTART;VALUE=DATE:20260409",
+       "1 3 9"},
       {"DTSTART:20260401\nBEGIN:VALARM\nDURATION:P5D\nEND:VALARM", "1"},
   }));
   CAPTURE(lines);
@@ -165,7 +169,7 @@ TEST_CASE("an event covers the days that it touches, however its length is writt
         "BEGIN:VCALENDAR\nBEGIN:VEVENT\n" +
             lines + "\nEND:VEVENT\nEND:VCALENDAR");
   Names days;
-  for (const Day each : read_icalendar("h.ics"))
+  for (const Day each : read_icalendar("h.ics", {"Europe/Berlin", {}}))
     days.push_back(std::to_string(unsigned{std::chrono::year_month_day{each}.day()}));
   CHECK(join(days, " ") == expected);
 }
@@ -175,7 +179,7 @@ TEST_CASE("an event that cannot be followed is refused by its name", "[auto]") {
   const std::string lines = GENERATE("DTSTART:soon", "DTSTART:20260231", "DTSTART:20260401\nRRULE:FREQ=OFTEN",
                                      "DTSTART:20260401T000000\nRRULE:FREQ=SECONDLY");
   write("h.ics", "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Fair\n" + lines + "\nEND:VEVENT\nEND:VCALENDAR\n");
-  CHECK_REFUSES(read_icalendar("h.ics"), UsageError, "the event 'Fair'");
+  CHECK_REFUSES(read_icalendar("h.ics", {}), UsageError, "the event 'Fair'");
 }
 
 }  // namespace

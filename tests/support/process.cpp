@@ -60,7 +60,10 @@ void set_limit(int resource, rlim_t most) {
   ::setrlimit(resource, &limit);
 }
 
-void as_plain_user() { ::prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE); }
+void as_plain_user() {
+  ::prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE);
+  ::prctl(PR_CAPBSET_DROP, CAP_DAC_READ_SEARCH);
+}
 
 bool eventually(const std::function<bool()>& holds) {
   for (const Timestamp start = clock_now(); !holds(); std::this_thread::sleep_for(Millis{10})) {

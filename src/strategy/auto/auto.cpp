@@ -122,7 +122,7 @@ std::size_t stuck_for(Points history, double value) {
 
 class Auto final : public Detector {
  public:
-  explicit Auto(const StrategySpec& spec) : options_{spec.zone, 1, Calendar{spec.parameters["holidays"]}} {
+  explicit Auto(const StrategySpec& spec) : options_{spec.zone, 1, Calendar{spec.parameters["holidays"], spec.zone}} {
     if (const Setting sensitivity = spec.parameters["sensitivity"]; sensitivity.given()) {
       const std::string word = parse_number(sensitivity.text()) ? "" : sensitivity.choice({"low", "medium", "high"});
       options_.widening = word.empty()     ? 1 / sensitivity.number_in(0.1, 10)

@@ -14,11 +14,11 @@ std::optional<Day> written_day(const std::string& text) {
 
 }  // namespace
 
-Calendar::Calendar(const Setting& setting) {
+Calendar::Calendar(const Setting& setting, const Zone& zone) {
   for (const Setting& item : setting.items()) {
     const std::string text = item.text();
     if (lower(text).ends_with(".ics")) {
-      days_.merge(read_icalendar(beside(setting.where().file, text)));
+      days_.merge(read_icalendar(beside(setting.where().file, text), zone));
     } else if (const auto day = written_day(text)) {
       days_.insert(*day);
     } else if (parse_written_time("2000-" + text, {})) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/setting.hpp"
+#include "core/time.hpp"
 
 namespace tidemark {
 
@@ -15,7 +16,7 @@ class Calendar {
   Calendar() = default;
   /// Each item is a date, a month and day (12-25) for every year, or the path of an iCalendar file, which starts from
   /// the setting's own file. Throws UsageError.
-  explicit Calendar(const Setting& setting);
+  Calendar(const Setting& setting, const Zone& zone);
 
   [[nodiscard]] bool contains(Day day) const { return !days_.empty() && days_.contains(day); }
 

@@ -4,8 +4,11 @@
 #include <libical/ical.h>
 
 #include <algorithm>
+#include <map>
 #include <memory>
+#include <optional>
 #include <set>
+#include <span>
 
 #include "core/document.hpp"
 
@@ -26,16 +29,33 @@ Day day_of(WallTime time) { return std::chrono::floor<std::chrono::days>(time); 
 
 class CalendarEvent {
  public:
-  CalendarEvent(icalcomponent* event, const std::string& path) : event_{event}, path_{path} {}
+  CalendarEvent(icalcomponent* event, const std::string& path, const Zone& zone)
+      : event_{event}, path_{path}, zone_{zone} {}
 
-  void add_to(std::set<Day>& days) const {
+  [[nodiscard]] std::string uid() const {
+    const char* text = icalcomponent_get_uid(event_);
+    return text != nullptr ? text : "";
+  }
+
+  /// The instance of another event of its UID that this one moves or cancels.
+  [[nodiscard]] std::optional<icaltimetype> overridden() const {
+    const std::vector<icalproperty*> found = properties(ICAL_RECURRENCEID_PROPERTY);
+    return found.empty() ? std::nullopt : std::optional{icalproperty_get_recurrenceid(found[0])};
+  }
+
+  void add_to(std::set<Day>& days, std::span<const icaltimetype> overrides) const {
     if (icalcomponent_get_status(event_) == ICAL_STATUS_CANCELLED) return;
     refuse_unread_times();
     const WallTime first = wall_time(start());
     // The end is exclusive, so only one with a time of day reaches into its own date.
-    const Millis reach = first - day_of(first) + std::max(length(first), k_instant) - k_instant;
-    for (const Day begin : start_days()) {
-      for (Day day = begin; day <= day_of(begin + reach); ++day) add_day(day, days);
+    const Millis reach = std::max(length(first), k_instant) - k_instant;
+    const bool is_utc = is_in_utc();
+    const auto local_day = [&](WallTime time) { return day_of(is_utc ? local(time) : time); };
+    std::set<Day> starts = start_days();
+    for (const icaltimetype& instance : overrides) starts.erase(own_day(instance));
+    for (const Day start_day : starts) {
+      const WallTime begin = start_day + (first - day_of(first));
+      for (Day day = local_day(begin); day <= local_day(begin + reach); ++day) add_day(day, days);
     }
   }
 
@@ -55,6 +75,19 @@ class CalendarEvent {
     return found;
   }
 
+  [[nodiscard]] WallTime local(WallTime utc) const { return zone_.wall(Timestamp{utc.time_since_epoch()}); }
+
+  [[nodiscard]] bool is_in_utc() const {
+    const icaltimetype time = icalproperty_get_dtstart(properties(ICAL_DTSTART_PROPERTY).at(0));
+    return time.is_date == 0 && icaltime_is_utc(time) != 0;
+  }
+
+  /// On the clock of the event's start.
+  [[nodiscard]] Day own_day(const icaltimetype& time) const {
+    const bool differs = time.is_date == 0 && icaltime_is_utc(time) != 0 && !is_in_utc();
+    return day_of(differs ? local(wall_time(time)) : wall_time(time));
+  }
+
   /// libical drops a property that it cannot read, and leaves a note in its place.
   void refuse_unread_times() const {
     for (icalproperty* note : properties(ICAL_XLICERROR_PROPERTY)) {
@@ -70,7 +103,7 @@ class CalendarEvent {
     icaltimetype time = icalproperty_get_dtstart(found[0]);
     if (!std::chrono::year_month_day{std::chrono::year{time.year} / time.month / time.day}.ok())
       fail("starts on no date");
-    time.zone = nullptr;  // A holiday is the day that the calendar shows, in whichever zone.
+    time.zone = nullptr;  // Days are counted on the event's own clock.
     return time;
   }
 
@@ -108,15 +141,16 @@ class CalendarEvent {
     for (icalproperty* rule : rules) add_recurrences(icalproperty_get_rrule(rule), days);
     for (icalproperty* added : properties(ICAL_RDATE_PROPERTY)) {
       const icaldatetimeperiodtype when = icalproperty_get_rdate(added);
-      days.insert(day_of(wall_time(icaltime_is_null_time(when.time) != 0 ? when.period.start : when.time)));
+      days.insert(own_day(icaltime_is_null_time(when.time) != 0 ? when.period.start : when.time));
     }
     for (icalproperty* excepted : properties(ICAL_EXDATE_PROPERTY))
-      days.erase(day_of(wall_time(icalproperty_get_exdate(excepted))));
+      days.erase(own_day(icalproperty_get_exdate(excepted)));
     return days;
   }
 
   icalcomponent* event_;
   const std::string& path_;
+  const Zone& zone_;
 };
 
 /// libical takes an empty property for an error, and silently drops all but the first 500 dates of a line.
@@ -141,7 +175,7 @@ void find_events(icalcomponent* component, std::vector<icalcomponent*>& events) 
 
 }  // namespace
 
-std::set<Day> read_icalendar(const std::string& path) {
+std::set<Day> read_icalendar(const std::string& path, const Zone& zone) {
   const std::string text = with_one_date_a_line(read_written_file(path, 16));
   const std::unique_ptr<icalcomponent, void (*)(icalcomponent*)> root{icalparser_parse_string(text.c_str()),
                                                                       icalcomponent_free};
@@ -149,7 +183,15 @@ std::set<Day> read_icalendar(const std::string& path) {
   if (root) find_events(root.get(), events);
   if (events.empty()) throw UsageError{{path}, "this is not an iCalendar file with events"};
   std::set<Day> days;
-  for (icalcomponent* event : events) CalendarEvent{event, path}.add_to(days);
+  std::map<std::string, std::vector<icaltimetype>> overrides;  // By UID.
+  for (icalcomponent* component : events) {
+    const CalendarEvent event{component, path, zone};
+    if (const std::optional<icaltimetype> instance = event.overridden()) overrides[event.uid()].push_back(*instance);
+  }
+  for (icalcomponent* component : events) {
+    const CalendarEvent event{component, path, zone};
+    event.add_to(days, event.overridden() ? std::span<const icaltimetype>{} : overrides[event.uid()]);
+  }
   return days;
 }
 

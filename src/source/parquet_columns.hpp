@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/engine.hpp"
+#include "source/origin.hpp"
+#include "source/source.hpp"
+
+namespace tidemark {
+
+/// The columns of Parquet files as their writers meant them, where DuckDB reads them otherwise.
+class ParquetColumns {
+ public:
+  /// `paths` are as the engine is given them. Throws QueryError.
+  ParquetColumns(Engine& engine, const Names& paths, const ReadingOptions& reading);
+
+  [[nodiscard]] const std::vector<Origin::Field>& fields() const { return fields_; }
+  /// A subquery of the fields. `options` are further ones of read_parquet, each after a comma.
+  [[nodiscard]] std::string table(const std::string& options) const;
+
+ private:
+  void describe(Engine& engine);
+  void read_null_partitions(Engine& engine, const Names& paths);
+  void read_int96_as_instants(Engine& engine);
+
+  std::string files_;                 // As a list of SQL.
+  bool folders_are_columns_ = false;  // As in country=DE/part.parquet.
+  Names replaced_;                    // Each an expression AS its column.
+  std::vector<Origin::Field> fields_;
+};
+
+}  // namespace tidemark

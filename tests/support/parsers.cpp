@@ -1,0 +1,207 @@
+#include <algorithm>
+#include <fstream>
+#include <optional>
+
+#include "core/call.hpp"
+#include "core/date_pattern.hpp"
+#include "core/document.hpp"
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "core/metric.hpp"
+#include "core/secrets.hpp"
+#include "core/tags.hpp"
+#include "core/written_time.hpp"
+#include "core/yaml.hpp"
+#include "dataset/prometheus.hpp"
+#include "engine/sql_tokens.hpp"
+#include "rollup/expression.hpp"
+#include "rule/expectation.hpp"
+#include "rule/judge.hpp"
+#include "source/kinds.hpp"
+#include "source/row_lines.hpp"
+#include "source/written_number.hpp"
+#include "strategy/auto/icalendar.hpp"
+#include "support/parsers.hpp"
+
+namespace tidemark {
+namespace {
+
+PlainFile file_with(const std::string& text) {
+  static ScratchFolder folder;
+  const std::string path = folder.path() + "/input";
+  std::ofstream{path, std::ios::binary} << text;
+  return {path, path, text, text, true};
+}
+
+std::size_t lines_in(const std::string& text) {
+  return 1 + static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return c == '\n' || c == '\r'; }));
+}
+
+std::size_t height_of(const Expression& node) {
+  std::size_t below = 0;
+  for (const Expression& argument : node.arguments) below = std::max(below, height_of(argument));
+  return below + 1;
+}
+
+bool expression_is_shallow(const std::string& text) {
+  return height_of(parse_expression(text, {"text", 1})) <= k_max_nesting;
+}
+
+bool metric_reads_back(const std::string& text) {
+  const Metric metric = Metric::named(text);
+  return Metric::named(metric.text()).key() == metric.key();
+}
+
+bool argument_reads_back(const std::string& text) {
+  const std::optional<Call> call = parse_call("f(" + quote_argument(text) + ")");
+  return call && call->arguments.size() == 1 && call->arguments[0].value == text;
+}
+
+bool rule_needs_points(const std::string& text) {
+  const Node node{text};
+  return JudgeRule::parse({node, "", "judge"}).points_needed() > 0;
+}
+
+bool expectation_is_ordered(const std::string& text) {
+  const Node node{text};
+  const Expectation expectation = Expectation::parse({node, "", "expect"}, true);
+  return expectation.lower <= expectation.upper;
+}
+
+bool duration_is_no_debt(const std::string& text) {
+  return parse_duration(text).value_or(Duration{}).nominal() >= Millis{0};
+}
+
+bool time_reads_back(const std::string& text) {
+  const std::optional<Timestamp> time = parse_written_time(text, {}, DateOrder::day_first);
+  const std::string written = time ? iso_time(*time) : "";
+  // An offset can move a time out of the years that have four digits.
+  return written.find('-') != 4 || parse_written_time(written, {}) == time;
+}
+
+bool marks_are_alike(const std::string& text) {
+  std::string swapped = text;
+  for (char& c : swapped) c = c == '.' ? ',' : c == ',' ? '.' : c;
+  return Node{parse_written_number(text, '.').value_or(0)} == Node{parse_written_number(swapped, ',').value_or(0)};
+}
+
+bool only_dates_are_filled(const std::string& text) { return has_date(text) || fill_date(text, {}, {}) == text; }
+
+bool json_reads_back(const std::string& text) {
+  const Node node = parse_json(text);
+  return stored_json(parse_json(stored_json(node))) == stored_json(node);
+}
+
+bool yaml_keeps_its_shape(const std::string& text) {
+  Mistakes unset;
+  const Node node = parse_yaml(text, "text");
+  const Node expanded = expand_variables(node, "text", unset);
+  return expanded.is_map() == node.is_map() && expanded.is_list() == node.is_list();
+}
+
+bool tokens_add_up(const std::string& text) { return join(sql_tokens(text), "") == text; }
+
+bool tag_reads_back(const std::string& text) {
+  const Tags tags = parse_tags({text}, "--tag");
+  const auto& [key, value] = *tags.begin();
+  return parse_tags({replace_all(key, "=", "\\=") + "=" + value}, "--tag") == tags;
+}
+
+bool redaction_keeps_json(const std::string& text) {
+  return parse_json(redacted(strict_json(Node::List{text, text}))).list().size() == 2;
+}
+
+bool table_lies_in_its_file(const std::string& text) {
+  Names notices;
+  const PlainFile file = file_with(text);
+  const Layout layout = find_layout(file, {}, notices);
+  const std::vector<std::size_t> lines = lines_of_rows(file.path, layout, Quoting::doubled, {1, 2});
+  return !layout.names.empty() && std::ranges::all_of(lines, [&](std::size_t line) {
+    return line > layout.skipped + 1 && line <= lines_in(text);
+  });
+}
+
+bool words_for_none_change_no_kind(const std::string& text) {
+  std::vector<Cell> cells;
+  for (const std::string& cell : split(text, '\n')) cells.push_back({cells.size() + 1, cell});
+  const Kind kind = guess_kind(cells, {}, {}).kind;
+  cells.push_back({cells.size() + 1, "NULL"});
+  return guess_kind(cells, {}, {}).kind == kind;
+}
+
+bool samples_have_names(const std::string& text) {
+  bool all_named = true;
+  read_prometheus(file_with(text),
+                  [&](const PrometheusSample& sample) { all_named = all_named && !sample.name.empty(); });
+  return all_named;
+}
+
+bool calendar_is_bounded(const std::string& text) {
+  const std::string path = file_with("BEGIN:VCALENDAR\nBEGIN:VEVENT\n" + text + "\nEND:VEVENT\nEND:VCALENDAR\n").path;
+  return read_icalendar(path, {}).size() <= 200'000;
+}
+
+}  // namespace
+
+const std::vector<ParserLaw>& parser_laws() {
+  static const std::vector<ParserLaw> k_laws{
+      {"expression",
+       {"sum", "a", "(", ")", ",", "'", "1.5", "+", "-", "*", " ", "==", "&&", "!", "#", "$", "\n"},
+       expression_is_shallow},
+      {"metric",
+       {"mean(", "in_range(a, ", "size", "a", ")", ",", "where=", "min=", "max=", "1", "2026-03-09", "\"", "'", "[",
+        "]", " "},
+       metric_reads_back},
+      {"argument", {"a", "\"", "'", ",", "(", ")", "=", "[", "\\", " ", "null"}, argument_reads_back},
+      {"judge",
+       {"all", "max", "lookup", "kdiff", "(#", "3", "0", ",", ")", ">", "<=", "90", " ", "-"},
+       rule_needs_points},
+      {"expect",
+       {"between ", " and ", ">", "=", "!", "<", "1", "0.5", "%", "26h", "-", " ", "e999"},
+       expectation_is_ordered},
+      {"duration",
+       {"1", "90", ".5", "ms", "s", "m", "h", "d", "w", "mo", "-", " ", "99999999999"},
+       duration_is_no_debt},
+      {"time",
+       {"2026-03-09", "09.03.2026", "9 Mar ", "2026", "T", " ", "14:30", ":05", ".123", "Z", "+01:00", "PM", "/", "3"},
+       time_reads_back},
+      {"number", {"1", "234", ".", ",", " ", "'", "-", "+", "e3", "0"}, marks_are_alike},
+      {"date_pattern", {"{date", "}", ":", "%Y", "%", "/", "*", "a"}, only_dates_are_filled},
+      {"json",
+       {"[", "]", "{\"a\":", "}", ",", "1", "-", "NaN", "Infinity", "\"NaN\"", "\"", "\\", "null", "e400"},
+       json_reads_back},
+      {"yaml",
+       {"a: ", "- ", "\n",  "  ", "{",    "}",  "[",  "]", ",",   "\"",
+        "'",   "b",  "&x ", "*x", "<<: ", "${", ":-", "#", "---", "? "},
+       yaml_keeps_its_shape},
+      {"sql", {"a", " ", "'", "\"", "--", "/*", "*/", "\n", "$$", "1", "(", "E'", "\\"}, tokens_add_up},
+      {"tag", {"a", "=", "\\", " ", "ä"}, tag_reads_back},
+      {"secret",
+       {"postgresql://", "https://", "u", ":", "@", "/", "\"", "\\", "?password=", "host=h ", "password=", " ", ","},
+       redaction_keeps_json},
+      {"csv",
+       {"id", "v", "1", "2.5", ",", ";", "\t", "\n", "\r\n", "\"", " ", "sep=", "Total", "# "},
+       table_lies_in_its_file},
+      {"kinds",
+       {"1", "2,5", "1.234", "007", "NA", "-", " ", "true", "2026-03-09", "03/04/2026", "a", "\n"},
+       words_for_none_change_no_kind},
+      {"prometheus",
+       {"up", "{", "}", "a=", "\"b.c\"", "\"", "=", ",", " 1", " 1773014400000", "\\", "\n", "#"},
+       samples_have_names},
+      {"icalendar",
+       {"DTSTART:20260309T230000Z\n", "DTSTART;VALUE=DATE:20260309\n", "DTEND:", "EXDATE:", "RDATE:", "RECURRENCE-ID:",
+        "20260311", ",", "RRULE:FREQ=YEARLY;COUNT=3", "DURATION:P2D", "\n", " ", "END:VEVENT\nBEGIN:VEVENT\n"},
+       calendar_is_bounded},
+  };
+  return k_laws;
+}
+
+bool is_kept(const ParserLaw& law, const std::string& text) {
+  try {
+    return law.holds(text);
+  } catch (const Error& refusal) {
+    return static_cast<std::size_t>(refusal.where.line) <= lines_in(text) + 1;
+  }
+}
+
+}  // namespace tidemark
