@@ -12,6 +12,8 @@ namespace {
 constexpr std::size_t k_jobs_worth_a_copy = 8;
 /// Of the files. The copy takes some times as much, and spills past the memory limit.
 constexpr double k_most_bytes_copied = 64e6;
+/// Planning a query takes the longer the wider its table is, so a wide copy is read in slices.
+constexpr std::size_t k_slice_columns = 32;
 
 std::string selection_of(const std::set<const Column*>& columns) {
   Names selected;
@@ -45,22 +47,27 @@ std::set<const Column*> ColumnCopy::columns_of(const Job& job) const {
   return columns;
 }
 
-void ColumnCopy::copy_from(std::vector<const Job*>::const_iterator first) {
-  table_.reset();
-  copied_.clear();
+void ColumnCopy::fill(Copy& copy, const std::string& rows, JobIterator first, std::size_t most_columns,
+                      const Copy* within) const {
+  copy = {};
   std::set<const Column*> wanted;
-  for (auto job = first; job != jobs_.end() && (job == first || wanted.size() < most_columns_); ++job)
-    wanted.merge(columns_of(**job));
-  table_ = std::make_unique<ScratchTable>(data_.engine(), "SELECT " + selection_of(wanted) + " FROM " + data_.rows());
-  copied_ = std::move(wanted);
+  for (auto job = first; job != jobs_.end() && (job == first || wanted.size() < most_columns); ++job) {
+    std::set<const Column*> own = columns_of(**job);
+    if (within != nullptr && !within->has(own)) break;
+    wanted.merge(own);
+  }
+  copy.table = std::make_unique<ScratchTable>(data_.engine(), "SELECT " + selection_of(wanted) + " FROM " + rows);
+  copy.columns = std::move(wanted);
 }
 
 std::string ColumnCopy::rows_for(const Job& job) {
   const auto place = std::ranges::find(jobs_, &job);
   if (place == jobs_.end()) return data_.rows();
   const std::set<const Column*> own = columns_of(job);
-  if (!std::ranges::includes(copied_, own)) copy_from(place);
-  return fmt::format("(SELECT {} FROM {})", selection_of(own), table_->name());
+  if (!of_files_.has(own)) fill(of_files_, data_.rows(), place, most_columns_, nullptr);
+  const bool is_wide = of_files_.columns.size() > 2 * k_slice_columns;
+  if (is_wide && !slice_.has(own)) fill(slice_, of_files_.table->name(), place, k_slice_columns, &of_files_);
+  return fmt::format("(SELECT {} FROM {})", selection_of(own), (is_wide ? slice_ : of_files_).table->name());
 }
 
 }  // namespace tidemark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <set>
 
@@ -19,15 +20,24 @@ class ColumnCopy {
   [[nodiscard]] std::string rows_for(const Job& job);
 
  private:
+  using JobIterator = std::vector<const Job*>::const_iterator;
+  struct Copy {
+    std::set<const Column*> columns{};
+    std::unique_ptr<ScratchTable> table{};
+
+    [[nodiscard]] bool has(const std::set<const Column*>& wanted) const { return std::ranges::includes(columns, wanted); }
+  };
+
   [[nodiscard]] std::set<const Column*> columns_of(const Job& job) const;
-  void copy_from(std::vector<const Job*>::const_iterator first);
+  /// Copies from `rows` the columns of the jobs from `first` on. `within`, if given, is all that `rows` has.
+  void fill(Copy& copy, const std::string& rows, JobIterator first, std::size_t most_columns, const Copy* within) const;
 
   Dataset& data_;
   std::vector<const Job*> jobs_;
   std::vector<const Column*> common_;
   std::size_t most_columns_ = 0;
-  std::set<const Column*> copied_;
-  std::unique_ptr<ScratchTable> table_;
+  Copy of_files_;
+  Copy slice_;
 };
 
 }  // namespace tidemark

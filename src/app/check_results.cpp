@@ -8,6 +8,7 @@
 #include "core/status.hpp"
 #include "run/explain.hpp"
 #include "run/failures.hpp"
+#include "run/near_twins.hpp"
 
 namespace tidemark {
 namespace {
@@ -56,13 +57,13 @@ bool has_no_history(const CheckFindings& findings) {
 std::vector<SeriesResult> results_of(const Run& run, const Ledger& ledger, const VerifyOptions& options,
                                      bool with_reports) {
   std::vector<SeriesResult> results;
-  std::optional<std::vector<Series>> all_series;
+  std::optional<NearTwins> twins;
   for (const CheckFindings& findings : run.checks) {
     const CheckContext context{ledger, *run.suite, *findings.check, run.time};
     std::string twin;
     if (run.suite->source && has_no_history(findings)) {
-      if (!all_series) all_series = ledger.rows().find_series(nullptr, {});
-      twin = near_twin(context, *all_series);
+      if (!twins) twins.emplace(*run.suite, ledger.rows().find_series(nullptr, {}));
+      twin = twins->name_one(context);
     }
     for (const Timeline& timeline : findings.outcome.timelines) {
       SeriesResult& one = results.emplace_back(SeriesResult{&findings, result_of(context, timeline, options)});

@@ -19,7 +19,7 @@ constexpr double k_plain_score = 7;
 
 /// How far the bound is from where such values end, which for a share is at 0 and at 1.
 double room_at(double bound, double then, double now) {
-  const bool is_share = std::ranges::min({bound, then, now}) >= 0 && std::ranges::max({bound, then, now}) <= 1;
+  const bool is_share = std::min({bound, then, now}) >= 0 && std::max({bound, then, now}) <= 1;
   return is_share ? std::min(bound, 1 - bound) : std::abs(bound);
 }
 

@@ -57,7 +57,7 @@ Names incident_lines(const Node& incident) {
 Names event_lines(Node::List events) {
   // Recoveries must not push a problem out of sight.
   if (events.size() > k_slack_lines)
-    std::ranges::stable_partition(events, [](const Node& event) { return event["status"] == "problem"; });
+    std::stable_partition(events.begin(), events.end(), [](const Node& event) { return event["status"] == "problem"; });
   Names lines;
   for (const Node& event : events) {
     if (lines.size() == k_slack_lines) {

@@ -1,15 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <span>
 
 #include "judge/check_context.hpp"
 
 namespace tidemark {
-
-/// For a check that has no history at all: names a stored series that differs from its own in one tag, or in its filter
-/// or options. Empty if there is none. `all_series` is every stored one.
-[[nodiscard]] std::string near_twin(const CheckContext& context, std::span<const Series> all_series);
 
 /// A mark that accepts a failure.
 struct Remedy {

@@ -186,8 +186,9 @@ TEST_CASE("we write each analyzer as Deequ does", "[repository]") {
     const DeequEntry decoded = decode_deequ(entry, {}).value_or(DeequEntry{});
     CAPTURE(entry);
     REQUIRE(decoded.metric.analyzer() != nullptr);
-    const InDeequ in_deequ = decoded.metric.analyzer()->in_deequ;
-    if (in_deequ == InDeequ::no || (in_deequ == InDeequ::without_where && !decoded.metric.where().empty())) {
+    const bool loses_filter =
+        decoded.metric.analyzer()->in_deequ == InDeequ::without_where && !decoded.metric.where().empty();
+    if (loses_filter || decoded.metric.is("interquartile_range")) {
       CHECK_FALSE(encode_deequ(decoded.metric, decoded.point));
       continue;
     }
