@@ -31,7 +31,8 @@ std::vector<SeriesData> series_in_store(Store& store, const HistoryQuery& query,
   std::vector<SeriesData> found;
   for (const Series& series : matching_series(store, query)) {
     std::vector<Point> points = finite_points(store.points(series.id, {}, k_all));
-    if (!points.empty()) found.push_back({Metric::named(series.metric), series.tags, std::move(points)});
+    if (!points.empty())
+      found.push_back({Metric::named(series.metric), series.tags, std::move(points), Ledger{store}.kind_of(series.id)});
   }
   if (found.empty()) throw Error{{location}, "no series of numbers matches", what_there_is(store, query)};
   return found;
@@ -57,18 +58,23 @@ class Finder {
  public:
   Finder(TimeRange range, Detection& found) : range_{range}, found_{found} {}
 
-  void by_strategy(const Detector& detector, const SeriesData& series) {
+  void by_strategy(const Detector& detector, const SeriesData& series, Store* origin) {
     const auto [begin, end] = count_points(series);
     if (begin == end) return;
-    const Anomalies anomalies = detector.find(series.points, begin, end);
+    const Anomalies anomalies = detector.find(series.points, begin, end, series.kind);
     found_.unjudged += end - begin - anomalies.judged;
     for (const auto& [i, verdict] : anomalies.found) {
       const Point& point = series.points[i];
-      add(series, {.time = point.time,
-                   .value = point.value,
-                   .lower = verdict.lower,
-                   .upper = verdict.upper,
-                   .message = describe(detector.explain(series.points, i, verdict), point.value)});
+      Finding finding{.time = point.time,
+                      .value = point.value,
+                      .lower = verdict.lower,
+                      .upper = verdict.upper,
+                      .message = describe(verdict, point.value)};
+      if (verdict.began && origin != nullptr) {
+        const Transaction reading{*origin, Access::read};
+        finding.message.add_clause(describe_run(labels_at(Ledger{*origin}, series.tags, *verdict.began)));
+      }
+      add(series, std::move(finding));
     }
   }
 
@@ -82,7 +88,7 @@ class Finder {
     if (origin == nullptr) {
       std::vector<StoredPoint> points;
       for (const Point& point : series.points) points.push_back({point.time, point.value});
-      ledger.put_points(ledger.add_series(series.metric, series.tags), points);
+      ledger.put_points(ledger.add_series(series.metric, series.tags, series.kind), points);
     }
     SeriesInput input{series.tags, store.series_id(series.metric, series.tags)};
     for (const Point& point : Points{series.points}.subspan(begin, end - begin))
@@ -175,7 +181,7 @@ Detection detect(const DetectOptions& options, Timestamp now) {
     } else if (options.replay) {
       finder.by_replay(leaf, each, store.get());
     } else {
-      finder.by_strategy(*anomaly->strategy.detector, each);
+      finder.by_strategy(*anomaly->strategy.detector, each, store.get());
     }
   }
   if (anomaly != nullptr && !options.replay) require_training(anomaly->strategy, found);

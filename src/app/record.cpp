@@ -49,7 +49,7 @@ void save_series(const SeriesData& series, const Tags& labels, Ledger& ledger) {
     points.push_back({point.time, point.value});
     if (!labels.empty()) ledger.put_labels(series.tags, {"", point.time, labels});
   }
-  ledger.put_points(ledger.add_series(series.metric, series.tags), points);
+  ledger.put_points(ledger.add_series(series.metric, series.tags, series.kind), points);
 }
 
 }  // namespace

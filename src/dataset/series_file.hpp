@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/metric.hpp"
+#include "core/series_kind.hpp"
 #include "engine/engine.hpp"
 #include "source/source.hpp"
 
@@ -14,6 +15,7 @@ struct SeriesData {
   Metric metric;
   Tags tags;
   std::vector<Point> points;
+  SeriesKind kind = SeriesKind::gauge;
 };
 
 /// The metric of values that neither the file nor the request names.

@@ -9,6 +9,31 @@
 #include "repository/history.hpp"
 
 namespace tidemark {
+namespace {
+
+bool splits_by(const Suite& suite, const std::string& column) {
+  return std::ranges::any_of(suite.checks, [&](const Check& check) {
+    const Watch* watch = check.watch();
+    return is_one_of(column, check.by) || (watch != nullptr && is_one_of(column, watch->rule.by));
+  });
+}
+
+/// The series that have the tags `wanted`, and are about the same rows, host or benchmark as the one that is judged.
+std::vector<Series> same_segment_under(Tags wanted, const CheckContext& context, const Metric& metric,
+                                       const Tags& judged) {
+  for (const auto& tag : judged) {
+    if (!context.suite.tags.contains(tag.first)) wanted.insert(tag);
+  }
+  std::vector<Series> found = context.rows().find_series(&metric, wanted);
+  std::erase_if(found, [&](const Series& series) {
+    return std::ranges::any_of(series.tags, [&](const auto& tag) {
+      return !wanted.contains(tag.first) && !judged.contains(tag.first) && splits_by(context.suite, tag.first);
+    });
+  });
+  return found;
+}
+
+}  // namespace
 
 SeriesMarks marks_of(const CheckContext& context, const SeriesInput& input, TimeRange range) {
   SeriesMarks marks;
@@ -31,16 +56,26 @@ std::vector<Point> points_with_lead(const CheckContext& context, const SeriesInp
 }
 
 CleanHistory::CleanHistory(const CheckContext& context, const Leaf& leaf, const SeriesInput& input)
-    : leaf_{leaf}, zone_{context.suite.zone} {
+    : leaf_{leaf}, zone_{context.suite.zone}, input_{input}, baselines_{marks_of(context, input, {}).baselines} {
   const TimeRange judged{input.candidates.front().time, input.candidates.back().time};
-  if (leaf.history.tags) {
-    for (const Series& series : context.rows().find_series(&leaf.metric, *leaf.history.tags))
-      load(context, series.id, series.id == input.id, judged);
-    std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.point.time; });
-  } else if (input.id) {
-    load(context, *input.id, true, judged);
+  if (!leaf.history.tags) {
+    if (input.id) load(context, *input.id, judged);
+    return;
   }
-  baselines_ = marks_of(context, input, {}).baselines;
+  sources_ = same_segment_under(*leaf.history.tags, context, leaf.metric, input.tags);
+  for (const Series& series : sources_) {
+    load(context, series.id, judged);
+    for (const Mark& mark : context.ledger.named<Mark>(series.id, mark_name(MarkKind::baseline)))
+      baselines_.push_back(mark.time);
+  }
+  std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.point.time; });
+}
+
+const Tags& CleanHistory::tags_at(Timestamp time) const {
+  const auto entry = std::ranges::lower_bound(entries_, time, {}, [](const Entry& one) { return one.point.time; });
+  if (entry == entries_.end() || entry->point.time != time) return input_.tags;
+  const auto source = std::ranges::find(sources_, entry->series, &Series::id);
+  return source == sources_.end() ? input_.tags : source->tags;
 }
 
 /// Leaves out the points that are marked, that have failed, or that have no value.
@@ -67,9 +102,9 @@ std::vector<StoredPoint> CleanHistory::usable(const CheckContext& context, Serie
   return points;
 }
 
-void CleanHistory::load(const CheckContext& context, SeriesId series, bool own, TimeRange judged) {
+void CleanHistory::load(const CheckContext& context, SeriesId series, TimeRange judged) {
   const HistoryRule& rule = leaf_.history;
-  const std::optional<TimeRange> judged_again = own ? std::optional{judged} : std::nullopt;
+  const std::optional<TimeRange> judged_again = series == input_.id ? std::optional{judged} : std::nullopt;
   const Timestamp first_seen = rule.min_age ? zone_.add(judged.from, *rule.min_age, -1) : judged.from;
   const TimeRange earlier{rule.range.from, std::min(rule.range.to, first_seen - k_instant)};
   std::vector<StoredPoint> points;
@@ -81,11 +116,11 @@ void CleanHistory::load(const CheckContext& context, SeriesId series, bool own, 
     if (is_all || points.size() >= rule.last) break;
   }
   entries_.reserve(entries_.size() + points.size());
-  for (StoredPoint& point : points) entries_.push_back({std::move(point), own});
+  for (StoredPoint& point : points) entries_.push_back({std::move(point), series});
   const TimeRange later{std::max(rule.range.from, first_seen), std::min(rule.range.to, judged.to - k_instant)};
   if (later.from > later.to) return;
   for (StoredPoint& point : usable(context, series, context.rows().points(series, later, k_all), judged_again))
-    entries_.push_back({std::move(point), own});
+    entries_.push_back({std::move(point), series});
 }
 
 void CleanHistory::note_failure(Timestamp time) {
@@ -96,8 +131,8 @@ void CleanHistory::advance_to(Timestamp time) {
   const HistoryRule& rule = leaf_.history;
   const Timestamp newest = std::min(time - k_instant, rule.min_age ? zone_.add(time, *rule.min_age, -1) : time);
   for (; taken_ < entries_.size() && entries_[taken_].point.time <= newest; ++taken_) {
-    const auto& [point, own] = entries_[taken_];
-    if (own && std::ranges::binary_search(failures_, point.time)) continue;
+    const auto& [point, series] = entries_[taken_];
+    if (series == input_.id && std::ranges::binary_search(failures_, point.time)) continue;
     points_.push_back({point.time, point.value});
     if (leaf_.metric.gives(Result::structure)) structures_.push_back(parse_json(point.structure));
   }

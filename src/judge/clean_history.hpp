@@ -36,19 +36,23 @@ class CleanHistory {
   [[nodiscard]] std::span<const Node> structures() const {
     return std::span{structures_}.subspan(std::min(begin_, structures_.size()));
   }
+  /// The tags of the series that has the point at this time, which `history.tags` may make another than the input.
+  [[nodiscard]] const Tags& tags_at(Timestamp time) const;
 
  private:
   struct Entry {
     StoredPoint point;
-    bool own;
+    SeriesId series;
   };
   [[nodiscard]] std::vector<StoredPoint> usable(const CheckContext& context, SeriesId series,
                                                 std::vector<StoredPoint> points,
                                                 std::optional<TimeRange> judged_again) const;
-  void load(const CheckContext& context, SeriesId series, bool own, TimeRange judged);
+  void load(const CheckContext& context, SeriesId series, TimeRange judged);
 
   const Leaf& leaf_;
   const Zone& zone_;
+  const SeriesInput& input_;
+  std::vector<Series> sources_;  // Those that `history.tags` picks.
   std::vector<Entry> entries_;
   std::size_t taken_ = 0;
   std::vector<Timestamp> failures_;

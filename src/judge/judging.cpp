@@ -4,8 +4,10 @@
 #include <cmath>
 #include <optional>
 
+#include "core/tags.hpp"
 #include "judge/clean_history.hpp"
 #include "judge/windows.hpp"
+#include "repository/history.hpp"
 
 namespace tidemark {
 namespace {
@@ -35,12 +37,16 @@ class SlidingRule {
 /// Judges one candidate after another, oldest first.
 class PointJudge {
  public:
-  PointJudge(const CheckContext& context, const Leaf& leaf, const SeriesInput& input) : leaf_{leaf} {
+  PointJudge(const CheckContext& context, const Leaf& leaf, const SeriesInput& input)
+      : context_{context}, leaf_{leaf}, input_{input} {
     const auto* rule = leaf.find<JudgeTest>();
     if (rule != nullptr && !leaf.history.given && marks_of(context, input, {}).empty())
       sliding_.emplace(context, *rule, input);
     const auto needs_history = [&](const Test& test) { return kind_of(test).reads_history && !slides(test); };
     if (std::ranges::any_of(leaf.tests, needs_history)) history_.emplace(context, leaf, input);
+    if (const auto* anomaly = leaf.find<AnomalyTest>())
+      replay_ = anomaly->strategy.detector->replay(context.suite.measures(leaf) ? SeriesKind::gauge
+                                                                                : context.ledger.kind_of(input.id));
     if (leaf.find<SchemaTest>() == nullptr) return;
     for (const Owner& owner : context.ledger.all<Owner>(input.id))
       upgraded_ = owner.file.empty() ? Timestamp::max() : owner.upgraded.value_or(upgraded_);
@@ -61,7 +67,10 @@ class PointJudge {
     if (finding.message.empty() && leaf_.find<WindowTest>() == nullptr)
       finding.message = std::isnan(measured.value) ? "recorded" : short_number(measured.value);
     finding.message.add_clause(measured.remark);
-    if (finding.status != Status::fail) return finding;
+    if (!is_failure(finding.status)) return finding;
+    if (finding.began)
+      finding.message.add_clause(
+          describe_run(labels_at(context_.ledger, history_tags(*finding.began), *finding.began)));
     if (finding.broken_rows > 0) finding.message.add_clause("broken by " + counted(finding.broken_rows, "row"));
     if (history_) history_->note_failure(candidate.time);
     return finding;
@@ -70,12 +79,18 @@ class PointJudge {
  private:
   [[nodiscard]] bool slides(const Test& test) const { return sliding_ && std::holds_alternative<JudgeTest>(test); }
 
+  /// Those of the series from which the point at this time came.
+  [[nodiscard]] const Tags& history_tags(Timestamp time) const {
+    return history_ ? history_->tags_at(time) : input_.tags;
+  }
+
   Evidence evidence_for(const Candidate& candidate) {
     Evidence evidence{.metric = leaf_.metric,
                       .point = {candidate.time, candidate.measurement.value},
                       .structure = candidate.measurement.structure,
                       .min_points = leaf_.history.min_points,
-                      .earlier_are_of_format_1 = candidate.time <= upgraded_};
+                      .earlier_are_of_format_1 = candidate.time <= upgraded_,
+                      .replay = replay_.get()};
     if (history_) {
       history_->advance_to(candidate.time);
       evidence.history = history_->points();
@@ -84,13 +99,18 @@ class PointJudge {
     return evidence;
   }
 
+  const CheckContext& context_;
   const Leaf& leaf_;
+  const SeriesInput& input_;
+  std::unique_ptr<Replay> replay_;
   std::optional<SlidingRule> sliding_;
   std::optional<CleanHistory> history_;
   Timestamp upgraded_ = Timestamp::min();
 };
 
 }  // namespace
+
+std::string describe_run(const Tags& labels) { return labels.empty() ? "" : "it began with " + format_tags(labels); }
 
 Timeline judge_series(const CheckContext& context, const Leaf& leaf, const SeriesInput& input) {
   Timeline timeline{input.tags};

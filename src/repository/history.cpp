@@ -58,6 +58,16 @@ std::map<Timestamp, HistoryEntry> entries_of(const Ledger& ledger, SeriesId seri
   return entries;
 }
 
+Tags labels_at(const Ledger& ledger, const Tags& tags, Timestamp time) {
+  Tags labels;
+  const Metric no_metric;
+  for (const Series& run : ledger.rows().find_series(&no_metric, {})) {
+    if (!has_tags(tags, run.tags)) continue;
+    for (const Labels& each : ledger.all<Labels>(run.id, {time, time})) labels = merged(labels, each.labels);
+  }
+  return labels;
+}
+
 History read_history(const Ledger& ledger, const HistoryQuery& query) {
   StoreReader& store = ledger.rows();
   History history{matching_series(store, query), {}};

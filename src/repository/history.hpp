@@ -12,6 +12,9 @@ namespace tidemark {
 /// The newest event of each alarm on the series that has not ended.
 [[nodiscard]] std::vector<AlarmEvent> open_alarms(const Ledger& ledger, SeriesId series);
 
+/// Those of the runs that wrote to a series with these tags at this time.
+[[nodiscard]] Tags labels_at(const Ledger& ledger, const Tags& tags, Timestamp time);
+
 struct HistoryQuery {
   std::vector<Metric> metrics{};  ///< Empty for all.
   Tags tags{};

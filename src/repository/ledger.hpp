@@ -5,6 +5,7 @@
 #include <span>
 
 #include "core/secrets.hpp"
+#include "core/series_kind.hpp"
 #include "repository/records.hpp"
 
 namespace tidemark {
@@ -58,12 +59,22 @@ class Ledger {
     return found.empty() ? std::nullopt : std::optional{std::move(found[0])};
   }
 
+  [[nodiscard]] SeriesKind kind_of(std::optional<SeriesId> series) const {
+    return all<CounterDeclaration>(series).empty() ? SeriesKind::gauge : SeriesKind::counter;
+  }
+
   /// A file's path as records hold it.
   [[nodiscard]] std::string stored_path(const std::string& file) const;
   /// Whether a stored path names a file that still exists, and is not `file`.
   [[nodiscard]] bool is_another_file(const std::string& stored, const std::string& file) const;
 
   SeriesId add_series(const Metric& metric, const Tags& tags) { return store_.add_series(metric, tags); }
+  /// A counter stays one, since not every file that adds to it can say so.
+  SeriesId add_series(const Metric& metric, const Tags& tags, SeriesKind kind) {
+    const SeriesId series = add_series(metric, tags);
+    if (kind == SeriesKind::counter) put(series, CounterDeclaration{});
+    return series;
+  }
   SeriesId add_run_series(const Tags& tags) { return store_.add_series({}, tags); }
 
   /// Makes the series the claimant's. Throws UsageError if another suite measures it, or a namesake of other data.

@@ -47,6 +47,14 @@ struct Owner {
   [[nodiscard]] static Owner decode(const Record& record);
 };
 
+/// The file that the series was recorded from declared it a counter.
+struct CounterDeclaration {
+  static constexpr const char* k_kind = "counter";
+
+  [[nodiscard]] static Record encode() { return {k_kind}; }
+  [[nodiscard]] static CounterDeclaration decode(const Record& /*record*/) { return {}; }
+};
+
 /// Of a run: notes such as a commit. The suite is empty for `record`.
 struct Labels {
   static constexpr const char* k_kind = "labels";

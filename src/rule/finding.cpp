@@ -23,11 +23,13 @@ void combine(Finding& finding, Finding part) {
     finding.columns = std::move(part.columns);
     finding.restraint = part.restraint;
     finding.by_history = part.by_history;
+    finding.began = part.began;
   } else if (part.status == finding.status && !part.message.empty()) {
     if (is_absence(part.reason)) finding.reason = part.reason;
     finding.message.add_clause(part.message);
     if (finding.restraint.silenced || finding.restraint.max_step == 0) finding.restraint = part.restraint;
     finding.by_history = finding.by_history && part.by_history;
+    if (!finding.began) finding.began = part.began;
   }
 }
 

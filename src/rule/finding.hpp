@@ -19,7 +19,8 @@ struct Finding {
   double lower = -k_infinity;
   double upper = k_infinity;
   double expected = k_no_value;
-  std::optional<double> score{};  ///< -log10 of the chance of so large a deviation, where that is known.
+  std::optional<double> score{};     ///< -log10 of the chance of so large a deviation, where that is known.
+  std::optional<Timestamp> began{};  ///< Where it is about a shift: the time of the first point on the new level.
   std::size_t history_points = 0;
   std::size_t broken_rows = 0;
   Message message{};

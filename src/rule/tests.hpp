@@ -44,6 +44,7 @@ struct Evidence {
   std::span<const Node> earlier_structures{};
   std::optional<std::size_t> min_points{};
   bool earlier_are_of_format_1 = false;  ///< That did not tell JSON's strings from its numbers.
+  Replay* replay = nullptr;  ///< The anomaly test's, which has seen the series' earlier points. Null for a fresh start.
 };
 
 enum class Judges { numbers, structures, age };

@@ -20,7 +20,12 @@ void forgive(Judgement& verdict, const Tolerance& tolerance, double value) {
   };
   const double lower = centre(verdict.lower) - tolerance.around(centre(verdict.lower));
   const double upper = centre(verdict.upper) + tolerance.around(centre(verdict.upper));
-  if (verdict.note.empty() && Expectation{"", lower, upper}.met_by(value)) verdict.outcome = Outcome::normal;
+  const bool is_about_size = verdict.note.empty() || verdict.level;
+  if (is_about_size && Expectation{"", lower, upper}.met_by(verdict.level.value_or(value))) {
+    if (verdict.level && verdict.outcome == Outcome::anomalous) verdict.note += ", which is within the tolerance";
+    verdict.outcome = Outcome::normal;
+    verdict.is_warning = false;
+  }
   verdict.lower = std::min(verdict.lower, lower);
   verdict.upper = std::max(verdict.upper, upper);
 }
@@ -80,7 +85,11 @@ Finding AnomalyTest::hold(const Evidence& evidence) const {
   const double value = evidence.point.value;
   const std::size_t have = evidence.history.size();
   const std::size_t needed = points_needed(evidence.min_points);
-  Judgement verdict = have >= needed ? detector.judge(evidence.history, evidence.point) : Judgement{};
+  Judgement verdict;
+  if (have >= needed) {
+    verdict = evidence.replay != nullptr ? evidence.replay->judge(evidence.history, evidence.point)
+                                         : detector.judge(evidence.history, evidence.point);
+  }
   if (verdict.outcome == Outcome::too_little_history) {
     Finding finding = still_learning(have, have < needed ? needed : std::max(have + 1, detector.min_points()));
     finding.message = Message{short_number(value) + ", "} + finding.message;
@@ -92,8 +101,10 @@ Finding AnomalyTest::hold(const Evidence& evidence) const {
                   .expected = verdict.expected,
                   .history_points = have,
                   .message = describe(verdict, value)};
-  if (verdict.outcome == Outcome::anomalous) {
-    fail_by_bounds(finding, value);
+  if (verdict.outcome == Outcome::anomalous || verdict.is_warning) {
+    fail_by_bounds(finding, verdict.level.value_or(value));
+    if (verdict.is_warning) finding.status = Status::warn;
+    finding.began = verdict.began;
     finding.by_history = detector.min_points() > 0;
   }
   return finding;

@@ -31,7 +31,8 @@ std::optional<Remedy> remedy_for(const Suite& suite, const Check& check, const T
   if (has_no_rows || (is_absence(finding.reason) && (is_segment || !suite.source)))
     return Remedy{.mark = MarkKind::retire, .metric = is_segment ? std::nullopt : std::optional{check.metric()}};
   if (!finding.by_history) return std::nullopt;
-  return Remedy{MarkKind::baseline, check.metric(), may_have_segments(suite, check), finding.time};
+  return Remedy{MarkKind::baseline, check.metric(), may_have_segments(suite, check),
+                finding.began.value_or(finding.time)};
 }
 
 }  // namespace tidemark

@@ -80,7 +80,7 @@ Aspect aspect_of(const Metric& metric, const Finding& finding) {
 Timestamp onset(const Timeline& timeline) {
   const Finding* first = &timeline.worst();
   while (first != timeline.findings.data() && std::prev(first)->status >= Status::warn) --first;
-  return first->time;
+  return std::min(first->time, first->began.value_or(first->time));
 }
 
 Failure failure_of(const Suite& suite, const Check& check, const Timeline& timeline, const ColumnFinder& columns) {

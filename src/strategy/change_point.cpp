@@ -35,13 +35,6 @@ class ChangePoint final : public Detector {
     return verdicts;
   }
 
-  [[nodiscard]] Judgement explain(Points series, std::size_t index, const Verdict& verdict) const override {
-    for (const Shift& shift : find_shifts(series)) {
-      if (shift.at == index) return {verdict, "", words(series, shift)};
-    }
-    return {verdict};
-  }
-
   /// Fails on the night on which a shift first becomes clear, which is some nights after it began.
   [[nodiscard]] Judgement judge(Points history, Point candidate) const override {
     if (history.size() < min_points()) return {};

@@ -101,7 +101,7 @@ struct OnlyAnomalies : Anomalies {
   static constexpr bool k_wants_normal = false;
   void take(std::size_t i, Outcome outcome, const auto& make) {
     ++judged;
-    if (outcome == Outcome::anomalous) found.emplace_back(i, make()).second.outcome = outcome;
+    if (outcome == Outcome::anomalous) found.emplace_back(i, Judgement{make()}).second.outcome = outcome;
   }
   void pass_over(std::size_t count) { judged += count; }
 };
@@ -116,7 +116,7 @@ class OnePass : public Base {
     static_cast<const Self*>(this)->pass(series, begin, end, sink);
     return std::move(sink.verdicts);
   }
-  [[nodiscard]] Anomalies find(Points series, std::size_t begin, std::size_t end) const final {
+  [[nodiscard]] Anomalies find(Points series, std::size_t begin, std::size_t end, SeriesKind /*kind*/) const final {
     OnlyAnomalies sink;
     static_cast<const Self*>(this)->pass(series, begin, end, sink);
     return {std::move(sink.found), sink.judged};

@@ -10,7 +10,7 @@ const std::vector<StrategyInfo>& strategy_catalog() {
   static const std::vector<StrategyInfo> k_strategies{
       {"auto",
        "learns seasons, growth and noise; needs no thresholds",
-       {"sensitivity", "direction", "holidays"},
+       {"sensitivity", "direction", "holidays", "counter"},
        make_auto},
       {"simple_threshold", "fixed bounds", {"lower_bound", "upper_bound"}, make_simple_threshold},
       {"batch_normal",
@@ -30,7 +30,7 @@ const std::vector<StrategyInfo>& strategy_catalog() {
        {"max_rate_decrease", "max_rate_increase", "order"},
        make_relative_rate_of_change},
       {"holt_winters", "a forecast with a trend and a season of so many points", {"period"}, make_holt_winters},
-      {"change_point", "lasting shifts of the level", {"min_size", "threshold"}, make_change_point},
+      {"change_point", "lasting shifts of the level", {"min_size", "threshold", "direction"}, make_change_point},
   };
   return k_strategies;
 }
@@ -56,20 +56,40 @@ double StrategySpec::limit(const char* key, double fallback, double open) const 
   return parameters[key].node().is_null() ? open : parameters[key].number();
 }
 
+Direction StrategySpec::direction() const {
+  if (!parameters["direction"].given()) return Direction::both;
+  const std::string word = parameters["direction"].choice({"both", "up", "down"});
+  if (word == "both") return Direction::both;
+  return word == "up" ? Direction::up : Direction::down;
+}
+
 std::string describe(const Judgement& judgement, double value) {
   const Comparison words = compare_in_words(value, judgement.lower, judgement.upper);
   if (!judgement.note.empty()) return words.value + ", " + judgement.note;
   return words.value + ", expected " + words.range + (judgement.when.empty() ? "" : " " + judgement.when);
 }
 
-Anomalies Detector::find(Points series, std::size_t begin, std::size_t end) const {
+void Anomalies::add(std::size_t index, Judgement judgement) {
+  if (judgement.outcome != Outcome::too_little_history) ++judged;
+  if (judgement.outcome == Outcome::anomalous) found.emplace_back(index, std::move(judgement));
+}
+
+Anomalies Detector::find(Points series, std::size_t begin, std::size_t end, SeriesKind /*kind*/) const {
   Anomalies anomalies;
-  for (const Verdict& verdict : detect(series, begin, end)) {
-    if (verdict.outcome != Outcome::too_little_history) ++anomalies.judged;
-    if (verdict.outcome == Outcome::anomalous) anomalies.found.emplace_back(begin, verdict);
-    ++begin;
-  }
+  for (const Verdict& verdict : detect(series, begin, end)) anomalies.add(begin++, {verdict});
   return anomalies;
+}
+
+std::unique_ptr<Replay> Detector::replay(SeriesKind /*kind*/) const {
+  class Afresh final : public Replay {
+   public:
+    explicit Afresh(const Detector& detector) : detector_{detector} {}
+    Judgement judge(Points history, Point candidate) override { return detector_.judge(history, candidate); }
+
+   private:
+    const Detector& detector_;
+  };
+  return std::make_unique<Afresh>(*this);
 }
 
 Judgement Detector::judge(Points history, Point candidate) const {
@@ -85,8 +105,7 @@ Strategy::Strategy(const std::string& spec, const std::string& time_zone) {
 }
 
 Verdict Strategy::judge(std::span<const Point> history, Point candidate) const {
-  const Judgement judgement = detector_->judge(history, candidate);
-  return {judgement.outcome, judgement.lower, judgement.upper, judgement.expected};
+  return detector_->judge(history, candidate).verdict();
 }
 
 std::vector<Verdict> Strategy::detect(std::span<const Point> series, std::size_t begin, std::size_t end) const {

@@ -87,7 +87,9 @@ void bench_strategies() {
     const auto ours = [&] {
       std::vector<double> seconds(31);
       for (double& one : seconds)
-        one = timed([&] { found = strategy.detector->find(series, 0, series.size()).found.size(); }).seconds;
+        one = timed([&] {
+                found = strategy.detector->find(series, 0, series.size(), SeriesKind::gauge).found.size();
+              }).seconds;
       return Cost{median(seconds)};
     };
     const auto numpy = [&] {

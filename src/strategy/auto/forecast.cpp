@@ -1,6 +1,9 @@
 #include "strategy/auto/forecast.hpp"
 
-#include "core/bounds.hpp"
+#include <algorithm>
+#include <span>
+
+#include "strategy/auto/band.hpp"
 #include "strategy/auto/level.hpp"
 #include "strategy/auto/scale.hpp"
 #include "strategy/auto/seasons.hpp"
@@ -12,14 +15,8 @@ namespace {
 namespace chrono = std::chrono;
 
 constexpr std::size_t k_usual_points = 240;
-constexpr std::size_t k_most_points = 6'000;
 constexpr std::size_t k_fewest_points = 5;
-
-/// How far a value may lie below and above its forecast.
-struct Band {
-  double below;
-  double above;
-};
+constexpr std::size_t k_fewest_before_a_shift = 7;
 
 /// Recent points, without holidays and outages, on their scale.
 struct Sample {
@@ -28,14 +25,11 @@ struct Sample {
   Values values;
 };
 
-/// The newest points. Fine data needs more of them to show five weeks.
-Points recent_points(Points history, Millis step) {
-  const auto for_weeks = static_cast<std::size_t>(chrono::weeks{5} / step);
-  return history.last(std::min(history.size(), std::clamp(for_weeks, k_usual_points, k_most_points)));
-}
-
 Sample take_sample(Points recent, Timestamp next, Millis step, const Scale& scale, const AutoOptions& options) {
   Sample sample;
+  sample.times.reserve(recent.size() + 1);
+  sample.gaps.reserve(recent.size() + 1);
+  sample.values.reserve(recent.size());
   Timestamp previous = recent[0].time - step;
   const auto add_time = [&](Timestamp time, WallTime wall) {
     sample.times.push_back(wall);
@@ -46,7 +40,7 @@ Sample take_sample(Points recent, Timestamp next, Millis step, const Scale& scal
   for (const Point& point : recent) {
     const WallTime wall = options.zone.wall(point.time);
     const double value = scale.to(point.value);
-    if (scale.is_void(value) || options.holidays.contains(chrono::floor<chrono::days>(wall))) continue;
+    if (scale.is_void(value) || options.is_holiday(wall)) continue;
     add_time(point.time, wall);
     sample.values.push_back(value);
   }
@@ -54,74 +48,11 @@ Sample take_sample(Points recent, Timestamp next, Millis step, const Scale& scal
   return sample;
 }
 
-/// An error that this side of the series reaches now and then. A run of them counts once, as one incident is no habit.
-double habitual_excursion(const Values& errors, double side, double noise) {
-  Values peaks;
-  bool in_run = false;
-  for (const double error : errors) {
-    const bool off = error * side > 2 * noise;
-    if (off && in_run) peaks.back() = std::max(peaks.back(), error * side);
-    if (off && !in_run) peaks.push_back(error * side);
-    in_run = off;
-  }
-  const auto rank = static_cast<std::size_t>(1.5 + tuning::k_tail_share * static_cast<double>(errors.size()));
-  if (peaks.size() <= rank) return 0;
-  std::ranges::nth_element(peaks, peaks.begin() + static_cast<std::ptrdiff_t>(rank), std::greater{});
-  return peaks[rank];
-}
-
-/// A mean that forgets.
-class FadingMean {
- public:
-  explicit FadingMean(double memory) : memory_{memory} {}
-  void add(double value) {
-    total_ = total_ * memory_ + value;
-    weight_ = weight_ * memory_ + 1;
-  }
-  [[nodiscard]] double value() const { return weight_ == 0 ? 0 : total_ / weight_; }
-
- private:
-  double memory_;
-  double total_ = 0;
-  double weight_ = 0;
-};
-
-/// The deviation of ordinary errors. A large error counts for no more than the series' habit, and a gross one is an
-/// incident, not noise. A spell of unrest raises it for as long as the spell lasts.
-double current_noise(const Values& errors, double least_noise) {
-  Values sizes = errors;
-  for (double& size : sizes) size = std::abs(size);
-  const double rough = std::max(least_noise, robust_deviation(sizes));
-  const double habit = std::clamp(habitual_excursion(sizes, 1, rough) / rough, tuning::k_gate, tuning::k_clip);
-  FadingMean usual{tuning::k_memory};
-  FadingMean recent{tuning::k_recent_memory};
-  for (const double size : sizes) {
-    const double counted = size / rough > tuning::k_gross ? tuning::k_gate : size / rough;
-    usual.add(std::pow(std::min(counted, habit), 2));
-    recent.add(std::pow(std::min(counted, tuning::k_clip), 2));
-  }
-  return std::max(least_noise, rough * std::sqrt(std::max(usual.value(), recent.value() - usual.value())));
-}
-
-Band calibrate(const Level& level, const Seasons& seasons, double least_noise) {
-  const auto count = static_cast<double>(level.errors.size());
-  const double fitted = std::min(seasons.fitted, count / 2);
-  const double noise = current_noise(level.errors, least_noise);
-  // As with Student's t, a deviation that rests on few errors needs a wider band for the same rate of false alarms.
-  const double few = noise > tuning::k_near_floor * least_noise ? 1 + 4 / (count - fitted) : 1;
-  const double reach = tuning::k_width * few * noise * std::sqrt((count + fitted) / (count - fitted) + level.settling);
-  const auto side = [&](double sign) {
-    const double excess = habitual_excursion(level.errors, sign, noise) - tuning::k_normal_peak * noise;
-    return std::clamp(reach + tuning::k_tail_margin * excess, reach, tuning::k_tail_cap * reach);
-  };
-  return {side(-1), side(1)};
-}
-
 /// How far the point nearest to `time` lay from the same weekday in the weeks around it, or nothing.
 std::optional<double> past_excursion(Points history, Timestamp time, Millis step, const Scale& scale) {
   const auto at = [&](Timestamp wanted) {
-    const auto found = std::ranges::lower_bound(history, wanted - step / 2, {}, &Point::time);
-    return found != history.end() && found->time < wanted + step / 2 ? scale.to(found->value) : k_no_value;
+    const double value = value_near(history, wanted, step);
+    return std::isnan(value) ? value : scale.to(value);
   };
   Values around;
   for (const int weeks : {-3, -2, -1, 1, 2, 3}) {
@@ -135,74 +66,153 @@ std::optional<double> past_excursion(Points history, Timestamp time, Millis step
 Values holiday_excursions(Points history, Timestamp time, Millis step, const Scale& scale, const AutoOptions& options) {
   Values excursions;
   for (Timestamp day = time - k_day; day >= history[0].time && time - day < 400 * k_day; day -= k_day) {
-    if (!options.holidays.contains(chrono::floor<chrono::days>(options.zone.wall(day)))) continue;
+    if (!options.is_holiday(options.zone.wall(day))) continue;
     if (const auto excursion = past_excursion(history, day, step, scale)) excursions.push_back(*excursion);
   }
   return excursions;
 }
 
+/// The history as the model sees it, and what it makes of the candidate. All values are on the scale.
+class Fit {
+ public:
+  Fit(Points history, Millis step, Point candidate, const AutoOptions& options, const Scale& scale, Sample sample)
+      : history_{history},
+        step_{step},
+        candidate_{candidate},
+        options_{options},
+        scale_{scale},
+        sample_{std::move(sample)},
+        seasons_{learn_seasons(sample_.times, sample_.values, step, scale.least_noise())},
+        value_{scale.to(candidate.value)} {
+    for (std::size_t i = 0; i < sample_.values.size(); ++i) sample_.values[i] -= seasons_.effects[i];
+    level_ = follow_level(sample_.values, sample_.gaps, scale.least_noise());
+    band_ = band_before(level_.errors.size());
+    expected_ = level_.next + seasons_.effects.back();
+  }
+
+  [[nodiscard]] Judgement judge() const {
+    Span normal = around(expected_, band_);
+    if (scale_.is_never_empty() && expected_ > scale_.to(1)) normal.lower = std::max(normal.lower, scale_.to(1));
+    // A rush of visits or orders ebbs over days. Its first night is news; that it is then ebbing is not.
+    const double rush = level_.errors.back();
+    if (rush > band_.above && value_ > normal.upper)
+      normal.upper = std::max(normal.upper, expected_ + tuning::k_afterglow * rush);
+    const double offset = offset_of_known_day(normal);
+    normal = {normal.lower + offset, normal.upper + offset};
+    if (options_.is_holiday(sample_.times.back())) {
+      normal.take_in(on_a_holiday());
+      return {verdict(normal, expected_ + offset), "on a holiday"};
+    }
+    Judgement judgement{verdict(normal, expected_ + offset), seasons_.when};
+    if (judgement.outcome == Outcome::normal) {
+      if (offset == 0) recall_shift(judgement);
+    } else if (value_ < normal.lower && may_be_a_day_off()) {
+      judgement.outcome = Outcome::normal;
+      judgement.is_warning = true;
+      judgement.when += "; it looks like a day off, as an earlier day did (list such days under holidays to be strict)";
+    }
+    return judgement;
+  }
+
+ private:
+  [[nodiscard]] Band band_before(std::size_t end) const {
+    return calibrate(std::span{level_.errors}.first(end), seasons_.fitted, level_.settling, scale_.least_noise());
+  }
+
+  [[nodiscard]] Span around(double centre, Band band) const {
+    return {centre - options_.widening * band.below, centre + options_.widening * band.above};
+  }
+
+  [[nodiscard]] Verdict verdict(Span normal, double expected) const {
+    const auto [least, most] = scale_.range(normal.lower, normal.upper, candidate_.value);
+    return {outcome_of(value_, normal.lower, normal.upper), least, most, scale_.from(expected)};
+  }
+
+  /// Moves the range to where a like day, or the level before a shift, has been, if only that explains the value.
+  [[nodiscard]] double offset_of_known_day(Span normal) const {
+    if (normal.contains(value_) || scale_.is_void(value_)) return 0;
+    Values others = seasons_.also_normal;
+    if (level_.former) others.push_back(*level_.former - level_.next);
+    const auto day_of_month = [&](Timestamp time) {
+      return chrono::year_month_day{chrono::floor<chrono::days>(options_.zone.wall(time))}.day();
+    };
+    for (const int days : {364, 365, 366}) {  // A year ago, by weekday and by date.
+      const Timestamp then = candidate_.time - days * k_day;
+      if (step_ > k_day * 2 || then < history_[0].time) continue;
+      if (days != 364 && day_of_month(then) != day_of_month(candidate_.time)) continue;
+      if (const auto excursion = past_excursion(history_, then, step_, scale_)) others.push_back(*excursion);
+    }
+    const auto fitting = std::ranges::find_if(others, [&](double other) { return normal.contains(value_ - other); });
+    return fitting == others.end() ? 0 : *fitting;
+  }
+
+  /// Anything from a busy day to the quietest day of the week, or to an earlier holiday, and with twice the margin.
+  [[nodiscard]] Span on_a_holiday() const {
+    Values usual = holiday_excursions(history_, candidate_.time, step_, scale_, options_);
+    usual.insert(usual.end(),
+                 {0, seasons_.lowest - seasons_.effects.back(), scale_.to(scale_.from(expected_) / 2) - expected_});
+    return {expected_ + std::ranges::min(usual) - 2 * options_.widening * band_.below,
+            expected_ + std::ranges::max(usual) + 2 * options_.widening * band_.above};
+  }
+
+  /// People's holidays are in the data, and seldom in the suite. Where the week has days off, and a working day has
+  /// dipped before, a dip that goes no further than a day off does is likelier a holiday than a fault.
+  [[nodiscard]] bool may_be_a_day_off() const {
+    if (options_.has_calendar || scale_.is_void(value_)) return false;
+    const double dip = -tuning::k_day_off * std::max(scale_.least_noise(), robust_deviation(level_.errors));
+    if (seasons_.lowest >= dip || std::ranges::min(level_.errors) >= dip) return false;
+    const double day_off = level_.next + (1 + tuning::k_day_off_margin) * seasons_.lowest;
+    return value_ >= around(day_off, band_).lower;
+  }
+
+  /// Warns where the series left its band in the last days, and has mostly stayed away since.
+  void recall_shift(Judgement& judgement) const {
+    const std::size_t count = level_.errors.size();
+    const WallTime since = sample_.times.back() - k_shift_warning;
+    const auto first = static_cast<std::size_t>(std::ranges::upper_bound(sample_.times, since) - sample_.times.begin());
+    for (std::size_t onset = std::max(first, k_fewest_before_a_shift); onset < count; ++onset) {
+      const double error = level_.errors[onset];
+      if (std::abs(error) < options_.widening * tuning::k_gate * level_.noise) continue;
+      const double former = sample_.values[onset] - error;
+      const auto away_by = [&](double value) { return error > 0 ? value - former : former - value; };
+      const double tonight = away_by(value_ - seasons_.effects.back());
+      if (tonight < options_.widening * level_.noise) continue;
+      const Band band = band_before(onset);
+      const double reach = options_.widening * (error > 0 ? band.above : band.below);
+      if (std::abs(error) <= reach || tonight <= reach / 2) continue;
+      const std::span later = std::span{sample_.values}.subspan(onset);
+      const auto away = std::ranges::count_if(later, [&](double value) { return away_by(value) > reach / 2; });
+      if (4 * away < 3 * std::ssize(later)) continue;
+      const double before = former + seasons_.effects.back();
+      const Span normal = around(before, tonight > reach ? band : Band{band.below / 2, band.above / 2});
+      warn_of_shift(judgement, options_.zone.instant(sample_.times[onset]), verdict(normal, before), options_.zone);
+      return;
+    }
+  }
+
+  Points history_;
+  Millis step_;
+  Point candidate_;
+  const AutoOptions& options_;
+  const Scale& scale_;
+  Sample sample_;  // Without the seasons.
+  Seasons seasons_;
+  Level level_;
+  Band band_{};
+  double value_;
+  double expected_ = 0;
+};
+
 }  // namespace
 
-Millis usual_step(Points points) {
-  Values gaps;
-  for (std::size_t i = points.size() - std::min<std::size_t>(points.size() - 1, 60); i < points.size(); ++i) {
-    if (points[i].time > points[i - 1].time)
-      gaps.push_back(static_cast<double>((points[i].time - points[i - 1].time).count()));
-  }
-  return gaps.empty() ? k_day : Millis{std::llround(median(std::move(gaps)))};
-}
-
-Judgement forecast(Points history, Point candidate, const AutoOptions& options) {
-  const Millis step = usual_step(history);
-  const Points recent = recent_points(history, step);
+Judgement forecast(Points history, Millis step, Point candidate, const AutoOptions& options) {
+  const Points recent = history.last(std::min(history.size(), k_usual_points));
   Values raw(recent.size());
   std::ranges::transform(recent, raw.begin(), &Point::value);
   const Scale scale{raw, candidate.value};
   Sample sample = take_sample(recent, candidate.time, step, scale, options);
   if (sample.values.size() < k_fewest_points) return {};
-  const Seasons seasons = learn_seasons(sample.times, sample.values, step, scale.least_noise());
-  for (std::size_t i = 0; i < sample.values.size(); ++i) sample.values[i] -= seasons.effects[i];
-  const Level level = follow_level(sample.values, sample.gaps, scale.least_noise());
-  const Band band = calibrate(level, seasons, scale.least_noise());
-
-  const double expected = level.next + seasons.effects.back();
-  const double value = scale.to(candidate.value);
-  double lower = expected - options.widening * band.below;
-  double upper = expected + options.widening * band.above;
-  if (scale.is_never_empty() && expected > scale.to(1)) lower = std::max(lower, scale.to(1));
-  // A rush of visits or orders ebbs over days. Its first night is news; that it is then ebbing is not.
-  const double rush = level.errors.back();
-  if (rush > band.above && value > upper) upper = std::max(upper, expected + tuning::k_afterglow * rush);
-
-  Values others = seasons.also_normal;
-  if (level.former) others.push_back(*level.former - level.next);
-  for (const int days : {364, 365, 366}) {  // A year ago, by weekday and by date.
-    const Timestamp then = candidate.time - days * k_day;
-    if (step > k_day * 2 || then < history[0].time ||
-        (days != 364 && options.zone.format(then, "%d") != options.zone.format(candidate.time, "%d")))
-      continue;
-    if (const auto excursion = past_excursion(history, then, step, scale)) others.push_back(*excursion);
-  }
-  double shift = 0;
-  for (const double other : others) {
-    const bool fits = value >= lower + other && value <= upper + other && !scale.is_void(value);
-    if (fits && outcome_of(value - shift, lower, upper) == Outcome::anomalous) shift = other;
-  }
-  lower += shift;
-  upper += shift;
-
-  std::string when = seasons.when;
-  if (options.holidays.contains(chrono::floor<chrono::days>(sample.times.back()))) {
-    // Anything from a busy day to the quietest day of the week, or to an earlier holiday, and with twice the margin.
-    Values usual = holiday_excursions(history, candidate.time, step, scale, options);
-    usual.insert(usual.end(),
-                 {0, seasons.lowest - seasons.effects.back(), scale.to(scale.from(expected) / 2) - expected});
-    lower = std::min(lower, expected + std::ranges::min(usual) - 2 * options.widening * band.below);
-    upper = std::max(upper, expected + std::ranges::max(usual) + 2 * options.widening * band.above);
-    when = "on a holiday";
-  }
-  const auto [least, most] = scale.range(lower, upper, candidate.value);
-  return {{outcome_of(value, lower, upper), least, most, scale.from(expected + shift)}, when};
+  return Fit{history, step, candidate, options, scale, std::move(sample)}.judge();
 }
 
 }  // namespace tidemark

@@ -1,22 +1,11 @@
 #pragma once
 
-#include <string>
-
-#include "strategy/auto/calendar.hpp"
-#include "strategy/detector.hpp"
+#include "strategy/auto/options.hpp"
 
 namespace tidemark {
 
-struct AutoOptions {
-  Zone zone{};
-  double widening = 1;  ///< The inverse of the sensitivity.
-  Calendar holidays{};
-};
-
-/// The usual time between points. `points` has two or more.
-[[nodiscard]] Millis usual_step(Points points);
-
-/// The range in which `candidate` is normal. Where several levels are, it is that of the nearest.
-[[nodiscard]] Judgement forecast(Points history, Point candidate, const AutoOptions& options);
+/// The range in which `candidate` is normal, by a model that is fitted anew to the last points. Where several levels
+/// are normal, it is that of the nearest. It is for series of a point a day or fewer.
+[[nodiscard]] Judgement forecast(Points history, Millis step, Point candidate, const AutoOptions& options);
 
 }  // namespace tidemark

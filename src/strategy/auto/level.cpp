@@ -1,8 +1,8 @@
 #include "strategy/auto/level.hpp"
 
+#include <algorithm>
 #include <array>
 
-#include "core/bounds.hpp"
 #include "strategy/auto/tuning.hpp"
 
 namespace tidemark {
@@ -35,90 +35,112 @@ double recent_slope(const Values& values, const Values& gaps) {
   return median(std::move(slopes));
 }
 
+/// What all smoothers are run on.
+struct Course {
+  const Values& values;
+  const Values& gaps;
+  double noise;
+  double start;
+  double slope;
+};
+
+/// One smoother's way through the values.
 class Follower {
  public:
-  Follower(const Values& values, const Values& gaps, double least_noise)
-      : values_{values},
-        gaps_{gaps},
-        noise_{std::max(least_noise, noise_between_neighbours(values))},
-        slope_{recent_slope(values, gaps)} {
-    Values start;
-    for (std::size_t i = 0; i < std::min<std::size_t>(values.size(), 7); ++i) start.push_back(values[i]);
-    start_ = median(start);
+  Follower(const Course& course, const Smoother& smoother)
+      : smoother_{smoother},
+        slope_{smoother.sloped ? course.slope : 0},
+        level_{course.start - 4 * slope_},
+        errors_(course.values.size()) {}
+
+  void pass_time(double gap) {
+    level_ += slope_ * gap;
+    former_ += slope_ * gap;
+    deviation_ *= gap > 1.5 ? smoother_.carry * smoother_.carry : smoother_.carry;
   }
 
-  /// Returns the smoother's loss.
-  double run(const Smoother& smoother, Level& result) const {
-    const double slope = smoother.sloped ? slope_ : 0;
-    double level = start_ - 4 * slope;
-    double deviation = 0;
-    double absorbed = 1;  // How many values the level rests on. While they are few, it is their plain mean.
-    double loss = 0;
-    double former = 0;
-    std::size_t former_until = 0;
-    std::size_t run = 0;
-    result.errors.resize(values_.size());
-    for (std::size_t i = 0;; ++i) {
-      level += slope * gaps_[i];
-      former += slope * gaps_[i];
-      deviation *= gaps_[i] > 1.5 ? smoother.carry * smoother.carry : smoother.carry;
-      if (i == values_.size()) break;
-      double error = values_[i] - level - deviation;
-      if (i < former_until && std::abs(values_[i] - former) < std::min(std::abs(error), 3 * noise_) &&
-          std::abs(error) > tuning::k_gate * noise_) {
-        std::swap(level, former);  // Either may be the incident, so both stay open.
-        error = values_[i] - level;
-        deviation = 0;
-      }
-      result.errors[i] = error;
-      loss = loss * tuning::k_memory + std::min(std::pow(error / noise_, 2), 9.0);
-      const bool off = std::abs(error) > tuning::k_gate * noise_;
-      run = !off ? 0 : run > 0 && error * result.errors[i - 1] > 0 ? run + 1 : 1;
-      if (run == k_run_to_shift) {
-        if (i >= former_until) {
-          former = level;
-          former_until = i + 1 + k_former_level_stays;
-        }
-        level = median({values_[i - 2] + 2 * slope, values_[i - 1] + slope, values_[i]});
-        deviation = 0;
-        absorbed = 2;
-        run = 0;
-      } else if (std::abs(error) < tuning::k_reject * noise_) {
-        const double taken = std::clamp(error, -tuning::k_gate * noise_, tuning::k_gate * noise_);
-        absorbed += 1;
-        const double move = std::max(smoother.weight, 1 / absorbed) * taken;
-        level += move;
-        deviation += taken - move;
-      }
+  void take(const Course& course, std::size_t i) {
+    const double value = course.values[i];
+    const double gate = tuning::k_gate * course.noise;
+    double error = value - level_ - deviation_;
+    if (i < former_until_ && std::abs(value - former_) < std::min(std::abs(error), 3 * course.noise) &&
+        std::abs(error) > gate) {
+      std::swap(level_, former_);  // Either may be the incident, so both stay open.
+      error = value - level_;
+      deviation_ = 0;
     }
-    result.next = level + deviation;
-    result.former = values_.size() < former_until ? std::optional{former} : std::nullopt;
-    result.settling = 1 / absorbed;
-    return loss;
+    errors_[i] = error;
+    loss_ = loss_ * tuning::k_memory + std::min(error * error, 9 * course.noise * course.noise);
+    if (std::abs(error) <= gate) {
+      run_ = 0;
+      absorb(error);
+      return;
+    }
+    run_ = run_ > 0 && error * errors_[i - 1] > 0 ? run_ + 1 : 1;
+    if (run_ == k_run_to_shift) {
+      shift(course.values, i);
+    } else if (std::abs(error) < tuning::k_reject * course.noise) {
+      absorb(std::copysign(gate, error));
+    }
+  }
+
+  [[nodiscard]] double loss() const { return loss_; }
+  [[nodiscard]] Level finish(const Course& course) {
+    pass_time(course.gaps.back());
+    const std::optional<double> former = errors_.size() < former_until_ ? std::optional{former_} : std::nullopt;
+    return {level_ + deviation_, former, 1 / absorbed_, course.noise, std::move(errors_)};
   }
 
  private:
-  const Values& values_;
-  const Values& gaps_;
-  double noise_;
+  void absorb(double error) {
+    absorbed_ += 1;
+    const double move = absorbed_ * smoother_.weight < 1 ? error / absorbed_ : smoother_.weight * error;
+    level_ += move;
+    deviation_ += error - move;
+  }
+
+  void shift(const Values& values, std::size_t i) {
+    if (i >= former_until_) {
+      former_ = level_;
+      former_until_ = i + 1 + k_former_level_stays;
+    }
+    const double first = values[i - 2] + 2 * slope_;
+    const double second = values[i - 1] + slope_;
+    level_ = std::clamp(values[i], std::min(first, second), std::max(first, second));  // The median of the three.
+    deviation_ = 0;
+    absorbed_ = 2;
+    run_ = 0;
+  }
+
+  Smoother smoother_;
   double slope_;
-  double start_ = 0;
+  double level_;
+  double deviation_ = 0;
+  double absorbed_ = 1;  // How many values the level rests on. While they are few, it is their plain mean.
+  double loss_ = 0;
+  double former_ = 0;
+  std::size_t former_until_ = 0;
+  std::size_t run_ = 0;
+  Values errors_;
 };
 
 }  // namespace
 
 Level follow_level(const Values& values, const Values& gaps, double least_noise) {
-  const Follower follower{values, gaps, least_noise};
-  Level best;
-  Level trial;
-  double least = k_infinity;
-  for (const Smoother& smoother : k_smoothers) {
-    const double loss = follower.run(smoother, trial);
-    if (!(loss < least) && !best.errors.empty()) continue;
-    least = loss;
-    std::swap(best, trial);
+  const Course course{values, gaps, std::max(least_noise, noise_between_neighbours(values)),
+                      median({values.begin(), values.begin() + std::min<std::ptrdiff_t>(std::ssize(values), 7)}),
+                      recent_slope(values, gaps)};
+  std::vector<Follower> followers;
+  followers.reserve(k_smoothers.size());
+  for (const Smoother& smoother : k_smoothers) followers.emplace_back(course, smoother);
+  // Side by side, since each step of one must wait for its last, and the processor can do the others' meanwhile.
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    for (Follower& follower : followers) {
+      follower.pass_time(gaps[i]);
+      follower.take(course, i);
+    }
   }
-  return best;
+  return std::ranges::min_element(followers, {}, &Follower::loss)->finish(course);
 }
 
 }  // namespace tidemark

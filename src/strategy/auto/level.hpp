@@ -11,6 +11,7 @@ struct Level {
   double next = 0;
   std::optional<double> former{};  ///< Where it was before a recent shift, which may yet prove to be an incident.
   double settling = 0;             ///< How unsure `next` still is after a shift, as a share of the noise's variance.
+  double noise = 0;                ///< Between neighbours, which a shift hardly moves.
   Values errors{};                 ///< Of each past value's own forecast.
 };
 

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "strategy/auto/options.hpp"
 #include "strategy/auto/tuning.hpp"
 
 namespace tidemark {
@@ -11,7 +12,6 @@ namespace {
 
 namespace chrono = std::chrono;
 
-constexpr Millis k_hour = chrono::hours{1};
 constexpr Millis k_week = chrono::weeks{1};
 
 /// Each value less the median of those around it, from `first` on.
@@ -43,14 +43,9 @@ class Learner {
   Seasons learn() {
     constexpr std::array k_weekdays{"Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
     const auto day = chrono::floor<chrono::days>(times_.back());
-    const bool fine = step_ <= k_day / 2;
-    const bool hourly = fine && learn_cycle(k_day, k_hour);
-    bool weekly = step_ < 4 * k_day && learn_cycle(k_week, k_day);
-    if (fine) weekly = learn_cycle(k_week, k_hour) || weekly;  // A weekend has its own shape, not only its own level.
-    if (hourly) seasons_.when = fmt::format("around {:02}:00", (times_.back() - day) / k_hour);
-    if (weekly)
-      seasons_.when += fmt::format("{}on a {}", hourly ? " " : "", k_weekdays.at(chrono::weekday{day}.c_encoding()));
-    if (!fine && step_ < 4 * k_day) learn_month_turns();
+    if (is_dense(step_) || step_ >= 4 * k_day) return std::move(seasons_);
+    if (learn_weekdays()) seasons_.when = fmt::format("on a {}", k_weekdays.at(chrono::weekday{day}.c_encoding()));
+    learn_month_turns();
     return std::move(seasons_);
   }
 
@@ -59,26 +54,26 @@ class Learner {
     return static_cast<std::size_t>(std::max<std::int64_t>(1, length / step_));
   }
 
-  /// Returns whether the cycle has any effect.
-  bool learn_cycle(Millis cycle, Millis slot_length) {
+  /// Returns whether they have any effect.
+  bool learn_weekdays() {
     const Millis span = times_.back() - times_.front();
-    if (span < cycle - step_ / 2) return false;
+    if (span < k_week - step_ / 2) return false;
     std::vector<std::size_t> slots;
     slots.reserve(times_.size());
     for (const WallTime time : times_)
-      slots.push_back(static_cast<std::size_t>(((time.time_since_epoch() % cycle + cycle) % cycle) / slot_length));
+      slots.push_back(static_cast<std::size_t>(chrono::weekday{chrono::floor<chrono::days>(time)}.c_encoding()));
     const auto first = static_cast<std::size_t>(
-        std::ranges::lower_bound(times_, times_.back() - cycle * tuning::k_cycles) - times_.begin());
-    const std::size_t width = points_in(cycle) | 1U;
-    if (span < 3 * cycle) {
+        std::ranges::lower_bound(times_, times_.back() - k_week * tuning::k_weeks) - times_.begin());
+    const std::size_t width = points_in(k_week) | 1U;
+    if (span < 3 * k_week) {
       const Values off = deviations(rest_, 0, width);
       for (std::size_t i = 0; i < rest_.size(); ++i) {
-        if ((times_.back() - times_[i] + step_ / 2) % cycle < step_) seasons_.also_normal.push_back(off[i]);
+        if ((times_.back() - times_[i] + step_ / 2) % k_week < step_) seasons_.also_normal.push_back(off[i]);
       }
-      if (span < 2 * cycle) return false;
+      if (span < 2 * k_week) return false;
     }
-    // The level around a point is only roughly known while the cycle is still in it, so a second round refines both.
-    Values effects(static_cast<std::size_t>(cycle / slot_length));
+    // The level around a point is only roughly known while the week is still in it, so a second round refines both.
+    Values effects(7);
     std::size_t learnt = 0;
     for (int round = 0; round < 2; ++round) {
       Values adjusted = rest_;

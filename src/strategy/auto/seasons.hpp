@@ -18,7 +18,7 @@ struct Seasons {
   std::string when{};  ///< "on a Tuesday", where that matters.
 };
 
-/// Learns hours of the day, weekdays and the turn of the month, as far as `step` and the evidence allow.
+/// Learns weekdays and the turn of the month, as far as `step` and the evidence allow.
 /// `times` has one more element than `values`: the candidate's.
 [[nodiscard]] Seasons learn_seasons(const std::vector<WallTime>& times, const Values& values, Millis step,
                                     double least_noise);

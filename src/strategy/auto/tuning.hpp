@@ -5,7 +5,7 @@
 namespace tidemark::tuning {
 
 // Seasons.
-constexpr int k_cycles = 12;     ///< How many weeks, or days, a season is learnt from.
+constexpr int k_weeks = 12;      ///< How many weeks the weekdays are learnt from.
 constexpr double k_shrink = 16;  ///< An effect counts only beyond this many squared standard errors.
 
 // The level.
@@ -26,6 +26,28 @@ constexpr double k_normal_peak = 2.5;   ///< The habit that normal noise has any
 constexpr double k_tail_margin = 3;     ///< What a habit beyond that adds to the band.
 constexpr double k_tail_cap = 3;        ///< No habit widens the band more, so that repeated incidents stay incidents.
 constexpr double k_afterglow = 0.95;    ///< A value is ebbing if it is below this share of the rush before it.
+
+// Days off.
+constexpr double k_day_off = 4;  ///< A day off, and a dip that may have been one, lie this far below the usual.
+constexpr double k_day_off_margin = 0.25;  ///< A holiday may fall this much further than a day off does.
+
+// Dense series. Memories and horizons are in points.
+constexpr double k_short_horizon = 8;
+constexpr double k_long_horizon = 64;
+constexpr double k_jump_memory = 16;
+constexpr double k_long_memory = 1000;
+constexpr double k_spell_points = 72;
+constexpr double k_peak_weeks = 6;  ///< A peak is forgotten after both so many weeks and so many points.
+constexpr double k_peak_points = 3000;
+constexpr double k_lone_peak =
+    2;  ///< The habit is at most so many times the second peak, so that one incident hides no other.
+constexpr double k_beyond_habit = 1.25;
+constexpr double k_dense_width = 4.5;
+constexpr double k_routine_width = 3;
+constexpr double k_dense_clip = 4;
+constexpr double k_wander_slots = 3;  ///< Quarters of an hour by which a daily event may be early or late.
+constexpr double k_near_nothing = 0.1;
+constexpr double k_lasting_share = 0.25;  ///< A spell with so many of its points away was the start of a shift.
 
 constexpr double k_stuck = 1e-4;  ///< Repeats that chance brings more rarely than this are an anomaly.
 

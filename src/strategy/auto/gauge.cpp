@@ -1,0 +1,69 @@
+#include "strategy/auto/gauge.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_peaks_kept = 8;  // Two are used. The others stand in when those are forgotten.
+constexpr double k_fewest_to_gauge = 20;
+constexpr double k_deviation_by_mean_distance = 1.25;  // For normal noise.
+
+}  // namespace
+
+void Gauge::Peaks::close_spell(Timestamp time, double count) {
+  std::erase_if(highest_, [&](const Peak& peak) {
+    return time - peak.time > tuning::k_peak_weeks * 7 * k_day && count - peak.count > tuning::k_peak_points;
+  });
+  const auto place = std::ranges::find_if(highest_, [&](const Peak& peak) { return peak.height <= open_; });
+  highest_.insert(place, {open_, time, count});
+  if (highest_.size() > k_peaks_kept) highest_.pop_back();
+  open_ = -k_infinity;
+}
+
+double Gauge::Peaks::habit(double centre) const {
+  if (highest_.empty()) return 0;
+  const double first = std::max(0.0, highest_[0].height - centre);
+  if (highest_.size() == 1) return first;
+  const double second = std::max(0.0, highest_[1].height - centre);
+  return std::min((first + second) / 2, tuning::k_lone_peak * second);
+}
+
+Span Gauge::usual(Floor floor, double widening) const {
+  const double count = centre_.count();
+  if (count < std::max(k_fewest_to_gauge, 4 * horizon_)) return {};
+  const double few = 1 + 3 * horizon_ / count;
+  const double by_spread = tuning::k_dense_width * k_deviation_by_mean_distance * spread_.value();
+  const double calming = 1 / std::sqrt(horizon_);
+  const auto reach = [&](double habit, double least) {
+    return widening * std::max(tuning::k_beyond_habit * habit, few * std::max(by_spread, calming * least));
+  };
+  const Span limits{centre() - reach(below_.habit(-centre()), floor.below),
+                    centre() + reach(above_.habit(centre()), floor.above)};
+  // The value that would carry the mean to a limit. One that is itself inside the limits is never to blame.
+  const auto carrying_to = [&](double limit) { return smooth_.value() + (limit - smooth_.value()) * horizon_; };
+  return {std::min(limits.lower, carrying_to(limits.lower)), std::max(limits.upper, carrying_to(limits.upper))};
+}
+
+void Gauge::learn(Timestamp time, bool was_news) {
+  const double value = smooth_.value();
+  double distance = centre_.count() == 0 ? 0 : value - centre();
+  if (const double most = tuning::k_dense_clip * spread_.value(); was_news)
+    distance = std::clamp(distance, -most, most);
+  spread_.add(std::abs(distance));
+  centre_.add(centre_.count() == 0 ? value : centre() + distance);
+
+  above_.see(value);
+  below_.see(-value);
+  if (was_news && !spell_has_news_) spell_ = {};  // Or the incident would be cut in two, and count twice.
+  spell_has_news_ = spell_has_news_ || was_news;
+  spell_.add(time);
+  if (!spell_.is_over() || spell_.points() < 2 * horizon_) return;
+  above_.close_spell(time, centre_.count());
+  below_.close_spell(time, centre_.count());
+  spell_ = {};
+  spell_has_news_ = false;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "strategy/auto/options.hpp"
+#include "strategy/auto/tuning.hpp"
+
+namespace tidemark {
+
+/// A mean that forgets. While it has seen fewer values than its memory, it is their plain mean.
+class RunningMean {
+ public:
+  explicit RunningMean(double memory) : memory_{memory} {}
+
+  void add(double value) {
+    mean_ += next_weight() * (value - mean_);
+    count_ += 1;
+  }
+  [[nodiscard]] double value() const { return mean_; }
+  [[nodiscard]] double count() const { return count_; }
+  [[nodiscard]] double next_weight() const { return 1 / std::min(count_ + 1, memory_); }
+
+ private:
+  double memory_;
+  double mean_ = 0;
+  double count_ = 0;
+};
+
+/// A stretch of a dense series that is long enough to hold one incident.
+class Spell {
+ public:
+  void add(Timestamp time) {
+    if (points_ == 0) first_ = time;
+    last_ = time;
+    points_ += 1;
+  }
+  [[nodiscard]] double points() const { return points_; }
+  [[nodiscard]] bool is_over() const { return points_ >= tuning::k_spell_points || last_ - first_ >= 3 * k_day; }
+
+ private:
+  Timestamp first_{};
+  Timestamp last_{};
+  double points_ = 0;
+};
+
+/// Learns how far a signal strays, from its own past peaks. It watches the signal's mean over a horizon of so many
+/// points, so that a long horizon sees a small change that lasts.
+class Gauge {
+ public:
+  /// How far a signal may stray at least, however calm it has been.
+  struct Floor {
+    double below = 0;
+    double above = 0;
+  };
+
+  explicit Gauge(double horizon) : horizon_{horizon}, smooth_{horizon} {}
+
+  /// The values of the signal that are no news, if one comes next. It is unbounded until enough is learnt.
+  [[nodiscard]] Span usual(Floor floor, double widening) const;
+  /// The middle of the signal's past.
+  [[nodiscard]] double centre() const { return centre_.value(); }
+  /// The lowest that the signal goes now and then.
+  [[nodiscard]] double low_mark() const { return centre() - below_.habit(-centre()); }
+
+  void follow(double signal) { smooth_.add(signal); }
+  /// Learns from the signal that it has just followed. `was_news` is whether that lay outside `usual`.
+  void learn(Timestamp time, bool was_news);
+
+ private:
+  /// The highest peaks on one side. Each spell of time gives one, so that one incident is no habit.
+  class Peaks {
+   public:
+    void see(double height) { open_ = std::max(open_, height); }
+    void close_spell(Timestamp time, double count);
+    /// How far above `centre` the signal has shown that it goes.
+    [[nodiscard]] double habit(double centre) const;
+
+   private:
+    struct Peak {
+      double height;
+      Timestamp time;
+      double count;  ///< Of the points before it.
+    };
+    std::vector<Peak> highest_;  // Highest first.
+    double open_ = -k_infinity;  // Of the present spell, which does not yet count: an incident must not excuse itself.
+  };
+
+  double horizon_;
+  RunningMean smooth_;
+  RunningMean centre_{tuning::k_long_memory};
+  RunningMean spread_{tuning::k_long_memory};
+  Peaks above_;
+  Peaks below_;  // Of the negated signal.
+  Spell spell_;
+  bool spell_has_news_ = false;
+};
+
+}  // namespace tidemark
