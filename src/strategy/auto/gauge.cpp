@@ -30,7 +30,7 @@ double Gauge::Peaks::habit(double centre) const {
   return std::min((first + second) / 2, tuning::k_lone_peak * second);
 }
 
-Span Gauge::usual(Floor floor, double widening) const {
+Span Gauge::usual(Reach floor, double widening) const {
   const double count = centre_.count();
   if (count < std::max(k_fewest_to_gauge, 4 * horizon_)) return {};
   const double few = 1 + 3 * horizon_ / count;

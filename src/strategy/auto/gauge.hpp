@@ -48,8 +48,8 @@ class Spell {
 /// points, so that a long horizon sees a small change that lasts.
 class Gauge {
  public:
-  /// How far a signal may stray at least, however calm it has been.
-  struct Floor {
+  /// A distance to each side.
+  struct Reach {
     double below = 0;
     double above = 0;
   };
@@ -57,11 +57,14 @@ class Gauge {
   explicit Gauge(double horizon) : horizon_{horizon}, smooth_{horizon} {}
 
   /// The values of the signal that are no news, if one comes next. It is unbounded until enough is learnt.
-  [[nodiscard]] Span usual(Floor floor, double widening) const;
+  /// `floor` is how far the signal may stray, however calm it has been.
+  [[nodiscard]] Span usual(Reach floor, double widening) const;
   /// The middle of the signal's past.
   [[nodiscard]] double centre() const { return centre_.value(); }
-  /// The lowest that the signal goes now and then.
-  [[nodiscard]] double low_mark() const { return centre() - below_.habit(-centre()); }
+  /// What the signal has fallen below in one spell at most. Minus infinity until that is known.
+  [[nodiscard]] double low_mark() const { return -below_.second_highest(); }
+  /// How far the signal has shown that it strays to each side.
+  [[nodiscard]] Reach habit() const { return {below_.habit(-centre()), above_.habit(centre())}; }
 
   void follow(double signal) { smooth_.add(signal); }
   /// Learns from the signal that it has just followed. `was_news` is whether that lay outside `usual`.
@@ -75,6 +78,7 @@ class Gauge {
     void close_spell(Timestamp time, double count);
     /// How far above `centre` the signal has shown that it goes.
     [[nodiscard]] double habit(double centre) const;
+    [[nodiscard]] double second_highest() const { return highest_.size() < 2 ? k_infinity : highest_[1].height; }
 
    private:
     struct Peak {

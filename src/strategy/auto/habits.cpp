@@ -23,7 +23,7 @@ void Habits::turn_to(WallTime time) {
   for (CycleView& view : cycles_) view.routine = routine_.usual(time, view.cycle);
 }
 
-Gauge::Floor Habits::floor(double noise) const {
+Gauge::Reach Habits::floor(double noise) const {
   const double least =
       std::max(tuning::k_routine_width * noise, k_least_relative_reach * std::abs(values_[0].centre()));
   return {least, is_whole_ ? std::max(least, k_stray_count) : least};
@@ -31,6 +31,13 @@ Gauge::Floor Habits::floor(double noise) const {
 
 /// Neighbours overstate the noise of a series that follows a steep routine, and the routine that of one that drifts.
 double Habits::routine_noise() const { return std::min(from_neighbour_.value(), from_routine_.value()); }
+
+/// Bursts that come by chance leave a routine too, against which they would only be counted a second time.
+bool Habits::explains_the_swings(const CycleView& view) const {
+  const Gauge::Reach left = view.excess[0].habit();
+  const Gauge::Reach whole = values_[0].habit();
+  return left.below + left.above <= tuning::k_unexplained * (whole.below + whole.above);
+}
 
 Habits::Outlook Habits::outlook(double widening, bool is_holiday) const {
   Outlook outlook{.level = {}, .all = {}, .expected = lately_.value()};
@@ -40,7 +47,7 @@ Habits::Outlook Habits::outlook(double widening, bool is_holiday) const {
       low > (is_whole_ ? k_never_empty_count : 0) && outlook.level.lower > -k_infinity)
     outlook.level.lower = std::max(outlook.level.lower, tuning::k_near_nothing * low);
   for (const CycleView& view : cycles_) {
-    if (!view.routine || is_holiday) continue;
+    if (!view.routine || is_holiday || !explains_the_swings(view)) continue;
     Span excess;
     for (const Gauge& gauge : view.excess) excess.narrow_to(gauge.usual(floor(routine_noise()), widening));
     const double width = outlook.level.upper - outlook.level.lower;
@@ -68,7 +75,7 @@ void Habits::follow(double value) {
 }
 
 void Habits::learn(Point point, double widening) {
-  const auto teach = [&](Gauge& gauge, double signal, Gauge::Floor least) {
+  const auto teach = [&](Gauge& gauge, double signal, Gauge::Reach least) {
     const bool is_news = !gauge.usual(least, widening).contains(signal);
     gauge.follow(signal);
     gauge.learn(point.time, is_news);
@@ -77,8 +84,8 @@ void Habits::learn(Point point, double widening) {
     const bool is_settled = mean.count() > 20 && mean.value() > 0;
     mean.add(is_settled ? std::min(std::abs(distance), tuning::k_dense_clip * mean.value()) : std::abs(distance));
   };
-  const Gauge::Floor plain = floor(0);
-  const Gauge::Floor around_routine = floor(routine_noise());
+  const Gauge::Reach plain = floor(0);
+  const Gauge::Reach around_routine = floor(routine_noise());
   for (Gauge& gauge : values_) teach(gauge, point.value, plain);
   for (CycleView& view : cycles_) {
     if (!view.routine) continue;

@@ -38,8 +38,9 @@ class Habits {
     Gauges excess = gauges();  ///< Of how far a value lies outside `routine`.
   };
 
-  [[nodiscard]] Gauge::Floor floor(double noise) const;
+  [[nodiscard]] Gauge::Reach floor(double noise) const;
   [[nodiscard]] double routine_noise() const;
+  [[nodiscard]] bool explains_the_swings(const CycleView& view) const;
 
   Routine routine_;
   WallTime time_{};

@@ -97,10 +97,14 @@ Judgement RunningTotal::judge_from(Point base, Millis step, Point candidate, Tim
   const std::int64_t parts = std::min(steps, k_longest_gap);  // A long gap in dense data is sampled.
   const double steps_a_part = static_cast<double>(steps) / static_cast<double>(parts);
   const double added = (candidate.value - base.value) / static_cast<double>(steps);
+  Points known = growth_;
+  // What was added after the base is in doubt. The model of a dense series cannot unlearn it, but hardly feels it.
+  if (!is_dense(step)) known = {known.begin(), std::ranges::upper_bound(known, base.time, {}, &Point::time)};
+  if (known.size() < k_fewest_additions) return {};
   Judgement sum{{Outcome::normal, base.value, base.value, base.value}};
   for (std::int64_t back = parts; back-- > 0;) {
     const Timestamp time = candidate.time - back * steps / parts * step;
-    const Judgement one = forecaster_.judge(growth_, step, {time, added});
+    const Judgement one = forecaster_.judge(known, step, {time, added});
     if (one.outcome == Outcome::too_little_history) return {};
     const double least = time - step / 2 <= idle_until ? 0 : std::max(one.lower, 0.0);
     const Verdict so_far = sum;
