@@ -1,10 +1,10 @@
 #include "dataset/prometheus.hpp"
 
 #include <algorithm>
-#include <fstream>
 #include <utility>
 
-#include "core/json.hpp"
+#include <iomanip>
+#include <sstream>
 #include "core/text.hpp"
 #include "core/written_time.hpp"
 
@@ -38,22 +38,24 @@ std::optional<std::string> take_quoted(std::string_view& rest) {
 }
 
 /// Since Prometheus 3, any name may stand in quotes, and the metric's then stands among the labels.
-bool take_label(std::string_view& rest, PrometheusSample& sample) {
+bool take_label(std::string_view& rest, SeriesSample& sample) {
   const bool is_quoted = rest.starts_with('"');
   const std::string name = is_quoted ? take_quoted(rest).value_or("") : take_name(rest);
   if (name.empty()) return false;
   if (take(rest, '=')) {
     const std::optional<std::string> value = take_quoted(rest);
     // To Prometheus, an empty label is no label.
-    if (!value || (!value->empty() && !sample.labels.emplace(name, *value).second)) return false;
+    if (!value || (!value->empty() && !sample.tags.emplace(name, *value).second)) return false;
   } else if (!is_quoted || !std::exchange(sample.name, name).empty()) {
     return false;
   }
   return take(rest, ',') || rest.starts_with('}');
 }
 
-std::optional<PrometheusSample> parse_sample(std::string_view rest) {
-  PrometheusSample sample{take_name(rest), {}, 0, {}};
+}  // namespace
+
+std::optional<SeriesSample> parse_prometheus_sample(std::string_view rest) {
+  SeriesSample sample{take_name(rest)};
   if (!sample.name.empty() && is_digit(sample.name[0])) return std::nullopt;
   for (bool open = take(rest, '{'); open && !take(rest, '}');) {
     if (!take_label(rest, sample)) return std::nullopt;
@@ -70,32 +72,15 @@ std::optional<PrometheusSample> parse_sample(std::string_view rest) {
   return sample.time ? std::optional{sample} : std::nullopt;
 }
 
-}  // namespace
-
-bool is_prometheus(const PlainFile& file) {
-  if (lower(file.name).ends_with(".prom") || file.head.starts_with("# HELP ") || file.head.starts_with("# TYPE "))
-    return true;
-  if (lower(file.name).ends_with("sv")) return false;
-  for (const std::string& line : split(std::string_view{file.head}.substr(0, 1 << 16), '\n')) {
-    if (!trim(line).empty() && !trim(line).starts_with('#')) return parse_sample(trim(line)).has_value();
-  }
-  return false;
-}
-
-void read_prometheus(const PlainFile& file, const std::function<void(const PrometheusSample&)>& take) {
-  std::ifstream in{file.path, std::ios::binary};
-  if (!in) throw_system_error(file.name, "read");
-  int number = 0;
-  for (std::string line; std::getline(in, line);) {
-    if (++number == 1 && line.starts_with("\xEF\xBB\xBF")) line.erase(0, 3);
-    if (trim(line).empty() || trim(line).starts_with('#')) continue;
-    const auto sample = is_utf8(line) ? parse_sample(trim(line)) : std::nullopt;
-    if (!sample)
-      throw Error{{file.name, number},
-                  "this line is not a Prometheus sample",
-                  R"(write it like cpu_idle{host="a"} 93.5 1773014400000)"};
-    take(*sample);
-  }
+std::set<std::string> counters_declared_by(std::string_view comment) {
+  std::istringstream words{std::string{comment.substr(1)}};
+  std::string keyword;
+  std::string family;
+  std::string type;
+  if (!(words >> keyword >> std::quoted(family) >> type) || keyword != "TYPE") return {};
+  if (type == "counter") return {family, family + "_total"};
+  if (type == "histogram" || type == "summary") return {family + "_count", family + "_sum", family + "_bucket"};
+  return {};
 }
 
 }  // namespace tidemark

@@ -1,24 +1,15 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <string>
+#include <set>
+#include <string_view>
 
-#include "source/plain_file.hpp"
-#include "tidemark/series.hpp"
+#include "dataset/series_sample.hpp"
 
 namespace tidemark {
 
-struct PrometheusSample {
-  std::string name;
-  Tags labels;
-  double value = 0;
-  std::optional<Timestamp> time;
-};
-
-/// Whether the file is in Prometheus's text exposition format.
-[[nodiscard]] bool is_prometheus(const PlainFile& file);
-/// Throws Error, with the line, for anything but comments and samples.
-void read_prometheus(const PlainFile& file, const std::function<void(const PrometheusSample&)>& take);
+/// A trimmed line of Prometheus's text exposition format.
+[[nodiscard]] std::optional<SeriesSample> parse_prometheus_sample(std::string_view rest);
+/// The names of the samples that count up, by a comment such as "# TYPE requests counter".
+[[nodiscard]] std::set<std::string> counters_declared_by(std::string_view comment);
 
 }  // namespace tidemark

@@ -9,19 +9,20 @@
 #include "core/json.hpp"
 #include "core/tags.hpp"
 #include "dataset/dataset.hpp"
-#include "dataset/prometheus.hpp"
+#include "dataset/json_results.hpp"
+#include "dataset/sample_lines.hpp"
+#include "dataset/series_collector.hpp"
 
 namespace tidemark {
 namespace {
 
 constexpr std::size_t k_series_limit_mb = 1024;
-constexpr std::size_t k_most_series = 1'000'000;
-constexpr std::size_t k_most_points = 50'000'000;
 
 struct Roles {
   const Column* time = nullptr;
   const Column* metric = nullptr;
-  bool wide = false;  ///< Each value column is a metric.
+  const Column* counter_type = nullptr;  ///< Open-Falcon's.
+  bool wide = false;                     ///< Each value column is a metric.
   std::vector<const Column*> values;
   std::vector<const Column*> tags;
 };
@@ -42,6 +43,7 @@ Roles assign_roles(const Dataset& data, const SeriesRequest& request) {
   if (roles.time != nullptr && request.at)
     throw UsageError{{"--at"}, data.name() + " has its own times", "leave --at out"};
   roles.metric = data.find("metric");
+  roles.counter_type = data.find("counterType");
   const Column* value = roles.metric != nullptr ? &data.column("value") : data.find("value");
   roles.wide = value == nullptr;
   const Names ignored = descriptive_columns(data);
@@ -72,6 +74,29 @@ Roles assign_roles(const Dataset& data, const SeriesRequest& request) {
   return roles;
 }
 
+bool holds_number(const Node& node) {
+  if (node.is_list()) return std::ranges::any_of(node.list(), holds_number);
+  if (!node.is_map()) return node.is_number();
+  return std::ranges::any_of(node.map(), [](const auto& entry) { return holds_number(entry.second); });
+}
+
+bool is_json_with_numbers(std::string_view cell) {
+  if (!cell.starts_with('{') && !cell.starts_with('[')) return false;
+  try {
+    return holds_number(parse_json(cell));
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// Where the metrics are the columns of numbers, one that is nested would be lost in a tag.
+void refuse_nested_numbers(const Column& column, std::string_view cell) {
+  if (lower(column.name) == "tags" || !is_json_with_numbers(cell)) return;
+  throw Error{{},
+              "the numbers that are nested in " + excerpt(column.name) + " are neither metrics nor tags",
+              "give each value a row of its own, with the columns time, metric and value"};
+}
+
 /// A column `tags` may hold them all: as a JSON object, or as Open-Falcon's `a=1,b=2`.
 void add_tag(Tags& tags, const std::string& name, std::string_view cell) {
   if (lower(name) == "tags" && cell.starts_with('{')) {
@@ -86,59 +111,10 @@ void add_tag(Tags& tags, const std::string& name, std::string_view cell) {
   }
 }
 
-class Collector {
- public:
-  /// Null for a metric that the request does not pick.
-  SeriesData* series(const Metric& metric, const Tags& tags, const std::optional<Metric>& picked) {
-    if (picked && metric.key() != picked->key()) return nullptr;
-    if (series_.size() > k_most_series)
-      throw Error{{},
-                  "there are more than the limit of 1,000,000 series",
-                  "every other column is a tag; leave out those that differ in each row"};
-    return &series_.try_emplace({metric.key(), tags}, SeriesData{metric, tags, {}}).first->second;
-  }
-
-  void add(SeriesData* series, Point point) {
-    if (series == nullptr) return;
-    if (++values_ > k_most_points)
-      throw Error{{}, "there are more than the limit of 50,000,000 values", "split the file"};
-    if (std::isfinite(point.value)) {
-      series->points.push_back(point);
-    } else {
-      ++skipped_;
-    }
-  }
-
-  std::vector<SeriesData> finish(const std::string& file, Names& notices) {
-    std::vector<SeriesData> result;
-    std::size_t repeated = 0;
-    for (auto& [key, series] : series_) {
-      std::vector<Point>& points = series.points;
-      if (!std::ranges::is_sorted(points, {}, &Point::time)) std::ranges::stable_sort(points, {}, &Point::time);
-      const auto kept =
-          std::unique(points.rbegin(), points.rend(), [](const Point& a, const Point& b) { return a.time == b.time; });
-      repeated += static_cast<std::size_t>(points.rend() - kept);
-      points.erase(points.begin(), kept.base());
-      if (!points.empty()) result.push_back(std::move(series));
-    }
-    if (skipped_ > 0)
-      notices.push_back(fmt::format("{}: skipped {} (empty, NaN or infinite)", file, counted(skipped_, "value")));
-    if (repeated > 0)
-      notices.push_back(
-          fmt::format("{}: {} replaced by a later row for the same series and time", file, counted(repeated, "value")));
-    return result;
-  }
-
- private:
-  std::map<std::pair<std::string, Tags>, SeriesData> series_;
-  std::size_t values_ = 0;
-  std::size_t skipped_ = 0;
-};
-
 /// Reads rows of the time, the values, the metric and the tags.
 class RowReader {
  public:
-  RowReader(const Roles& roles, const SeriesRequest& request, Collector& collector)
+  RowReader(const Roles& roles, const SeriesRequest& request, SeriesCollector& collector)
       : roles_{roles}, request_{request}, collector_{collector} {}
 
   void add(const RowView& row, Timestamp time) {
@@ -155,8 +131,11 @@ class RowReader {
  private:
   std::vector<SeriesData*> series_of(const RowView& row, std::size_t first_name) {
     Tags tags;
-    for (std::size_t i = 0; i < roles_.tags.size(); ++i)
-      add_tag(tags, roles_.tags[i]->name, trim(row.text(first_name + 1 + i).value_or("")));
+    for (std::size_t i = 0; i < roles_.tags.size(); ++i) {
+      const std::string_view cell = trim(row.text(first_name + 1 + i).value_or(""));
+      if (roles_.wide) refuse_nested_numbers(*roles_.tags[i], cell);
+      add_tag(tags, roles_.tags[i]->name, cell);
+    }
     std::vector<SeriesData*> found;
     for (const Column* column : roles_.values) {
       std::string name{trim(row.text(first_name).value_or(""))};
@@ -167,13 +146,16 @@ class RowReader {
               ? Metric::named(name)
               : request_.metric.value_or(Metric::named(roles_.wide ? column->name : k_unnamed_metric));
       found.push_back(collector_.series(metric, tags, request_.metric));
+      const bool is_counter =
+          roles_.counter_type != nullptr && row.text(first_name + 1 + roles_.tags.size()) == "COUNTER";
+      if (is_counter && found.back() != nullptr) found.back()->kind = SeriesKind::counter;
     }
     return found;
   }
 
   const Roles& roles_;
   const SeriesRequest& request_;
-  Collector& collector_;
+  SeriesCollector& collector_;
   std::unordered_map<std::string, std::vector<SeriesData*>>
       by_spelling_;  // Spares a million rows the parsing of names.
   std::string spelling_;
@@ -196,13 +178,14 @@ std::vector<SeriesData> read_table(Dataset data, const SeriesRequest& request, N
     selected.push_back(column->kind() == Kind::other ? "CAST(to_json(" + column->cell() + ") AS VARCHAR)"
                                                      : "CAST(" + column->cell() + " AS VARCHAR)");
   }
+  if (roles.counter_type != nullptr) selected.push_back("upper(CAST(" + roles.counter_type->cell() + " AS VARCHAR))");
   for (const Column* column : roles.tags) {
     // Such as 5% or 12 kg, which were hardly meant to tell series apart.
     if (roles.wide && column->guess.starts_with_digits)
       data.notice(fmt::format("{}: column {} became a tag, not a metric: {}", data.name(), excerpt(column->name),
                               column->guess.cause));
   }
-  Collector collector;
+  SeriesCollector collector;
   RowReader reader{roles, request, collector};
   std::size_t number = 0;
   data.engine().stream(fmt::format("SELECT {} FROM {}", join(selected, ", "), data.rows()), [&](const RowView& row) {
@@ -230,13 +213,21 @@ std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request
     return read_table(Dataset{engine, source}, request, notices);
   ScratchFolder scratch;
   const PlainFile file = open_plain(path, source.reading.encoding, scratch, k_series_limit_mb);
-  if (!is_prometheus(file)) return read_table(Dataset{engine, source, &file}, request, notices);
-  Collector collector;
+  SeriesCollector collector;
   const Timestamp now = request.at.value_or(clock_now());
-  read_prometheus(file, [&](const PrometheusSample& sample) {
-    collector.add(collector.series(Metric::named(sample.name), sample.labels, request.metric),
-                  {sample.time.value_or(now), sample.value});
-  });
+  std::unordered_map<std::string, Metric> metrics{{"", request.metric.value_or(Metric::named(k_unnamed_metric))}};
+  const auto take = [&](const SeriesSample& sample) {
+    auto metric = metrics.find(sample.name);
+    if (metric == metrics.end()) metric = metrics.emplace(sample.name, Metric::named(sample.name)).first;
+    SeriesData* series = collector.series(metric->second, sample.tags, request.metric);
+    if (series != nullptr && sample.kind == SeriesKind::counter) series->kind = sample.kind;
+    collector.add(series, {sample.is_time_of_file && request.at ? now : sample.time.value_or(now), sample.value});
+  };
+  if (has_sample_lines(file)) {
+    read_sample_lines(file, take);
+  } else if (!read_json_results(file, take, notices)) {
+    return read_table(Dataset{engine, source, &file}, request, notices);
+  }
   if (file.version) file.version->require_current();
   return collector.finish(file.name, notices);
 }

@@ -28,8 +28,8 @@ struct SeriesRequest {
 };
 
 /// Reads a file with columns `time`, `value` and optionally `metric`; every other column is a tag. Without `value`,
-/// each numeric column is a metric. It also reads Open-Falcon's push JSON and Prometheus text. The last row for a
-/// series and time wins. Adds to `notices` what it skips. Throws Error.
+/// each numeric column is a metric. It also reads the formats of other programs that docs/reading.md lists. The last
+/// row for a series and time wins. Adds to `notices` what it skips. Throws Error.
 [[nodiscard]] std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request, Names& notices);
 
 }  // namespace tidemark

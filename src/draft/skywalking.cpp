@@ -7,6 +7,7 @@
 #include "core/files.hpp"
 #include "core/setting.hpp"
 #include "core/yaml.hpp"
+#include "draft/mqe.hpp"
 #include "rule/window.hpp"
 
 namespace tidemark {
@@ -39,30 +40,56 @@ class Converter {
 
  private:
   Node hooks(const Setting& root) {
-    Node targets;
+    std::size_t urls = 0;
     for (const auto& [key, value] : root.node().map()) {
       if (key == "rules" || key == "composite-rules" || value.is_null()) continue;
-      if (key != "webhooks") {
+      if (key == "webhooks") {
+        urls += root[key].items().size();
+      } else if (key == "hooks" && value.is_map()) {
+        urls += default_webhooks(root[key]);
+      } else {
         left_out_.push_back(key + ", for which there is only notify");
-        continue;
       }
-      for (std::size_t i = 1; i <= root[key].items().size(); ++i) {
-        targets.push(Node::Map{{"url", fmt::format("${{WEBHOOK_URL_{}}}", i)}, {"format", "skywalking"}});
-        left_out_.push_back(fmt::format("the URL of webhook {0}, which may be a secret; set WEBHOOK_URL_{0}", i));
-      }
+    }
+    Node targets;
+    for (std::size_t i = 1; i <= urls; ++i) {
+      targets.push(Node::Map{{"url", fmt::format("${{WEBHOOK_URL_{}}}", i)}, {"format", "skywalking"}});
+      left_out_.push_back(fmt::format("the URL of webhook {0}, which may be a secret; set WEBHOOK_URL_{0}", i));
     }
     return targets;
   }
 
-  /// One metric with its window.
+  /// Counts the URLs. Since 9.6, hooks are listed by their type and then by a name.
+  std::size_t default_webhooks(const Setting& hooks) {
+    std::size_t urls = 0;
+    for (const auto& [type, named] : hooks.node().map()) {
+      if (!named.is_map()) continue;
+      for (const auto& [name, keys] : named.map()) {
+        const Setting hook = hooks[type][name];
+        if (type == "webhook" && hook["is-default"].given() && hook["is-default"].flag()) {
+          urls += hook["urls"].items().size();
+        } else {
+          left_out_.push_back(fmt::format("the hook {}.{}, for which there is only notify", type, name));
+        }
+      }
+    }
+    return urls;
+  }
+
+  /// One metric with its window, for a rule that has the keys op and count.
   [[nodiscard]] Node test(const Setting& rule, const std::string& metric, const std::string& threshold) const {
+    return test(rule, metric, rule["op"].text(), threshold,
+                rule["count"].given() ? std::max(0.0, rule["count"].number()) : 1);
+  }
+
+  [[nodiscard]] Node test(const Setting& rule, const std::string& metric, const std::string& op,
+                          const std::string& threshold, double count) const {
     const auto number = [&](const char* key, double fallback) {
       return rule[key].given() ? std::max(0.0, rule[key].number()) : fallback;
     };
     const double period = number("period", 1);
-    Node window = Node::Map{
-        {"op", rule["op"].text()}, {"threshold", threshold}, {"period", period}, {"count", number("count", 1)}};
-    if (version_ < 8) window.entry("confirm") = number("count", 1);
+    Node window = Node::Map{{"op", op}, {"threshold", threshold}, {"period", period}, {"count", count}};
+    if (version_ < 8) window.entry("confirm") = count;
     window.entry("silence_period") = number("silence-period", version_ < 8 ? 0 : period);
     for (const auto& [theirs, ours] :
          {std::pair{"include-names", "include_names"}, std::pair{"exclude-names", "exclude_names"},
@@ -78,7 +105,6 @@ class Converter {
   void add_rule(const std::string& name, const Setting& rule) {
     if (!name.ends_with("_rule"))
       return left_out_.push_back(name + ", which SkyWalking ignores too, as its name does not end in _rule");
-    if (rule["expression"].given()) return left_out_.push_back(name + ", which is an MQE expression");
     if (rule.node().is_map()) {
       for (const auto& [key, value] : rule.node().map()) {
         const Names known{"metrics-name",
@@ -93,10 +119,12 @@ class Converter {
                           "exclude-names",
                           "include-names-regex",
                           "exclude-names-regex",
-                          "only-as-condition"};
+                          "only-as-condition",
+                          "expression"};
         if (!is_one_of(key, known)) left_out_.push_back(fmt::format("the key {} of {}", key, name));
       }
     }
+    if (rule["expression"].given()) return add_expression(name, rule);
     const std::string metric = rule[rule["indicator-name"].given() ? "indicator-name" : "metrics-name"].text();
     const Names thresholds = split(rule["threshold"].text(), ',');
     Node body =
@@ -104,6 +132,32 @@ class Converter {
     if (body.is_null()) return;
     if (!rule["only-as-condition"].given() || !rule["only-as-condition"].flag()) add_check(name, body);
     bodies_[name] = std::move(body);
+  }
+
+  void add_expression(const std::string& name, const Setting& rule) {
+    const std::string expression = rule["expression"].text();
+    MqeCondition condition;
+    try {
+      condition = parse_mqe(expression);
+    } catch (const Error& problem) {
+      return left_out_.push_back(fmt::format("{}, since {}", name, problem.what()));
+    }
+    Names percentiles;
+    add_check(name, tests_of(condition, rule, percentiles));
+    if (!percentiles.empty())
+      left_out_.push_back(
+          fmt::format("{} as one metric of several percentiles; record {}", name, join(percentiles, ", ")));
+  }
+
+  [[nodiscard]] Node tests_of(const MqeCondition& condition, const Setting& rule, Names& percentiles) const {
+    if (const std::optional<MinuteCount>& minutes = condition.count) {
+      if (minutes->is_percentile) percentiles.push_back(minutes->metric);
+      return test(rule, minutes->metric, std::string{operator_text(minutes->threshold.op)},
+                  exact_number(minutes->threshold.value), minutes->count);
+    }
+    Node::List parts;
+    for (const MqeCondition& part : condition.parts) parts.push_back(tests_of(part, rule, percentiles));
+    return joined(condition.needs_all ? "all_of" : "any_of", parts);
   }
 
   Node percentiles(const std::string& name, const Setting& rule, const std::string& metric, const Names& thresholds) {

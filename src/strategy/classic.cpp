@@ -10,11 +10,11 @@
 namespace tidemark {
 namespace {
 
-using Values = Eigen::Map<const Eigen::ArrayXd, Eigen::Unaligned, Eigen::InnerStride<2>>;
+using ValueView = Eigen::Map<const Eigen::ArrayXd, Eigen::Unaligned, Eigen::InnerStride<2>>;
 static_assert(sizeof(Point) == 2 * sizeof(double));
 
 /// The values of the points, in place.
-Values values_of(Points points) {
+ValueView values_of(Points points) {
   return {points.empty() ? nullptr : &points[0].value, static_cast<Eigen::Index>(points.size())};
 }
 

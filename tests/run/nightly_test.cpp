@@ -246,7 +246,8 @@ TEST_CASE("a backtest gives the verdicts that the nights gave", "[run]") {
   Names failures;
   for (int i = 0; i < 24; ++i) {
     const Ran ran = night(i, std::to_string((i == 12 || i > 19 ? 300 : 100) + i * i % 7));
-    if (ran.code == 1) failures.push_back(ran.each("checks", "time") + " " + ran.each("checks", "upper"));
+    if (is_one_of(ran.each("checks", "status"), {"warn", "fail"}))
+      failures.push_back(ran.each("checks", "time") + " " + ran.each("checks", "upper"));
   }
   Names replayed;
   const Ran backtest = must({"backtest", "s.yaml"});

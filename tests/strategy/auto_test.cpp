@@ -4,33 +4,10 @@
 #include "strategy/auto/calendar.hpp"
 #include "strategy/auto/icalendar.hpp"
 #include "support/fixtures.hpp"
-#include "tidemark/strategy.hpp"
+#include "support/made_up_series.hpp"
 
 namespace tidemark {
 namespace {
-
-/// Repeatable noise from -1 to 1.
-double noise(int i) { return std::fmod(std::abs(std::sin(i * 12.9898 + 1) * 43758.5453), 2) - 1; }
-
-double weekly(int i) { return std::round((i % 7 > 4 ? 3000 : 10'000) * (1 + 0.03 * noise(i))); }
-
-std::vector<Point> series_of(int days, const std::function<double(int)>& value) {
-  std::vector<double> values;
-  values.reserve(static_cast<std::size_t>(days));
-  for (int i = 0; i < days; ++i) values.push_back(value(i));
-  return daily(values);
-}
-
-/// The indices that fail, from `first` on.
-std::vector<int> alarms(const std::vector<Point>& series, const std::string& spec = "auto", std::size_t first = 0) {
-  std::vector<int> found;
-  auto index = static_cast<int>(first);
-  for (const Verdict& verdict : Strategy{spec}.detect(series, first, series.size())) {
-    if (verdict.outcome == Outcome::anomalous) found.push_back(index);
-    ++index;
-  }
-  return found;
-}
 
 TEST_CASE("auto fails on the incidents, and on no other night", "[auto]") {
   struct Case {
@@ -77,8 +54,19 @@ TEST_CASE("auto fails on the incidents, and on no other night", "[auto]") {
   };
   for (const Case& row : cases) {
     CAPTURE(row.why);
-    CHECK(alarms(series_of(120, row.value)) == row.expected);
+    CHECK(alarms(series_of(120, row.value), "auto(holidays=[])") == row.expected);
   }
+}
+
+TEST_CASE("without a calendar, a second dip that goes no lower than a weekend only warns", "[auto]") {
+  const Sandbox sandbox;
+  const auto [dip, status] = GENERATE(table<double, std::string>({{0.4, "warn"}, {0.1, "fail"}}));
+  record_days("m", 0, values_in(series_of(81, [depth = dip](int i) {
+                return weekly(i) * (i == 50 ? 0.4 : i == 80 ? depth : 1);
+              })));
+  write("s.yaml", "checks: [{metric: m, anomaly: auto}]");
+  CHECK(cli({"verify", "s.yaml", "--at", date(50), "--dry-run"}).each("checks", "status") == "fail");
+  CHECK(cli({"verify", "s.yaml", "--at", date(80), "--dry-run"}).each("checks", "status") == status);
 }
 
 TEST_CASE("nothing at all never becomes auto's level", "[auto]") {

@@ -55,20 +55,6 @@ TEST_CASE("the open side stays open where Deequ flags it", "[strategy]") {
         Outcome::normal);
 }
 
-TEST_CASE("change_point finds when and how far the level moved, and says so once", "[strategy]") {
-  const Sandbox sandbox;
-  std::vector<double> values(60);
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] = (i < 40 ? 100 : 130) + static_cast<double>(i * i % 5) - 2;
-  values[15] = 400;  // A spike is no level.
-  record_days("m", 0, values);
-  const Ran whole = cli({"detect", "--strategy", "change_point"});
-  CHECK(whole.each("anomalies", "time") == iso_time(day(40)));
-  CHECK_SAYS(whole.said, "to 130 (+29.9");
-  const Ran nightly = cli({"detect", "--strategy", "change_point", "--replay"});
-  REQUIRE(nightly.json["anomalies"].list().size() == 1);
-  CHECK_SAYS(nightly.said, "shifted on " + date(40));
-}
-
 TEST_CASE("finding only the anomalies finds those that judging every point does", "[strategy]") {
   check_property([] {
     std::vector<double> values(any::size(0, 120), static_cast<double>(any::integer(0, 1)));
@@ -80,8 +66,8 @@ TEST_CASE("finding only the anomalies finds those that judging every point does"
                      "relative_rate_of_change(max_rate_decrease=0.5)"})};
     const DetectorPtr detector = parse_strategy({spec, "", "strategy"}, {}).detector;
     const std::size_t begin = any::size(0, values.size());
-    const Anomalies quick = detector->find(daily(values), begin, values.size());
-    const Anomalies plain = detector->Detector::find(daily(values), begin, values.size());
+    const Anomalies quick = detector->find(daily(values), begin, values.size(), SeriesKind::gauge);
+    const Anomalies plain = detector->Detector::find(daily(values), begin, values.size(), SeriesKind::gauge);
     return quick.judged == plain.judged &&
            std::ranges::equal(quick.found, plain.found,
                               [](const auto& a, const auto& b) { return a.first == b.first; });

@@ -12,7 +12,9 @@
 #include "core/tags.hpp"
 #include "core/written_time.hpp"
 #include "core/yaml.hpp"
-#include "dataset/prometheus.hpp"
+#include "dataset/json_results.hpp"
+#include "dataset/sample_lines.hpp"
+#include "draft/mqe.hpp"
 #include "engine/sql_tokens.hpp"
 #include "rollup/expression.hpp"
 #include "rule/expectation.hpp"
@@ -131,10 +133,36 @@ bool words_for_none_change_no_kind(const std::string& text) {
 
 bool samples_have_names(const std::string& text) {
   bool all_named = true;
-  read_prometheus(file_with(text),
-                  [&](const PrometheusSample& sample) { all_named = all_named && !sample.name.empty(); });
+  read_sample_lines(file_with(text),
+                    [&](const SeriesSample& sample) { all_named = all_named && !sample.name.empty(); });
   return all_named;
 }
+
+/// The text is an entry of each format's list in turn.
+bool results_name_their_benchmark(const std::string& text) {
+  constexpr std::array k_frames{
+      R"({"context": {}, "benchmarks": [{"name": "b", @"real_time": 1}]})",
+      R"({"machine_info": {}, "benchmarks": [{"fullname": "b", @"stats": {"mean": 1, "median": 1, "min": 1}}]})",
+      R"({"results": [{"command": "b", @"mean": 1}]})",
+      R"([{"benchmark": "b", "mode": "avgt", @"primaryMetric": {"score": 1}}])",
+      R"({"status": "success", "data": {"resultType": "matrix", "result": [{@"metric": {"benchmark": "b"}}]}})"};
+  bool all_named = true;
+  Names notices;
+  (void)read_json_results(
+      file_with(replace_all(k_frames.at(text.size() % k_frames.size()), "@", text)),
+      [&](const SeriesSample& sample) {
+        all_named = all_named && (sample.name.empty() || contains(text, "metric") || sample.tags.contains("benchmark"));
+      },
+      notices);
+  return all_named;
+}
+
+bool counts_minutes(const MqeCondition& condition) {
+  if (!condition.count) return condition.parts.size() > 1 && std::ranges::all_of(condition.parts, counts_minutes);
+  return condition.count->count >= 1 && std::isfinite(condition.count->threshold.value);
+}
+
+bool mqe_counts_minutes(const std::string& text) { return counts_minutes(parse_mqe(text)); }
 
 bool calendar_is_bounded(const std::string& text) {
   const std::string path = file_with("BEGIN:VCALENDAR\nBEGIN:VEVENT\n" + text + "\nEND:VEVENT\nEND:VCALENDAR\n").path;
@@ -186,8 +214,19 @@ const std::vector<ParserLaw>& parser_laws() {
        {"1", "2,5", "1.234", "007", "NA", "-", " ", "true", "2026-03-09", "03/04/2026", "a", "\n"},
        words_for_none_change_no_kind},
       {"prometheus",
-       {"up", "{", "}", "a=", "\"b.c\"", "\"", "=", ",", " 1", " 1773014400000", "\\", "\n", "#"},
+       {"up", "{", "}", "a=", "\"b.c\"", "\"", "=", ",", " 1", " 1773014400000", "\\", "\n", "#", "# TYPE up counter"},
        samples_have_names},
+      {"graphite", {"a.b-c", ";", "k=v", "=", " 1", " -1", " nan", " 1773014400", "\n", "#", "\t"}, samples_have_names},
+      {"results",
+       {R"("params": {"unit": "1"},)", R"("params": 1,)", R"("run_type": "aggregate",)",
+        R"("aggregate_name": "median",)", R"("values": [[1, "2"], [1e99, "NaN"]],)", R"("values": [[1, "2"]],)",
+        R"("values": [[]],)", R"("exit_codes": [null],)", R"("skipped": true,)", R"("x": NaN,)",
+        R"("secondaryMetrics": {"gc": {"score": "NaN"}},)", " "},
+       results_name_their_benchmark},
+      {"mqe",
+       {"sum(a > 1) >= 2", "max(a_percentile) > 1", "sum(", "a", "{_='0,4'}", "{p='", "(", ")", " > ", "==", "1", "0",
+        "/", "*", "&&", "||"},
+       mqe_counts_minutes},
       {"icalendar",
        {"DTSTART:20260309T230000Z\n", "DTSTART;VALUE=DATE:20260309\n", "DTEND:", "EXDATE:", "RDATE:", "RECURRENCE-ID:",
         "20260311", ",", "RRULE:FREQ=YEARLY;COUNT=3", "DURATION:P2D", "\n", " ", "END:VEVENT\nBEGIN:VEVENT\n"},

@@ -16,7 +16,7 @@ void DenseModel::follow_departure(Point point, WallTime wall) {
   Departure& departure = *departure_;
   departure.before.turn_to(wall);
   const bool is_away = departure.is_away(departure.before.outlook(options_.widening, false).level, point.value);
-  departure.before.follow(point.value);
+  departure.before.follow(point.value, options_.widening);
   if (is_away) departure.last_away = point.time;
   if (!departure.trial.is_over()) {
     departure.trial.add(point.time);

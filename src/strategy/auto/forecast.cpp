@@ -169,10 +169,16 @@ class Fit {
   void recall_shift(Judgement& judgement) const {
     const std::size_t count = level_.errors.size();
     const WallTime since = sample_.times.back() - k_shift_warning;
-    const auto first = static_cast<std::size_t>(std::ranges::upper_bound(sample_.times, since) - sample_.times.begin());
+    auto first = static_cast<std::size_t>(std::ranges::upper_bound(sample_.times, since) - sample_.times.begin());
+    const auto is_off = [&](std::size_t i) {
+      return std::abs(level_.errors[i]) >= options_.widening * tuning::k_gate * level_.noise;
+    };
+    // The later nights of an older shift start none of their own.
+    while (first > 0 && first < count && is_off(first - 1) && level_.errors[first - 1] * level_.errors[first] > 0)
+      ++first;
     for (std::size_t onset = std::max(first, k_fewest_before_a_shift); onset < count; ++onset) {
       const double error = level_.errors[onset];
-      if (std::abs(error) < options_.widening * tuning::k_gate * level_.noise) continue;
+      if (!is_off(onset)) continue;
       const double former = sample_.values[onset] - error;
       const auto away_by = [&](double value) { return error > 0 ? value - former : former - value; };
       const double tonight = away_by(value_ - seasons_.effects.back());

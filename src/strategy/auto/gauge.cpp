@@ -46,7 +46,10 @@ Span Gauge::usual(Reach floor, double widening) const {
   return {std::min(limits.lower, carrying_to(limits.lower)), std::max(limits.upper, carrying_to(limits.upper))};
 }
 
-void Gauge::learn(Timestamp time, bool was_news) {
+void Gauge::learn(Point signal, Reach floor, double widening) {
+  const bool was_news = !usual(floor, widening).contains(signal.value);
+  const Timestamp time = signal.time;
+  follow(signal.value);
   const double value = smooth_.value();
   double distance = centre_.count() == 0 ? 0 : value - centre();
   if (const double most = tuning::k_dense_clip * spread_.value(); was_news)
@@ -64,6 +67,31 @@ void Gauge::learn(Timestamp time, bool was_news) {
   below_.close_spell(time, centre_.count());
   spell_ = {};
   spell_has_news_ = false;
+}
+
+Span Gauges::usual(Gauge::Reach floor, double widening) const {
+  Span span = of_points_.usual(floor, widening);
+  for (const Gauge& gauge : of_means_) span.narrow_to(gauge.usual(floor, widening));
+  return span;
+}
+
+/// A spike has had its alarm. Left in a mean, it would raise more for the ordinary points that follow it.
+double Gauges::without_spike(double signal, Gauge::Reach floor, double widening) {
+  const Span usual = of_points_.usual(floor, widening);
+  points_out_ = usual.contains(signal) ? 0 : points_out_ + 1;
+  return points_out_ <= tuning::k_spike_points ? std::clamp(signal, usual.lower, usual.upper) : signal;
+}
+
+void Gauges::follow(double signal, Gauge::Reach floor, double widening) {
+  const double calmed = without_spike(signal, floor, widening);
+  for (Gauge& gauge : of_means_) gauge.follow(calmed);
+  of_points_.follow(signal);
+}
+
+void Gauges::learn(Point signal, Gauge::Reach floor, double widening) {
+  const double calmed = without_spike(signal.value, floor, widening);
+  for (Gauge& gauge : of_means_) gauge.learn({signal.time, calmed}, floor, widening);
+  of_points_.learn(signal, floor, widening);
 }
 
 }  // namespace tidemark

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include <array>
 #include "strategy/auto/options.hpp"
 #include "strategy/auto/tuning.hpp"
 
@@ -67,8 +68,8 @@ class Gauge {
   [[nodiscard]] Reach habit() const { return {below_.habit(-centre()), above_.habit(centre())}; }
 
   void follow(double signal) { smooth_.add(signal); }
-  /// Learns from the signal that it has just followed. `was_news` is whether that lay outside `usual`.
-  void learn(Timestamp time, bool was_news);
+  /// Follows the signal, and learns from it.
+  void learn(Point signal, Reach floor, double widening);
 
  private:
   /// The highest peaks on one side. Each spell of time gives one, so that one incident is no habit.
@@ -98,6 +99,22 @@ class Gauge {
   Peaks below_;  // Of the negated signal.
   Spell spell_;
   bool spell_has_news_ = false;
+};
+
+/// One signal's gauges for single points, and for a short and a long horizon.
+class Gauges {
+ public:
+  [[nodiscard]] Span usual(Gauge::Reach floor, double widening) const;
+  [[nodiscard]] const Gauge& of_points() const { return of_points_; }
+  void follow(double signal, Gauge::Reach floor, double widening);
+  void learn(Point signal, Gauge::Reach floor, double widening);
+
+ private:
+  [[nodiscard]] double without_spike(double signal, Gauge::Reach floor, double widening);
+
+  Gauge of_points_{1};
+  std::array<Gauge, 2> of_means_{Gauge{tuning::k_short_horizon}, Gauge{tuning::k_long_horizon}};
+  int points_out_ = 0;  // In a row.
 };
 
 }  // namespace tidemark

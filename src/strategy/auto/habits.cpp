@@ -15,8 +15,6 @@ double excess_over(Span routine, double value) { return value - std::clamp(value
 
 }  // namespace
 
-Habits::Gauges Habits::gauges() { return {Gauge{1}, Gauge{tuning::k_short_horizon}, Gauge{tuning::k_long_horizon}}; }
-
 void Habits::turn_to(WallTime time) {
   time_ = time;
   if (std::exchange(slot_, Routine::slot_of(time)) == slot_) return;
@@ -25,7 +23,7 @@ void Habits::turn_to(WallTime time) {
 
 Gauge::Reach Habits::floor(double noise) const {
   const double least =
-      std::max(tuning::k_routine_width * noise, k_least_relative_reach * std::abs(values_[0].centre()));
+      std::max(tuning::k_routine_width * noise, k_least_relative_reach * std::abs(values_.of_points().centre()));
   return {least, is_whole_ ? std::max(least, k_stray_count) : least};
 }
 
@@ -34,22 +32,21 @@ double Habits::routine_noise() const { return std::min(from_neighbour_.value(), 
 
 /// Bursts that come by chance leave a routine too, against which they would only be counted a second time.
 bool Habits::explains_the_swings(const CycleView& view) const {
-  const Gauge::Reach left = view.excess[0].habit();
-  const Gauge::Reach whole = values_[0].habit();
+  const Gauge::Reach left = view.excess.of_points().habit();
+  const Gauge::Reach whole = values_.of_points().habit();
   return left.below + left.above <= tuning::k_unexplained * (whole.below + whole.above);
 }
 
 Habits::Outlook Habits::outlook(double widening, bool is_holiday) const {
   Outlook outlook{.level = {}, .all = {}, .expected = lately_.value()};
-  for (const Gauge& gauge : values_) outlook.level.narrow_to(gauge.usual(floor(0), widening));
+  outlook.level = values_.usual(floor(0), widening);
   // However wide its swings, a series that has kept well above nothing is not expected to come near it.
-  if (const double low = values_[0].low_mark();
+  if (const double low = values_.of_points().low_mark();
       low > (is_whole_ ? k_never_empty_count : 0) && outlook.level.lower > -k_infinity)
     outlook.level.lower = std::max(outlook.level.lower, tuning::k_near_nothing * low);
   for (const CycleView& view : cycles_) {
     if (!view.routine || is_holiday || !explains_the_swings(view)) continue;
-    Span excess;
-    for (const Gauge& gauge : view.excess) excess.narrow_to(gauge.usual(floor(routine_noise()), widening));
+    const Span excess = view.excess.usual(floor(routine_noise()), widening);
     const double width = outlook.level.upper - outlook.level.lower;
     outlook.level.narrow_to(
         {view.routine->lower + std::min(excess.lower, 0.0), view.routine->upper + std::max(excess.upper, 0.0)});
@@ -65,35 +62,29 @@ Habits::Outlook Habits::outlook(double widening, bool is_holiday) const {
   return outlook;
 }
 
-void Habits::follow(double value) {
-  for (Gauge& gauge : values_) gauge.follow(value);
+void Habits::follow(double value, double widening) {
+  values_.follow(value, floor(0), widening);
   for (CycleView& view : cycles_) {
-    if (!view.routine) continue;
-    for (Gauge& gauge : view.excess) gauge.follow(excess_over(*view.routine, value));
+    if (view.routine) view.excess.follow(excess_over(*view.routine, value), floor(routine_noise()), widening);
   }
   lately_.add(value);
 }
 
 void Habits::learn(Point point, double widening) {
-  const auto teach = [&](Gauge& gauge, double signal, Gauge::Reach least) {
-    const bool is_news = !gauge.usual(least, widening).contains(signal);
-    gauge.follow(signal);
-    gauge.learn(point.time, is_news);
-  };
   const auto add_distance = [](RunningMean& mean, double distance) {
     const bool is_settled = mean.count() > 20 && mean.value() > 0;
     mean.add(is_settled ? std::min(std::abs(distance), tuning::k_dense_clip * mean.value()) : std::abs(distance));
   };
   const Gauge::Reach plain = floor(0);
   const Gauge::Reach around_routine = floor(routine_noise());
-  for (Gauge& gauge : values_) teach(gauge, point.value, plain);
+  values_.learn(point, plain, widening);
   for (CycleView& view : cycles_) {
-    if (!view.routine) continue;
-    for (Gauge& gauge : view.excess) teach(gauge, excess_over(*view.routine, point.value), around_routine);
+    if (view.routine)
+      view.excess.learn({point.time, excess_over(*view.routine, point.value)}, around_routine, widening);
   }
   if (const std::optional<Span>& daily = cycles_[0].routine) add_distance(from_routine_, point.value - daily->middle());
   if (lately_.count() > 0) {
-    teach(jumps_, point.value - lately_.value(), plain);
+    jumps_.learn({point.time, point.value - lately_.value()}, plain, widening);
     add_distance(from_neighbour_, point.value - previous_);
   }
   lately_.add(point.value);

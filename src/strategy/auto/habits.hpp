@@ -25,17 +25,14 @@ class Habits {
   void turn_to(WallTime time);
   [[nodiscard]] Outlook outlook(double widening, bool is_holiday) const;
   /// Moves on, but leaves what is usual as it is.
-  void follow(double value);
+  void follow(double value, double widening);
   void learn(Point point, double widening);
 
  private:
-  using Gauges = std::array<Gauge, 3>;
-  static Gauges gauges();
-
   struct CycleView {
     Routine::Cycle cycle;
     std::optional<Span> routine{};
-    Gauges excess = gauges();  ///< Of how far a value lies outside `routine`.
+    Gauges excess{};  ///< Of how far a value lies outside `routine`.
   };
 
   [[nodiscard]] Gauge::Reach floor(double noise) const;
@@ -45,7 +42,7 @@ class Habits {
   Routine routine_;
   WallTime time_{};
   std::optional<std::int64_t> slot_;
-  Gauges values_ = gauges();
+  Gauges values_;
   Gauge jumps_{1};
   std::array<CycleView, 2> cycles_{CycleView{Routine::Cycle::day}, CycleView{Routine::Cycle::week}};
   RunningMean lately_{tuning::k_jump_memory};

@@ -6,6 +6,7 @@
 #include "core/bounds.hpp"
 #include "strategy/auto/calendar.hpp"
 #include "strategy/detector.hpp"
+#include "strategy/spacing.hpp"
 
 namespace tidemark {
 
@@ -44,10 +45,6 @@ constexpr Millis k_shift_warning = 14 * k_day;
 /// Makes the judgement a warning of a shift that has lasted since `began`. `before` is what was normal until then.
 void warn_of_shift(Judgement& judgement, Timestamp began, const Verdict& before, const Zone& zone);
 
-/// The usual time between points. `points` has two or more.
-[[nodiscard]] Millis usual_step(Points points);
 [[nodiscard]] constexpr bool is_dense(Millis step) { return step <= k_day / 2; }
-/// The value within half a step of `time`, or NaN.
-[[nodiscard]] double value_near(Points history, Timestamp time, Millis step);
 
 }  // namespace tidemark
