@@ -5,6 +5,7 @@
 #include <numeric>
 #include <optional>
 
+#include <functional>
 #include "strategy/robust.hpp"
 #include "strategy/shift/cycle.hpp"
 #include "strategy/shift/step_fit.hpp"
@@ -39,12 +40,18 @@ double noise_at(const Values& values, std::size_t lag) {
   return robust_deviation(surprises_at(values, lag)) / std::sqrt(2.0);
 }
 
-/// A series that seldom moves at all, as a coarse timer's does, has noise all the same: that of its smallest move.
+/// A series that seldom moves at all, as a coarse timer's does, has noise all the same. Its few largest moves, which
+/// may be a spike and a shift, count for no more than the next.
 double noise_of_rare_moves(const Values& values, double rounding) {
+  constexpr std::size_t k_largest = 4;
   Values moves = surprises_at(values, 1);
   std::erase_if(moves, [&](double move) { return move <= rounding; });
   if (moves.empty()) return 0;
-  return std::ranges::min(moves) * std::sqrt(static_cast<double>(moves.size()) / static_cast<double>(values.size()));
+  std::ranges::sort(moves, std::greater{});
+  const double most = moves[std::min(k_largest, moves.size() - 1)];
+  double squares = 0;
+  for (const double move : moves) squares += std::pow(std::min(move, most), 2);
+  return std::sqrt(squares / static_cast<double>(values.size()));
 }
 
 /// What counts for the mean of many values, where each is correlated with the one before.
@@ -79,11 +86,15 @@ Values without_spikes(const Values& values, std::size_t reach, double noise) {
 /// Splits a series where a step explains most, for as long as chance could not explain that step.
 class Splitter {
  public:
-  Splitter(const WithoutCycle& series, const ShiftRule& rule) : rule_{rule} {
+  Splitter(Points points, const ShiftRule& rule) : rule_{rule} {
+    Values raw(points.size());
+    std::ranges::transform(points, raw.begin(), &Point::value);
+    const WithoutCycle series = remove_cycle(points);
     const auto count = static_cast<double>(series.values.size());
     const double rounding = 1e-12 * std::abs(series.values[0]);
     noise_ = noise_at(series.values, 1) * std::sqrt(count / (count - static_cast<double>(series.period)));
-    if (noise_ <= rounding) noise_ = rounding + noise_of_rare_moves(series.values, rounding);
+    if (std::min(noise_, noise_at(raw, 1)) <= rounding)
+      noise_ = rounding + noise_of_rare_moves(series.values, rounding);
     values_ = without_spikes(series.values, std::min(rule.min_size - 1, k_points_around), noise_);
     const double wide =
         std::max(noise_, noise_at(values_, std::clamp<std::size_t>(values_.size() / 4, 2, k_wandering_lag)));
@@ -152,7 +163,7 @@ class Splitter {
 
 std::vector<Shift> find_shifts(Points series, const ShiftRule& rule) {
   if (series.size() < 2 * rule.min_size) return {};
-  return Splitter{remove_cycle(series), rule}.shifts();
+  return Splitter{series, rule}.shifts();
 }
 
 }  // namespace tidemark
