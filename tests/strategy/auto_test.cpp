@@ -86,7 +86,7 @@ TEST_CASE("auto goes by timestamps, not positions", "[auto]") {
 TEST_CASE("auto comes to expect a peak at the end of each month", "[auto]") {
   const auto is_last = [](int i) { return date(i + 1).ends_with("-01"); };
   const std::vector<Point> series = series_of(200, [&](int i) { return weekly(i) * (is_last(i) && i < 170 ? 2 : 1); });
-  CHECK(alarms(series) == std::vector{28, 181});  // The first peak, and the first that stays away.
+  CHECK(alarms(series) == std::vector{181});  // The first that stays away. The first peak only warns.
 }
 
 TEST_CASE("auto learns the hours of the day", "[auto]") {

@@ -59,6 +59,17 @@ double current_noise(std::span<const double> errors, double least_noise) {
   return std::max(least_noise, rough * std::sqrt(std::max(usual.value(), recent.value() - usual.value())));
 }
 
+/// Noise that has been close to normal earns a narrow band. Heavy tails promise errors beyond those seen so far.
+double tail_factor(std::span<const double> errors, double least_noise) {
+  Values sizes{errors.begin(), errors.end()};
+  for (double& size : sizes) size = std::abs(size);
+  // Each is the deviation that normal noise with this quantile would have.
+  const double by_tail = quantile_in_place(sizes, 0.95) / 1.96;
+  const double by_middle = std::max(0.8 * least_noise, quantile_in_place(sizes, 0.5) / 0.6745);
+  return std::clamp(1 + tuning::k_heavy_tails * (by_tail / by_middle - tuning::k_normal_tails), 1.0,
+                    tuning::k_heaviest_tails);
+}
+
 }  // namespace
 
 Band calibrate(std::span<const double> errors, double fitted, double settling, double least_noise) {
@@ -66,8 +77,9 @@ Band calibrate(std::span<const double> errors, double fitted, double settling, d
   fitted = std::min(fitted, count / 2);
   const double noise = current_noise(errors, least_noise);
   // As with Student's t, a deviation that rests on few errors needs a wider band for the same rate of false alarms.
-  const double few = noise > tuning::k_near_floor * least_noise ? 1 + 4 / (count - fitted) : 1;
-  const double reach = tuning::k_width * few * noise * std::sqrt((count + fitted) / (count - fitted) + settling);
+  const double few = noise > tuning::k_near_floor * least_noise ? 1 + tuning::k_few_errors / (count - fitted) : 1;
+  const double reach = tuning::k_width * few * tail_factor(errors, least_noise) * noise *
+                       std::sqrt((count + fitted) / (count - fitted) + settling);
   const auto side = [&](double sign) {
     const double excess = habitual_excursion(errors, sign, noise) - tuning::k_normal_peak * noise;
     return std::clamp(reach + tuning::k_tail_margin * excess, reach, tuning::k_tail_cap * reach);

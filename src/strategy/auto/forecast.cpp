@@ -110,6 +110,11 @@ class Fit {
       judgement.outcome = Outcome::normal;
       judgement.is_warning = true;
       judgement.when += "; it looks like a day off, as an earlier day did (list such days under holidays to be strict)";
+    } else if (value_ > normal.upper && value_ <= scale_.to(tuning::k_month_end_peak * judgement.expected) &&
+               is_first_month_end()) {
+      judgement.outcome = Outcome::normal;
+      judgement.is_warning = true;
+      judgement.when += "; it is the first end of a month that the series has, which may always be so";
     }
     return judgement;
   }
@@ -160,9 +165,21 @@ class Fit {
   [[nodiscard]] bool may_be_a_day_off() const {
     if (options_.has_calendar || scale_.is_void(value_)) return false;
     const double dip = -tuning::k_day_off * std::max(scale_.least_noise(), robust_deviation(level_.errors));
-    if (seasons_.lowest >= dip || std::ranges::min(level_.errors) >= dip) return false;
-    const double day_off = level_.next + (1 + tuning::k_day_off_margin) * seasons_.lowest;
-    return value_ >= around(day_off, band_).lower;
+    const double day_off = (1 + tuning::k_day_off_margin) * seasons_.lowest;
+    const auto was_like_one = [&](double error) { return error < dip && error > day_off + dip; };
+    if (seasons_.lowest >= dip || std::ranges::none_of(level_.errors, was_like_one)) return false;
+    return value_ >= around(level_.next + day_off, band_).lower;
+  }
+
+  /// Many a feed is at its fullest then, and nothing says yet whether this one is.
+  [[nodiscard]] bool is_first_month_end() const {
+    const auto month_of = [](WallTime time) {
+      const chrono::year_month_day date{chrono::floor<chrono::days>(time)};
+      return date.year() / date.month();
+    };
+    const auto month = month_of(sample_.times.back());
+    return !is_dense(step_) && month_of(options_.zone.wall(history_[0].time)) == month &&
+           month_of(sample_.times.back() + 2 * k_day) != month;
   }
 
   /// Warns where the series left its band in the last days, and has mostly stayed away since.

@@ -5,8 +5,9 @@
 namespace tidemark::tuning {
 
 // Seasons.
-constexpr int k_weeks = 12;      ///< How many weeks the weekdays are learnt from.
-constexpr double k_shrink = 16;  ///< An effect counts only beyond this many squared standard errors.
+constexpr int k_weeks = 12;             ///< How many weeks the weekdays are learnt from.
+constexpr double k_shrink = 16;         ///< An effect counts only beyond this many squared standard errors.
+constexpr double k_month_end_peak = 4;  ///< A first one of up to so many times the usual only warns.
 
 // The level.
 constexpr double k_gate = 2.5;  ///< A larger error moves the level no further, and three in a row are a shift.
@@ -20,15 +21,19 @@ constexpr double k_gross = 20;        ///< A larger one is an incident, and says
 constexpr double k_near_floor = 1.3;  ///< Noise within this factor of its floor is known, not estimated.
 
 // The band.
-constexpr double k_width = 4.25;
-constexpr double k_tail_share = 0.005;  ///< Excursions that are rarer, beyond the first one or two, are no habit.
-constexpr double k_normal_peak = 2.5;   ///< The habit that normal noise has anyway.
-constexpr double k_tail_margin = 3;     ///< What a habit beyond that adds to the band.
-constexpr double k_tail_cap = 3;        ///< No habit widens the band more, so that repeated incidents stay incidents.
-constexpr double k_afterglow = 0.95;    ///< A value is ebbing if it is below this share of the rush before it.
+constexpr double k_width = 3.7;
+constexpr double k_few_errors = 10;       ///< With only so many errors to go by, the band is twice as wide.
+constexpr double k_normal_tails = 1.07;   ///< Tails that are heavier than normal ones by more than this widen the band,
+constexpr double k_heavy_tails = 0.7;     ///< by this share of the excess,
+constexpr double k_heaviest_tails = 1.5;  ///< and up to this factor.
+constexpr double k_tail_share = 0.005;    ///< Excursions that are rarer, beyond the first one or two, are no habit.
+constexpr double k_normal_peak = 2.5;     ///< The habit that normal noise has anyway.
+constexpr double k_tail_margin = 3;       ///< What a habit beyond that adds to the band.
+constexpr double k_tail_cap = 3;          ///< No habit widens the band more, so that repeated incidents stay incidents.
+constexpr double k_afterglow = 0.95;      ///< A value is ebbing if it is below this share of the rush before it.
 
 // Days off.
-constexpr double k_day_off = 4;  ///< A day off, and a dip that may have been one, lie this far below the usual.
+constexpr double k_day_off = 5;  ///< A day off, and a dip that may have been one, lie this far below the usual.
 constexpr double k_day_off_margin = 0.25;  ///< A holiday may fall this much further than a day off does.
 
 // Dense series. Memories and horizons are in points.
