@@ -30,7 +30,9 @@ std::optional<Remedy> remedy_for(const Suite& suite, const Check& check, const T
   const bool has_no_rows = finding.value == 0 && !check.by.empty() && check.metric().unit() == Unit::rows;
   if (has_no_rows || (is_absence(finding.reason) && (is_segment || !suite.source)))
     return Remedy{.mark = MarkKind::retire, .metric = is_segment ? std::nullopt : std::optional{check.metric()}};
-  if (!finding.by_history) return std::nullopt;
+  // A baseline on a branch that is judged by another would only leave it without history.
+  const std::optional<Tags>& judged_by = check.condition.leaf()->history.tags;
+  if (!finding.by_history || (judged_by && !has_tags(timeline.tags, *judged_by))) return std::nullopt;
   return Remedy{MarkKind::baseline, check.metric(), may_have_segments(suite, check),
                 finding.began.value_or(finding.time)};
 }

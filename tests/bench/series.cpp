@@ -66,6 +66,15 @@ void bench_auto() {
   compare("verify, 10,000 series of 365 points, auto / batch_normal",
           verifying(10'000, 365, k_day, "checks: [{metric: m, anomaly: auto}]"),
           verifying(10'000, 365, k_day, "checks: [{metric: m, anomaly: batch_normal}]"));
+  const Strategy strategy{"auto"};
+  const auto replaying = [&](std::size_t count, Millis step) {
+    return [&strategy, series = noisy_week(count, step, 1)] {
+      return timed([&] { (void)strategy.detect(series, 0, series.size()); });
+    };
+  };
+  const Millis minute = std::chrono::minutes{1};
+  compare("auto's replay of 400,000 minutes / 40,000", replaying(400'000, minute), replaying(40'000, minute));
+  compare("auto's replay of 10,000 days / 1,000", replaying(10'000, k_day), replaying(1000, k_day));
 }
 
 void bench_strategies() {

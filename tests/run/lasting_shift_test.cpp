@@ -75,6 +75,7 @@ TEST_CASE("a branch is judged by the same segment of main", "[run]") {
   for (int number = 0; number < 10; ++number) run(number, "main", 0.1 + 0.002 * noise(number));
   const Ran slower = run(10, "fix", 0.5);
   CHECK(slower.each("checks", "status") == (is_measured ? "fail pass pass" : "fail pass"));
+  CHECK_FALSE(contains(slower.said, "mark baseline"));
   CHECK(slower.each("checks", "history_points") == (is_measured ? "10 10 10" : "10 10"));
 }
 

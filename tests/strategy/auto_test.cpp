@@ -69,6 +69,11 @@ TEST_CASE("without a calendar, a second dip that goes no lower than a weekend on
   CHECK(cli({"verify", "s.yaml", "--at", date(80), "--dry-run"}).each("checks", "status") == status);
 }
 
+TEST_CASE("restless weekends have a wide band, and leave the working days a narrow one", "[auto]") {
+  const auto riders = [](int i) { return i % 7 > 4 ? 3000 * (1 + 0.4 * noise(i)) : weekly(i) * (i == 100 ? 1.15 : 1); };
+  CHECK(alarms(series_of(120, riders), "auto", 42) == std::vector{100});
+}
+
 TEST_CASE("nothing at all never becomes auto's level", "[auto]") {
   const std::vector<int> found = alarms(series_of(90, [](int i) { return i >= 40 && i < 80 ? 0 : weekly(i); }));
   CHECK(found.size() == 40);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include <array>
 #include "strategy/auto/band.hpp"
 #include "strategy/auto/level.hpp"
 #include "strategy/auto/scale.hpp"
@@ -16,6 +17,7 @@ namespace chrono = std::chrono;
 
 constexpr std::size_t k_usual_points = 240;
 constexpr std::size_t k_fewest_points = 5;
+constexpr std::size_t k_fewest_of_a_kind = 6;
 constexpr std::size_t k_fewest_before_a_shift = 7;
 
 /// Recent points, without holidays and outages, on their scale.
@@ -86,6 +88,7 @@ class Fit {
         value_{scale.to(candidate.value)} {
     for (std::size_t i = 0; i < sample_.values.size(); ++i) sample_.values[i] -= seasons_.effects[i];
     level_ = follow_level(sample_.values, sample_.gaps, scale.least_noise());
+    quiet_unrest_ = unrest_of_quiet_days();
     band_ = band_before(level_.errors.size());
     expected_ = level_.next + seasons_.effects.back();
   }
@@ -120,8 +123,29 @@ class Fit {
   }
 
  private:
+  [[nodiscard]] bool is_quiet_day(std::size_t i) const {
+    return seasons_.lowest < 0 && seasons_.effects[i] < seasons_.lowest / 2;
+  }
+
+  /// The quiet days of the week are often much the less steady, and should not set the band of the others.
+  [[nodiscard]] double unrest_of_quiet_days() const {
+    std::array<Values, 2> sizes;
+    for (std::size_t i = 0; i < level_.errors.size(); ++i)
+      sizes.at(is_quiet_day(i) ? 1 : 0).push_back(std::abs(level_.errors[i]));
+    auto& [busy, quiet] = sizes;
+    if (std::min(busy.size(), quiet.size()) < k_fewest_of_a_kind) return 1;
+    const double ratio = quantile_in_place(quiet, 0.75) / std::max(scale_.least_noise(), quantile_in_place(busy, 0.75));
+    const double by_chance = 1 + 2.5 / std::sqrt(static_cast<double>(quiet.size()));
+    return ratio > by_chance ? ratio : 1;
+  }
+
+  /// For the point at `end`, from the errors before it.
   [[nodiscard]] Band band_before(std::size_t end) const {
-    return calibrate(std::span{level_.errors}.first(end), seasons_.fitted, level_.settling, scale_.least_noise());
+    Values errors{level_.errors.begin(), level_.errors.begin() + static_cast<std::ptrdiff_t>(end)};
+    for (std::size_t i = 0; i < end; ++i) errors[i] /= is_quiet_day(i) ? quiet_unrest_ : 1;
+    const Band band = calibrate(errors, seasons_.fitted, level_.settling, scale_.least_noise());
+    const double unrest = is_quiet_day(end) ? quiet_unrest_ : 1;
+    return {unrest * band.below, unrest * band.above};
   }
 
   [[nodiscard]] Span around(double centre, Band band) const {
@@ -221,6 +245,7 @@ class Fit {
   Sample sample_;  // Without the seasons.
   Seasons seasons_;
   Level level_;
+  double quiet_unrest_ = 1;
   Band band_{};
   double value_;
   double expected_ = 0;
