@@ -42,10 +42,14 @@ bool describes_the_run(const std::string& key) {
       key, {"family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads", "iterations"});
 }
 
+const std::string& google_name(const Node& run) {
+  return (run["run_name"].is_text() ? run["run_name"] : required(run, "name")).text();
+}
+
 void add_google_run(const Node& run, std::map<std::string, GoogleRuns>& benchmarks) {
   const bool is_aggregate = run["run_type"] == "aggregate";
   if (is_aggregate && run["aggregate_name"] != "median") return;
-  GoogleRuns& runs = benchmarks[(run["run_name"].is_text() ? run["run_name"] : required(run, "name")).text()];
+  GoogleRuns& runs = benchmarks[google_name(run)];
   runs.unit = run["time_unit"].is_text() ? run["time_unit"].text() : "ns";
   for (const auto& [key, value] : run.map()) {
     if (value.is_number() && !describes_the_run(key) && std::isfinite(value.number()))
@@ -68,7 +72,9 @@ bool is_google_benchmark(const Node& document) {
 void read_google_benchmark(const Node& document, const ResultSink& sink) {
   std::map<std::string, GoogleRuns> benchmarks;
   std::set<std::string> not_run;
+  std::map<std::string, double> errors;
   for (const Node& run : document["benchmarks"].list()) {
+    if (run["error_occurred"] == true) errors[google_name(run)] += 1;
     if (run["error_occurred"] != true && run["skipped"] != true) {
       add_google_run(run, benchmarks);
     } else if (const std::string& name = required(run, "name").text(); not_run.insert(name).second) {
@@ -76,6 +82,10 @@ void read_google_benchmark(const Node& document, const ResultSink& sink) {
     }
   }
   const std::optional<Timestamp> time = time_of(document["context"]["date"]);
+  for (const auto& [name, runs] : benchmarks) errors.try_emplace(name, 0);
+  for (const auto& [name, count] : errors)
+    sink.take(
+        {.name = "errors", .tags = {{k_benchmark_tag, name}}, .value = count, .time = time, .is_time_of_file = true});
   for (const auto& [name, runs] : benchmarks) {
     for (const auto& [measure, values] : runs.repetitions.empty() ? runs.medians : runs.repetitions) {
       Tags tags{{k_benchmark_tag, name}};
@@ -115,8 +125,10 @@ void read_hyperfine(const Node& document, const ResultSink& sink) {
     for (const auto& [name, value] : result["parameters"].map()) {
       if (uses[command] > 1) tags[name == k_benchmark_tag ? "param." + name : name] = value.text();
     }
-    if (std::ranges::any_of(result["exit_codes"].list(), [](const Node& code) { return code != 0; }))
+    const auto errors = std::ranges::count_if(result["exit_codes"].list(), [](const Node& code) { return code != 0; });
+    if (errors > 0)
       sink.notice(excerpt(command) + " did not always exit with 0, so its times may be those of a failure");
+    if (result["exit_codes"].is_list()) sink.take({"errors", tags, static_cast<double>(errors)});
     (void)required(result, "mean");
     for (const std::string measure : {"mean", "median", "min", "user", "system"}) {
       if (result[measure].is_number()) sink.take({measure + "_seconds", tags, result[measure].number()});

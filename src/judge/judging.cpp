@@ -121,7 +121,8 @@ Timeline judge_series(const CheckContext& context, const Leaf& leaf, const Serie
   for (const Candidate& candidate : input.candidates) {
     findings.push_back(judge.judge(candidate));
     // While a gap is allowed, the newest point stays the answer: a failure does not pass by growing old.
-    findings.back().context_only = findings.size() <= input.already_judged && findings.size() < input.candidates.size();
+    findings.back().was_judged = findings.size() <= input.already_judged;
+    findings.back().context_only = findings.back().was_judged && findings.size() < input.candidates.size();
   }
   const auto first_absence = findings.insert(findings.end(), input.absences.begin(), input.absences.end());
   std::ranges::inplace_merge(findings, first_absence, {}, &Finding::time);

@@ -27,6 +27,7 @@ struct Finding {
   Names columns{};  ///< Those at fault, where the metric does not say.
   Restraint restraint{};
   bool by_history = false;    ///< Only history made it fail, so that a new baseline would accept it.
+  bool was_judged = false;    ///< An earlier run has judged the same point.
   bool context_only = false;  ///< An earlier run has reported it.
 };
 

@@ -101,7 +101,7 @@ Failure failure_of(const Suite& suite, const Check& check, const Timeline& timel
                   .owner = suite.owner_of(check),
                   .description = check.description.empty() ? suite.description : check.description};
   std::erase_if(failure.segment, [&](const auto& tag) { return suite.tags.contains(tag.first); });
-  failure.has_returned = timeline.findings.front().status == Status::pass;
+  failure.has_returned = timeline.findings.front().status == Status::pass && !timeline.findings.front().was_judged;
   if (timeline.signal) {
     failure.signal_score = timeline.signal->score;
     failure.is_of_key = timeline.signal->is_of_key;

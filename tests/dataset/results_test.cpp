@@ -31,6 +31,8 @@ TEST_CASE("Google Benchmark's repetitions give their median, and a failed run gi
   const Sandbox sandbox;
   const std::string mark = GENERATE("", "\xEF\xBB\xBF");
   CHECK(stored_from(mark + k_google, {}) ==
+        "03-01T09:00 errors benchmark=broken 1\n03-01T09:00 errors benchmark=find 0\n03-01T09:00 errors "
+        "benchmark=sort/8 0\n"
         "03-01T09:00 real_time benchmark=find unit=ns 5\n"
         "03-01T09:00 real_time benchmark=sort/8 unit=us 2\n"
         "03-01T09:00 swaps benchmark=sort/8 7\n");

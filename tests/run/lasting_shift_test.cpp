@@ -60,6 +60,15 @@ TEST_CASE("a shift in minutes is still a warning a day later", "[auto]") {
   CHECK_SAYS(ran.said, "shift on " + date(2) + " 02:00");
 }
 
+TEST_CASE("a series that stays silent is one incident", "[run]") {
+  const Sandbox sandbox;
+  record_days("m", 0, {1, 1});
+  write("s.yaml", "checks: [{metric: m, expect: 1}]");
+  must({"verify", "s.yaml", "--at", date(1)});
+  CHECK(cli({"verify", "s.yaml", "--at", date(2)}).each("incidents", "state") == "new");
+  CHECK(cli({"verify", "s.yaml", "--at", date(3)}).each("incidents", "state") == "ongoing");
+}
+
 TEST_CASE("a branch is judged by the same segment of main", "[run]") {
   const Sandbox sandbox;
   const bool is_measured = GENERATE(true, false);

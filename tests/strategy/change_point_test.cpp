@@ -67,6 +67,13 @@ TEST_CASE("each of two shifts fails, unless the direction is not watched", "[str
   CHECK(alarms(series, "change_point(direction=down)") == std::vector{60});
 }
 
+TEST_CASE("a flight of steps is no trend", "[strategy]") {
+  const std::vector<Point> stairs =
+      series_of(140, [](int i) { return 100 + 8 * std::floor(i / 25.0 + 0.2 * std::sin(i / 11.0)) + noise(i); });
+  CHECK(alarms(stairs, "change_point").size() == 5);
+  CHECK(failed_runs(stairs).size() == 5);
+}
+
 TEST_CASE("series without noise have their steps, and no others", "[strategy]") {
   CHECK(alarms(series_of(50, [](int i) { return 0.1 * i + 1e6; }), "change_point").empty());
   CHECK(alarms(series_of(50, [](int /*i*/) { return 0; }), "change_point").empty());

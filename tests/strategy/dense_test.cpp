@@ -53,6 +53,39 @@ TEST_CASE("a regular count of 1 that stays away fails", "[auto]") {
   CHECK(alarms(series_of(80, [](int i) { return i % 7 == 2 && i != 65 ? 1 : 0; }), "auto", 30) == std::vector{65});
 }
 
+TEST_CASE("in dense data, ordinary points do not fail for what came before them", "[auto]") {
+  struct Case {
+    std::string why;
+    std::function<double(int)> value;
+    std::vector<int> expected;
+  };
+  const Case row = GENERATE(values<Case>({
+      {"a huge spike", [](int i) { return i == 700 ? 1e6 : server(i); }, {700}},
+      {"the first of some rare errors", [](int i) { return i % 170 == 169 ? 1 : 0; }, {}},
+      {"steady growth", [](int i) { return 1000 * i + 600 * noise(i); }, {}},
+  }));
+  CAPTURE(row.why);
+  CHECK(alarms(series_of(5 * k_a_day, row.value, k_five_minutes), "auto", 30) == row.expected);
+}
+
+TEST_CASE("in dense data a shift fails for one spell, and an outage for as long as it lasts", "[auto]") {
+  CHECK(alarms(series_of(
+                   1500, [](int i) { return server(i) * (i < 900 ? 10 : 5); }, k_five_minutes),
+               "auto", 300)
+            .size() == 72);
+  CHECK(alarms(series_of(
+                   1500, [](int i) { return i < 900 ? server(i) : 0; }, k_five_minutes),
+               "auto", 300)
+            .size() == 600);
+}
+
+TEST_CASE("undoing an improvement is no recovery", "[auto]") {
+  const Millis step = GENERATE(Millis{std::chrono::hours{4}}, k_day);
+  const int last = step == k_day ? 205 : 250;
+  const auto seconds = [=](int i) { return (i < 200 || i == last ? 100 : 50) + noise(i); };
+  CHECK(alarms(series_of(last + 1, seconds, step), "auto(direction=up)", 100) == std::vector{last});
+}
+
 TEST_CASE("a replay says of each point what a fresh start says", "[auto]") {
   const Millis step = GENERATE(Millis{std::chrono::hours{1}}, k_day);
   const bool is_total = GENERATE(false, true);

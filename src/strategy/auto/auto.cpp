@@ -34,8 +34,8 @@ Span natural_range(Points history) {
 
 class AutoReplay final : public Replay {
  public:
-  AutoReplay(const AutoOptions& options, Direction direction, SeriesKind kind)
-      : direction_{direction}, kind_{kind}, values_{options}, total_{options, kind} {}
+  AutoReplay(const AutoOptions& options, SeriesKind kind)
+      : direction_{options.direction}, kind_{kind}, values_{options}, total_{options, kind} {}
 
   Judgement judge(Points history, Point candidate) override {
     if (history.size() < k_min_points) return {};
@@ -51,7 +51,7 @@ class AutoReplay final : public Replay {
     }
     Judgement judgement = values_.judge(history, step, candidate);
     if (judgement.outcome == Outcome::too_little_history) return judgement;
-    if (natural.contains(candidate.value)) {
+    if (natural.contains(candidate.value) && judgement.lower <= natural.upper) {
       judgement.lower = std::max(judgement.lower, natural.lower);
       judgement.upper = std::min(judgement.upper, natural.upper);
     }
@@ -88,8 +88,8 @@ class AutoReplay final : public Replay {
 class Auto final : public Detector {
  public:
   explicit Auto(const StrategySpec& spec)
-      : options_{spec.zone, 1, Calendar{spec.parameters["holidays"], spec.zone}, spec.parameters["holidays"].given()},
-        direction_{spec.direction()} {
+      : options_{spec.zone, 1, Calendar{spec.parameters["holidays"], spec.zone}, spec.parameters["holidays"].given(),
+                 spec.direction()} {
     if (const Setting sensitivity = spec.parameters["sensitivity"]; sensitivity.given()) {
       const std::string word = parse_number(sensitivity.text()) ? "" : sensitivity.choice({"low", "medium", "high"});
       options_.widening = word.empty()     ? 1 / sensitivity.number_in(0.1, 10)
@@ -102,7 +102,7 @@ class Auto final : public Detector {
   }
 
   [[nodiscard]] std::unique_ptr<Replay> replay(SeriesKind declared) const override {
-    return std::make_unique<AutoReplay>(options_, direction_, kind_.value_or(declared));
+    return std::make_unique<AutoReplay>(options_, kind_.value_or(declared));
   }
 
   [[nodiscard]] Judgement judge(Points history, Point candidate) const override {
@@ -128,7 +128,6 @@ class Auto final : public Detector {
 
  private:
   AutoOptions options_;
-  Direction direction_;
   std::optional<SeriesKind> kind_;
 };
 

@@ -33,6 +33,7 @@ class DenseModel {
   const AutoOptions& options_;
   Habits habits_;
   std::optional<Departure> departure_;
+  std::int64_t zeros_in_a_row_ = 0;
 };
 
 }  // namespace tidemark

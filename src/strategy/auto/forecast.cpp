@@ -161,7 +161,9 @@ class Fit {
   [[nodiscard]] double offset_of_known_day(Span normal) const {
     if (normal.contains(value_) || scale_.is_void(value_)) return 0;
     Values others = seasons_.also_normal;
-    if (level_.former) others.push_back(*level_.former - level_.next);
+    // A shift to a side that is not watched was no incident, so going back is no recovery.
+    if (level_.former && is_watched(options_.direction, level_.next > *level_.former))
+      others.push_back(*level_.former - level_.next);
     const auto day_of_month = [&](Timestamp time) {
       return chrono::year_month_day{chrono::floor<chrono::days>(options_.zone.wall(time))}.day();
     };

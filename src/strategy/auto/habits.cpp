@@ -31,19 +31,28 @@ Gauge::Reach Habits::floor(double noise) const {
 double Habits::routine_noise() const { return std::min(from_neighbour_.value(), from_routine_.value()); }
 
 /// Bursts that come by chance leave a routine too, against which they would only be counted a second time.
+/// And the routine of a series that keeps growing is always out of date.
 bool Habits::explains_the_swings(const CycleView& view) const {
   const Gauge::Reach left = view.excess.of_points().habit();
   const Gauge::Reach whole = values_.of_points().habit();
-  return left.below + left.above <= tuning::k_unexplained * (whole.below + whole.above);
+  return std::abs(view.side.value()) < tuning::k_one_sided &&
+         left.below + left.above <= tuning::k_unexplained * (whole.below + whole.above);
+}
+
+bool Habits::is_never_empty() const { return values_.of_points().low_mark() > (is_whole_ ? k_never_empty_count : 0); }
+
+void Habits::note_recent(double value) {
+  if (lately_.count() == 0) recent_.fill(value);
+  recent_.at(static_cast<std::size_t>(lately_.count()) % recent_.size()) = value;
+  lately_.add(value);
 }
 
 Habits::Outlook Habits::outlook(double widening, bool is_holiday) const {
-  Outlook outlook{.level = {}, .all = {}, .expected = lately_.value()};
+  Outlook outlook{.level = {}, .near_recent = {}, .expected = lately_.value()};
   outlook.level = values_.usual(floor(0), widening);
   // However wide its swings, a series that has kept well above nothing is not expected to come near it.
-  if (const double low = values_.of_points().low_mark();
-      low > (is_whole_ ? k_never_empty_count : 0) && outlook.level.lower > -k_infinity)
-    outlook.level.lower = std::max(outlook.level.lower, tuning::k_near_nothing * low);
+  if (is_never_empty() && outlook.level.lower > -k_infinity)
+    outlook.level.lower = std::max(outlook.level.lower, tuning::k_near_nothing * values_.of_points().low_mark());
   for (const CycleView& view : cycles_) {
     if (!view.routine || is_holiday || !explains_the_swings(view)) continue;
     const Span excess = view.excess.usual(floor(routine_noise()), widening);
@@ -56,9 +65,11 @@ Habits::Outlook Habits::outlook(double widening, bool is_holiday) const {
     }
   }
   const Span jump = jumps_.usual(floor(0), widening);
-  outlook.all = outlook.level;
-  outlook.all.narrow_to({lately_.value() + jump.lower, lately_.value() + jump.upper});
-  if (outlook.all.lower > outlook.all.upper) outlook.all = outlook.level;
+  outlook.near_recent = {lately_.value() + jump.lower, lately_.value() + jump.upper};
+  // A spike drags the mean along for a while, and staying where the series has mostly just been is no jump.
+  auto recent = recent_;
+  std::ranges::nth_element(recent, recent.begin() + recent.size() / 2);
+  outlook.near_recent.take_in({recent[recent.size() / 2] + jump.lower, recent[recent.size() / 2] + jump.upper});
   return outlook;
 }
 
@@ -67,7 +78,7 @@ void Habits::follow(double value, double widening) {
   for (CycleView& view : cycles_) {
     if (view.routine) view.excess.follow(excess_over(*view.routine, value), floor(routine_noise()), widening);
   }
-  lately_.add(value);
+  note_recent(value);
 }
 
 void Habits::learn(Point point, double widening) {
@@ -79,15 +90,16 @@ void Habits::learn(Point point, double widening) {
   const Gauge::Reach around_routine = floor(routine_noise());
   values_.learn(point, plain, widening);
   for (CycleView& view : cycles_) {
-    if (view.routine)
-      view.excess.learn({point.time, excess_over(*view.routine, point.value)}, around_routine, widening);
+    if (!view.routine) continue;
+    view.side.add(view.routine->contains(point.value) ? 0 : std::copysign(1.0, point.value - view.routine->lower));
+    view.excess.learn({point.time, excess_over(*view.routine, point.value)}, around_routine, widening);
   }
   if (const std::optional<Span>& daily = cycles_[0].routine) add_distance(from_routine_, point.value - daily->middle());
   if (lately_.count() > 0) {
     jumps_.learn({point.time, point.value - lately_.value()}, plain, widening);
     add_distance(from_neighbour_, point.value - previous_);
   }
-  lately_.add(point.value);
+  note_recent(point.value);
   routine_.learn(time_, point.value);
   previous_ = point.value;
   is_whole_ = is_whole_ && point.value == std::floor(point.value);

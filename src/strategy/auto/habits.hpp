@@ -15,8 +15,8 @@ class Habits {
  public:
   /// What is usual for the next value.
   struct Outlook {
-    Span level;  ///< By all but the jumps, which say nothing of where the series belongs.
-    Span all;
+    Span level;        ///< By all but the jumps, which say nothing of where the series belongs.
+    Span near_recent;  ///< By the jumps alone.
     double expected = 0;
     std::optional<Routine::Cycle> narrowest{};  ///< The routine that narrows the span most, if one does.
   };
@@ -24,6 +24,7 @@ class Habits {
   /// Brings the routine to the time of the next value. The other members are about that value.
   void turn_to(WallTime time);
   [[nodiscard]] Outlook outlook(double widening, bool is_holiday) const;
+  [[nodiscard]] bool is_never_empty() const;
   /// Moves on, but leaves what is usual as it is.
   void follow(double value, double widening);
   void learn(Point point, double widening);
@@ -32,11 +33,13 @@ class Habits {
   struct CycleView {
     Routine::Cycle cycle;
     std::optional<Span> routine{};
-    Gauges excess{};  ///< Of how far a value lies outside `routine`.
+    Gauges excess{};                          ///< Of how far a value lies outside `routine`.
+    RunningMean side{tuning::k_long_memory};  ///< The share of values above it, less that of those below.
   };
 
   [[nodiscard]] Gauge::Reach floor(double noise) const;
   [[nodiscard]] double routine_noise() const;
+  void note_recent(double value);
   [[nodiscard]] bool explains_the_swings(const CycleView& view) const;
 
   Routine routine_;
@@ -48,6 +51,7 @@ class Habits {
   RunningMean lately_{tuning::k_jump_memory};
   RunningMean from_neighbour_{tuning::k_long_memory};
   RunningMean from_routine_{tuning::k_long_memory};
+  std::array<double, 9> recent_{};  // A ring of the last values.
   double previous_ = 0;
   bool is_whole_ = true;
 };

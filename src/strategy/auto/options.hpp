@@ -15,6 +15,7 @@ struct AutoOptions {
   double widening = 1;  ///< The inverse of the sensitivity.
   Calendar holidays{};
   bool has_calendar = false;  ///< The user has listed the holidays, perhaps as none, so no other day passes for one.
+  Direction direction = Direction::both;
 
   [[nodiscard]] bool is_holiday(WallTime wall) const {
     return holidays.contains(std::chrono::floor<std::chrono::days>(wall));

@@ -53,6 +53,7 @@ constexpr double k_routine_width = 3;
 constexpr double k_dense_clip = 4;
 constexpr double k_wander_slots = 3;   ///< Quarters of an hour by which a daily event may be early or late.
 constexpr double k_unexplained = 0.8;  ///< A routine that leaves more of the swings than this is none.
+constexpr double k_one_sided = 0.9;    ///< Nor is one that so many values lie to one side of.
 constexpr double k_near_nothing = 0.1;
 constexpr double k_lasting_share = 0.25;  ///< A spell with so many of its points away was the start of a shift.
 

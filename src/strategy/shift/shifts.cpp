@@ -16,7 +16,8 @@ namespace {
 constexpr double k_slope_cost = 8;  // In variances, as the squared threshold is for a step.
 constexpr double k_most_correlation = 0.9;
 constexpr double k_points_lost_to_fit =
-    15;  // A step that is placed where it fits best takes some wandering for itself.
+    15;                             // A step that is placed where it fits best takes some wandering for itself.
+constexpr double k_plain_jump = 7;  // In deviations.
 constexpr std::size_t k_wandering_lag = 4;
 constexpr std::size_t k_points_around = 10;
 
@@ -106,7 +107,8 @@ class Splitter {
     for (std::vector<Stretch> open{{0, values_.size()}}; !open.empty();) {
       const Stretch stretch = open.back();
       open.pop_back();
-      const std::optional<Shift> shift = shift_in(stretch);
+      std::optional<Shift> shift = shift_in(stretch);
+      if (!shift) shift = shift_at_largest_jump(stretch);
       if (!shift) continue;
       cuts.push_back(shift->at);
       open.insert(open.end(), {{stretch.from, shift->at}, {shift->at, stretch.to}});
@@ -135,6 +137,18 @@ class Splitter {
     if (!(fit.gain > needed)) return std::nullopt;
     return Shift{stretch.from + fit.at, fit.before, fit.before + fit.size,
                  std::abs(fit.size) * std::sqrt(needed / fit.gain)};
+  }
+
+  /// As a whole, a flight of steps looks like a line. Each is plain among its own neighbours.
+  [[nodiscard]] std::optional<Shift> shift_at_largest_jump(Stretch stretch) const {
+    const std::size_t reach = std::max(k_points_around, 2 * rule_.min_size);
+    if (stretch.to - stretch.from <= 2 * reach) return std::nullopt;
+    const Values jumps = changes_of(std::span{values_}.subspan(stretch.from, stretch.to - stretch.from), 1);
+    const auto largest = std::ranges::max_element(jumps, {}, [](double jump) { return std::abs(jump); });
+    if (std::abs(*largest) < k_plain_jump * noise_) return std::nullopt;
+    const auto place = static_cast<std::size_t>(largest - jumps.begin()) + 1;
+    return shift_in(
+        {stretch.from + place - std::min(place, reach), std::min(stretch.to, stretch.from + place + reach)});
   }
 
   /// Further steps make what one step leaves look like wandering, and would hide each other. A step that is abrupt, as
