@@ -42,14 +42,14 @@ Span Gauge::usual(Reach floor, double widening) const {
   const Span limits{centre() - reach(below_.habit(-centre()), floor.below),
                     centre() + reach(above_.habit(centre()), floor.above)};
   // The value that would carry the mean to a limit. One that is itself inside the limits is never to blame.
-  const auto carrying_to = [&](double limit) { return smooth_.value() + (limit - smooth_.value()) * horizon_; };
+  const auto carrying_to = [&](double limit) { return calm_.value() + (limit - calm_.value()) * horizon_; };
   return {std::min(limits.lower, carrying_to(limits.lower)), std::max(limits.upper, carrying_to(limits.upper))};
 }
 
-void Gauge::learn(Point signal, Reach floor, double widening) {
+void Gauge::learn(Point signal, double calmed, Reach floor, double widening) {
   const bool was_news = !usual(floor, widening).contains(signal.value);
   const Timestamp time = signal.time;
-  follow(signal.value);
+  follow(signal.value, calmed);
   const double value = smooth_.value();
   double distance = centre_.count() == 0 ? 0 : value - centre();
   if (const double most = tuning::k_dense_clip * spread_.value(); was_news)
@@ -84,14 +84,14 @@ double Gauges::without_spike(double signal, Gauge::Reach floor, double widening)
 
 void Gauges::follow(double signal, Gauge::Reach floor, double widening) {
   const double calmed = without_spike(signal, floor, widening);
-  for (Gauge& gauge : of_means_) gauge.follow(calmed);
-  of_points_.follow(signal);
+  for (Gauge& gauge : of_means_) gauge.follow(signal, calmed);
+  of_points_.follow(signal, signal);
 }
 
 void Gauges::learn(Point signal, Gauge::Reach floor, double widening) {
   const double calmed = without_spike(signal.value, floor, widening);
-  for (Gauge& gauge : of_means_) gauge.learn({signal.time, calmed}, floor, widening);
-  of_points_.learn(signal, floor, widening);
+  for (Gauge& gauge : of_means_) gauge.learn(signal, calmed, floor, widening);
+  of_points_.learn(signal, signal.value, floor, widening);
 }
 
 }  // namespace tidemark

@@ -55,7 +55,7 @@ class Gauge {
     double above = 0;
   };
 
-  explicit Gauge(double horizon) : horizon_{horizon}, smooth_{horizon} {}
+  explicit Gauge(double horizon) : horizon_{horizon}, smooth_{horizon}, calm_{horizon} {}
 
   /// The values of the signal that are no news, if one comes next. It is unbounded until enough is learnt.
   /// `floor` is how far the signal may stray, however calm it has been.
@@ -67,9 +67,13 @@ class Gauge {
   /// How far the signal has shown that it strays to each side.
   [[nodiscard]] Reach habit() const { return {below_.habit(-centre()), above_.habit(centre())}; }
 
-  void follow(double signal) { smooth_.add(signal); }
+  /// `calmed` is the signal but for a spike.
+  void follow(double signal, double calmed) {
+    smooth_.add(signal);
+    calm_.add(calmed);
+  }
   /// Follows the signal, and learns from it.
-  void learn(Point signal, Reach floor, double widening);
+  void learn(Point signal, double calmed, Reach floor, double widening);
 
  private:
   /// The highest peaks on one side. Each spell of time gives one, so that one incident is no habit.
@@ -92,7 +96,8 @@ class Gauge {
   };
 
   double horizon_;
-  RunningMean smooth_;
+  RunningMean smooth_;  // What it learns from.
+  RunningMean calm_;    // What it judges by: the same without spikes.
   RunningMean centre_{tuning::k_long_memory};
   RunningMean spread_{tuning::k_long_memory};
   Peaks above_;

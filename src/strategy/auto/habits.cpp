@@ -96,7 +96,8 @@ void Habits::learn(Point point, double widening) {
   }
   if (const std::optional<Span>& daily = cycles_[0].routine) add_distance(from_routine_, point.value - daily->middle());
   if (lately_.count() > 0) {
-    jumps_.learn({point.time, point.value - lately_.value()}, plain, widening);
+    const double jump = point.value - lately_.value();
+    jumps_.learn({point.time, jump}, jump, plain, widening);
     add_distance(from_neighbour_, point.value - previous_);
   }
   note_recent(point.value);
