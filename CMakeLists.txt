@@ -34,6 +34,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict) # GCC 12 warns falsely about "text" + std::string (its bug 105651).
 endif()
 
+find_package(Avro REQUIRED)
 find_package(cctz REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(CURL 7.66 REQUIRED)
@@ -42,6 +43,7 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(Libical REQUIRED)
+find_package(Libzip REQUIRED)
 find_path(Mustache_INCLUDE_DIR kainjow/mustache.hpp REQUIRED)
 find_package(MariaDB REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -53,6 +55,7 @@ find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(zstd REQUIRED)
 
 add_subdirectory(src)
 if(TIDEMARK_INSTALL)

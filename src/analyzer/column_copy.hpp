@@ -25,7 +25,9 @@ class ColumnCopy {
     std::set<const Column*> columns{};
     std::unique_ptr<ScratchTable> table{};
 
-    [[nodiscard]] bool has(const std::set<const Column*>& wanted) const { return std::ranges::includes(columns, wanted); }
+    [[nodiscard]] bool has(const std::set<const Column*>& wanted) const {
+      return std::ranges::includes(columns, wanted);
+    }
   };
 
   [[nodiscard]] std::set<const Column*> columns_of(const Job& job) const;

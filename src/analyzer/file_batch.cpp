@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "analyzer/planner.hpp"
-#include "source/file_set.hpp"
 #include "source/written_number.hpp"
 
 namespace tidemark {
@@ -19,18 +18,18 @@ bool is_plain_word(std::string_view cell) {
          !looks_like_time(cell) && !is_null_word(cell) && !is_one_of(lower(trim(cell)), {"true", "false"});
 }
 
-std::unique_ptr<Origin> open_files(Engine& engine, const Source& source, const Names& paths) {
+std::unique_ptr<Origin> open_files(const SourceFiles& all, const Names& paths) {
   Names notices;
-  auto files = std::make_unique<FileSet>(engine, source, paths, nullptr, notices);
+  auto files = all.open(paths, notices);
   if (!notices.empty()) throw Error{{}, "the files differ, or each has something to be said of it"};
   return files;
 }
 
 }  // namespace
 
-FileBatch::FileBatch(Engine& engine, const Source& source, const Names& paths, const std::vector<Request>& requests,
+FileBatch::FileBatch(Engine& engine, const SourceFiles& all, const Names& paths, const std::vector<Request>& requests,
                      MeasureOptions options)
-    : data_{engine, source, open_files(engine, source, paths)} {
+    : data_{engine, all.source(), open_files(all, paths)} {
   options.by_file = true;
   const std::vector<Measured> results = Measurer{data_, options}.measure(requests);
   if (std::ranges::any_of(results, [](const Measured& one) { return one.error.has_value(); })) return;

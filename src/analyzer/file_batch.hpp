@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "analyzer/measure.hpp"
+#include "source/source_files.hpp"
 
 namespace tidemark {
 
@@ -11,7 +12,7 @@ namespace tidemark {
 class FileBatch {
  public:
   /// `options` must be those of parts. Throws Error.
-  FileBatch(Engine& engine, const Source& source, const Names& paths, const std::vector<Request>& requests,
+  FileBatch(Engine& engine, const SourceFiles& all, const Names& paths, const std::vector<Request>& requests,
             MeasureOptions options);
 
   [[nodiscard]] Dataset& data() { return data_; }

@@ -12,7 +12,6 @@
 #include "core/json.hpp"
 #include "core/mistakes.hpp"
 #include "engine/sql_tokens.hpp"
-#include "source/file_set.hpp"
 
 namespace tidemark {
 namespace {
@@ -37,7 +36,8 @@ Node reading_key(const Source& source, const MeasureOptions& options, const Zone
                         static_cast<int>(source.reading.totals),
                         static_cast<int>(source.reading.quoting),
                         source.reading.has_header,
-                        source.reading.int96_is_local};
+                        source.reading.int96_is_local,
+                        source.reading.sheet};
   if (options.slicing) key.push(Node::List{options.slicing->time_column, options.slicing->period.nominal().count()});
   return key;
 }
@@ -137,10 +137,11 @@ bool is_mergeable(const Metric& metric) {
 }
 
 IncrementalMeasurer::IncrementalMeasurer(Engine& engine, Source source, MeasureOptions options, FileStates kept)
-    : engine_{engine}, source_{std::move(source)}, options_{std::move(options)} {
-  const Node reading = reading_key(source_, options_, engine.zone());
+    : engine_{engine}, source_{std::move(source)}, options_{std::move(options)}, all_{engine, source_, notices_} {
+  Node reading = reading_key(source_, options_, engine.zone());
+  reading.push(all_.table_columns());
   std::set<std::string> present;
-  for (const std::string& path : files_of(engine, std::get<Files>(source_.place))) {
+  for (const std::string& path : all_.paths()) {
     File& file = files_.emplace_back(
         File{path, canonical_path(path), Node::Map{{"stamp", file_stamp(path)}, {"reading", reading}}});
     std::error_code ignored;
@@ -156,9 +157,9 @@ IncrementalMeasurer::IncrementalMeasurer(Engine& engine, Source source, MeasureO
 }
 
 Dataset& IncrementalMeasurer::open(const File& file) {
-  Source one = source_;
-  one.place = Files{file.path};
-  data_ = std::make_unique<Dataset>(engine_, one);
+  Names notices;
+  data_ = std::make_unique<Dataset>(engine_, source_, all_.open({file.path}, notices));
+  for (const std::string& notice : notices) data_->notice(notice);
   return *data_;
 }
 
@@ -189,7 +190,7 @@ void IncrementalMeasurer::scan_together(const std::vector<File*>& files, const s
   Names paths;
   for (const File* file : files) paths.push_back(file->path);
   try {
-    FileBatch batch{engine_, source_, paths, requests, options_of_part()};
+    FileBatch batch{engine_, all_, paths, requests, options_of_part()};
     std::vector<Node> parts;  // They differ only in their groups.
     for (File* file : files) {
       const std::optional<std::vector<Measured>> results = batch.results_of(file->path);
@@ -274,7 +275,7 @@ std::vector<std::optional<Measured>> IncrementalMeasurer::measure(const std::vec
   std::vector<std::optional<Measured>> results(requests.size());
   for (std::size_t i = 0; i < requests.size(); ++i) {
     try {
-      if (is_mergeable(requests[i].metric)) results[i] = merge(requests[i]);
+      if (!files_.empty() && is_mergeable(requests[i].metric)) results[i] = merge(requests[i]);
     } catch (const Error& obstacle) {
       notices_.push_back(fmt::format("{} scanned everything: {}", requests[i].metric.text(), obstacle.what()));
     }

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "analyzer/measure.hpp"
+#include "source/source_files.hpp"
 
 namespace tidemark {
 
@@ -47,6 +48,7 @@ class IncrementalMeasurer {
   std::vector<File> files_;
   FileStates changes_;
   Names notices_;
+  SourceFiles all_;
   std::unique_ptr<Dataset> data_;  // The file that was opened last.
 };
 

@@ -80,6 +80,8 @@ void Inputs::add_name(const std::string& name, const std::string& folder, Naming
       globs_.push_back((std::filesystem::path{escape_glob(canonical_path(folder.empty() ? "." : folder))} / each)
                            .lexically_normal());
   }
+  if (std::error_code ignored; naming == Naming::many_files && std::filesystem::is_directory(path, ignored))
+    globs_.push_back(std::filesystem::path{escape_glob(canonical_path(path))} / "**/*");
   if (!file_exists(path) || !files_.insert(canonical_path(path)).second) return;
   if (is_template(path)) add_template(path);
   if (is_suite_or_pattern(path)) add_document(path);

@@ -10,6 +10,7 @@
 #include "app/next_steps.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
+#include "core/mistakes.hpp"
 #include "notify/outbox.hpp"
 #include "repository/overlay_store.hpp"
 #include "run/adoption.hpp"

@@ -5,14 +5,12 @@
 #include "core/setting.hpp"
 
 namespace tidemark {
-namespace {
+namespace {}  // namespace
 
-std::string decoded(const std::string& text) {
+std::string percent_decoded(const std::string& text) {
   const std::unique_ptr<char, void (*)(void*)> plain{curl_easy_unescape(nullptr, text.c_str(), 0, nullptr), curl_free};
   return plain ? plain.get() : "";
 }
-
-}  // namespace
 
 Vendor vendor_of(const std::string& location, const Location& where) {
   static const std::map<std::string, Vendor> k_schemes{{"postgresql", Vendor::postgres},
@@ -44,16 +42,16 @@ Url Url::parse(const std::string& text, const Names& known) {
     const std::unique_ptr<char, void (*)(void*)> owned{value, curl_free};
     return std::string{value != nullptr ? value : ""};
   };
-  Url url{decoded(part(CURLUPART_USER)), decoded(part(CURLUPART_PASSWORD)), part(CURLUPART_HOST),
+  Url url{percent_decoded(part(CURLUPART_USER)), percent_decoded(part(CURLUPART_PASSWORD)), part(CURLUPART_HOST),
           static_cast<unsigned>(parse_number(part(CURLUPART_PORT)).value_or(0))};
   for (const std::string& piece : split(part(CURLUPART_PATH), '/')) {
-    if (!piece.empty()) url.path.push_back(decoded(piece));
+    if (!piece.empty()) url.path.push_back(percent_decoded(piece));
   }
   for (const std::string& pair : split(part(CURLUPART_QUERY), '&')) {
     if (pair.empty()) continue;
     const std::string name = pair.substr(0, pair.find('='));
     if (!is_one_of(name, known)) throw UsageError{where, "the URL has an unknown parameter", suggest(name, known)};
-    url.parameters[name] = decoded(pair.substr(std::min(name.size() + 1, pair.size())));
+    url.parameters[name] = percent_decoded(pair.substr(std::min(name.size() + 1, pair.size())));
   }
   return url;
 }

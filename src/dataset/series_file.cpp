@@ -6,12 +6,14 @@
 #include <cmath>
 #include <unordered_map>
 
+#include <filesystem>
 #include "core/json.hpp"
 #include "core/tags.hpp"
 #include "dataset/dataset.hpp"
 #include "dataset/json_results.hpp"
 #include "dataset/sample_lines.hpp"
 #include "dataset/series_collector.hpp"
+#include "lake/lake.hpp"
 
 namespace tidemark {
 namespace {
@@ -208,7 +210,8 @@ std::vector<SeriesData> read_table(Dataset data, const SeriesRequest& request, N
 std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request, Names& notices) {
   const Source source = pulled(request.source);
   const std::string path = source.location();
-  const bool is_one_file = source.files() != nullptr && file_exists(path);
+  const bool is_one_file =
+      source.files() != nullptr && file_exists(path) && !std::filesystem::is_directory(path) && !lake_format_of(path);
   if (!is_one_file && !std::holds_alternative<StandardInput>(source.place))
     return read_table(Dataset{engine, source}, request, notices);
   ScratchFolder scratch;

@@ -13,8 +13,9 @@
 #include "core/mistakes.hpp"
 #include "core/pace.hpp"
 #include "draft/dated_paths.hpp"
+#include "lake/lake.hpp"
 #include "source/dated_files.hpp"
-#include "source/file_set.hpp"
+#include "source/source_files.hpp"
 
 namespace tidemark {
 namespace {
@@ -32,16 +33,13 @@ Feed::Feed(Engine& engine, Source source, std::string time_column, Timestamp now
 
 void Feed::find_dates() {
   auto& files = std::get<Files>(source_.place);
+  if (lake_format_of(files.location())) return;
   std::error_code ignored;
   const bool is_folder = std::filesystem::is_directory(files.location(), ignored);
   if (!is_folder && (!files.may_be_many() || file_exists(files.location()))) return;
-  const Names paths = files_of(engine_, is_folder ? Files{"**", files.location()} : files);
+  const Names paths = files_of(engine_, files);
   if (!has_date(files.path)) {
     const std::optional<std::string> pattern = dated_pattern(paths, engine_.zone());
-    if (!pattern && is_folder)
-      throw Error{{files.location()},
-                  "the names of this folder's files have no dates",
-                  "name the files, as in '" + Files{"*.csv", files.path}.location() + "'"};
     if (!pattern) return;
     files.path = *pattern;
   }

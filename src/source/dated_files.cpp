@@ -5,7 +5,7 @@
 
 #include "core/date_pattern.hpp"
 #include "core/files.hpp"
-#include "source/file_set.hpp"
+#include "source/source_files.hpp"
 
 namespace tidemark {
 

@@ -7,25 +7,22 @@
 #include <map>
 #include <set>
 
-#include "core/date_pattern.hpp"
 #include "engine/sql.hpp"
-#include "source/globbing.hpp"
 #include "source/row_lines.hpp"
+#include "workbook/sheet.hpp"
 
 namespace tidemark {
 namespace {
 
 Format format_of(const PlainFile& file) {
   if (file.head.starts_with("PAR1")) return Format::parquet;
-  if (file.head.starts_with("PK\x03\x04") || file.head.starts_with("\xD0\xCF\x11\xE0")) {
-    throw Error{{file.name}, "this is a spreadsheet or a zip archive", "save or unpack it as CSV"};
-  }
-  for (const char* magic : {"\x28\xB5\x2F\xFD", "BZh91AY", "\xFD\x37zXZ"}) {
-    if (file.head.starts_with(magic))
-      throw Error{
-          {file.name}, "this is compressed with zstd, bzip2 or xz", "use gzip, or unpack it into standard input"};
-  }
-  const std::string name = replace_all(lower(file.name), ".gz", "");
+  if (file.head.starts_with("\xD0\xCF\x11\xE0"))
+    throw Error{
+        {file.name}, "this is an old or an encrypted workbook", "save it as .xlsx without a password, or as CSV"};
+  if (file.head.starts_with("BZh91AY") || file.head.starts_with("\xFD\x37zXZ"))
+    throw Error{
+        {file.name}, "this is compressed with bzip2 or xz", "use gzip or zstd, or unpack it into standard input"};
+  const std::string name = replace_all(replace_all(lower(file.name), ".gz", ""), ".zst", "");
   if (name.ends_with(".parquet"))
     throw Error{{file.name}, "this is not a Parquet file", "check the job that writes it"};
   if (name.ends_with(".csv") || name.ends_with(".tsv")) return Format::delimited;
@@ -98,7 +95,7 @@ FileSet::FileSet(Engine& engine, Source source, const Names& paths, const PlainF
   for (const std::string& path : paths) {
     const PlainFile plain = opened != nullptr ? *opened : open_plain(path, source_.reading.encoding, scratch_);
     if (plain.version) versions.push_back(*plain.version);
-    add(plain, notices);
+    plain.head.starts_with(k_zip_magic) ? add_sheet(plain, notices) : add(plain, format_of(plain), notices);
   }
   versions_ = engine.require_current(std::move(versions));
   if (files_.size() == 1) name_ = files_[0].name;
@@ -111,19 +108,19 @@ FileSet::FileSet(Engine& engine, Source source, const Names& paths, const PlainF
   if (fields_.empty()) throw Error{{name_}, "the file is empty: it has no columns", "check the job that writes it"};
 }
 
-Names files_of(Engine& engine, const Files& files) {
-  const std::string name = files.location();
-  if (!files.may_be_many() || file_exists(name)) return {name};
-  Names patterns;
-  for (const std::string& glob : date_globs(files.path, engine.zone()))
-    patterns.push_back(Files{glob, escape_glob(files.folder)}.location());
-  Names paths = expand_globs(patterns);
-  if (paths.empty()) throw Error{{name}, "no file matches this pattern", "check the path"};
-  return paths;
+/// A sheet is read as the CSV file that it would be saved as, so that titles and totals are treated alike.
+void FileSet::add_sheet(const PlainFile& workbook, Names& notices) {
+  const std::string copy = scratch_.new_file_name();
+  write_sheet_as_csv({workbook.path, workbook.name, source_.reading.sheet, source_.advice("sheet", "NAME")}, copy);
+  PlainFile sheet = open_plain(copy, "", scratch_);
+  sheet.name = workbook.name;
+  source_.reading.delimiter = ',';
+  source_.reading.quoting = Quoting::doubled;
+  is_workbook_ = true;
+  add(sheet, Format::delimited, notices);
 }
 
-void FileSet::add(const PlainFile& plain, Names& notices) {
-  const Format format = format_of(plain);
+void FileSet::add(const PlainFile& plain, Format format, Names& notices) {
   if (!files_.empty() && format != format_) {
     throw Error{{plain.name}, "its format is not that of " + files_[0].name, "narrow the pattern to one kind of file"};
   }

@@ -10,9 +10,6 @@
 
 namespace tidemark {
 
-/// The paths that they name, in order. Throws Error if it is a glob that matches none.
-[[nodiscard]] Names files_of(Engine& engine, const Files& files);
-
 /// The files of a source as one table. Text files give every column as text, so that no value is changed on a guess.
 class FileSet final : public Origin {
  public:
@@ -31,6 +28,7 @@ class FileSet final : public Origin {
   [[nodiscard]] std::vector<std::size_t> lines_in(const std::string& file,
                                                   const std::vector<std::size_t>& rows) const override;
   [[nodiscard]] char delimiter() const override { return files_[0].layout.delimiter; }
+  [[nodiscard]] bool is_workbook() const override { return is_workbook_; }
   [[nodiscard]] bool is_small() const override { return small_; }
   /// From Parquet's footers, where they say so for every row group.
   [[nodiscard]] std::map<std::string, double> stated_counts(Engine& engine) const override;
@@ -45,7 +43,8 @@ class FileSet final : public Origin {
     bool tidied = false;
   };
 
-  void add(const PlainFile& plain, Names& notices);
+  void add(const PlainFile& plain, Format format, Names& notices);
+  void add_sheet(const PlainFile& workbook, Names& notices);
   void tidy(File& file);
   [[nodiscard]] std::vector<Field> json_fields(Engine& engine) const;
   void find_fields(Engine& engine, Names& notices);
@@ -59,6 +58,7 @@ class FileSet final : public Origin {
   ScratchFolder scratch_;
   Format format_ = Format::delimited;
   bool small_ = true;
+  bool is_workbook_ = false;
   std::size_t bytes_ = 0;
   std::optional<ParquetColumns> parquet_;
   std::shared_ptr<const void> versions_;

@@ -20,6 +20,8 @@ Names idle_options(const Source& source, const Origin& origin) {
                                      {"quoting", given.quoting != Quoting::doubled && !is_delimited},
                                      {"decimal", given.decimal != 0 && !is_text},
                                      {"encoding", !given.encoding.empty() && !is_text},
+                                     {"sheet", !given.sheet.empty() && !origin.is_workbook()},
+                                     {"snapshot", !given.snapshot.empty() && source.files() == nullptr},
                                      {"int96", given.int96_is_local && format != Format::parquet},
                                      {"date_format", !given.date_format.empty() && !origin.dialect().calls_back},
                                      {"compute", source.asks_to_compute_there && source.computes_here()}}) {

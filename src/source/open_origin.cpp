@@ -6,6 +6,7 @@
 #include "database/database.hpp"
 #include "source/database_origin.hpp"
 #include "source/file_set.hpp"
+#include "source/source_files.hpp"
 #include "source/written_source.hpp"
 
 namespace tidemark {
@@ -16,7 +17,8 @@ std::unique_ptr<Origin> open_origin(Engine& engine, const Source& source, const 
       Overloaded{
           [&](const Files& files) -> Opened {
             if (is_sqlite_file(files.location())) throw needs_table(source, {});
-            return std::make_unique<FileSet>(engine, source, files_of(engine, files), opened, notices);
+            const SourceFiles found{engine, source, notices};
+            return found.open(found.paths(), notices, opened);
           },
           [&](const StandardInput& /*input*/) -> Opened {
             return std::make_unique<FileSet>(engine, source, Names{"-"}, opened, notices);

@@ -68,6 +68,7 @@ class Origin {
   }
   /// Whether single rows may be fetched from it, such as examples.
   [[nodiscard]] virtual bool shows_rows() const { return true; }
+  [[nodiscard]] virtual bool is_workbook() const { return false; }
   [[nodiscard]] virtual char delimiter() const { return ','; }
   /// Whether reading the rows again costs next to nothing.
   [[nodiscard]] virtual bool is_small() const { return false; }

@@ -13,6 +13,7 @@
 #include <memory>
 #include <utility>
 
+#include "source/zstd_file.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {
@@ -81,6 +82,22 @@ std::string read_at(const Descriptor& file, std::size_t offset, std::size_t coun
   return bytes;
 }
 
+PlainFile open_zstd(const PlainFile& packed, const std::string& encoding, ScratchFolder& scratch,
+                    std::optional<std::size_t> limit_mb) {
+  const std::string copy = scratch.new_file_name();
+  unpack_zstd(packed.path, packed.name, copy, [&](std::size_t bytes) { check_size(packed, bytes, limit_mb); });
+  if (packed.version) packed.version->require_current();
+  if (is_zstd(file_head(copy, 4))) throw Error{{packed.name}, "the file is compressed twice", "unpack it once"};
+  try {
+    PlainFile file = open_plain(copy, encoding, scratch, limit_mb);
+    file.name = packed.name;
+    file.version.reset();
+    return file;
+  } catch (const Error& problem) {
+    throw Error{{packed.name}, problem.what(), problem.hint};
+  }
+}
+
 }  // namespace
 
 bool is_encoding(const std::string& name) { return !name.empty() && open_converter(name) != nullptr; }
@@ -92,12 +109,12 @@ PlainFile open_plain(const std::string& path, const std::string& encoding, Scrat
   const Descriptor input{piped ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   struct stat status {};
   if (input.number() < 0 || ::fstat(input.number(), &status) != 0) throw_system_error(file.name, "read");
-  if (S_ISDIR(status.st_mode))
-    throw Error{{path}, "this is a folder", "name its files with a glob, such as " + path + "/*.csv"};
+  if (S_ISDIR(status.st_mode)) throw Error{{path}, "this is a folder", "name one of its files"};
   const bool regular = !piped && S_ISREG(status.st_mode);
   if (regular) file.version.emplace(path, input.number());
   const std::string magic = regular ? read_at(input, 0, 4, file.name) : "";
-  if (!regular || magic.starts_with("\x1f\x8b") || (!encoding.empty() && magic != "PAR1")) {
+  const bool is_binary = magic == "PAR1" || magic == k_zip_magic || is_zstd(magic);
+  if (!regular || magic.starts_with("\x1f\x8b") || (!encoding.empty() && !is_binary)) {
     file.path = scratch.new_file_name();
     copy_plain(input, file, encoding, limit_mb);
     if (const auto copied = std::exchange(file.version, std::nullopt)) copied->require_current();
@@ -106,6 +123,7 @@ PlainFile open_plain(const std::string& path, const std::string& encoding, Scrat
   if (plain.number() < 0 || ::fstat(plain.number(), &status) != 0) throw_system_error(file.name, "read");
   const auto size = static_cast<std::size_t>(status.st_size);
   check_size(file, size, limit_mb);
+  if (is_zstd(read_at(plain, 0, 4, file.name))) return open_zstd(file, encoding, scratch, limit_mb);
   file.head = read_at(plain, 0, std::min(size, k_head_bytes), file.name);
   file.tail = read_at(plain, size - std::min(size, k_tail_bytes), std::min(size, k_tail_bytes), file.name);
   file.size = size;

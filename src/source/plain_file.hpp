@@ -8,6 +8,8 @@
 
 namespace tidemark {
 
+constexpr std::string_view k_zip_magic = "PK\x03\x04";
+
 /// A data file as UTF-8 bytes in a regular file, which can be read more than once and from both ends.
 struct PlainFile {
   std::string name;    ///< What the user calls it.

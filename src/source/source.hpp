@@ -26,12 +26,15 @@ struct ReadingOptions {
   Quoting quoting = Quoting::doubled;
   bool has_header = true;
   bool int96_is_local = false;  ///< As Impala writes Parquet's old timestamps.
+  std::string sheet{};          ///< Of a workbook.
+  std::string snapshot{};       ///< A Delta table's version, or the id of an Iceberg table's snapshot.
 
   [[nodiscard]] bool forces_text(std::string_view column) const;
 };
 
 struct Files {
-  std::string path{};    ///< A file or a glob. While it has `{date}` in it, it stands for the files of every date.
+  std::string
+      path{};  ///< A file, a folder or a glob. While it has `{date}` in it, it stands for the files of every date.
   std::string folder{};  ///< What a relative path starts from. It is never read as a glob.
 
   /// The path, from where the program runs.

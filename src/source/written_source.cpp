@@ -81,6 +81,8 @@ void WrittenSource::apply(const Setting& mapping) {
   });
   read("header", [&](const Setting& value) { reading.has_header = value.flag(); });
   read("int96", [&](const Setting& value) { reading.int96_is_local = value.choice({"utc", "local"}) == "local"; });
+  read("sheet", [&](const Setting& value) { reading.sheet = value.text(); });
+  read("snapshot", [&](const Setting& value) { reading.snapshot = value.text(); });
   read("table", [&](const Setting& value) {
     table = value.text();
     query.clear();
@@ -141,6 +143,8 @@ Source sibling_of(const Source& source, const std::string& name) {
   sibling.incremental = false;
   sibling.reading.delimiter = 0;
   sibling.reading.skip.reset();
+  sibling.reading.sheet.clear();
+  sibling.reading.snapshot.clear();
   sibling.reading.text_columns.clear();
   auto* rows = std::get_if<DatabaseRows>(&sibling.place);
   if (rows == nullptr) return WrittenSource{.path = name, .folder = source.suite_folder, .rest = sibling}.locate({});

@@ -16,6 +16,7 @@
 #include "dataset/sample_lines.hpp"
 #include "draft/mqe.hpp"
 #include "engine/sql_tokens.hpp"
+#include "lake/delta_files.hpp"
 #include "rollup/expression.hpp"
 #include "rule/expectation.hpp"
 #include "rule/judge.hpp"
@@ -24,6 +25,7 @@
 #include "source/written_number.hpp"
 #include "strategy/auto/icalendar.hpp"
 #include "support/parsers.hpp"
+#include "workbook/number_format.hpp"
 
 namespace tidemark {
 namespace {
@@ -164,6 +166,19 @@ bool counts_minutes(const MqeCondition& condition) {
 
 bool mqe_counts_minutes(const std::string& text) { return counts_minutes(parse_mqe(text)); }
 
+bool log_is_read_in_order(const std::string& text) {
+  const Names commits = files_of_version(split(text, ' '), {}, "table").commits;
+  return std::ranges::adjacent_find(commits, std::greater_equal{}) == commits.end();
+}
+
+/// The text is a format, and then a number.
+bool formats_keep_cells_plain(const std::string& text) {
+  const std::string stored = text.substr(text.rfind('|') + 1);
+  const std::string cell = spell_number(stored, NumberFormat::written(text), Epoch::of_1900);
+  return !parse_number(stored) ? cell == stored
+                               : parse_number(cell) || parse_written_time(cell, {}) || contains(cell, ":");
+}
+
 bool calendar_is_bounded(const std::string& text) {
   const std::string path = file_with("BEGIN:VCALENDAR\nBEGIN:VEVENT\n" + text + "\nEND:VEVENT\nEND:VCALENDAR\n").path;
   return read_icalendar(path, {}).size() <= 200'000;
@@ -227,6 +242,13 @@ const std::vector<ParserLaw>& parser_laws() {
        {"sum(a > 1) >= 2", "max(a_percentile) > 1", "sum(", "a", "{_='0,4'}", "{p='", "(", ")", " > ", "==", "1", "0",
         "/", "*", "&&", "||"},
        mqe_counts_minutes},
+      {"delta_log",
+       {"00000000000000000000", "00000000000000000001", "09223372036854775807", ".json ", ".checkpoint", ".parquet ",
+        ".0000000001", " "},
+       log_is_read_in_order},
+      {"number_format",
+       {"yy", "m", "h", "0", "\"", "[", "]", "\\", ";", "|", "45000", ".5", "e300", "-"},
+       formats_keep_cells_plain},
       {"icalendar",
        {"DTSTART:20260309T230000Z\n", "DTSTART;VALUE=DATE:20260309\n", "DTEND:", "EXDATE:", "RDATE:", "RECURRENCE-ID:",
         "20260311", ",", "RRULE:FREQ=YEARLY;COUNT=3", "DURATION:P2D", "\n", " ", "END:VEVENT\nBEGIN:VEVENT\n"},

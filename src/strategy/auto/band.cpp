@@ -61,6 +61,8 @@ double current_noise(std::span<const double> errors, double least_noise) {
 
 /// Noise that has been close to normal earns a narrow band. Heavy tails promise errors beyond those seen so far.
 double tail_factor(std::span<const double> errors, double least_noise) {
+  constexpr std::size_t k_fewest_with_a_tail = 28;
+  if (errors.size() < k_fewest_with_a_tail) return 1;
   Values sizes{errors.begin(), errors.end()};
   for (double& size : sizes) size = std::abs(size);
   // Each is the deviation that normal noise with this quantile would have.

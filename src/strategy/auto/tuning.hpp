@@ -21,8 +21,8 @@ constexpr double k_gross = 20;        ///< A larger one is an incident, and says
 constexpr double k_near_floor = 1.3;  ///< Noise within this factor of its floor is known, not estimated.
 
 // The band.
-constexpr double k_width = 3.7;
-constexpr double k_few_errors = 10;       ///< With only so many errors to go by, the band is twice as wide.
+constexpr double k_width = 3.8;
+constexpr double k_few_errors = 6;        ///< With only so many errors to go by, the band is twice as wide.
 constexpr double k_normal_tails = 1.07;   ///< Tails that are heavier than normal ones by more than this widen the band,
 constexpr double k_heavy_tails = 0.7;     ///< by this share of the excess,
 constexpr double k_heaviest_tails = 1.5;  ///< and up to this factor.

@@ -1,0 +1,72 @@
+#include "lake/avro_file.hpp"
+
+#include <avro.h>
+
+#include <memory>
+
+#include "core/files.hpp"
+#include "tidemark/error.hpp"
+
+namespace tidemark {
+namespace {
+
+Node node_of(avro_value_t& value, const Names& wanted) {
+  switch (avro_value_get_type(&value)) {
+    case AVRO_STRING: {
+      const char* text = nullptr;
+      std::size_t size = 0;
+      return avro_value_get_string(&value, &text, &size) == 0 && size > 0 ? Node{std::string{text, size - 1}} : Node{};
+    }
+    case AVRO_INT32: {
+      std::int32_t number = 0;
+      return avro_value_get_int(&value, &number) == 0 ? Node{number} : Node{};
+    }
+    case AVRO_INT64: {
+      std::int64_t number = 0;
+      return avro_value_get_long(&value, &number) == 0 ? Node{number} : Node{};
+    }
+    case AVRO_UNION: {
+      avro_value_t branch{};
+      return avro_value_get_current_branch(&value, &branch) == 0 ? node_of(branch, wanted) : Node{};
+    }
+    case AVRO_RECORD: {
+      Node record = Node::Map{};
+      for (const std::string& name : wanted) {
+        avro_value_t field{};
+        if (avro_value_get_by_name(&value, name.c_str(), &field, nullptr) == 0)
+          record.entry(name) = node_of(field, wanted);
+      }
+      return record;
+    }
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+void read_avro(const std::string& path, const Names& wanted, const std::function<void(const Node&)>& take) {
+  const auto damaged = [&] {
+    return Error{{path},
+                 "cannot read this file of the table's metadata: " + printable(avro_strerror()),
+                 "it may be damaged or cut short"};
+  };
+  if (!file_exists(path))
+    throw Error{{path}, "this file of the table's metadata is missing", "the snapshot may have expired"};
+  avro_file_reader_t opened = nullptr;
+  if (avro_file_reader(path.c_str(), &opened) != 0) throw damaged();
+  const std::unique_ptr<avro_file_reader_t_, int (*)(avro_file_reader_t)> reader{opened, avro_file_reader_close};
+  const std::unique_ptr<avro_obj_t, int (*)(avro_schema_t)> schema{avro_file_reader_get_writer_schema(opened),
+                                                                   avro_schema_decref};
+  const std::unique_ptr<avro_value_iface_t, void (*)(avro_value_iface_t*)> kind{
+      avro_generic_class_from_schema(schema.get()), [](avro_value_iface_t* iface) { avro_value_iface_decref(iface); }};
+  avro_value_t value{};
+  if (!kind || avro_generic_value_new(kind.get(), &value) != 0) throw damaged();
+  const std::unique_ptr<avro_value_t, void (*)(avro_value_t*)> owner{&value, avro_value_decref};
+  for (int state = 0; (state = avro_file_reader_read_value(opened, &value)) != EOF;) {
+    if (state != 0) throw damaged();
+    take(node_of(value, wanted));
+  }
+}
+
+}  // namespace tidemark

@@ -1,0 +1,146 @@
+#include "lake/delta_log.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "database/url.hpp"
+#include "engine/sql.hpp"
+#include "lake/column_types.hpp"
+#include "lake/delta_files.hpp"
+#include "lake/places.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_commit_limit_mb = 1024;
+constexpr double k_newest_reader_version = 3;
+
+class DeltaReplay {
+ public:
+  DeltaReplay(Engine& engine, std::string folder) : engine_{engine}, folder_{std::move(folder)} {}
+
+  /// `name` is from _delta_log on. A checkpoint holds the same actions as a commit does.
+  void read(const std::string& name) {
+    const std::string path = folder_ + "/_delta_log/" + name;
+    std::vector<LakeFile> added;  // They count after the removals, whatever the order of the lines.
+    Names sidecars;
+    const auto take = [&](std::string_view line) {
+      const Node action = parse_json(line, path);
+      if (action["protocol"].is_map()) protocol_ = action["protocol"];
+      if (action["metaData"].is_map()) metadata_ = action["metaData"];
+      if (action["remove"].is_map()) live_.erase(path_of(action["remove"]));
+      if (action["add"].is_map()) added.push_back(file_of(action["add"]));
+      if (action["sidecar"].is_map())
+        sidecars.push_back(std::filesystem::path{action["sidecar"]["path"].text()}.filename());
+    };
+    if (name.ends_with(".json")) {
+      for (const std::string& line : split(read_file(path, k_commit_limit_mb), '\n')) {
+        if (!trim(line).empty()) take(line);
+      }
+    } else {
+      read_parquet(path, take);
+    }
+    for (LakeFile& file : added) live_[file.path] = std::move(file);
+    if (name.starts_with("_sidecars/")) return;
+    for (const std::string& sidecar : sidecars) read("_sidecars/" + percent_decoded(sidecar));
+  }
+
+  [[nodiscard]] LakeSnapshot snapshot() && {
+    if (protocol_.is_null() || metadata_.is_null()) throw Error{{}, "its log has no protocol, or no schema"};
+    require_readable();
+    LakeSnapshot snapshot;
+    const Node schema = parse_json(metadata_["schemaString"].text());
+    const Node::List& partitions = metadata_["partitionColumns"].list();
+    for (const Node& field : schema["fields"].list()) {
+      const std::string& name = field["name"].text();
+      snapshot.columns.push_back({.name = name,
+                                  .type = duckdb_type(field["type"], LakeFormat::delta, folder_),
+                                  .is_in_log = std::ranges::any_of(
+                                      partitions, [&](const Node& one) { return lower(one.text()) == lower(name); })});
+    }
+    for (auto& [path, file] : live_) snapshot.files.push_back(std::move(file));
+    return snapshot;
+  }
+
+ private:
+  void read_parquet(const std::string& path, const std::function<void(std::string_view)>& take) {
+    try {
+      engine_.stream(
+          fmt::format(
+              "SELECT CAST(to_json(action) AS VARCHAR) FROM read_parquet({}, hive_partitioning = false) AS action",
+              sql_text(escape_glob(canonical_path(path)))),
+          [&](const RowView& row) { take(row.text(0).value_or("{}")); });
+    } catch (const QueryError& failure) {
+      throw Error{
+          {path}, std::string{"cannot read this checkpoint: "} + failure.what(), "it may be damaged or cut short"};
+    }
+  }
+
+  [[nodiscard]] std::string path_of(const Node& action) const {
+    const std::string& written = action["path"].text();
+    const std::optional<std::string> absolute = local_path_of(written, folder_);
+    return absolute ? percent_decoded(*absolute)
+                    : std::string{std::filesystem::path{folder_} / percent_decoded(written)};
+  }
+
+  [[nodiscard]] LakeFile file_of(const Node& add) const {
+    LakeFile file{path_of(add), static_cast<std::int64_t>(std::clamp(add["size"].number(), 0.0, k_exact_limit))};
+    for (const auto& [column, value] : add["partitionValues"].map()) {
+      if (value.is_text() && !value.text().empty()) file.partition[lower(column)] = value.text();
+    }
+    if (add["deletionVector"].is_map()) throw unreadable_feature(folder_, "deletion vectors (deletionVectors)");
+    return file;
+  }
+
+  void require_readable() const {
+    const Node& mapping = metadata_["configuration"]["delta.columnMapping.mode"];
+    if (mapping.is_text() && mapping != "none") throw unreadable_feature(folder_, "column mapping (columnMapping)");
+    const double version = protocol_["minReaderVersion"].number();
+    if (version > k_newest_reader_version)
+      throw unreadable_feature(folder_, "version " + exact_number(version) + " of Delta's protocol");
+    const Names known{"timestampNtz", "typeWidening", "typeWidening-preview", "v2Checkpoint", "vacuumProtocolCheck"};
+    for (const Node& feature : protocol_["readerFeatures"].list()) {
+      if (feature == "deletionVectors") throw unreadable_feature(folder_, "deletion vectors (deletionVectors)");
+      if (feature == "columnMapping") throw unreadable_feature(folder_, "column mapping (columnMapping)");
+      if (!is_one_of(feature.text(), known))
+        throw unreadable_feature(folder_, "the feature " + excerpt(feature.text()));
+    }
+  }
+
+  Engine& engine_;
+  std::string folder_;
+  Node protocol_;
+  Node metadata_;
+  std::map<std::string, LakeFile> live_;
+};
+
+std::optional<std::int64_t> parse_version(const std::string& text, const std::string& folder) {
+  if (text.empty()) return std::nullopt;
+  std::int64_t version = -1;
+  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), version);
+  if (version < 0 || end != text.data() + text.size())
+    throw Error{{folder}, "the table has no version " + excerpt(text), "a Delta table's versions count from 0"};
+  return version;
+}
+
+}  // namespace
+
+bool is_delta_table(const std::string& folder) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(std::filesystem::path{folder} / "_delta_log", ignored);
+}
+
+LakeSnapshot read_delta_log(Engine& engine, const std::string& folder, const std::string& version) {
+  const DeltaFiles files = files_of_version(names_in(folder + "/_delta_log"), parse_version(version, folder), folder);
+  DeltaReplay replay{engine, folder};
+  for (const std::string& name : files.checkpoint) replay.read(name);
+  for (const std::string& name : files.commits) replay.read(name);
+  return std::move(replay).snapshot();
+}
+
+}  // namespace tidemark

@@ -1,0 +1,166 @@
+#include "lake/iceberg.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <memory>
+
+#include "core/files.hpp"
+#include "core/json.hpp"
+#include "lake/avro_file.hpp"
+#include "lake/iceberg_schema.hpp"
+#include "lake/places.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr double k_newest_format_version = 3;
+constexpr std::size_t k_metadata_limit_mb = 256;
+constexpr int k_deleted_status = 2;
+
+bool is_metadata_file(std::string_view name) {
+  return name.ends_with(".metadata.json") || name.ends_with(".metadata.json.gz");
+}
+
+/// A catalog knows which file is current. Without one it is that of the highest number, as in v3 or 00003-UUID.
+std::string newest_metadata(const std::string& folder) {
+  std::map<double, Names> by_number;
+  for (const std::string& name : names_in(folder + "/metadata")) {
+    const std::size_t start = name.starts_with('v') ? 1 : 0;
+    const std::optional<double> number =
+        parse_number(name.substr(start, name.find_first_not_of("0123456789", start) - start));
+    if (is_metadata_file(name) && !name.starts_with('.')) by_number[number.value_or(-1)].push_back(name);
+  }
+  const Names newest = by_number.empty() ? Names{} : by_number.rbegin()->second;
+  if (newest.size() != 1)
+    throw Error{{folder},
+                "only its catalog knows which is the table's current metadata: " + join(newest, " or "),
+                "name that file instead of the folder"};
+  return folder + "/metadata/" + newest[0];
+}
+
+/// It may be compressed.
+Node read_metadata(const std::string& path) {
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file{::gzopen(path.c_str(), "rbe"), ::gzclose};
+  if (!file) throw_system_error(path, "read");
+  std::string text;
+  std::string block(1 << 16, '\0');
+  for (int count = 0; (count = ::gzread(file.get(), block.data(), static_cast<unsigned>(block.size()))) > 0;) {
+    text.append(block, 0, static_cast<std::size_t>(count));
+    if (text.size() > k_metadata_limit_mb << 20U)
+      throw Error{{path},
+                  fmt::format("the file is larger than the limit of {} MB", k_metadata_limit_mb),
+                  "expire old snapshots"};
+  }
+  return parse_json(text, path, WideIntegers::as_text);
+}
+
+/// An id has 64 bits, so a long one was read as text.
+std::string id_text(const Node& id) { return id.is_number() ? fmt::format("{:.0f}", id.number()) : id.text(); }
+
+class IcebergTable {
+ public:
+  explicit IcebergTable(const std::string& path)
+      : name_{path},
+        folder_{is_metadata_file(path)
+                    ? std::string{std::filesystem::path{canonical_path(path)}.parent_path().parent_path()}
+                    : path},
+        metadata_{read_metadata(is_metadata_file(path) ? path : newest_metadata(path))} {
+    if (const double version = metadata_["format-version"].number(); version > k_newest_format_version)
+      throw unreadable_feature(name_, "version " + exact_number(version) + " of Iceberg's format");
+  }
+
+  [[nodiscard]] LakeSnapshot snapshot(const std::string& id) const {
+    const Node& current = metadata_["current-snapshot-id"];
+    if (id.empty() && (current.is_null() || current == -1)) return {iceberg_columns(metadata_, {}, name_)};
+    const Node& chosen = find_snapshot(id.empty() ? id_text(current) : id);
+    // The current snapshot is seen with the current schema, which may have changed since.
+    LakeSnapshot snapshot{iceberg_columns(metadata_, id.empty() ? Node{} : chosen["schema-id"], name_)};
+    for (const Manifest& manifest : manifests_of(chosen)) add_files(manifest, snapshot.files);
+    return snapshot;
+  }
+
+ private:
+  struct Manifest {
+    std::string path;
+    std::optional<double> live_files{};
+  };
+
+  [[nodiscard]] const Node& find_snapshot(const std::string& id) const {
+    Names known;
+    for (const Node& snapshot : metadata_["snapshots"].list()) {
+      if (known.emplace_back(id_text(snapshot["snapshot-id"])) == id) return snapshot;
+    }
+    known.erase(known.begin(), known.end() - std::min<std::ptrdiff_t>(std::ssize(known), 5));
+    throw Error{
+        {name_}, "the table has no snapshot " + excerpt(id), known.empty() ? "" : "its last are " + join(known, ", ")};
+  }
+
+  /// Metadata has whole paths, which still name the old place of a table that was copied.
+  [[nodiscard]] std::string locate(const std::string& place) const {
+    const auto without_scheme = [](std::string_view path) {
+      if (const std::size_t colon = path.find(":/"); colon != std::string_view::npos) path.remove_prefix(colon + 1);
+      path.remove_prefix(std::min(path.find_first_not_of('/'), path.size()));
+      return std::string{path.substr(0, path.find_last_not_of('/') + 1)};
+    };
+    const std::string home = without_scheme(metadata_["location"].text()) + "/";
+    if (const std::string path = without_scheme(place); path.starts_with(home))
+      return std::filesystem::path{folder_} / without_scheme(path.substr(home.size()));
+    return local_path_of(place, name_).value_or(std::filesystem::path{folder_} / place);
+  }
+
+  [[nodiscard]] std::vector<Manifest> manifests_of(const Node& snapshot) const {
+    std::vector<Manifest> manifests;
+    for (const Node& path : snapshot["manifests"].list()) manifests.push_back({locate(path.text())});
+    if (!manifests.empty()) return manifests;
+    read_avro(locate(snapshot["manifest-list"].text()), {"manifest_path", "added_files_count", "existing_files_count"},
+              [&](const Node& entry) {
+                Manifest& manifest = manifests.emplace_back(Manifest{locate(entry["manifest_path"].text())});
+                if (entry["added_files_count"].is_number() && entry["existing_files_count"].is_number())
+                  manifest.live_files = entry["added_files_count"].number() + entry["existing_files_count"].number();
+              });
+    return manifests;
+  }
+
+  void add_files(const Manifest& manifest, std::vector<LakeFile>& files) const {
+    const std::size_t before = files.size();
+    read_avro(manifest.path, {"status", "data_file", "content", "file_path", "file_format", "file_size_in_bytes"},
+              [&](const Node& entry) {
+                if (entry["status"] == k_deleted_status) return;
+                const Node& file = entry["data_file"];
+                if (file["content"].number_or(0) != 0) throw unreadable_feature(name_, "delete files");
+                if (lower(file["file_format"].text()) != "parquet")
+                  throw unreadable_feature(name_, "data files in " + excerpt(file["file_format"].text()));
+                files.push_back(
+                    {locate(file["file_path"].text()),
+                     static_cast<std::int64_t>(std::clamp(file["file_size_in_bytes"].number(), 0.0, k_exact_limit))});
+              });
+    // An Avro file that is cut between two blocks looks whole.
+    if (manifest.live_files && *manifest.live_files != static_cast<double>(files.size() - before))
+      throw Error{
+          {manifest.path}, "this manifest lacks files that the snapshot counts", "it may be damaged or cut short"};
+  }
+
+  std::string name_;
+  std::string folder_;
+  Node metadata_;
+};
+
+}  // namespace
+
+bool is_iceberg_table(const std::string& path) {
+  if (is_metadata_file(path))
+    return contains(file_head(path, 1 << 16), "\"format-version\"") || file_head(path, 2) == "\x1f\x8b" ||
+           contains(file_head(path, 1 << 16), "\"table-uuid\"");
+  try {
+    return std::ranges::any_of(names_in(path + "/metadata"), is_metadata_file);
+  } catch (const Error&) {
+    return false;  // Such as an unrelated folder of that name, far above the data.
+  }
+}
+
+LakeSnapshot read_iceberg(const std::string& path, const std::string& id) { return IcebergTable{path}.snapshot(id); }
+
+}  // namespace tidemark

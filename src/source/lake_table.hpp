@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+
+#include "lake/snapshot.hpp"
+#include "source/origin.hpp"
+
+namespace tidemark {
+
+/// The rows of a version of a Delta or Iceberg table, or of some of its files.
+class LakeTable final : public Origin {
+ public:
+  /// Throws Error if a file is missing, or is not as the table's metadata says.
+  LakeTable(Engine& engine, std::string name, LakeSnapshot snapshot);
+
+  [[nodiscard]] Format format() const override { return Format::parquet; }
+  [[nodiscard]] const std::string& name() const override { return name_; }
+  [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
+  [[nodiscard]] std::string table() const override { return table_of(false); }
+  [[nodiscard]] std::size_t file_count() const override { return snapshot_.files.size(); }
+  [[nodiscard]] std::size_t file_bytes() const override { return bytes_; }
+  [[nodiscard]] std::string table_with_files() const override { return table_of(true); }
+  [[nodiscard]] std::string file_name(const std::string& file) const override;
+  [[nodiscard]] bool is_small() const override { return bytes_ <= 1U << 20U; }
+  bool recover(const QueryError& failure) override;
+
+ private:
+  /// How a file holds the columns. Files that agree in it share a reader.
+  struct Storage {
+    Names names{};           ///< Of each column, in a file of an Iceberg table that has no ids. Else empty.
+    bool has_int96 = false;  ///< Its instants say nothing of their zone, which is UTC.
+
+    auto operator<=>(const Storage&) const = default;
+  };
+  using Places = std::vector<std::size_t>;  // In the snapshot's files.
+
+  void check_files();
+  void sort_by_storage(Engine& engine);
+  [[nodiscard]] Names names_in_file(const Names& stored) const;
+  [[nodiscard]] std::string paths(const Places& files) const;
+  [[nodiscard]] std::string partition_value(const LakeColumn& column, const Places& files) const;
+  [[nodiscard]] std::string reader(const Storage& storage, const Places& files, bool with_files) const;
+  [[nodiscard]] std::string table_of(bool with_files) const;
+
+  std::string name_;
+  LakeSnapshot snapshot_;
+  Names read_paths_;                           // As the engine is given them.
+  std::map<std::string, std::size_t> places_;  // By those.
+  std::size_t bytes_ = 0;
+  std::map<Storage, Places> readers_;
+  std::vector<Field> fields_;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "lake/snapshot.hpp"
+#include "source/origin.hpp"
+#include "source/plain_file.hpp"
+#include "source/source.hpp"
+
+namespace tidemark {
+
+/// The paths that a file's name, a glob or a folder stands for, in order. Throws Error if there are none.
+[[nodiscard]] Names files_of(Engine& engine, const Files& files);
+
+/// The files that hold the rows of a source, as they were at one moment. All or some of them can be read as a table.
+class SourceFiles {
+ public:
+  /// The source's place is Files. Throws Error.
+  SourceFiles(Engine& engine, Source source, Names& notices);
+
+  [[nodiscard]] const Source& source() const { return source_; }
+  [[nodiscard]] const Names& paths() const { return paths_; }
+  /// What a file's rows depend on beside its bytes and the reading options: the columns of its table, if it has one.
+  [[nodiscard]] Node table_columns() const;
+  /// `some` are among `paths`. `opened` is the one file, if that has been opened already.
+  [[nodiscard]] std::unique_ptr<Origin> open(const Names& some, Names& notices,
+                                             const PlainFile* opened = nullptr) const;
+
+ private:
+  Engine& engine_;
+  Source source_;
+  std::optional<LakeSnapshot> snapshot_;
+  Names paths_;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,84 @@
+#include "workbook/book.hpp"
+
+#include <filesystem>
+#include <map>
+
+namespace tidemark {
+namespace {
+
+struct Relation {
+  std::string kind;  // The end of its type, such as "worksheet".
+  std::string part;
+};
+using Relations = std::map<std::string, Relation>;  // By id.
+
+/// Parts may have any names. `part` is empty for the archive's own relations.
+Relations relations_of(const Archive& archive, const std::filesystem::path& part) {
+  const std::string list = part.parent_path() / "_rels" / (part.filename().string() + ".rels");
+  Relations relations;
+  if (!archive.has(list)) return relations;
+  const pugi::xml_document document = archive.read(list);
+  for (const pugi::xml_node relation : document.document_element()) {
+    const std::filesystem::path target =
+        ("/" / part.parent_path() / relation.attribute("Target").value()).lexically_normal();
+    relations[relation.attribute("Id").value()] = {std::filesystem::path{relation.attribute("Type").value()}.filename(),
+                                                   target.relative_path()};
+  }
+  return relations;
+}
+
+std::optional<std::string> part_of_kind(const Relations& relations, std::string_view kind) {
+  for (const auto& [id, relation] : relations) {
+    if (relation.kind == kind) return relation.part;
+  }
+  return std::nullopt;
+}
+
+std::vector<NumberFormat> read_formats(const pugi::xml_document& styles) {
+  std::map<unsigned, NumberFormat> written;
+  for (const pugi::xml_node format : child_named(styles.document_element(), "numFmts"))
+    written[format.attribute("numFmtId").as_uint()] = NumberFormat::written(format.attribute("formatCode").value());
+  std::vector<NumberFormat> formats;
+  for (const pugi::xml_node style : child_named(styles.document_element(), "cellXfs")) {
+    const unsigned id = style.attribute("numFmtId").as_uint();
+    formats.push_back(written.contains(id) ? written[id] : NumberFormat::built_in(id));
+  }
+  return formats;
+}
+
+}  // namespace
+
+std::string text_of_string(pugi::xml_node string) {
+  std::string text;
+  for (const pugi::xml_node child : string) {
+    if (local_name(child.name()) == "t") text += child.child_value();
+    if (local_name(child.name()) == "r") text += child_named(child, "t").child_value();
+  }
+  // XML cannot hold a carriage return, and an underscore is escaped where it would look like such an escape.
+  return contains(text, "_x00") ? replace_all(replace_all(text, "_x000D_", "\r"), "_x005F_", "_") : text;
+}
+
+std::optional<Book> read_book(const Archive& archive) {
+  const std::optional<std::string> main_part = part_of_kind(relations_of(archive, ""), "officeDocument");
+  if (!main_part || !main_part->ends_with(".xml")) return std::nullopt;
+  const pugi::xml_document document = archive.read(*main_part);
+  const pugi::xml_node workbook = document.document_element();
+  if (local_name(workbook.name()) != "workbook") return std::nullopt;
+  Relations relations = relations_of(archive, *main_part);
+  Book book{.epoch =
+                child_named(workbook, "workbookPr").attribute("date1904").as_bool() ? Epoch::of_1904 : Epoch::of_1900};
+  for (const pugi::xml_node sheet : child_named(workbook, "sheets")) {
+    const Relation& relation =
+        relations[sheet.find_attribute([](pugi::xml_attribute one) { return local_name(one.name()) == "id"; }).value()];
+    if (relation.kind == "worksheet")
+      book.sheets.push_back({sheet.attribute("name").value(), relation.part,
+                             contains(lower(sheet.attribute("state").value()), "hidden")});
+  }
+  if (const auto styles = part_of_kind(relations, "styles")) book.formats = read_formats(archive.read(*styles));
+  if (const auto strings = part_of_kind(relations, "sharedStrings"))
+    archive.each(*strings, "sst", "si",
+                 [&](pugi::xml_node string) { book.shared_strings.push_back(text_of_string(string)); });
+  return book;
+}
+
+}  // namespace tidemark

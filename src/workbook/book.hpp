@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "workbook/archive.hpp"
+#include "workbook/number_format.hpp"
+
+namespace tidemark {
+
+/// What a workbook's sheets have in common.
+struct Book {
+  struct Sheet {
+    std::string name;
+    std::string part;
+    bool is_hidden = false;
+  };
+  std::vector<Sheet> sheets{};  ///< Without those that only hold a chart.
+  Epoch epoch = Epoch::of_1900;
+  Names shared_strings{};
+  std::vector<NumberFormat> formats{};  ///< By a cell's style.
+};
+
+/// Nothing if the archive holds no workbook. Throws Error.
+[[nodiscard]] std::optional<Book> read_book(const Archive& archive);
+
+/// Of a shared or an inline string, which may be in runs of several fonts.
+[[nodiscard]] std::string text_of_string(pugi::xml_node string);
+
+}  // namespace tidemark
