@@ -68,7 +68,7 @@ class MqeParser {
   }
 
   std::string name() {
-    const std::string word{leading(is_word)};
+    std::string word{leading(is_word)};
     if (word.empty() || is_digit(word[0])) unexpected();
     take(word);
     return word;

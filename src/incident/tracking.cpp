@@ -137,7 +137,7 @@ class Tracker {
                                    format_tags(extent.segment), lead.is_error() ? "error" : ""},
                                   "\n");
     std::string id = id_from(what);
-    while (!places_.try_emplace(id, slots_.size()).second) id = id_from(what + id);
+    while (!places_.try_emplace(id, slots_.size()).second) id = id_from(join({what, id}, ""));
     Incident incident{.id = id, .since = std::ranges::min(cause, {}, &Failure::since).since, .new_at = time_};
     incident.failures = std::move(cause);
     incident.worst = incident.status();

@@ -75,6 +75,7 @@ std::string night_rows(const SeriesReport& report, const GridPeriods& periods, c
   std::string html;
   std::size_t newer = 0;
   std::size_t newer_red = 0;
+  // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile std::views::reverse.
   for (auto night = report.nights.rbegin(); night != report.nights.rend(); ++night) {
     const bool is_red = night->second.status >= Status::warn;
     const bool is_recent = ++newer <= k_most_listed_nights;

@@ -59,6 +59,7 @@ Node watch_view(const WatchReport& watch, const Overview& overview, const Tags& 
         {"own_tags", ""},
         {"is_open", status >= Status::warn},
         {"cells", periods.cells(statuses_of(watch, column), anchor, {.from = column.first})}});
+    // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile std::views::reverse.
     for (auto night = column.nights.rbegin(); night != column.nights.rend(); ++night)
       row.entry("column_nights").push(night_view(anchor, night->first, night->second, overview.zone));
   }

@@ -33,6 +33,7 @@ Timestamp stored_onset(const Failure& failure, const Ledger& ledger) {
   const std::optional<SeriesId> series = ledger.rows().series_id(Metric::named(failure.id.metric), failure.id.tags);
   if (!series || failure.is_signal()) return since;
   const std::vector<StoredVerdict> verdicts = ledger.rows().verdicts(*series, before(since));
+  // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile std::views::reverse.
   for (auto verdict = verdicts.rbegin(); verdict != verdicts.rend(); ++verdict) {
     if (verdict->check != failure.id.check) continue;
     if (verdict->status != failure.status) break;

@@ -93,7 +93,7 @@ TEST_CASE("the automaton finds what brute force finds", "[pattern]") {
   CHECK(compared > 3000);
 }
 
-TEST_CASE("match gives Flink's recorded answers", "[pattern]") {
+TEST_CASE("match gives Flink's recorded answers", "[pattern][slow]") {
   const Sandbox sandbox;
   for (const Node& one : recorded_cases("flink/patterns.jsonl")) {
     CAPTURE(one["id"]);

@@ -25,7 +25,7 @@ class WorkbookTest(Sandbox):
                 for row in (4, 5):
                     sheet.write_string(row, 2, f"0123{row}")
                     sheet.write_number(row, 3, row, book.add_format({"num_format": "00000"}))
-                    sheet.write_datetime(row, 4, datetime.datetime(2026, 3, row, 6, 30), book.add_format({"num_format": "d/m/yy"}))
+                    sheet.write_datetime(row, 4, datetime.datetime.fromisoformat(f"2026-03-0{row} 06:30"), book.add_format({"num_format": "d/m/yy"}))
                     sheet.write_number(row, 5, 0.125, book.add_format({"num_format": '0.0% "days"'}))
                     sheet.write_formula(row, 6, "=2*F5", None, 0.25)
                     sheet.write_rich_string(row, 7, 'a, "b"; ', book.add_format({"bold": True}), "c\nd")

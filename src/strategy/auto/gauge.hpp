@@ -83,7 +83,10 @@ class Gauge {
     void close_spell(Timestamp time, double count);
     /// How far above `centre` the signal has shown that it goes.
     [[nodiscard]] double habit(double centre) const;
-    [[nodiscard]] double second_highest() const { return highest_.size() < 2 ? k_infinity : highest_[1].height; }
+    [[nodiscard]] double second_highest() const {
+      if (highest_.size() < 2) return k_infinity;
+      return highest_[1].height;
+    }
 
    private:
     struct Peak {
