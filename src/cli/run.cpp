@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
 #include "core/secrets.hpp"
+#include "source/source.hpp"
 
 namespace tidemark {
 namespace {
@@ -25,7 +26,11 @@ Inputs inputs_among(const Names& words) {
     const std::size_t equals = is_option ? words[i].find('=') : std::string::npos;
     const std::string flag = is_option ? words[i].substr(0, equals) : i > 0 ? words[i - 1] : "";
     const bool is_report = flag == "--report" || (words[0] == "report" && is_one_of(flag, {"-o", "--output"}));
-    if (!is_report) inputs.add_argument(words[i].substr(equals + 1));
+    // The dot of --decimal is no folder.
+    const bool is_about_reading = std::ranges::any_of(reading_options(), [&](const ReadingOption& option) {
+      return option.flag == flag && *option.value_name != 0 && !option.picks_rows;
+    });
+    if (!is_report && !is_about_reading) inputs.add_argument(words[i].substr(equals + 1));
   }
   return inputs;
 }

@@ -193,10 +193,11 @@ class Mysql final : public Database {
     command("SET time_zone = '" + zone_.fixed + "'");
   }
 
-  /// From another thread, and so on a connection of its own.
+  /// From another thread, and so on a connection of its own. It ends the whole session, since ending only its query
+  /// does nothing between preparing and running it.
   void cancel(unsigned long session) const {
     const MysqlHandle other = try_to_connect(url_, tls_);
-    if (mysql_errno(other.get()) == 0) mysql_query(other.get(), fmt::format("KILL QUERY {}", session).c_str());
+    if (mysql_errno(other.get()) == 0) mysql_query(other.get(), fmt::format("KILL CONNECTION {}", session).c_str());
   }
 
   void command(const std::string& sql) {

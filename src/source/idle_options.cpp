@@ -12,15 +12,16 @@ Names idle_options(const Source& source, const Origin& origin) {
   const Format format = origin.format();
   const bool is_delimited = format == Format::delimited;
   const bool is_text = is_delimited || format == Format::json;
+  const bool is_sheet = origin.is_workbook();
   Names notices;
-  for (const auto& [key, is_idle] : {std::pair{"delimiter", given.delimiter != 0 && !is_delimited},
+  for (const auto& [key, is_idle] : {std::pair{"delimiter", given.delimiter != 0 && (!is_delimited || is_sheet)},
                                      {"skip", given.skip && !is_delimited},
                                      {"header", !given.has_header && !is_delimited},
                                      {"totals", given.totals != Totals::refuse && !is_delimited},
-                                     {"quoting", given.quoting != Quoting::doubled && !is_delimited},
+                                     {"quoting", given.quoting != Quoting::doubled && (!is_delimited || is_sheet)},
                                      {"decimal", given.decimal != 0 && !is_text},
-                                     {"encoding", !given.encoding.empty() && !is_text},
-                                     {"sheet", !given.sheet.empty() && !origin.is_workbook()},
+                                     {"encoding", !given.encoding.empty() && (!is_text || is_sheet)},
+                                     {"sheet", !given.sheet.empty() && !is_sheet},
                                      {"snapshot", !given.snapshot.empty() && source.files() == nullptr},
                                      {"int96", given.int96_is_local && format != Format::parquet},
                                      {"date_format", !given.date_format.empty() && !origin.dialect().calls_back},
@@ -28,7 +29,7 @@ Names idle_options(const Source& source, const Origin& origin) {
     if (!is_idle) continue;
     constexpr std::array k_format_names{"delimited text", "JSON", "Parquet", "this database"};
     notices.push_back(fmt::format("{}: {} has no effect on {}", origin.name(), source.option_name(key),
-                                  k_format_names.at(static_cast<std::size_t>(format))));
+                                  is_sheet ? "a workbook" : k_format_names.at(static_cast<std::size_t>(format))));
   }
   return notices;
 }
