@@ -8,6 +8,7 @@
 #include "core/text.hpp"
 #include "core/written_time.hpp"
 #include "strategy/robust.hpp"
+#include "tidemark/error.hpp"
 
 namespace tidemark {
 namespace {

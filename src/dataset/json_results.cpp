@@ -6,6 +6,7 @@
 #include "core/json.hpp"
 #include "dataset/benchmark_results.hpp"
 #include "dataset/prometheus_answer.hpp"
+#include "tidemark/error.hpp"
 
 namespace tidemark {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "core/text.hpp"
 #include "core/time.hpp"
+#include "tidemark/error.hpp"
 
 namespace tidemark {
 namespace {

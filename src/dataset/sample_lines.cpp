@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "dataset/graphite.hpp"
 #include "dataset/prometheus.hpp"
+#include "tidemark/error.hpp"
 
 namespace tidemark {
 namespace {

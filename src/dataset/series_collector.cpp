@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include "tidemark/error.hpp"
 
 namespace tidemark {
 namespace {
