@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/status.hpp"
 #include "core/tags.hpp"
 #include "judge/clean_history.hpp"
 #include "judge/windows.hpp"

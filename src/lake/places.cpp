@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/secrets.hpp"
+#include "core/location.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {

@@ -6,6 +6,8 @@
 #include <set>
 #include <span>
 
+#include "core/status.hpp"
+#include "core/tags.hpp"
 #include "judge/watch_series.hpp"
 #include "repository/profiles.hpp"
 
