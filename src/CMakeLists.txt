@@ -10,6 +10,7 @@ target_compile_options(tidemark_parts PRIVATE -fno-semantic-interposition)
 target_include_directories(tidemark_parts PUBLIC "${PROJECT_SOURCE_DIR}/include" . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_include_directories(tidemark_parts SYSTEM PRIVATE "${Mustache_INCLUDE_DIR}")
 target_compile_definitions(tidemark_parts PUBLIC TIDEMARK_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(tidemark_parts PRIVATE TIDEMARK_DUCKDB_VERSION="v${DuckDB_VERSION}")
 target_link_libraries(tidemark_parts PRIVATE
   Avro::avro Libzip::zip zstd::libzstd_shared
   cctz::cctz CURL::libcurl DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv Libical::ical MariaDB::client

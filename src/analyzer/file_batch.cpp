@@ -56,7 +56,7 @@ bool FileBatch::is_plain(const std::vector<Request>& requests, const Usage& usag
   const auto tells_of_columns = [](const Request& request) { return request.metric.unit() == Unit::columns; };
   if (data_.format() != Format::delimited && std::ranges::any_of(requests, tells_of_columns)) return false;
   return data_.notices().empty() && std::ranges::all_of(usage, [&](const auto& used) {
-           const Column& column = data_.columns()[used.first];
+           const Column& column = data_.all_columns()[used.first];
            const Guess& guess = column.guess;
            const bool labels_times = column.kind() == Kind::time && used.second.as_key;
            return !column.stored_type.empty() || (guess.decimal == 0 && guess.order == DateOrder::unknown &&
@@ -70,7 +70,7 @@ void FileBatch::leave_out_files_without_words(const Usage& usage) {
       data_.engine().text_function("word", [](std::string_view cell) { return is_plain_word(cell) ? 1.0 : 0.0; });
   Names doubts;
   for (const auto& [index, use] : usage) {
-    const Column& column = data_.columns()[index];
+    const Column& column = data_.all_columns()[index];
     if (column.kind() == Kind::text && column.stored_type.empty() && !column.is_forced_text)
       doubts.push_back(fmt::format("max({}({})) = 0", is_word, column.cell()));
   }

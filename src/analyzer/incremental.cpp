@@ -1,10 +1,8 @@
 #include "analyzer/incremental.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "analyzer/file_batch.hpp"
 #include "analyzer/merging.hpp"
@@ -42,14 +40,6 @@ Node reading_key(const Source& source, const MeasureOptions& options, const Zone
   return key;
 }
 
-/// Taken before the file is read, so that a change meanwhile shows at the next run.
-std::string file_stamp(const std::string& path) {
-  struct stat status {};
-  if (::stat(path.c_str(), &status) != 0) throw_system_error(path, "read");
-  if (!S_ISREG(status.st_mode)) throw Error{{path}, "this is not a regular file", "leave incremental out"};
-  return fmt::format("{} {}.{:09}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
-}
-
 std::string request_key(const Request& request) {
   return request.by.empty()
              ? request.metric.key()
@@ -60,7 +50,7 @@ std::string request_key(const Request& request) {
 Node decisions(const Dataset& data, const Usage& usage) {
   Node decided;
   for (const auto& [index, use] : usage) {
-    const Column& column = data.columns()[index];
+    const Column& column = data.all_columns()[index];
     const Guess& guess = column.guess;
     const auto decide = [&](const char* what, Node choice) {
       decided.entry(fmt::format("{} of {}", what, excerpt(lower(column.name)))) = std::move(choice);
@@ -93,11 +83,11 @@ Node stored_part(Dataset& data, const Request& request, const Measured& measured
   if (options.slicing) (void)Binder{data, usage}.millis(options.slicing->time_column);
   const Job job = bind_request(data, request, {options.now, {}}, usage);
   if (std::ranges::any_of(usage, [&](const auto& use) {
-        return use.second.as_value && data.columns()[use.first].guess.doubt != Doubt::none;
+        return use.second.as_value && data.all_columns()[use.first].guess.doubt != Doubt::none;
       }))
     return needs_others;
   Node decided = decisions(data, usage);
-  for (const Column& column : request.metric.is("column_count") ? data.columns() : std::vector<Column>{})
+  for (const Column& column : request.metric.is("column_count") ? data.columns() : std::span<const Column>{})
     decided.entry("columns").push(lower(column.name));
   return Node::Map{{"decided", decided},
                    {"undefined", job.undefined},
@@ -142,10 +132,12 @@ IncrementalMeasurer::IncrementalMeasurer(Engine& engine, Source source, MeasureO
   reading.push(all_.table_columns());
   std::set<std::string> present;
   for (const std::string& path : all_.paths()) {
-    File& file = files_.emplace_back(
-        File{path, canonical_path(path), Node::Map{{"stamp", file_stamp(path)}, {"reading", reading}}});
-    std::error_code ignored;
-    file.is_small = std::filesystem::file_size(path, ignored) <= k_most_batched_bytes;
+    // Taken before the file is read, so that a change meanwhile shows at the next run.
+    const FileFacts facts = all_.facts_of(path);
+    if (!facts.is_regular) throw Error{{path}, "this is not a regular file", "leave incremental out"};
+    File& file =
+        files_.emplace_back(File{path, canonical_path(path), Node::Map{{"stamp", facts.stamp}, {"reading", reading}},
+                                 facts.size <= k_most_batched_bytes});
     present.insert(file.identity);
     const auto known = kept.find(file.identity);
     if (known != kept.end() && known->second["stamp"] == file.state["stamp"] && known->second["reading"] == reading)

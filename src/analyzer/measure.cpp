@@ -39,12 +39,12 @@ class Attempt {
         results_(requests.size()),
         refused_{refused},
         file_{.name = "tidemark:file",
-              .index = data.columns().size(),
+              .index = data.all_columns().size(),
               .guess = {Kind::text},
               .stored_type = "VARCHAR",
               .dialect = &data.dialect()},
         by_file_{options.by_file} {
-    for (const auto& [index, use] : usage_) time_columns_.push_back(&data.columns()[index]);
+    for (const auto& [index, use] : usage_) time_columns_.push_back(&data.all_columns()[index]);
     if (by_file_) planner_.read_from(data.rows_with_files());
     for (std::size_t i = 0; i < requests.size(); ++i) {
       try {

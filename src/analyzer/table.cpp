@@ -6,6 +6,7 @@
 
 #include "analyzer/analyzer.hpp"
 #include "engine/sql.hpp"
+#include "engine/sql_tokens.hpp"
 #include "source/layout.hpp"
 
 namespace tidemark {
@@ -31,7 +32,9 @@ Plan column_exists(Binding& with) {
 
 Plan schema(Binding& with) {
   Node::Map types;
-  for (const Column& column : with.data().columns()) {
+  // A stored struct's type names its fields already.
+  for (const Column& column :
+       with.data().format() == Format::json ? with.data().columns_and_fields() : with.data().columns()) {
     const std::string type = with.inspect(column).type();
     types.emplace_back(column.name, type.empty() ? Node{} : Node{type});
   }
@@ -68,7 +71,9 @@ Plan custom_sql(Binding& with) {
   const std::string text{trim(with.metric().option("expression").text())};
   const std::string query = with.sql(text);
   Names visible;
-  for (const Column& column : with.data().columns()) {
+  const Names named = sql_identifiers(lower(query));
+  for (const Column& column : with.data().all_columns()) {
+    if (column.standing != Standing::own && !is_one_of(lower(column.name), named)) continue;
     visible.push_back(sql_name(column.name));
     // Through * a query can read a column without naming it.
     if (contains(replace_all(text, "(*)", ""), "*")) with.inspect(column, {.as_key = true});

@@ -10,6 +10,7 @@
 #include "judge/series_inputs.hpp"
 #include "repository/marks.hpp"
 #include "repository/overlay_store.hpp"
+#include "run/loading.hpp"
 #include "run/past_nights.hpp"
 #include "run/watch_commit.hpp"
 
@@ -151,12 +152,9 @@ PastNights measure_past(SuiteMeasurer& measurer, const RangeOptions& given, Time
                                    : measure_by_time_column(measurer, range, now);
 }
 
-}  // namespace
-
-BackfillResult backfill(const std::string& path, const BackfillOptions& options, Timestamp now) {
-  const auto measurer = std::move(load_suites({path}, options.run, Notify::ignored, options.time_column).at(0));
-  const Suite& suite = measurer->suite();
-  const PastNights past = measure_past(*measurer, options.range, now);
+BackfillResult backfill_suite(SuiteMeasurer& measurer, const BackfillOptions& options, Timestamp now) {
+  const Suite& suite = measurer.suite();
+  const PastNights past = measure_past(measurer, options.range, now);
   BackfillResult result{.zone = suite.zone, .periods = past.periods, .errors = past.errors, .notices = past.notices};
   const bool has_values = !past.periods.empty() && (!past.leaves.empty() || !past.watches.empty());
   if (!has_values && !past.errors.empty()) return result;
@@ -170,7 +168,7 @@ BackfillResult backfill(const std::string& path, const BackfillOptions& options,
                          : open_store(location, Access::write);
   Transaction transaction{*store, Access::write};
   Ledger ledger{*store, location};
-  save_all(measurer->selection(), past, ledger, options.run, result);
+  save_all(measurer.selection(), past, ledger, options.run, result);
   if (result.series == 0 && result.errors.empty())
     throw Error{{suite.file}, "none of its metrics can be known for past nights", join(result.notices, "; ")};
   transaction.commit();
@@ -179,6 +177,41 @@ BackfillResult backfill(const std::string& path, const BackfillOptions& options,
     result.notices.push_back("left out " + counted(result.spared, "point") +
                              " of periods that have no rows now, but were measured or retired before");
   return result;
+}
+
+void add_table(BackfillResult table, BackfillResult& all) {
+  std::vector<Timestamp> periods;
+  std::ranges::set_union(all.periods, table.periods, std::back_inserter(periods));
+  all.periods = std::move(periods);
+  all.series += table.series;
+  all.points += table.points;
+  all.undefined += table.undefined;
+  all.spared += table.spared;
+  std::ranges::move(table.errors, std::back_inserter(all.errors));
+  std::ranges::copy_if(table.notices, std::back_inserter(all.notices),
+                       [&](const std::string& notice) { return !is_one_of(notice, all.notices); });
+}
+
+}  // namespace
+
+BackfillResult backfill(const std::string& path, const BackfillOptions& options, Timestamp now) {
+  const auto measurers =
+      load_suites({path}, options.run, {.tables = TablesOf::data, .time_column = options.time_column});
+  if (measurers.size() == 1) return backfill_suite(*measurers[0], options, now);
+  BackfillResult all{.zone = measurers.at(0)->suite().zone};
+  for (const auto& measurer : measurers) {
+    try {
+      add_table(backfill_suite(*measurer, options, now), all);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& problem) {
+      all.errors.emplace_back(problem.where,
+                              "table " + excerpt(measurer->suite().tags.at(k_table_tag)) + ": " + problem.what(),
+                              problem.hint);
+    }
+    measurer->rest();
+  }
+  return all;
 }
 
 }  // namespace tidemark

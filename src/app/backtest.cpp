@@ -6,7 +6,7 @@
 #include "judge/watching.hpp"
 #include "repository/overlay_store.hpp"
 #include "run/adoption.hpp"
-#include "run/suite_measurer.hpp"
+#include "run/loading.hpp"
 
 namespace tidemark {
 namespace {
@@ -21,33 +21,44 @@ CheckOutcome replay(CheckContext context, TimeRange range) {
   });
 }
 
-}  // namespace
-
-Backtest backtest(const std::string& path, const BacktestOptions& options, Timestamp now) {
-  const auto measurer = std::move(load_suites({path}, options.run, Notify::ignored).at(0));
-  const Suite& suite = measurer->suite();
-  const TimeRange range = parse_range(options.range, suite.zone, now);
-  const Timestamp end = std::min(range.to, now);
-  const std::string location = choose_repository(options.run.repository, &suite);
-  const auto store = overlay_on(open_store(location, Access::read));
-  const Transaction never_committed{*store, Access::write};
-  Ledger ledger{*store, location};
-  adopt_history(measurer->suite(), end, ledger);
-
-  Backtest result{
-      .suite = suite.name, .overview = {.zone = suite.zone, .every = suite.every}, .notices = measurer->notices()};
+/// Returns whether any check could be evaluated.
+bool replay_suite(SuiteMeasurer& measurer, Ledger& ledger, TimeRange range, Timestamp end, bool with_reports,
+                  Backtest& result) {
+  const Suite& suite = measurer.suite();
+  measurer.expand_wildcards(stored_matches(suite, ledger));
+  adopt_history(measurer.suite(), end, ledger);
   bool any_evaluated = false;
-  for (const Check* check : measurer->selection().checks) {
+  for (const Check* check : measurer.selection().checks) {
     const CheckContext context{ledger, suite, *check, {end, end, end}};
     CheckOutcome outcome = replay(context, range);
-    if (options.with_reports && check->watch() != nullptr)
+    if (with_reports && check->watch() != nullptr)
       result.overview.watches.push_back(
           with_replayed_nights(watch_heading(suite, *check), ledger, range, outcome.signals));
     for (Timeline& timeline : outcome.timelines) {
       any_evaluated = any_evaluated || timeline.findings.back().status != Status::error;
-      if (options.with_reports) result.overview.reports.push_back(replayed_report(context, timeline));
+      if (with_reports) result.overview.reports.push_back(replayed_report(context, timeline));
       result.replays.push_back({suite.name, check->name, check->metric().text(), std::move(timeline)});
     }
+  }
+  return any_evaluated;
+}
+
+}  // namespace
+
+Backtest backtest(const std::string& path, const BacktestOptions& options, Timestamp now) {
+  const auto measurers = load_suites({path}, options.run, {.tables = TablesOf::history});
+  const Suite& suite = measurers.at(0)->suite();
+  const TimeRange range = parse_range(options.range, suite.zone, now);
+  const std::string location = choose_repository(options.run.repository, &suite);
+  const auto store = overlay_on(open_store(location, Access::read));
+  const Transaction never_committed{*store, Access::write};
+  Ledger ledger{*store, location};
+  Backtest result{
+      .suite = suite.name, .overview = {.zone = suite.zone, .every = suite.every}, .notices = measurers[0]->notices()};
+  bool any_evaluated = false;
+  for (const auto& measurer : measurers) {
+    if (replay_suite(*measurer, ledger, range, std::min(range.to, now), options.with_reports, result))
+      any_evaluated = true;
   }
   if (!any_evaluated) {
     throw Error{{suite.file},

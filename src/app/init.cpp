@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <fmt/core.h>
 #include "app/inputs.hpp"
 #include "core/date_pattern.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
 #include "draft/skywalking.hpp"
+#include "draft/tables_draft.hpp"
 
 namespace tidemark {
 namespace {
@@ -33,8 +35,17 @@ Initialised from_skywalking(const InitOptions& options) {
   return result;
 }
 
-Initialised from_data(const InitOptions& options, Timestamp now) {
-  Engine engine{options.reading.engine(), parse_zone(options.timezone)};
+Initialised from_tables(const InitOptions& options, const Names& tables, const Zone& zone) {
+  const SuiteDraft draft =
+      draft_for_tables({as_seen_from(options.output, options.data),
+                        reading_options_node(options.reading.reading_options), options.output, options.time_column},
+                       tables, zone);
+  return {write_suite(draft),
+          {fmt::format("{} has {}, and the suite watches each", without_secrets(options.data),
+                       counted(tables.size(), "table"))}};
+}
+
+Initialised from_feed(const InitOptions& options, Engine& engine, Timestamp now) {
   Feed feed{engine, options.reading.source(options.data), options.time_column, now};
   const std::string& path = feed.is_dated() ? feed.source().files()->path : options.data;
   const DataDraft draft =
@@ -42,6 +53,13 @@ Initialised from_data(const InitOptions& options, Timestamp now) {
                          options.output, options.time_column, now});
   Initialised result{write_suite(draft.suite), feed.notices(), draft.rehearsal};
   std::ranges::copy(draft.suite.left_out, std::back_inserter(result.notices));
+  return result;
+}
+
+Initialised from_data(const InitOptions& options, Timestamp now) {
+  Engine engine{options.reading.engine(), parse_zone(options.timezone)};
+  const Names tables = tables_at(engine, options.reading.written_source(options.data));
+  Initialised result = tables.empty() ? from_feed(options, engine, now) : from_tables(options, tables, engine.zone());
   if (without_secrets(options.data) != options.data)
     result.notices.emplace_back(
         "the suite has the URL without its password and parameters; add what it needs as ${VARIABLE}");

@@ -16,14 +16,15 @@
 #include "core/location.hpp"
 #include "engine/sql_tokens.hpp"
 #include "rollup/template.hpp"
+#include "storage/storage.hpp"
 
 namespace tidemark {
 namespace {
 
-constexpr std::size_t k_head_bytes = 1 << 16;
+constexpr std::size_t k_bytes_looked_at = 1 << 16;
 
 bool is_suite_or_pattern(const std::string& path) {
-  const std::string head = replace_all(file_head(path, k_head_bytes), "\"", "");
+  const std::string head = replace_all(file_head(path, k_bytes_looked_at), "\"", "");
   const std::string name = lower(path);
   return (name.ends_with(".yaml") || name.ends_with(".yml")) ? !head.empty()
                                                              : contains(head, "checks:") || contains(head, "steps:");
@@ -63,7 +64,7 @@ bool matches_glob(const std::string& pattern, const std::string& canonical) {
 
 Inputs::Naming Inputs::naming_under(const std::string& key) {
   if (is_one_of(key, {"source", "path", "url", "events", "references"})) return Naming::many_files;
-  return is_one_of(key, {"pattern", "file", "holidays"}) ? Naming::one_file : Naming::no_file;
+  return is_one_of(key, {"pattern", "file", "holidays", "include"}) ? Naming::one_file : Naming::no_file;
 }
 
 void Inputs::add_argument(const std::string& word) {
@@ -80,7 +81,7 @@ void Inputs::add_name(const std::string& name, const std::string& folder, Naming
       globs_.push_back((std::filesystem::path{escape_glob(canonical_path(folder.empty() ? "." : folder))} / each)
                            .lexically_normal());
   }
-  if (std::error_code ignored; naming == Naming::many_files && std::filesystem::is_directory(path, ignored))
+  if (naming == Naming::many_files && local_storage().is_folder(path))
     globs_.push_back(std::filesystem::path{escape_glob(canonical_path(path))} / "**/*");
   if (!file_exists(path) || !files_.insert(canonical_path(path)).second) return;
   if (is_template(path)) add_template(path);
@@ -109,7 +110,7 @@ void Inputs::add_node(const Node& node, const std::string& folder, Naming naming
 }
 
 void Inputs::add_unparsed(const std::string& path) {
-  for (const std::string& word : loose_words(file_head(path, k_head_bytes))) {
+  for (const std::string& word : loose_words(file_head(path, k_bytes_looked_at))) {
     if (contains(word, ".")) add_name(word, folder_of(path), Naming::many_files);
   }
 }

@@ -7,6 +7,7 @@
 #include "repository/profiles.hpp"
 #include "repository/roster.hpp"
 #include "run/adoption.hpp"
+#include "run/loading.hpp"
 
 namespace tidemark {
 namespace {
@@ -111,7 +112,8 @@ StoredOverview stored_overview(const HistoryOptions& options, Timestamp now) {
     suite = load_suite(options.where.suite, {.notify = Notify::ignored});
     if (ledger.latest<Roster>(ledger.run_series(merged(suite->tags, options.where.tags)), suite->name))
       suite->tags = context.tags;
-    adopt_history(*suite, now, ledger);
+    if (suite->source) expand_wildcards(*suite, stored_matches(*suite, ledger));
+    if (!suite->tables || suite->tags.contains(k_table_tag)) adopt_history(*suite, now, ledger);
   }
 
   const Rosters rosters{ledger};

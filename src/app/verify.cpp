@@ -15,6 +15,7 @@
 #include "repository/overlay_store.hpp"
 #include "run/adoption.hpp"
 #include "run/file_states.hpp"
+#include "run/loading.hpp"
 
 namespace tidemark {
 namespace {
@@ -181,7 +182,10 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
   VerifyResult& result = verification.result;
   std::ranges::move(job.measurer->notices(), std::back_inserter(result.notices));
   std::ranges::move(inputs_of(job.suite()), std::back_inserter(verification.inputs));
-  if (job.run.unreadable) result.errors.push_back(*job.run.unreadable);
+  // The tables of a database that does not answer all have one error.
+  if (job.run.unreadable && std::ranges::count(result.errors, full_message(*job.run.unreadable),
+                                               [](const Error& known) { return full_message(known); }) == 0)
+    result.errors.push_back(*job.run.unreadable);
   for (const IncidentView* view : job.run.incidents.seen())
     verification.incidents.push_back(shown_in(job.run, *view, options));
   for (const IncidentView& view : job.run.incidents.ended())
@@ -208,7 +212,8 @@ VerifyResult verify(const std::vector<std::string>& paths, const VerifyOptions& 
 Verification verify_suites(const Names& paths, const VerifyOptions& options, Timestamp now, bool with_reports) {
   if (paths.empty()) throw UsageError{{}, "no suite was given"};
   std::list<SuiteJob> jobs;
-  for (auto& measurer : load_suites(paths, options, options.dry_run ? Notify::ignored : Notify::needed)) {
+  for (auto& measurer :
+       load_suites(paths, options, {.notify = options.dry_run ? Notify::ignored : Notify::needed, .now = now})) {
     const Suite& suite = measurer->suite();
     jobs.push_back(
         {std::move(measurer), choose_repository(options.repository, &suite), run_time(suite, options.at, now)});
@@ -231,7 +236,7 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
 
 Statements explain_suites(const Names& paths, const VerifyOptions& options, Timestamp now) {
   Statements statements;
-  for (const auto& measurer : load_suites(paths, options, Notify::ignored)) {
+  for (const auto& measurer : load_suites(paths, options, {.tables = TablesOf::data})) {
     const Suite& suite = measurer->suite();
     const MeasureOptions when = measure_options(suite, run_time(suite, options.at, now));
     FileStates kept = load_file_states(choose_repository(options.repository, &suite), suite);

@@ -11,20 +11,13 @@
 #include <fstream>
 #include <tuple>
 
+#include "core/location.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {
 namespace {
 
 namespace fs = std::filesystem;
-
-void write_all(const Descriptor& file, std::string_view content, const std::string& path) {
-  while (!content.empty()) {
-    const ssize_t written = ::write(file.number(), content.data(), content.size());
-    if (written < 0) throw_system_error(path, "write");
-    content.remove_prefix(static_cast<std::size_t>(written));
-  }
-}
 
 }  // namespace
 
@@ -39,6 +32,14 @@ void throw_system_error(const std::string& path, const std::string& action) {
                      : code == ENOSPC                  ? "free some disk space and run again"
                                                        : "";
   throw Error{{path}, fmt::format("cannot {} it: {}", action, std::generic_category().message(code)), hint};
+}
+
+void write_all(const Descriptor& file, std::string_view content, const std::string& path) {
+  while (!content.empty()) {
+    const ssize_t written = ::write(file.number(), content.data(), content.size());
+    if (written < 0) throw_system_error(path, "write");
+    content.remove_prefix(static_cast<std::size_t>(written));
+  }
 }
 
 bool file_exists(const std::string& path) {
@@ -117,6 +118,7 @@ std::string folder_of(const std::string& file) { return std::filesystem::path{fi
 std::string beside(const std::string& file, const std::string& path) { return fs::path{file}.parent_path() / path; }
 
 std::string canonical_path(const std::string& path) {
+  if (is_object_url(path)) return path;
   std::error_code problem;
   fs::path resolved = fs::weakly_canonical(fs::absolute(path, problem), problem);
   // That leaves a link whose target is missing, as on a volume that is not mounted. A loop of links is a problem there.
@@ -133,6 +135,16 @@ std::string escape_glob(std::string_view path) {
   std::string result;
   for (const char c : path) result += is_glob({&c, 1}) ? std::string{'[', c, ']'} : std::string{c};
   return result;
+}
+
+std::string unescape_glob(std::string_view glob) {
+  std::string path;
+  while (!glob.empty()) {
+    const bool is_escaped = glob.size() >= 3 && glob[0] == '[' && glob[2] == ']' && is_glob(glob.substr(1, 1));
+    path += glob[is_escaped ? 1 : 0];
+    glob.remove_prefix(is_escaped ? 3 : 1);
+  }
+  return path;
 }
 
 ScratchFolder::~ScratchFolder() { remove(); }

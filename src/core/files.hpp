@@ -25,6 +25,9 @@ class Descriptor {
 /// Throws Error for the system call that has just failed on `path`.
 [[noreturn]] void throw_system_error(const std::string& path, const std::string& action);
 
+/// `path` is for the Error that it may throw.
+void write_all(const Descriptor& file, std::string_view content, const std::string& path);
+
 [[nodiscard]] bool file_exists(const std::string& path);
 /// Throws Error if the file cannot be read or is larger than `limit_mb` megabytes.
 [[nodiscard]] std::string read_file(const std::string& path, std::size_t limit_mb);
@@ -48,6 +51,7 @@ void replace_file(const std::string& path, std::string_view content, bool alone 
 [[nodiscard]] bool is_glob(std::string_view path);
 /// The glob that matches only this path.
 [[nodiscard]] std::string escape_glob(std::string_view path);
+[[nodiscard]] std::string unescape_glob(std::string_view glob);
 
 /// A private temporary folder, made on first use and removed with its contents.
 class ScratchFolder {

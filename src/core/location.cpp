@@ -25,6 +25,15 @@ bool is_url(std::string_view location) {
   return contains(text, "://") || is_keyword_string(text) || has_database_scheme(text);
 }
 
+bool is_object_url(std::string_view location) {
+  return location.starts_with("s3://") || location.starts_with("s3a://");
+}
+
+bool is_web_url(std::string_view location) {
+  const std::string start = lower(location.substr(0, 8));
+  return start.starts_with("http://") || start.starts_with("https://");
+}
+
 bool has_stray_at(std::string_view url) {
   const std::string_view rest = url.substr(url.find("://") + 3);
   return contains(rest, "@") && rest.find_first_of("@/?#") != rest.rfind('@');
@@ -32,6 +41,8 @@ bool has_stray_at(std::string_view url) {
 
 std::string without_secrets(const std::string& location) {
   if (!is_url(location)) return location;
+  // A key may hold any character. Only before the bucket could a secret stand.
+  if (is_object_url(location) && split(location, '/')[2].find_first_of(":@") == std::string::npos) return location;
   if (!contains(location, "://") || location.find('=') < location.find("://")) return "the connection string";
   std::string shown = location.substr(0, location.find("://") + 3);
   if (has_stray_at(location)) return shown;

@@ -190,6 +190,14 @@ Metric Metric::named(const std::string& text) {
   }
 }
 
+Metric Metric::with_column(std::size_t place, const std::string& column) const {
+  Metric metric = *this;
+  metric.columns_.at(place) = column;
+  metric.text_ = metric.spell(false);
+  metric.key_ = metric.spell(true);
+  return metric;
+}
+
 std::string Metric::spell(bool fold_case) const {
   Names options;
   for (const AnalyzerOption& info : analyzer_->options) {

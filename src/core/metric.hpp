@@ -35,6 +35,8 @@ class Metric {
   /// Its default where not given; null where it has none.
   [[nodiscard]] const Node& option(std::string_view name) const { return options_[name]; }
   [[nodiscard]] const std::string& where() const { return where_; }
+  /// The same analyzer, with another column in that place.
+  [[nodiscard]] Metric with_column(std::size_t place, const std::string& column) const;
 
  private:
   static Metric from_mapping(const Setting& setting);

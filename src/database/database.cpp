@@ -147,6 +147,8 @@ std::unique_ptr<Database> open_database(const std::string& location, const Datab
 
 bool is_sqlite_file(const std::string& path) { return file_head(path, 16).starts_with("SQLite format 3"); }
 
-bool is_database(const std::string& location) { return is_url(location) || is_sqlite_file(location); }
+bool is_database(const std::string& location) {
+  return (is_url(location) && !is_remote_file(location)) || is_sqlite_file(location);
+}
 
 }  // namespace tidemark

@@ -2,15 +2,10 @@
 
 #include <curl/curl.h>
 
+#include "core/http.hpp"
 #include "core/setting.hpp"
 
 namespace tidemark {
-namespace {}  // namespace
-
-std::string percent_decoded(const std::string& text) {
-  const std::unique_ptr<char, void (*)(void*)> plain{curl_easy_unescape(nullptr, text.c_str(), 0, nullptr), curl_free};
-  return plain ? plain.get() : "";
-}
 
 Vendor vendor_of(const std::string& location, const Location& where) {
   static const std::map<std::string, Vendor> k_schemes{{"postgresql", Vendor::postgres},
@@ -23,7 +18,7 @@ Vendor vendor_of(const std::string& location, const Location& where) {
   const auto scheme = k_schemes.find(location.substr(0, end));
   if (end == std::string::npos || scheme == k_schemes.end()) {
     throw UsageError{where, "a URL must start with postgresql://, mysql:// or trino://",
-                     "name a SQLite file by its path; download any other file first, or pipe it in as -"};
+                     "name a SQLite file by its path; only data can lie at s3:// or https://"};
   }
   if (has_stray_at(location))
     throw UsageError{where, "the URL has an @ that does not end its user and password",

@@ -11,9 +11,6 @@ namespace tidemark {
 /// SQLite for a path. Throws UsageError for an unknown scheme, and for a URL in which the password could be misread.
 [[nodiscard]] Vendor vendor_of(const std::string& location, const Location& where = {});
 
-/// With each %XX as its byte.
-[[nodiscard]] std::string percent_decoded(const std::string& text);
-
 /// With each part decoded.
 struct Url {
   std::string user{};

@@ -57,6 +57,25 @@ std::string with_typed_times(const std::string& fragment, const Dataset& data) {
   return result;
 }
 
+/// Makes one name of user.mail, where the dataset has such a column.
+std::string with_dotted_names(const std::string& fragment, const Dataset& data) {
+  if (!data.dialect().audits || !contains(fragment, ".")) return fragment;
+  const Names tokens = sql_tokens(fragment);
+  std::string result;
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    std::string written = tokens[at];
+    std::string name = name_in(written);
+    for (std::size_t next = at + 2; next < tokens.size() && tokens[next - 1] == "." && !name.empty(); next += 2) {
+      name += "." + name_in(tokens[next]);
+      if (data.find(name) == nullptr || (next + 1 < tokens.size() && tokens[next + 1] == "(")) continue;
+      written = sql_name(name);
+      at = next;
+    }
+    result += written;
+  }
+  return result;
+}
+
 }  // namespace
 
 const Column& Binder::inspect(const Column& column, const Use& use) {
@@ -90,7 +109,8 @@ std::string Binder::millis(const std::string& name) {
   return data_.millis(inspect(data_.column(name), {.as_time = true}));
 }
 
-std::string Binder::sql(const std::string& fragment) {
+std::string Binder::sql(const std::string& written) {
+  const std::string fragment = with_dotted_names(written, data_);
   for (const std::string& word : sql_identifiers(fragment)) {
     if (data_.find(word) != nullptr) take(word, {.as_key = true}, Doubt::as_value);
   }

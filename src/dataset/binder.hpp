@@ -20,7 +20,7 @@ class Binder {
   const Column& inspect(const Column& column, const Use& use = {});
   std::string millis(const std::string& name);
   /// The user's own SQL, in brackets.
-  std::string sql(const std::string& fragment);
+  std::string sql(const std::string& written);
   /// The same for a test of one row.
   std::string condition(const std::string& fragment);
 

@@ -10,7 +10,7 @@
 namespace tidemark {
 
 std::string cell_from_field(const Column& column, const ReadingOptions& reading) {
-  const std::string field = sql_name(column.name);
+  const std::string& field = column.field;
   std::string text = column.stored_type.empty() ? field : "CAST(" + field + " AS VARCHAR)";
   if (column.is_forced_text) return text;
   Names tests;

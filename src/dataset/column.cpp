@@ -24,7 +24,8 @@ std::string remote_label(const Column& column, bool as_deequ) {
 }  // namespace
 
 std::string Column::type() const {
-  if (!stored_type.empty()) return shown_type.empty() ? lower(stored_type) : shown_type;
+  if (!shown_type.empty()) return shown_type;
+  if (!stored_type.empty()) return lower(stored_type);
   if (quoted >= Quoted::some && (kind() == Kind::number || kind() == Kind::boolean))
     return std::string{quoted == Quoted::all ? k_quoted_prefix : k_partly_quoted_prefix} +
            (kind() == Kind::number ? "number" : "boolean");

@@ -18,6 +18,10 @@ struct Column {
   const Dialect* dialect = nullptr;
   bool is_forced_text = false;  ///< By the user, which also exempts it from null_values.
   Quoted quoted = Quoted::unknown;
+  Standing standing = Standing::own;
+  std::string field{};     ///< SQL on the origin's table.
+  bool is_object = false;  ///< It holds nothing but its nested fields.
+  bool is_from_folder = false;
   bool may_be_key = true;       ///< The sample has no value twice.
   bool digits_first = true;     ///< As far as is known, each cell starts with a digit, or a minus and a digit.
   bool has_few_values = false;  ///< In the sample.

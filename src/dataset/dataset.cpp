@@ -49,7 +49,11 @@ void Dataset::find_columns() {
                                                  .index = columns_.size(),
                                                  .shown_type = field.shown_type,
                                                  .dialect = &dialect(),
-                                                 .quoted = field.quoted});
+                                                 .quoted = field.quoted,
+                                                 .standing = field.standing,
+                                                 .field = field.sql.empty() ? sql_name(field.name) : field.sql,
+                                                 .is_object = field.is_object,
+                                                 .is_from_folder = field.is_from_folder});
     added.is_forced_text = source_.reading.forces_text(field.name);
     if (field.type.empty()) continue;
     added.stored_type = added.is_forced_text ? "VARCHAR" : field.type;
@@ -59,7 +63,8 @@ void Dataset::find_columns() {
     // Guarding against NaN costs less than a second scan there.
     added.guess.non_finite = !dialect().audits && added.kind() == Kind::number && !added.guess.whole;
     const auto count = counts.find(lower(field.name));
-    if (count != counts.end() && added.kind() != Kind::other) added.stated_count = count->second;
+    if (count != counts.end() && field.standing == Standing::own && added.kind() != Kind::other)
+      added.stated_count = count->second;
   }
   for (const std::string& wanted : source_.reading.text_columns) (void)column(wanted);
   for (const std::string& text : idle_options(source_, *origin_)) notice(text);
@@ -69,6 +74,10 @@ void Dataset::find_columns() {
     take_sample();
     guess_all();
   }
+}
+
+std::span<const Column> Dataset::columns_up_to(Standing standing) const {
+  return {columns_.begin(), std::ranges::upper_bound(columns_, standing, {}, &Column::standing)};
 }
 
 void Dataset::notice(const std::string& text) {
@@ -102,7 +111,8 @@ void Dataset::guess_all() {
   std::string evidence;
   for (Column& each : columns_) {
     set_guess(each);
-    if (each.guess.evidence != 0 && evidence.find(each.guess.evidence) == std::string::npos)
+    if (each.standing == Standing::own && each.guess.evidence != 0 &&
+        evidence.find(each.guess.evidence) == std::string::npos)
       evidence += each.guess.evidence;
     each.digits_first = std::ranges::all_of(samples_[each.index],
                                             [](const Cell& cell) { return cell.text >= "-0" && cell.text < ":"; });
@@ -247,23 +257,23 @@ std::string Dataset::typed(const Column& column) const {
 
 std::string Dataset::all_empty() const {
   Names tests;
-  for (const Column& each : columns_) tests.push_back(each.cell() + " IS NULL");
+  for (const Column& each : columns()) tests.push_back(each.cell() + " IS NULL");
   return "(" + join(tests, " AND ") + ")";
 }
 
-bool Dataset::can_have_filler() const { return format() == Format::delimited && columns_.size() > 1; }
+bool Dataset::can_have_filler() const { return format() == Format::delimited && columns().size() > 1; }
 
 std::string Dataset::repeats_header() const {
   if (!can_have_filler() || !source_.reading.has_header) return "false";
   Names tests;
-  for (const Column& each : columns_) {
+  for (const Column& each : columns()) {
     // A file that was appended to another brings its byte-order mark along, and a nameless column has an empty cell.
     tests.push_back(fmt::format("coalesce(trim({}, ' \"\uFEFF'), 'column{}') = {}", each.cell(), each.index + 1,
                                 sql_text(each.name)));
   }
   // One plain comparison settles nearly every row.
-  return fmt::format("CASE WHEN {} = {} THEN {} ELSE false END", columns_.back().cell(), sql_text(columns_.back().name),
-                     join(tests, " AND "));
+  return fmt::format("CASE WHEN {} = {} THEN {} ELSE false END", columns().back().cell(),
+                     sql_text(columns().back().name), join(tests, " AND "));
 }
 
 std::string Dataset::is_filler() const { return fmt::format("({} OR {})", all_empty(), repeats_header()); }

@@ -48,7 +48,11 @@ class Dataset {
   [[nodiscard]] const Names& notices() const { return notices_; }
   void notice(const std::string& text);
 
-  [[nodiscard]] const std::vector<Column>& columns() const { return columns_; }
+  /// Its own.
+  [[nodiscard]] std::span<const Column> columns() const { return columns_up_to(Standing::own); }
+  [[nodiscard]] std::span<const Column> columns_and_fields() const { return columns_up_to(Standing::nested); }
+  /// All that can be named, each at its `index`.
+  [[nodiscard]] std::span<const Column> all_columns() const { return columns_; }
   /// Without regard to case. Null if there is none.
   [[nodiscard]] const Column* find(std::string_view name) const;
   /// Throws Error, naming the nearest, if there is none.
@@ -82,6 +86,7 @@ class Dataset {
   bool recover(const QueryError& failure) { return origin_->recover(failure); }
 
  private:
+  [[nodiscard]] std::span<const Column> columns_up_to(Standing standing) const;
   void find_columns();
   void take_sample();
   void guess_all();

@@ -6,14 +6,14 @@
 #include <cmath>
 #include <unordered_map>
 
-#include <filesystem>
 #include "core/json.hpp"
 #include "core/tags.hpp"
 #include "dataset/dataset.hpp"
 #include "dataset/json_results.hpp"
 #include "dataset/sample_lines.hpp"
 #include "dataset/series_collector.hpp"
-#include "lake/lake.hpp"
+#include "source/file_opener.hpp"
+#include "source/source_files.hpp"
 
 namespace tidemark {
 namespace {
@@ -209,13 +209,12 @@ std::vector<SeriesData> read_table(Dataset data, const SeriesRequest& request, N
 
 std::vector<SeriesData> read_series(Engine& engine, const SeriesRequest& request, Names& notices) {
   const Source source = pulled(request.source);
-  const std::string path = source.location();
-  const bool is_one_file =
-      source.files() != nullptr && file_exists(path) && !std::filesystem::is_directory(path) && !lake_format_of(path);
-  if (!is_one_file && !std::holds_alternative<StandardInput>(source.place))
+  const auto* web = std::get_if<WebFile>(&source.place);
+  const std::string path = web != nullptr ? web->url : source.location();
+  if (source.database() != nullptr || (source.files() != nullptr && !is_one_file(engine, path)))
     return read_table(Dataset{engine, source}, request, notices);
   ScratchFolder scratch;
-  const PlainFile file = open_plain(path, source.reading.encoding, scratch, k_series_limit_mb);
+  const PlainFile file = FileOpener{engine, {path}, scratch}.open(path, source.reading.encoding, k_series_limit_mb);
   SeriesCollector collector;
   const Timestamp now = request.at.value_or(clock_now());
   std::unordered_map<std::string, Metric> metrics{{"", request.metric.value_or(Metric::named(k_unnamed_metric))}};

@@ -18,7 +18,8 @@ namespace {
 Node source_node(const DraftOptions& options) {
   if (options.reading.is_null()) return options.source_path;
   Node::Map keys = options.reading.map();
-  keys.emplace(keys.begin(), is_url(options.source_path) ? "url" : "path", options.source_path);
+  keys.emplace(keys.begin(), is_url(options.source_path) && !is_object_url(options.source_path) ? "url" : "path",
+               options.source_path);
   return keys;
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 
 #include "analyzer/measure.hpp"
@@ -33,10 +32,7 @@ Feed::Feed(Engine& engine, Source source, std::string time_column, Timestamp now
 
 void Feed::find_dates() {
   auto& files = std::get<Files>(source_.place);
-  if (lake_format_of(files.location())) return;
-  std::error_code ignored;
-  const bool is_folder = std::filesystem::is_directory(files.location(), ignored);
-  if (!is_folder && (!files.may_be_many() || file_exists(files.location()))) return;
+  if (is_one_file(engine_, files.location()) || lake_format_of(engine_, files.location())) return;
   const Names paths = files_of(engine_, files);
   if (!has_date(files.path)) {
     const std::optional<std::string> pattern = dated_pattern(paths, engine_.zone());

@@ -8,8 +8,10 @@
 #include <thread>
 
 #include "core/files.hpp"
+#include "core/location.hpp"
 #include "database/database.hpp"
 #include "engine/handle.hpp"
+#include "engine/object_reader.hpp"
 #include "engine/sql.hpp"
 
 namespace tidemark {
@@ -112,6 +114,7 @@ struct Engine::Handles {
   std::vector<std::weak_ptr<const std::vector<FileVersion>>> files_in_use;
   std::list<Function> functions;
   std::map<std::string, std::string> function_names;
+  std::optional<ObjectReader> objects;
   Owned<duckdb_database, duckdb_close> database;
   Owned<duckdb_connection, duckdb_disconnect> connection;
 
@@ -192,6 +195,13 @@ const EngineOptions& Engine::options() const { return handles_->options; }
 
 _duckdb_connection* Engine::connection() const { return handles_->connection.handle; }
 
+ObjectStorage& Engine::objects() {
+  if (!handles_->objects) handles_->objects.emplace(connection(), options().timeout);
+  return handles_->objects->storage();
+}
+
+Storage& Engine::storage_of(const std::string& path) { return is_object_url(path) ? objects() : local_storage(); }
+
 std::shared_ptr<const void> Engine::require_current(std::vector<FileVersion> files) {
   auto kept = std::make_shared<const std::vector<FileVersion>>(std::move(files));
   std::erase_if(handles_->files_in_use, [](const auto& in_use) { return in_use.expired(); });
@@ -203,6 +213,7 @@ void Engine::execute(const std::string& sql, const Visitor& visit, bool streamin
   try {
     execute_unguarded(sql, visit, streaming, parameters);
   } catch (const QueryError&) {
+    if (handles_->objects) handles_->objects->rethrow_failure();
     handles_->require_current_files();  // A file that is being written looks damaged.
     throw;
   }

@@ -17,6 +17,9 @@ struct _duckdb_connection;
 
 namespace tidemark {
 
+class ObjectStorage;
+class Storage;
+
 /// A time as the functions that are given to the engine return it.
 [[nodiscard]] inline std::optional<double> as_millis(std::optional<Timestamp> time) {
   return time ? std::optional{static_cast<double>(to_millis(*time))} : std::nullopt;
@@ -86,6 +89,11 @@ class Engine {
   /// For as long as the result lives, each statement ends in an Error if one of the files has changed. So all that is
   /// read of a file, by however many statements, is of one version.
   [[nodiscard]] std::shared_ptr<const void> require_current(std::vector<FileVersion> files);
+
+  /// That which holds the path. Statements can then read its files. Throws Error.
+  [[nodiscard]] Storage& storage_of(const std::string& path);
+  /// The same for S3.
+  [[nodiscard]] ObjectStorage& objects();
 
   [[nodiscard]] _duckdb_connection* connection() const;
 

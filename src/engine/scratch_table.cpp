@@ -12,9 +12,9 @@
 namespace tidemark {
 namespace {
 
-std::string no_rows(const std::vector<Storage>& columns) {
+std::string no_rows(const std::vector<CellStorage>& columns) {
   Names cells;
-  for (const Storage storage : columns)
+  for (const CellStorage storage : columns)
     cells.push_back(fmt::format("CAST(NULL AS {}) AS c{}", type_name(storage), cells.size()));
   return "SELECT " + join(cells, ", ") + " LIMIT 0";
 }
@@ -26,7 +26,7 @@ std::string new_table_name() {
 
 }  // namespace
 
-const char* type_name(Storage storage) {
+const char* type_name(CellStorage storage) {
   return std::array{"BIGINT", "DOUBLE", "VARCHAR"}.at(static_cast<std::size_t>(storage));
 }
 
@@ -40,7 +40,7 @@ ScratchTable::~ScratchTable() { duckdb_query(engine_.connection(), ("DROP TABLE 
 /// Writes straight into DuckDB's vectors, which is several times faster than appending value by value.
 class TableWriter::Batch {
  public:
-  Batch(Engine& engine, const std::string& table, const std::vector<Storage>& columns) : columns_{columns} {
+  Batch(Engine& engine, const std::string& table, const std::vector<CellStorage>& columns) : columns_{columns} {
     check(duckdb_appender_create(engine.connection(), nullptr, table.c_str(), &appender_.handle));
     std::vector<duckdb_logical_type> types;
     for (idx_t i = 0; i < columns.size(); ++i) types.push_back(duckdb_appender_column_type(appender_.handle, i));
@@ -64,9 +64,9 @@ class TableWriter::Batch {
     if (is_null(value)) {
       duckdb_vector_ensure_validity_writable(vector);
       duckdb_validity_set_row_invalid(duckdb_vector_get_validity(vector), rows_);
-    } else if (columns_[column] == Storage::integer) {
+    } else if (columns_[column] == CellStorage::integer) {
       static_cast<std::int64_t*>(data)[rows_] = std::get<std::int64_t>(value);
-    } else if (columns_[column] == Storage::real) {
+    } else if (columns_[column] == CellStorage::real) {
       static_cast<double*>(data)[rows_] = number_of(value).value();
     } else if (const auto* text = std::get_if<std::string_view>(&value)) {
       const bool ascii = std::ranges::all_of(*text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
@@ -97,7 +97,7 @@ class TableWriter::Batch {
     if (state == DuckDBError) throw QueryError{duckdb_appender_error(appender_.handle)};
   }
 
-  std::vector<Storage> columns_;
+  std::vector<CellStorage> columns_;
   Owned<duckdb_appender, duckdb_appender_destroy> appender_;
   Chunk chunk_;
   std::vector<std::pair<duckdb_vector, void*>> vectors_;
@@ -105,14 +105,15 @@ class TableWriter::Batch {
   std::size_t capacity_ = duckdb_vector_size();
 };
 
-TableWriter::TableWriter(Engine& engine, std::vector<Storage> columns)
+TableWriter::TableWriter(Engine& engine, std::vector<CellStorage> columns)
     : engine_{engine}, columns_{std::move(columns)}, table_{engine, no_rows(columns_)} {}
 
 TableWriter::~TableWriter() = default;
 
 void TableWriter::add(ValueRow row) {
   for (std::size_t i = 0; i < row.size(); ++i) {
-    if (row[i].index() > static_cast<std::size_t>(columns_[i]) + 1) widen(i, static_cast<Storage>(row[i].index() - 1));
+    if (row[i].index() > static_cast<std::size_t>(columns_[i]) + 1)
+      widen(i, static_cast<CellStorage>(row[i].index() - 1));
   }
   if (!batch_) batch_ = std::make_unique<Batch>(engine_, table_.name(), columns_);
   batch_->add(row);
@@ -125,10 +126,10 @@ const std::string& TableWriter::flush() {
   return table_.name();
 }
 
-void TableWriter::widen(std::size_t column, Storage storage) {
+void TableWriter::widen(std::size_t column, CellStorage storage) {
   const std::string as_text = fmt::format(R"( USING regexp_replace(CAST(c{} AS VARCHAR), '\.0$', ''))", column);
   engine_.run(fmt::format("ALTER TABLE {} ALTER c{} TYPE {}{}", flush(), column, type_name(storage),
-                          storage == Storage::text ? as_text : ""));
+                          storage == CellStorage::text ? as_text : ""));
   columns_[column] = storage;
 }
 

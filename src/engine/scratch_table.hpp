@@ -26,15 +26,15 @@ class ScratchTable {
 };
 
 /// From the narrowest to the widest.
-enum class Storage { integer, real, text };
+enum class CellStorage { integer, real, text };
 /// DuckDB's.
-[[nodiscard]] const char* type_name(Storage storage);
+[[nodiscard]] const char* type_name(CellStorage storage);
 
 /// Fills a scratch table row by row. Its columns are c0, c1 and so on, and each widens to hold what it is given, since
 /// SQLite's columns may hold anything.
 class TableWriter {
  public:
-  TableWriter(Engine& engine, std::vector<Storage> columns);
+  TableWriter(Engine& engine, std::vector<CellStorage> columns);
   TableWriter(const TableWriter&) = delete;
   TableWriter& operator=(const TableWriter&) = delete;
   ~TableWriter();
@@ -43,15 +43,15 @@ class TableWriter {
   void add(ValueRow row);
   /// Makes the rows visible, and returns the table's name.
   const std::string& flush();
-  [[nodiscard]] Storage storage(std::size_t column) const { return columns_[column]; }
+  [[nodiscard]] CellStorage storage(std::size_t column) const { return columns_[column]; }
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
   class Batch;
-  void widen(std::size_t column, Storage storage);
+  void widen(std::size_t column, CellStorage storage);
 
   Engine& engine_;
-  std::vector<Storage> columns_;
+  std::vector<CellStorage> columns_;
   ScratchTable table_;
   std::unique_ptr<Batch> batch_;
   std::size_t size_ = 0;

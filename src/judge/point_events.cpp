@@ -42,9 +42,10 @@ std::unique_ptr<Dataset> point_events(Engine& engine, const History& history, co
   const std::map<std::string, std::string> tags = tag_columns(history);
   std::vector<Origin::Field> fields = own_fields();
   for (const auto& [tag, column] : tags) fields.push_back({column, "VARCHAR"});
-  std::vector<Storage> storage;
+  std::vector<CellStorage> storage;
   storage.reserve(fields.size());
-  for (const Origin::Field& field : fields) storage.push_back(field.type == "DOUBLE" ? Storage::real : Storage::text);
+  for (const Origin::Field& field : fields)
+    storage.push_back(field.type == "DOUBLE" ? CellStorage::real : CellStorage::text);
 
   auto rows = std::make_unique<TableWriter>(engine, storage);
   std::vector<Value> row;

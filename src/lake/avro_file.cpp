@@ -25,6 +25,22 @@ Node node_of(avro_value_t& value, const Names& wanted) {
       std::int64_t number = 0;
       return avro_value_get_long(&value, &number) == 0 ? Node{number} : Node{};
     }
+    case AVRO_BYTES: {
+      const void* bytes = nullptr;
+      std::size_t size = 0;
+      return avro_value_get_bytes(&value, &bytes, &size) == 0 && size > 0
+                 ? Node{std::string{static_cast<const char*>(bytes), size}}
+                 : Node{};
+    }
+    case AVRO_ARRAY: {
+      std::size_t size = 0;
+      avro_value_get_size(&value, &size);
+      Node::List items;
+      for (avro_value_t item{};
+           items.size() < size && avro_value_get_by_index(&value, items.size(), &item, nullptr) == 0;)
+        items.push_back(node_of(item, wanted));
+      return items;
+    }
     case AVRO_UNION: {
       avro_value_t branch{};
       return avro_value_get_current_branch(&value, &branch) == 0 ? node_of(branch, wanted) : Node{};
@@ -45,16 +61,16 @@ Node node_of(avro_value_t& value, const Names& wanted) {
 
 }  // namespace
 
-void read_avro(const std::string& path, const Names& wanted, const std::function<void(const Node&)>& take) {
+void read_avro(const MetadataFile& file, const Names& wanted, const std::function<void(const Node&)>& take) {
   const auto damaged = [&] {
-    return Error{{path},
+    return Error{{file.name},
                  "cannot read this file of the table's metadata: " + printable(avro_strerror()),
                  "it may be damaged or cut short"};
   };
-  if (!file_exists(path))
-    throw Error{{path}, "this file of the table's metadata is missing", "the snapshot may have expired"};
+  if (!file_exists(file.copy))
+    throw Error{{file.name}, "this file of the table's metadata is missing", "the snapshot may have expired"};
   avro_file_reader_t opened = nullptr;
-  if (avro_file_reader(path.c_str(), &opened) != 0) throw damaged();
+  if (avro_file_reader(file.copy.c_str(), &opened) != 0) throw damaged();
   const std::unique_ptr<avro_file_reader_t_, int (*)(avro_file_reader_t)> reader{opened, avro_file_reader_close};
   const std::unique_ptr<avro_obj_t, int (*)(avro_schema_t)> schema{avro_file_reader_get_writer_schema(opened),
                                                                    avro_schema_decref};

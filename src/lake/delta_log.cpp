@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "core/files.hpp"
+#include "core/http.hpp"
 #include "core/json.hpp"
-#include "database/url.hpp"
 #include "engine/sql.hpp"
 #include "lake/column_types.hpp"
 #include "lake/delta_files.hpp"
@@ -20,34 +20,58 @@ namespace {
 constexpr std::size_t k_commit_limit_mb = 1024;
 constexpr double k_newest_reader_version = 3;
 
+/// Statistics are only hints, so unsound ones are none.
+std::optional<LakeBounds> bounds_in(const std::string& written, const std::string& column) {
+  try {
+    const Node stats = parse_json(written);
+    for (const auto& [name, least] : stats["minValues"].map()) {
+      const Node& most = stats["maxValues"][name];
+      if (lower(name) == lower(column) && least.is_text() && most.is_text() && stats["nullCount"][name] == 0)
+        return LakeBounds{least.text(), most.text()};
+    }
+    return std::nullopt;
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
 class DeltaReplay {
  public:
-  DeltaReplay(Engine& engine, std::string folder) : engine_{engine}, folder_{std::move(folder)} {}
+  DeltaReplay(Engine& engine, std::string folder, std::string bounded_column)
+      : engine_{engine}, folder_{std::move(folder)}, bounded_column_{std::move(bounded_column)} {}
 
-  /// `name` is from _delta_log on. A checkpoint holds the same actions as a commit does.
-  void read(const std::string& name) {
-    const std::string path = folder_ + "/_delta_log/" + name;
+  /// `names` are from _delta_log on.
+  void read_all(const Names& names) {
+    Names paths;
+    for (const std::string& name : names) paths.push_back(path_below(folder_, "_delta_log/" + name));
+    ScratchFolder scratch;
+    const Names copies = engine_.storage_of(folder_).fetch(paths, scratch);
+    for (std::size_t i = 0; i < names.size(); ++i) read(names[i], {paths[i], copies[i]});
+  }
+
+  /// A checkpoint holds the same actions as a commit does.
+  void read(const std::string& name, const MetadataFile& file) {
     std::vector<LakeFile> added;  // They count after the removals, whatever the order of the lines.
     Names sidecars;
     const auto take = [&](std::string_view line) {
-      const Node action = parse_json(line, path);
+      const Node action = parse_json(line, file.name);
       if (action["protocol"].is_map()) protocol_ = action["protocol"];
       if (action["metaData"].is_map()) metadata_ = action["metaData"];
       if (action["remove"].is_map()) live_.erase(path_of(action["remove"]));
       if (action["add"].is_map()) added.push_back(file_of(action["add"]));
       if (action["sidecar"].is_map())
-        sidecars.push_back(std::filesystem::path{action["sidecar"]["path"].text()}.filename());
+        sidecars.push_back("_sidecars/" +
+                           percent_decoded(std::filesystem::path{action["sidecar"]["path"].text()}.filename()));
     };
     if (name.ends_with(".json")) {
-      for (const std::string& line : split(read_file(path, k_commit_limit_mb), '\n')) {
+      for (const std::string& line : split(read_file(file.copy, k_commit_limit_mb), '\n')) {
         if (!trim(line).empty()) take(line);
       }
     } else {
-      read_parquet(path, take);
+      read_parquet(file, take);
     }
-    for (LakeFile& file : added) live_[file.path] = std::move(file);
-    if (name.starts_with("_sidecars/")) return;
-    for (const std::string& sidecar : sidecars) read("_sidecars/" + percent_decoded(sidecar));
+    for (LakeFile& one : added) live_[one.path] = std::move(one);
+    if (!name.starts_with("_sidecars/")) read_all(sidecars);
   }
 
   [[nodiscard]] LakeSnapshot snapshot() && {
@@ -68,24 +92,23 @@ class DeltaReplay {
   }
 
  private:
-  void read_parquet(const std::string& path, const std::function<void(std::string_view)>& take) {
+  void read_parquet(const MetadataFile& file, const std::function<void(std::string_view)>& take) {
     try {
       engine_.stream(
           fmt::format(
               "SELECT CAST(to_json(action) AS VARCHAR) FROM read_parquet({}, hive_partitioning = false) AS action",
-              sql_text(escape_glob(canonical_path(path)))),
+              sql_text(escape_glob(canonical_path(file.copy)))),
           [&](const RowView& row) { take(row.text(0).value_or("{}")); });
     } catch (const QueryError& failure) {
       throw Error{
-          {path}, std::string{"cannot read this checkpoint: "} + failure.what(), "it may be damaged or cut short"};
+          {file.name}, std::string{"cannot read this checkpoint: "} + failure.what(), "it may be damaged or cut short"};
     }
   }
 
   [[nodiscard]] std::string path_of(const Node& action) const {
     const std::string& written = action["path"].text();
-    const std::optional<std::string> absolute = local_path_of(written, folder_);
-    return absolute ? percent_decoded(*absolute)
-                    : std::string{std::filesystem::path{folder_} / percent_decoded(written)};
+    const std::optional<std::string> absolute = absolute_place(written, folder_);
+    return absolute ? percent_decoded(*absolute) : path_below(folder_, percent_decoded(written));
   }
 
   [[nodiscard]] LakeFile file_of(const Node& add) const {
@@ -94,6 +117,8 @@ class DeltaReplay {
       if (value.is_text() && !value.text().empty()) file.partition[lower(column)] = value.text();
     }
     if (add["deletionVector"].is_map()) throw unreadable_feature(folder_, "deletion vectors (deletionVectors)");
+    if (!bounded_column_.empty() && add["stats"].is_text())
+      file.bounds = bounds_in(add["stats"].text(), bounded_column_);
     return file;
   }
 
@@ -114,6 +139,7 @@ class DeltaReplay {
 
   Engine& engine_;
   std::string folder_;
+  std::string bounded_column_;
   Node protocol_;
   Node metadata_;
   std::map<std::string, LakeFile> live_;
@@ -130,16 +156,16 @@ std::optional<std::int64_t> parse_version(const std::string& text, const std::st
 
 }  // namespace
 
-bool is_delta_table(const std::string& folder) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(std::filesystem::path{folder} / "_delta_log", ignored);
+bool is_delta_table(Storage& storage, const std::string& folder) {
+  return storage.is_folder(path_below(folder, "_delta_log/"));
 }
 
-LakeSnapshot read_delta_log(Engine& engine, const std::string& folder, const std::string& version) {
-  const DeltaFiles files = files_of_version(names_in(folder + "/_delta_log"), parse_version(version, folder), folder);
-  DeltaReplay replay{engine, folder};
-  for (const std::string& name : files.checkpoint) replay.read(name);
-  for (const std::string& name : files.commits) replay.read(name);
+LakeSnapshot read_delta_log(Engine& engine, const std::string& folder, const SnapshotRequest& request) {
+  const DeltaFiles files = files_of_version(names_in(engine.storage_of(folder), path_below(folder, "_delta_log")),
+                                            parse_version(request.version, folder), folder);
+  DeltaReplay replay{engine, folder, request.bounded_column};
+  replay.read_all(files.checkpoint);
+  replay.read_all(files.commits);
   return std::move(replay).snapshot();
 }
 

@@ -5,8 +5,8 @@
 
 namespace tidemark {
 
-[[nodiscard]] bool is_delta_table(const std::string& folder);
-/// Replays the log up to `version`, or to its end if that is empty. Throws Error.
-[[nodiscard]] LakeSnapshot read_delta_log(Engine& engine, const std::string& folder, const std::string& version);
+[[nodiscard]] bool is_delta_table(Storage& storage, const std::string& folder);
+/// Replays the log up to the version. Throws Error.
+[[nodiscard]] LakeSnapshot read_delta_log(Engine& engine, const std::string& folder, const SnapshotRequest& request);
 
 }  // namespace tidemark

@@ -10,6 +10,7 @@
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "lake/avro_file.hpp"
+#include "lake/iceberg_bounds.hpp"
 #include "lake/iceberg_schema.hpp"
 #include "lake/places.hpp"
 
@@ -25,9 +26,9 @@ bool is_metadata_file(std::string_view name) {
 }
 
 /// A catalog knows which file is current. Without one it is that of the highest number, as in v3 or 00003-UUID.
-std::string newest_metadata(const std::string& folder) {
+std::string newest_metadata(Storage& storage, const std::string& folder) {
   std::map<double, Names> by_number;
-  for (const std::string& name : names_in(folder + "/metadata")) {
+  for (const std::string& name : names_in(storage, path_below(folder, "metadata"))) {
     const std::size_t start = name.starts_with('v') ? 1 : 0;
     const std::optional<double> number =
         parse_number(name.substr(start, name.find_first_not_of("0123456789", start) - start));
@@ -38,12 +39,14 @@ std::string newest_metadata(const std::string& folder) {
     throw Error{{folder},
                 "only its catalog knows which is the table's current metadata: " + join(newest, " or "),
                 "name that file instead of the folder"};
-  return folder + "/metadata/" + newest[0];
+  return path_below(folder, "metadata/" + newest[0]);
 }
 
 /// It may be compressed.
-Node read_metadata(const std::string& path) {
-  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file{::gzopen(path.c_str(), "rbe"), ::gzclose};
+Node read_metadata(Storage& storage, const std::string& path) {
+  ScratchFolder scratch;
+  const std::unique_ptr<gzFile_s, int (*)(gzFile)> file{::gzopen(storage.fetch({path}, scratch)[0].c_str(), "rbe"),
+                                                        ::gzclose};
   if (!file) throw_system_error(path, "read");
   std::string text;
   std::string block(1 << 16, '\0');
@@ -62,23 +65,31 @@ std::string id_text(const Node& id) { return id.is_number() ? fmt::format("{:.0f
 
 class IcebergTable {
  public:
-  explicit IcebergTable(const std::string& path)
-      : name_{path},
+  IcebergTable(Storage& storage, const std::string& path)
+      : storage_{storage},
+        name_{path},
         folder_{is_metadata_file(path)
                     ? std::string{std::filesystem::path{canonical_path(path)}.parent_path().parent_path()}
                     : path},
-        metadata_{read_metadata(is_metadata_file(path) ? path : newest_metadata(path))} {
+        metadata_{read_metadata(storage, is_metadata_file(path) ? path : newest_metadata(storage, path))} {
     if (const double version = metadata_["format-version"].number(); version > k_newest_format_version)
       throw unreadable_feature(name_, "version " + exact_number(version) + " of Iceberg's format");
   }
 
-  [[nodiscard]] LakeSnapshot snapshot(const std::string& id) const {
+  [[nodiscard]] LakeSnapshot snapshot(const SnapshotRequest& request) const {
+    const std::string& id = request.version;
     const Node& current = metadata_["current-snapshot-id"];
     if (id.empty() && (current.is_null() || current == -1)) return {iceberg_columns(metadata_, {}, name_)};
     const Node& chosen = find_snapshot(id.empty() ? id_text(current) : id);
     // The current snapshot is seen with the current schema, which may have changed since.
     LakeSnapshot snapshot{iceberg_columns(metadata_, id.empty() ? Node{} : chosen["schema-id"], name_)};
-    for (const Manifest& manifest : manifests_of(chosen)) add_files(manifest, snapshot.files);
+    const IcebergBounds bounds{metadata_, snapshot.columns, request.bounded_column};
+    const std::vector<Manifest> manifests = manifests_of(chosen);
+    Names paths;
+    for (const Manifest& manifest : manifests) paths.push_back(manifest.path);
+    ScratchFolder scratch;
+    const Names copies = storage_.fetch(paths, scratch);
+    for (std::size_t i = 0; i < copies.size(); ++i) add_files(manifests[i], copies[i], bounds, snapshot.files);
     return snapshot;
   }
 
@@ -107,16 +118,18 @@ class IcebergTable {
     };
     const std::string home = without_scheme(metadata_["location"].text()) + "/";
     if (const std::string path = without_scheme(place); path.starts_with(home))
-      return std::filesystem::path{folder_} / without_scheme(path.substr(home.size()));
-    return local_path_of(place, name_).value_or(std::filesystem::path{folder_} / place);
+      return path_below(folder_, without_scheme(path.substr(home.size())));
+    return absolute_place(place, name_).value_or(path_below(folder_, place));
   }
 
   [[nodiscard]] std::vector<Manifest> manifests_of(const Node& snapshot) const {
     std::vector<Manifest> manifests;
     for (const Node& path : snapshot["manifests"].list()) manifests.push_back({locate(path.text())});
     if (!manifests.empty()) return manifests;
-    read_avro(locate(snapshot["manifest-list"].text()), {"manifest_path", "added_files_count", "existing_files_count"},
-              [&](const Node& entry) {
+    const std::string list = locate(snapshot["manifest-list"].text());
+    ScratchFolder scratch;
+    read_avro({list, storage_.fetch({list}, scratch)[0]},
+              {"manifest_path", "added_files_count", "existing_files_count"}, [&](const Node& entry) {
                 Manifest& manifest = manifests.emplace_back(Manifest{locate(entry["manifest_path"].text())});
                 if (entry["added_files_count"].is_number() && entry["existing_files_count"].is_number())
                   manifest.live_files = entry["added_files_count"].number() + entry["existing_files_count"].number();
@@ -124,25 +137,29 @@ class IcebergTable {
     return manifests;
   }
 
-  void add_files(const Manifest& manifest, std::vector<LakeFile>& files) const {
+  void add_files(const Manifest& manifest, const std::string& copy, const IcebergBounds& bounds,
+                 std::vector<LakeFile>& files) const {
     const std::size_t before = files.size();
-    read_avro(manifest.path, {"status", "data_file", "content", "file_path", "file_format", "file_size_in_bytes"},
-              [&](const Node& entry) {
-                if (entry["status"] == k_deleted_status) return;
-                const Node& file = entry["data_file"];
-                if (file["content"].number_or(0) != 0) throw unreadable_feature(name_, "delete files");
-                if (lower(file["file_format"].text()) != "parquet")
-                  throw unreadable_feature(name_, "data files in " + excerpt(file["file_format"].text()));
-                files.push_back(
-                    {locate(file["file_path"].text()),
-                     static_cast<std::int64_t>(std::clamp(file["file_size_in_bytes"].number(), 0.0, k_exact_limit))});
-              });
+    Names wanted = bounds.fields();
+    wanted.insert(wanted.end(), {"status", "data_file", "content", "file_path", "file_format", "file_size_in_bytes"});
+    read_avro({manifest.path, copy}, wanted, [&](const Node& entry) {
+      if (entry["status"] == k_deleted_status) return;
+      const Node& file = entry["data_file"];
+      if (file["content"].number_or(0) != 0) throw unreadable_feature(name_, "delete files");
+      if (lower(file["file_format"].text()) != "parquet")
+        throw unreadable_feature(name_, "data files in " + excerpt(file["file_format"].text()));
+      files.push_back({locate(file["file_path"].text()),
+                       static_cast<std::int64_t>(std::clamp(file["file_size_in_bytes"].number(), 0.0, k_exact_limit)),
+                       {},
+                       bounds.of(file)});
+    });
     // An Avro file that is cut between two blocks looks whole.
     if (manifest.live_files && *manifest.live_files != static_cast<double>(files.size() - before))
       throw Error{
           {manifest.path}, "this manifest lacks files that the snapshot counts", "it may be damaged or cut short"};
   }
 
+  Storage& storage_;
   std::string name_;
   std::string folder_;
   Node metadata_;
@@ -150,17 +167,17 @@ class IcebergTable {
 
 }  // namespace
 
-bool is_iceberg_table(const std::string& path) {
-  if (is_metadata_file(path))
-    return contains(file_head(path, 1 << 16), "\"format-version\"") || file_head(path, 2) == "\x1f\x8b" ||
-           contains(file_head(path, 1 << 16), "\"table-uuid\"");
-  try {
-    return std::ranges::any_of(names_in(path + "/metadata"), is_metadata_file);
-  } catch (const Error&) {
-    return false;  // Such as an unrelated folder of that name, far above the data.
-  }
+bool is_iceberg_table(Storage& storage, const std::string& path) {
+  if (!is_metadata_file(path))
+    return std::ranges::any_of(names_in(storage, path_below(path, "metadata")), is_metadata_file);
+  if (!storage.find(path)) return false;
+  ScratchFolder scratch;
+  const std::string head = file_head(storage.fetch({path}, scratch)[0], 1 << 16);
+  return contains(head, "\"format-version\"") || contains(head, "\"table-uuid\"") || head.starts_with("\x1f\x8b");
 }
 
-LakeSnapshot read_iceberg(const std::string& path, const std::string& id) { return IcebergTable{path}.snapshot(id); }
+LakeSnapshot read_iceberg(Storage& storage, const std::string& path, const SnapshotRequest& request) {
+  return IcebergTable{storage, path}.snapshot(request);
+}
 
 }  // namespace tidemark

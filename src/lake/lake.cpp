@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/files.hpp"
+#include "core/location.hpp"
 #include "lake/delta_log.hpp"
 #include "lake/iceberg.hpp"
 
@@ -16,33 +17,42 @@ namespace {
 /// Finds the table, if any, in whose folder a file lies.
 class TableFinder {
  public:
+  explicit TableFinder(Engine& engine) : engine_{engine} {}
+
   /// `folder` is canonical. Empty if there is none.
   const std::string& around(const std::filesystem::path& folder) {
     if (const auto known = tables_.find(folder); known != tables_.end()) return known->second;
     std::string table;
-    if (lake_format_of(folder)) {
+    if (lake_format_of(engine_, folder)) {
       table = folder;
-    } else if (folder.has_relative_path()) {
+    } else if (is_object_url(folder.string()) ? is_object_url(folder.parent_path().string())
+                                              : folder.has_relative_path()) {
       table = around(folder.parent_path());
     }
     return tables_[folder] = table;
   }
 
  private:
+  Engine& engine_;
   std::map<std::string, std::string> tables_;
 };
 
 }  // namespace
 
-std::optional<LakeFormat> lake_format_of(const std::string& path) {
-  if (is_delta_table(path)) return LakeFormat::delta;
-  return is_iceberg_table(path) ? std::optional{LakeFormat::iceberg} : std::nullopt;
+std::optional<LakeFormat> lake_format_of(Engine& engine, const std::string& path) {
+  Storage& storage = engine.storage_of(path);
+  try {
+    if (is_delta_table(storage, path)) return LakeFormat::delta;
+    return is_iceberg_table(storage, path) ? std::optional{LakeFormat::iceberg} : std::nullopt;
+  } catch (const Forbidden&) {
+    return std::nullopt;  // Such as an unrelated folder, far above the data.
+  }
 }
 
-LakeSnapshot read_snapshot(Engine& engine, const std::string& path, LakeFormat format, const std::string& version) {
+LakeSnapshot read_snapshot(Engine& engine, const std::string& path, LakeFormat format, const SnapshotRequest& request) {
   try {
-    LakeSnapshot snapshot =
-        format == LakeFormat::delta ? read_delta_log(engine, path, version) : read_iceberg(path, version);
+    LakeSnapshot snapshot = format == LakeFormat::delta ? read_delta_log(engine, path, request)
+                                                        : read_iceberg(engine.storage_of(path), path, request);
     std::ranges::sort(snapshot.files, {}, &LakeFile::path);
     return snapshot;
   } catch (const Error& problem) {
@@ -56,7 +66,7 @@ Names without_dead_files(Engine& engine, Names paths, Names& notices) {
     std::set<std::string> live;
     std::size_t dead = 0;
   };
-  TableFinder finder;
+  TableFinder finder{engine};
   std::map<std::string, Tally> tables;
   std::erase_if(paths, [&](const std::string& path) {
     if (!lower(path).ends_with(".parquet")) return false;
@@ -65,7 +75,7 @@ Names without_dead_files(Engine& engine, Names paths, Names& notices) {
     if (folder.empty()) return false;
     const auto [table, is_new] = tables.try_emplace(folder);
     if (is_new) {
-      for (const LakeFile& file : read_snapshot(engine, folder, lake_format_of(folder).value(), "").files)
+      for (const LakeFile& file : read_snapshot(engine, folder, lake_format_of(engine, folder).value(), {}).files)
         table->second.live.insert(canonical_path(file.path));
     }
     const bool is_dead = !table->second.live.contains(canonical);
@@ -76,7 +86,8 @@ Names without_dead_files(Engine& engine, Names paths, Names& notices) {
     if (table.dead == 0) continue;
     notices.push_back(fmt::format(
         "{}: left out {} that this {} table no longer holds, or does not yet; name its folder to read it as a table",
-        folder, counted(table.dead, "file"), is_delta_table(folder) ? "Delta" : "Iceberg"));
+        folder, counted(table.dead, "file"),
+        lake_format_of(engine, folder) == LakeFormat::delta ? "Delta" : "Iceberg"));
   }
   return paths;
 }

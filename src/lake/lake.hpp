@@ -6,11 +6,11 @@
 namespace tidemark {
 
 /// The format of the table whose folder or metadata file this is, if it is one.
-[[nodiscard]] std::optional<LakeFormat> lake_format_of(const std::string& path);
+[[nodiscard]] std::optional<LakeFormat> lake_format_of(Engine& engine, const std::string& path);
 
-/// `version` is a Delta table's version or an Iceberg table's snapshot id, or empty for the newest. Throws Error.
+/// Throws Error.
 [[nodiscard]] LakeSnapshot read_snapshot(Engine& engine, const std::string& path, LakeFormat format,
-                                         const std::string& version);
+                                         const SnapshotRequest& request);
 
 /// Leaves out those Parquet files in a table's folder that are no part of its newest version, with a notice.
 /// Throws Error if such a table cannot be read.

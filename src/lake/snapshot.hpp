@@ -23,10 +23,23 @@ struct LakeColumn {
   bool partitions_table = false;  ///< An Iceberg table is partitioned by its very values.
 };
 
+struct SnapshotRequest {
+  std::string version{};         ///< A Delta table's, or the id of an Iceberg table's snapshot. Empty for the newest.
+  std::string bounded_column{};  ///< That of the files' `bounds`, if any.
+};
+
+/// The least and greatest cell of a column of times or text, in a file that has no empty one. Times are as ISO 8601
+/// writes them, and may be rounded down to the millisecond.
+struct LakeBounds {
+  std::string least;
+  std::string most;
+};
+
 struct LakeFile {
   std::string path;  ///< From where the program runs.
   std::int64_t size = 0;
   std::map<std::string, std::string> partition{};  ///< The values of the columns that are in the log, but for nulls.
+  std::optional<LakeBounds> bounds{};
 };
 
 /// One version of a table: its columns, and the Parquet files that hold its rows.

@@ -50,7 +50,8 @@ std::vector<const Column*> segment_columns(Dataset& data, const Suspects& suspec
   std::vector<const Column*> columns;
   Names labels;
   Names counts;
-  for (const Column& column : data.columns()) {
+  for (const Column& column : data.all_columns()) {
+    if (column.is_object) continue;
     const bool is_category = column.kind() == Kind::text || column.kind() == Kind::boolean ||
                              (column.kind() == Kind::number && column.guess.whole);
     const bool has_many = column.stored_type.empty() && !column.has_few_values;

@@ -183,7 +183,7 @@ std::unordered_map<std::int64_t, Node> Search::rows(std::vector<std::int64_t> wa
   if (wanted.empty()) return found;
   std::ranges::sort(wanted);
   wanted.erase(std::unique(wanted.begin(), wanted.end()), wanted.end());
-  TableWriter ids{data_.engine(), {Storage::integer}};
+  TableWriter ids{data_.engine(), {CellStorage::integer}};
   for (const Value id : wanted) ids.add({&id, 1});
 
   Names cells{"rowid AS \"tidemark:row\""};

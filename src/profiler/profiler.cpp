@@ -30,11 +30,11 @@ ColumnList named_columns(const Dataset& data, const Names& names) {
 
 ColumnList watched_columns(Dataset& data, const WatchRule& rule) {
   ColumnList columns;
-  for (const Column& column : data.columns()) {
-    if (rule.watches(column.name)) columns.push_back(&column);
+  for (const Column& column : data.columns_and_fields()) {
+    if (!column.is_object && rule.watches(column.name)) columns.push_back(&column);
   }
   for (const std::string& pattern : rule.columns) {
-    if (std::ranges::none_of(data.columns(),
+    if (std::ranges::none_of(data.columns_and_fields(),
                              [&](const Column& column) { return matches_column(pattern, column.name); }))
       throw WatchError{{{data.name()}, "no column matches the watch's " + excerpt(pattern), "mend its 'columns'"}};
   }
@@ -143,8 +143,8 @@ class KeyProfiler {
 Profiles profiles_of(Dataset& data, const WatchRule& rule, const ProfileOptions& options) {
   const ColumnList columns = watched_columns(data, rule);
   Profiles profiles{.of_no_rows = {.columns_are_implied = data.format() == Format::json}};
-  for (const Column& column : data.columns()) {
-    if (!rule.watches(column.name)) profiles.of_no_rows.unwatched.push_back(column.name);
+  for (const Column& column : data.columns_and_fields()) {
+    if (!column.is_object && !rule.watches(column.name)) profiles.of_no_rows.unwatched.push_back(column.name);
   }
   std::map<std::string, Profile*> by_label;
   for (auto& [label, found] : profile_groups(data, columns, {}, options)) {

@@ -168,14 +168,14 @@ class Compiler {
   TypedSql source_column(const Expression& node) {
     if (rows_ == nullptr) return {"NULL", SqlType::text};
     const std::size_t index = rows_->find(node.word, {spec_.where.file, node.line});
-    const Storage storage = rows_->table->storage(index);
-    const TypedSql cell{fmt::format("c{}", index), storage == Storage::integer ? SqlType::integer
-                                                   : storage == Storage::real  ? SqlType::number
-                                                                               : SqlType::text};
+    const CellStorage storage = rows_->table->storage(index);
+    const TypedSql cell{fmt::format("c{}", index), storage == CellStorage::integer ? SqlType::integer
+                                                   : storage == CellStorage::real  ? SqlType::number
+                                                                                   : SqlType::text};
     const DbType declared = rows_->columns[index].type;
     if (declared >= DbType::date && declared <= DbType::zoned_time) return converter(node).to(SqlType::time, cell);
     const bool is_number = declared >= DbType::integer && declared <= DbType::real;
-    return is_number && storage == Storage::text ? converter(node).to(SqlType::number, cell) : cell;
+    return is_number && storage == CellStorage::text ? converter(node).to(SqlType::number, cell) : cell;
   }
 
   TypedSql reference(const Expression& node, const Place& place) {

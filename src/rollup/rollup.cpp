@@ -26,7 +26,7 @@ struct LoadedTemplates {
       mistakes.attempt([&] { specs = read_template(path); });
       for (RollupSpec& spec : specs) {
         mistakes.attempt([&] {
-          (void)vendor_of(spec.source, spec.where);
+          if (!is_remote_file(spec.source)) (void)vendor_of(spec.source, spec.where);
           const RollupJob& job = jobs.emplace_back(std::move(spec), engine, misfit);
           if (!identities.emplace(job.summary().name, job.summary().table).second)
             throw UsageError{job.spec().where, "two datasets of one name write to one table", "rename one"};
@@ -57,7 +57,8 @@ void check_locations(const std::list<RollupJob>& jobs, const RollupOptions& opti
     const std::string& source = job.spec().source.empty() ? options.source.path : job.spec().source;
     if (source.empty())
       throw UsageError{job.spec().where, "the dataset has no source", "add --source, or give its <source> a url"};
-    const bool is_path = vendor_of(source, {"--source"}) == Vendor::sqlite && source != "-" && !is_glob(source);
+    const bool is_path = !is_remote_file(source) && vendor_of(source, {"--source"}) == Vendor::sqlite &&
+                         source != "-" && !is_glob(source);
     if (is_path && !file_exists(source) && !is_destination(source))
       throw Error{{source}, "there is no such file", "check the path"};
   }

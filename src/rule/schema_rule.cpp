@@ -7,11 +7,22 @@
 namespace tidemark {
 namespace {
 
-bool is_same_type(const std::string& before, const std::string& now, bool before_ignores_quotes) {
+bool is_same_type(const std::string& before, const std::string& now, SchemaDetail detail_before) {
   const auto plain = [](const std::string& type) { return type.starts_with(k_quoted_prefix) ? "text" : type; };
   const auto is_before_in = [&](std::string_view prefix) { return now == std::string{prefix} + before; };
-  return plain(before) == plain(now) ||
-         (before_ignores_quotes && (is_before_in(k_quoted_prefix) || is_before_in(k_partly_quoted_prefix)));
+  if (plain(before) == plain(now)) return true;
+  return detail_before == SchemaDetail::format_1 &&
+         (is_before_in(k_quoted_prefix) || is_before_in(k_partly_quoted_prefix) ||
+          (before == "text" && now == k_object_type));
+}
+
+/// The type of the innermost key that the name lies in. Null if there is none.
+const Node* type_around(std::string name, const Node& schema) {
+  for (std::size_t dot = name.rfind('.'); dot != std::string::npos; dot = name.rfind('.')) {
+    name.resize(dot);
+    if (const Node* type = schema.find(name)) return type;
+  }
+  return nullptr;
 }
 
 }  // namespace
@@ -29,7 +40,7 @@ SchemaRule SchemaRule::parse(const Setting& setting) {
 }
 
 SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Node& schema,
-                                        bool earlier_ignore_quotes) const {
+                                        SchemaDetail earlier_detail) const {
   std::map<std::string, std::string> known_types;
   for (const Node& past : earlier) {
     for (const auto& [name, type] : past.map()) {
@@ -47,13 +58,19 @@ SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Nod
   for (const auto& [name, type] : schema.map()) {
     const auto was = known_types.find(lower(name));
     if (unseen.erase(lower(name)) == 0) {
-      note("added", name);
-    } else if (type.is_text() && was != known_types.end() &&
-               !is_same_type(was->second, type.text(), earlier_ignore_quotes)) {
+      const Node* around = type_around(name, earlier.back());
+      // Nothing was known of the keys of an object that was null throughout.
+      const bool was_unseen = around != nullptr && (earlier_detail == SchemaDetail::format_1 ||
+                                                    (around->is_null() && was != known_types.end()));
+      if (!was_unseen) note("added", name);
+    } else if (type.is_text() && was != known_types.end() && !is_same_type(was->second, type.text(), earlier_detail)) {
       note("retyped", name, fmt::format(" ({} to {})", was->second, type.text()));
     }
   }
-  for (const auto& [folded, name] : unseen) note("removed", name);
+  for (const auto& [folded, name] : unseen) {
+    const Node* around = type_around(name, schema);
+    if (around == nullptr || !around->is_null()) note("removed", name);
+  }
   for (const auto& [change, columns] : found) {
     changes.text += fmt::format("{}{} {}", changes.text.empty() ? "" : "; ", change, join(columns, ", "));
   }

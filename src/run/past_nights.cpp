@@ -132,6 +132,7 @@ PastNights measure_by_file_names(SuiteMeasurer& measurer, TimeRange range, Times
   const Duration period = suite.every.value_or(Duration{.days = 1});
   std::vector<Timestamp> periods = file_periods(files, file_dates(measurer.engine(), files), period, suite.zone);
   std::erase_if(periods, [&](Timestamp start) { return !range.contains(start); });
+  if (!periods.empty()) measurer.expand_wildcards(MeasureOptions{.now = now, .date = periods.back()});
   Gatherer gatherer;
   PastNights& past = gatherer.past();
   Pace pace{measurer.engine().options().progress, periods.size()};

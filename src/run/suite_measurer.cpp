@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <utility>
 #include "analyzer/measurable.hpp"
-#include "core/mistakes.hpp"
 #include "pattern/search.hpp"
 #include "source/written_source.hpp"
 
@@ -36,14 +36,48 @@ SuiteMeasurer::SuiteMeasurer(const std::string& path, const VerifyOptions& optio
       check_measurable(*metric, leaf.where, *suite.source, [this]() -> Engine& { return engine(); });
   };
   suite_ = load_suite(path, overrides);
+  select(options);
+}
+
+SuiteMeasurer::SuiteMeasurer(Suite suite, const VerifyOptions& options)
+    : suite_{std::move(suite)},
+      engine_options_{options.memory_limit, options.threads, options.progress, options.timeout} {
+  select(options);
+}
+
+void SuiteMeasurer::select(const VerifyOptions& options) {
   if (suite_.source && !options.examples) suite_.source->show_values = false;
   for (Check& check : suite_.checks) {
     if (!options.examples) check.examples = 0;
-    const auto wants_it = [&](const Check& picked) {
-      return is_one_of(picked.name, options.only) && (&picked == &check || feeds(check, picked));
-    };
-    if (options.only.empty() || std::ranges::any_of(suite_.checks, wants_it)) selection_.checks.push_back(&check);
   }
+  only_ = options.only;
+  has_wildcards_ = suite_.source && std::ranges::any_of(suite_.checks, has_wildcard);
+  select_checks();
+}
+
+void SuiteMeasurer::select_checks() {
+  selection_.checks.clear();
+  for (const Check& check : suite_.checks) {
+    const auto wants_it = [&](const Check& picked) {
+      return (is_one_of(picked.name, only_) || is_one_of(picked.wildcard_name, only_)) &&
+             (&picked == &check || feeds(check, picked));
+    };
+    if (only_.empty() || std::ranges::any_of(suite_.checks, wants_it)) selection_.checks.push_back(&check);
+  }
+}
+
+void SuiteMeasurer::expand_wildcards(const MetricsOf& metrics_of) {
+  if (!std::exchange(has_wildcards_, false)) return;
+  tidemark::expand_wildcards(suite_, metrics_of);
+  select_checks();
+}
+
+void SuiteMeasurer::expand_wildcards(const MeasureOptions& options) {
+  if (!has_wildcards_) return;
+  options_ = options;
+  Names columns;
+  for (const Column& column : data().columns_and_fields()) columns.push_back(column.name);
+  expand_wildcards([&](const Metric& wildcard) { return metrics_matching(wildcard, columns); });
 }
 
 Engine& SuiteMeasurer::engine() {
@@ -52,7 +86,11 @@ Engine& SuiteMeasurer::engine() {
 }
 
 Dataset& SuiteMeasurer::data() {
-  if (!data_) data_ = std::make_unique<Dataset>(engine(), dated(suite_.source.value(), suite_.zone, options_.date));
+  if (data_) return *data_;
+  Source source = dated(suite_.source.value(), suite_.zone, options_.date);
+  if (options_.slicing)
+    source.wanted_times = {options_.slicing->time_column, options_.slicing->range, needs_every_column_};
+  data_ = std::make_unique<Dataset>(engine(), source);
   return *data_;
 }
 
@@ -72,6 +110,10 @@ void SuiteMeasurer::open(const MeasureOptions& options, std::optional<FileStates
   data_.reset();
   notices_.clear();
   if (!suite_.source) return;
+  if (suite_.absence) throw Error{*suite_.absence};
+  const auto tells_of_columns = [](const Request& request) { return request.metric.unit() == Unit::columns; };
+  needs_every_column_ = std::ranges::any_of(requests().requests, tells_of_columns);
+  expand_wildcards(options);
   if (kept && suite_.source->incremental) {
     incremental_ = std::make_unique<IncrementalMeasurer>(engine(), dated(*suite_.source, suite_.zone, options.date),
                                                          options, std::move(*kept));
@@ -101,6 +143,15 @@ std::vector<Measured> SuiteMeasurer::measure_all(const std::vector<Request>& req
     if (!merged[i]) rest.push_back(requests[i]);
   }
   std::vector<Measured> scanned = rest.empty() ? std::vector<Measured>{} : measurer().measure(rest);
+  const auto has_failed = [](const Measured& one) { return one.error.has_value(); };
+  if (std::ranges::any_of(scanned, has_failed) && !needs_every_column_ && options_.slicing &&
+      std::ranges::any_of(data().all_columns(), &Column::is_from_folder)) {
+    // The files of other times may have a column that tonight's lack, which is then empty and not missing.
+    needs_every_column_ = true;
+    measurer_.reset();
+    data_.reset();
+    scanned = measurer().measure(rest);
+  }
   std::vector<Measured> results;
   results.reserve(merged.size());
   auto next = scanned.begin();
@@ -124,7 +175,7 @@ Measurements SuiteMeasurer::measure(const MeasureOptions& options, std::optional
     if (check->watch() != nullptr) measurements.watches[check] = profile(*check);
   }
   if (incremental_) measurements.files = incremental_->changes();
-  for (const Column& column : data_ ? data_->columns() : std::span<const Column>{})
+  for (const Column& column : data_ ? data_->columns_and_fields() : std::span<const Column>{})
     measurements.columns.push_back(column.name);
   return measurements;
 }
@@ -205,37 +256,6 @@ Names SuiteMeasurer::notices() const {
   Names notices = reading_notices();
   for (const Error& warning : suite_.warnings) notices.push_back(full_message(warning));
   return notices;
-}
-
-std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const VerifyOptions& options, Notify notify,
-                                                        const std::string& time_column) {
-  std::vector<std::unique_ptr<SuiteMeasurer>> suites;
-  Mistakes mistakes;
-  for (const std::string& path : paths)
-    mistakes.attempt([&] {
-      suites.push_back(std::make_unique<SuiteMeasurer>(path, options, notify, time_column));
-      if (suites.size() > 1) suites.back()->rest();
-    });
-  mistakes.raise();
-  Names names;
-  std::map<std::pair<std::string, Tags>, std::string> files;
-  for (const auto& loaded : suites) {
-    const Suite& suite = loaded->suite();
-    for (const Check& check : suite.checks) names.push_back(check.name);
-    const auto [first, is_new] = files.emplace(
-        std::pair{choose_repository(options.repository, &suite) + "\n" + suite.name, suite.tags}, suite.file);
-    if (!is_new)
-      mistakes.add({{suite.file},
-                    first->second + " is also named " + excerpt(suite.name) + ", and has the same tags",
-                    "give one of them its own 'dataset' or 'name'"});
-  }
-  for (const std::string& wanted : options.only) {
-    if (!is_one_of(wanted, names))
-      mistakes.add({{"--only"}, "no check is named " + excerpt(wanted), suggest(wanted, names)});
-  }
-  mistakes.raise();
-  std::erase_if(suites, [](const auto& loaded) { return loaded->selection().checks.empty(); });
-  return suites;
 }
 
 }  // namespace tidemark

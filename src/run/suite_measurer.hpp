@@ -5,6 +5,7 @@
 
 #include "analyzer/planner.hpp"
 #include "run/run.hpp"
+#include "suite/wildcards.hpp"
 #include "tidemark/verify.hpp"
 
 namespace tidemark {
@@ -15,6 +16,7 @@ class SuiteMeasurer {
   /// Throws ManyMistakes.
   SuiteMeasurer(const std::string& path, const VerifyOptions& options, Notify notify,
                 const std::string& time_column = {});
+  SuiteMeasurer(Suite suite, const VerifyOptions& options);
 
   [[nodiscard]] const Suite& suite() const { return suite_; }
   [[nodiscard]] Suite& suite() { return suite_; }
@@ -22,6 +24,11 @@ class SuiteMeasurer {
   /// Whether any selected check has values of its own, rather than stored ones.
   [[nodiscard]] bool reads_data() const;
   Engine& engine();
+
+  /// Changes the suite's checks, once. `measure` does so by the data's columns, unless it has been done.
+  void expand_wildcards(const MetricsOf& metrics_of);
+  /// The same by the columns of the data that `options` name. Throws Error.
+  void expand_wildcards(const MeasureOptions& options);
 
   /// Measures all the selected checks together. Throws Error if the source cannot be read.
   /// With `kept`, an incremental source's files are read only where that lacks them.
@@ -47,6 +54,8 @@ class SuiteMeasurer {
     std::vector<const Leaf*> leaves;
   };
 
+  void select(const VerifyOptions& options);
+  void select_checks();
   void open(const MeasureOptions& options, std::optional<FileStates> kept);
   [[nodiscard]] Names reading_notices() const;
   [[nodiscard]] Requests requests() const;
@@ -58,18 +67,16 @@ class SuiteMeasurer {
 
   Suite suite_;
   Selection selection_{suite_};
+  Names only_;
+  bool has_wildcards_ = false;
   EngineOptions engine_options_;
   MeasureOptions options_;
+  bool needs_every_column_ = false;
   std::unique_ptr<Engine> engine_;
   std::unique_ptr<IncrementalMeasurer> incremental_;
   std::unique_ptr<Dataset> data_;
   std::unique_ptr<Measurer> measurer_;
   Names notices_;
 };
-
-/// Loads each file, and throws the mistakes of all of them together. An --only that names no check is one too.
-[[nodiscard]] std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const VerifyOptions& options,
-                                                                      Notify notify,
-                                                                      const std::string& time_column = {});
 
 }  // namespace tidemark

@@ -9,6 +9,7 @@
 #include "core/bounds.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
+#include "database/catalog.hpp"
 #include "database/url.hpp"
 #include "engine/sql.hpp"
 #include "source/loaded_table.hpp"
@@ -132,13 +133,13 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
     const DbType type = rows.columns[i].type;
     // SQLite's declarations promise nothing, so there the values decide.
     if (database.vendor() == Vendor::sqlite || type <= DbType::decimal || type == DbType::other) {
-      const bool is_flag = type == DbType::boolean && rows.table->storage(i) == Storage::integer;
+      const bool is_flag = type == DbType::boolean && rows.table->storage(i) == CellStorage::integer;
       fields[i].type = is_flag ? "BOOLEAN" : type_name(rows.table->storage(i));
     }
     if (fields[i].type == "VARCHAR" && type >= DbType::date && type < DbType::other)
       fields[i].type = time_type(engine, rows.table->flush(), i);
     if (type == DbType::any) fields[i].shown_type = "any";
-    if (type < DbType::integer || type > DbType::boolean || rows.table->storage(i) != Storage::text) continue;
+    if (type < DbType::integer || type > DbType::boolean || rows.table->storage(i) != CellStorage::text) continue;
     if (database.vendor() == Vendor::sqlite) {
       fields[i].shown_type += ", with text in some rows";
     } else {
@@ -150,8 +151,7 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
 
 }  // namespace
 
-std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source,
-                                             const ReadingOptions& reading) {
+std::unique_ptr<Database> open_source_database(const Engine& engine, const DatabaseRows& source) {
   const std::string& location = source.location;
   if (!is_url(location) && !file_exists(location)) throw Error{{location}, "there is no such file", "check the path"};
   if (!is_database(location))
@@ -159,14 +159,17 @@ std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows&
   // MySQL gives times on the session's clock, on which an hour repeats. So only a query, which may use it, gets the
   // zone.
   const bool needs_zone = vendor_of(location) != Vendor::mysql || source.table.empty();
-  auto database = open_database(
+  return open_database(
       location,
       {.timeout = engine.options().timeout, .zone = needs_zone ? engine.zone().name() : "UTC", .role = "source"});
-  Names parts = database->vendor() == Vendor::sqlite ? Names{source.table} : split(source.table, '.');
-  for (std::string& part : parts) part = database->quoted(part);
+}
+
+std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source,
+                                             const ReadingOptions& reading) {
+  auto database = open_source_database(engine, source);
   // The line break ends a trailing comment.
-  const std::string select =
-      source.table.empty() ? without_semicolon(source.query) + "\n" : "SELECT * FROM " + join(parts, ".");
+  const std::string select = source.table.empty() ? without_semicolon(source.query) + "\n"
+                                                  : "SELECT * FROM " + quoted_table(*database, source.table);
   const std::string name = database->name() + (source.table.empty() ? "" : " " + source.table);
   if (source.computes_there) return std::make_unique<RemoteTable>(std::move(database), name, select);
   return copy_rows(engine, *database, name,

@@ -10,4 +10,7 @@ namespace tidemark {
 [[nodiscard]] std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source,
                                                            const ReadingOptions& reading);
 
+/// For reading. Throws Error.
+[[nodiscard]] std::unique_ptr<Database> open_source_database(const Engine& engine, const DatabaseRows& source);
+
 }  // namespace tidemark

@@ -5,9 +5,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
-#include <set>
 
+#include "core/json.hpp"
 #include "engine/sql.hpp"
+#include "source/file_opener.hpp"
+#include "source/json_fields.hpp"
+#include "source/nested_fields.hpp"
+#include "source/partition_folders.hpp"
 #include "source/row_lines.hpp"
 #include "workbook/sheet.hpp"
 
@@ -92,8 +96,9 @@ Error explain(const QueryError& failure, const std::string& name, Format format,
 FileSet::FileSet(Engine& engine, Source source, const Names& paths, const PlainFile* opened, Names& notices)
     : source_{std::move(source)}, name_{source_.location()} {
   std::vector<FileVersion> versions;
+  const FileOpener opener{engine, opened != nullptr ? Names{} : paths, scratch_};
   for (const std::string& path : paths) {
-    const PlainFile plain = opened != nullptr ? *opened : open_plain(path, source_.reading.encoding, scratch_);
+    const PlainFile plain = opened != nullptr ? *opened : opener.open(path, source_.reading.encoding);
     if (plain.version) versions.push_back(*plain.version);
     plain.head.starts_with(k_zip_magic) ? add_sheet(plain, notices) : add(plain, format_of(plain), notices);
   }
@@ -112,8 +117,7 @@ FileSet::FileSet(Engine& engine, Source source, const Names& paths, const PlainF
 void FileSet::add_sheet(const PlainFile& workbook, Names& notices) {
   const std::string copy = scratch_.new_file_name();
   write_sheet_as_csv({workbook.path, workbook.name, source_.reading.sheet, source_.advice("sheet", "NAME")}, copy);
-  PlainFile sheet = open_plain(copy, "", scratch_);
-  sheet.name = workbook.name;
+  const PlainFile sheet = open_copy(workbook.name, copy, "", scratch_);
   source_.reading.delimiter = ',';
   source_.reading.quoting = Quoting::doubled;
   is_workbook_ = true;
@@ -143,36 +147,50 @@ void FileSet::tidy(File& file) {
   file.tidied = true;
 }
 
-std::vector<Origin::Field> FileSet::json_fields(Engine& engine) const {
-  // Every record is looked at, since a key may first appear in the last one.
-  const std::string sql = fmt::format(
-      R"(SELECT key, count(*) FILTER (type = 'VARCHAR'), count(*) FILTER (type NOT IN ('VARCHAR', 'NULL'))
-FROM (SELECT unnest(keys) AS key, unnest(types) AS type, generate_subscripts(keys, 1) AS place
-      FROM (SELECT DISTINCT json_keys(json) AS keys, json_type(json, '$.*') AS types
-            FROM read_json_objects([{}], format = 'auto', compression = 'uncompressed')) WHERE len(keys) > 0)
-WHERE key <> '' GROUP BY key ORDER BY max(place), key LIMIT {})",
-      paths(), k_max_columns + 1);
-  std::vector<Field> fields;
-  std::set<std::string> seen;
-  for (const Row& row : engine.query(sql)) {
-    const std::string& key = row[0].text();
-    if (!seen.insert(lower(key)).second)
-      throw Error{
-          {name_}, "the key " + excerpt(key) + " is also written in another letter case", "spell it in one way"};
-    fields.push_back({key, "", "", row[1] == 0 ? Quoted::none : row[2] == 0 ? Quoted::all : Quoted::some});
-  }
-  if (fields.size() > k_max_columns) throw too_many_columns({name_});
-  return fields;
-}
-
 void FileSet::find_fields(Engine& engine, Names& notices) {
-  if (format_ == Format::json) fields_ = json_fields(engine);
   if (format_ == Format::parquet) {
     Names read;
     for (const File& file : files_) read.push_back(file.path);
     fields_ = parquet_.emplace(engine, read, source_.reading).fields();
+    return add_struct_fields(engine, fields_);
   }
-  if (format_ != Format::delimited) return;
+  if (format_ == Format::json) {
+    fields_ = json_fields(engine, "[" + paths() + "]", name_);
+  } else {
+    find_header_fields(notices);
+  }
+  if (!fields_.empty() && source_.files() != nullptr) offer_partitions();
+}
+
+void FileSet::offer_partitions() {
+  std::map<std::string, Field> found;
+  for (const File& file : files_) {
+    for (const PartitionFolder& folder : partitions_of(file.name))
+      found[folder.column] = {.name = folder.column, .type = "", .standing = Standing::offered, .is_from_folder = true};
+  }
+  std::vector<Field> partitions;
+  for (auto& [name, field] : found) partitions.push_back(std::move(field));
+  append_fields(fields_, std::move(partitions));
+}
+
+/// What a reader of `files` selects beside their own columns.
+Names FileSet::columns_of_files(const std::vector<const File*>& files, bool with_files) const {
+  Names selected;
+  for (const Field& field : fields_) {
+    if (!field.is_from_folder) continue;
+    Names values;
+    for (const File* file : files) {
+      const std::optional<std::string> value = partition_value_of(file->name, field.name);
+      values.push_back(value && is_utf8(*value) ? sql_text(*value) : "NULL");
+    }
+    selected.push_back(fmt::format("CAST([{}] AS VARCHAR[])[CAST(file_index AS BIGINT) + 1] AS {}", join(values, ", "),
+                                   sql_name(field.name)));
+  }
+  if (with_files) selected.emplace_back(k_file_column);
+  return selected;
+}
+
+void FileSet::find_header_fields(Names& notices) {
   std::map<std::string, std::size_t> seen;
   for (const File& file : files_) {
     for (const std::string& name : file.layout.names) {
@@ -195,7 +213,8 @@ std::string FileSet::paths() const {
 }
 
 std::string FileSet::delimited_table(bool with_files) const {
-  std::map<std::pair<std::string, std::string>, Names> alike;  // One reader serves all the files of one shape.
+  std::map<std::pair<Names, std::string>, std::vector<const File*>>
+      alike;  // One reader serves all the files of one shape.
   for (const File& file : files_) {
     Names declared;
     Names selected;
@@ -205,18 +224,21 @@ std::string FileSet::delimited_table(bool with_files) const {
       const std::string cell = file.layout.padded ? fmt::format("nullif(trim(c{}), '')", i) : fmt::format("c{}", i);
       selected.push_back(cell + " AS " + sql_name(file.layout.names[i]));
     }
-    if (with_files) selected.emplace_back(k_file_column);
     const std::string options = fmt::format(
         "auto_detect = false, header = {}, skip = {}, delim = {}, {}, nullstr = '', "
         "compression = 'none', hive_partitioning = false, buffer_size = 4200000, columns = {{{}}}",
         file.layout.has_header, file.layout.skipped, sql_text({&file.layout.delimiter, 1}),
         quoting_options(source_.reading.quoting), join(declared, ", "));
-    alike[{join(selected, ", "), options}].push_back(escape_glob(file.path));
+    alike[{selected, options}].push_back(&file);
   }
   Names readers;
   for (const auto& [shape, files] : alike) {
-    readers.push_back(fmt::format("SELECT {} FROM read_csv([{}], {}{})", shape.first, sql_texts(files), shape.second,
-                                  file_option(with_files)));
+    Names selected = shape.first;
+    std::ranges::move(columns_of_files(files, with_files), std::back_inserter(selected));
+    Names globs;
+    for (const File* file : files) globs.push_back(escape_glob(file->path));
+    readers.push_back(fmt::format("SELECT {} FROM read_csv([{}], {}{})", join(selected, ", "), sql_texts(globs),
+                                  shape.second, file_option(with_files)));
   }
   return "(" + join(readers, " UNION ALL BY NAME ") + ")";
 }
@@ -227,11 +249,13 @@ std::string FileSet::table_of(bool with_files) const {
   Names declared;
   Names selected;
   for (const Field& field : fields_) {
-    const std::string name = sql_name(field.name);
+    if (field.standing != Standing::own) continue;
     declared.push_back(sql_text(field.name) + ": 'VARCHAR'");
-    selected.push_back(name);
+    selected.push_back(sql_name(field.name));
   }
-  if (with_files) selected.emplace_back(k_file_column);
+  std::vector<const File*> files;
+  for (const File& file : files_) files.push_back(&file);
+  std::ranges::move(columns_of_files(files, with_files), std::back_inserter(selected));
   return fmt::format(
       "(SELECT {} FROM read_json([{}], format = 'auto', records = true, compression = 'uncompressed', "
       "hive_partitioning = false, columns = {{{}}}{}))",

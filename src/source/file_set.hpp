@@ -46,8 +46,10 @@ class FileSet final : public Origin {
   void add(const PlainFile& plain, Format format, Names& notices);
   void add_sheet(const PlainFile& workbook, Names& notices);
   void tidy(File& file);
-  [[nodiscard]] std::vector<Field> json_fields(Engine& engine) const;
   void find_fields(Engine& engine, Names& notices);
+  void find_header_fields(Names& notices);
+  void offer_partitions();
+  [[nodiscard]] Names columns_of_files(const std::vector<const File*>& files, bool with_files) const;
   [[nodiscard]] std::string table_of(bool with_files) const;
   [[nodiscard]] std::string delimited_table(bool with_files) const;
   [[nodiscard]] const File& read_as(const std::string& path) const;

@@ -7,7 +7,11 @@
 #include <numeric>
 
 #include "core/files.hpp"
+#include "core/location.hpp"
 #include "engine/sql.hpp"
+#include "lake/places.hpp"
+#include "source/nested_fields.hpp"
+#include "storage/storage.hpp"
 
 namespace tidemark {
 namespace {
@@ -19,39 +23,38 @@ bool holds_instants(const LakeColumn& column) { return column.type == "TIMESTAMP
 LakeTable::LakeTable(Engine& engine, std::string name, LakeSnapshot snapshot)
     : name_{std::move(name)}, snapshot_{std::move(snapshot)} {
   if (snapshot_.columns.empty()) throw Error{{name_}, "the table has no columns", "check the job that writes it"};
-  check_files();
+  check_files(engine.storage_of(name_));
   try {
-    sort_by_storage(engine);
+    sort_by_holding(engine);
     // DuckDB's own spelling of each type, so that a table and its files have the same schema.
     for (const Row& row : engine.query("SELECT column_name, column_type FROM (DESCRIBE " + reader({}, {}, false) + ")"))
       fields_.push_back({row[0].text(), row[1].text()});
+    add_struct_fields(engine, fields_);
   } catch (const QueryError& failure) {
     recover(failure);
     throw Error{{name_}, std::string{"cannot read the table: "} + failure.what()};
   }
 }
 
-void LakeTable::check_files() {
+void LakeTable::check_files(Storage& storage) {
+  Names paths;
+  for (const LakeFile& file : snapshot_.files) paths.push_back(file.path);
+  storage.expect_reads(paths);
   for (const LakeFile& file : snapshot_.files) {
-    std::error_code problem;
-    const std::uintmax_t size = std::filesystem::file_size(file.path, problem);
-    if (problem)
-      throw Error{{file.path},
-                  "cannot read this file of the table: " + problem.message(),
-                  "it may have been vacuumed, or left out of a copy"};
+    const std::size_t size = facts_of_table_file(storage, file.path).size;
     if (std::cmp_not_equal(size, file.size))
       throw Error{{file.path},
                   fmt::format("this file of the table has {}, and should have {}", counted(size, "byte"),
                               counted(static_cast<std::size_t>(file.size), "byte")),
                   "it may be damaged or cut short"};
     bytes_ += size;
-    read_paths_.push_back(std::filesystem::absolute(file.path));
+    read_paths_.push_back(is_object_url(file.path) ? file.path : std::filesystem::absolute(file.path).string());
   }
   for (std::size_t place = 0; place < read_paths_.size(); ++place) places_[read_paths_[place]] = place;
 }
 
 /// Footers are read ahead only where one could change how its file is read.
-void LakeTable::sort_by_storage(Engine& engine) {
+void LakeTable::sort_by_holding(Engine& engine) {
   const std::vector<LakeColumn>& columns = snapshot_.columns;
   const bool may_lack_ids =
       std::ranges::any_of(columns, [](const LakeColumn& one) { return !one.names_without_id.empty(); });
@@ -115,13 +118,13 @@ std::string LakeTable::partition_value(const LakeColumn& column, const Places& f
   return fmt::format("({})[CAST(file_index AS BIGINT) + 1]", typed);
 }
 
-std::string LakeTable::reader(const Storage& storage, const Places& files, bool with_files) const {
+std::string LakeTable::reader(const Holding& holding, const Places& files, bool with_files) const {
   Names declared;
   Names selected;
   for (std::size_t i = 0; i < snapshot_.columns.size(); ++i) {
     const LakeColumn& column = snapshot_.columns[i];
-    const bool lacks_zone = storage.has_int96 && holds_instants(column);
-    const std::string key = !storage.names.empty() ? sql_text(storage.names[i])
+    const bool lacks_zone = holding.has_int96 && holds_instants(column);
+    const std::string key = !holding.names.empty() ? sql_text(holding.names[i])
                             : column.field_id      ? std::to_string(*column.field_id)
                                                    : sql_text(column.name);
     declared.push_back(fmt::format("{}: {{name: 'c{}', type: {}, default_value: NULL}}", key, i,
@@ -140,7 +143,7 @@ std::string LakeTable::reader(const Storage& storage, const Places& files, bool 
 
 std::string LakeTable::table_of(bool with_files) const {
   Names readers;
-  for (const auto& [storage, files] : readers_) readers.push_back(reader(storage, files, with_files));
+  for (const auto& [holding, files] : readers_) readers.push_back(reader(holding, files, with_files));
   return "(" + join(readers, " UNION ALL ") + ")";
 }
 

@@ -17,11 +17,13 @@ std::unique_ptr<Origin> open_origin(Engine& engine, const Source& source, const 
       Overloaded{
           [&](const Files& files) -> Opened {
             if (is_sqlite_file(files.location())) throw needs_table(source, {});
-            const SourceFiles found{engine, source, notices};
-            return found.open(found.paths(), notices, opened);
+            return SourceFiles{engine, source, notices}.open_wanted(notices, opened);
           },
           [&](const StandardInput& /*input*/) -> Opened {
             return std::make_unique<FileSet>(engine, source, Names{"-"}, opened, notices);
+          },
+          [&](const WebFile& file) -> Opened {
+            return std::make_unique<FileSet>(engine, source, Names{file.url}, opened, notices);
           },
           [&](const DatabaseRows& rows) -> Opened { return open_database_origin(engine, rows, source.reading); },
       },

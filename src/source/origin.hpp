@@ -14,6 +14,13 @@ enum class Format { delimited, json, parquet, table };
 /// Which of a JSON key's values are strings.
 enum class Quoted { unknown, none, some, all };
 
+/// What a field is to its table.
+enum class Standing {
+  own,     ///< One of its columns.
+  nested,  ///< A part of one, named as in user.mail.
+  offered  ///< It can be named, but is no part of the table's schema.
+};
+
 // Hidden columns: the engine's name for a row's file, and the row's number in the dataset.
 constexpr const char* k_file_column = "\"tidemark:file\"";
 constexpr const char* k_row_column = "\"tidemark:row\"";
@@ -26,6 +33,10 @@ class Origin {
     std::string type;          ///< DuckDB's. Empty for text whose kind is to be guessed.
     std::string shown_type{};  ///< Where users know it by another name.
     Quoted quoted = Quoted::unknown;
+    Standing standing = Standing::own;
+    std::string sql{};            ///< What makes a nested field from the columns of `table`.
+    bool is_object = false;       ///< It holds nothing but its nested fields.
+    bool is_from_folder = false;  ///< As from country=DE.
   };
 
   virtual ~Origin() = default;
@@ -33,8 +44,9 @@ class Origin {
   [[nodiscard]] virtual Format format() const = 0;
   /// For messages.
   [[nodiscard]] virtual const std::string& name() const = 0;
+  /// In the order of their standing.
   [[nodiscard]] virtual const std::vector<Field>& fields() const = 0;
-  /// A subquery whose columns are `fields`.
+  /// A subquery whose columns are `fields`, but for the nested ones.
   [[nodiscard]] virtual std::string table() const = 0;
 
   /// 0 where the rows are not those of files.

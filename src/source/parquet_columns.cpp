@@ -8,11 +8,10 @@
 
 #include "core/files.hpp"
 #include "engine/sql.hpp"
+#include "source/partition_folders.hpp"
 
 namespace tidemark {
 namespace {
-
-constexpr const char* k_null_partition = "__HIVE_DEFAULT_PARTITION__";
 
 /// The type that DuckDB would have given the partitions but for the null one.
 std::string partition_type(Engine& engine, const std::set<std::string>& values) {
@@ -42,7 +41,10 @@ ParquetColumns::ParquetColumns(Engine& engine, const Names& paths, const Reading
                            return contains(all, "/" + lower(field.name) + "=");
                          });
   if (folders_are_columns_) {
+    const std::vector<Origin::Field> stored = fields_;
     describe(engine);
+    for (Origin::Field& field : fields_)
+      field.is_from_folder = std::ranges::count(stored, field.name, &Origin::Field::name) == 0;
     read_null_partitions(engine, paths);
   }
   if (!reading.int96_is_local && engine.zone().name() != "UTC") read_int96_as_instants(engine);

@@ -20,7 +20,6 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t k_block = 1 << 18;
-constexpr std::size_t k_head_bytes = 1 << 20;
 constexpr std::size_t k_tail_bytes = 1 << 16;
 
 using Converter = std::unique_ptr<void, int (*)(iconv_t)>;
@@ -88,17 +87,22 @@ PlainFile open_zstd(const PlainFile& packed, const std::string& encoding, Scratc
   unpack_zstd(packed.path, packed.name, copy, [&](std::size_t bytes) { check_size(packed, bytes, limit_mb); });
   if (packed.version) packed.version->require_current();
   if (is_zstd(file_head(copy, 4))) throw Error{{packed.name}, "the file is compressed twice", "unpack it once"};
-  try {
-    PlainFile file = open_plain(copy, encoding, scratch, limit_mb);
-    file.name = packed.name;
-    file.version.reset();
-    return file;
-  } catch (const Error& problem) {
-    throw Error{{packed.name}, problem.what(), problem.hint};
-  }
+  return open_copy(packed.name, copy, encoding, scratch, limit_mb);
 }
 
 }  // namespace
+
+PlainFile open_copy(const std::string& name, const std::string& copy, const std::string& encoding,
+                    ScratchFolder& scratch, std::optional<std::size_t> limit_mb) {
+  try {
+    PlainFile file = open_plain(copy, encoding, scratch, limit_mb);
+    file.name = name;
+    file.version.reset();
+    return file;
+  } catch (const Error& problem) {
+    throw Error{{name}, problem.what(), problem.hint};
+  }
+}
 
 bool is_encoding(const std::string& name) { return !name.empty() && open_converter(name) != nullptr; }
 
@@ -114,6 +118,11 @@ PlainFile open_plain(const std::string& path, const std::string& encoding, Scrat
   if (regular) file.version.emplace(path, input.number());
   const std::string magic = regular ? read_at(input, 0, 4, file.name) : "";
   const bool is_binary = magic == "PAR1" || magic == k_zip_magic || is_zstd(magic);
+  if (!regular && !encoding.empty()) {  // Only a copy tells whether it is text yet.
+    file.path = scratch.new_file_name();
+    copy_plain(input, file, "", limit_mb);
+    return open_copy(file.name, file.path, encoding, scratch, limit_mb);
+  }
   if (!regular || magic.starts_with("\x1f\x8b") || (!encoding.empty() && !is_binary)) {
     file.path = scratch.new_file_name();
     copy_plain(input, file, encoding, limit_mb);

@@ -8,6 +8,7 @@
 
 namespace tidemark {
 
+constexpr std::size_t k_head_bytes = 1 << 20;
 constexpr std::string_view k_zip_magic = "PK\x03\x04";
 
 /// A data file as UTF-8 bytes in a regular file, which can be read more than once and from both ends.
@@ -25,6 +26,10 @@ struct PlainFile {
 /// file that is cut short. Throws Error, also as soon as the plain bytes pass the limit.
 [[nodiscard]] PlainFile open_plain(const std::string& path, const std::string& encoding, ScratchFolder& scratch,
                                    std::optional<std::size_t> limit_mb = {});
+
+/// The same for a copy of what the user calls `name`.
+[[nodiscard]] PlainFile open_copy(const std::string& name, const std::string& copy, const std::string& encoding,
+                                  ScratchFolder& scratch, std::optional<std::size_t> limit_mb = {});
 
 [[nodiscard]] bool is_encoding(const std::string& name);
 

@@ -29,10 +29,12 @@ PulledRows pull_rows(Database& database, const std::string& sql, ValueRow parame
     rows.table->add(cleaned);
   };
   database.run(sql, parameters, take, [&](const DbColumns& columns) {
-    std::vector<Storage> storage;
+    std::vector<CellStorage> storage;
     for (const DbColumn& column : columns) {
       const bool is_real = column.type == DbType::single || column.type == DbType::real;
-      storage.push_back(is_real ? Storage::real : column.type >= DbType::text ? Storage::text : Storage::integer);
+      storage.push_back(is_real                       ? CellStorage::real
+                        : column.type >= DbType::text ? CellStorage::text
+                                                      : CellStorage::integer);
     }
     rows.columns = columns;
     if (!columns.empty()) rows.table = std::make_unique<TableWriter>(engine, storage);

@@ -8,6 +8,7 @@
 
 #include "core/date_pattern.hpp"
 #include "core/files.hpp"
+#include "core/location.hpp"
 #include "core/overloaded.hpp"
 
 namespace tidemark {
@@ -41,13 +42,14 @@ bool ReadingOptions::forces_text(std::string_view column) const {
                              [&](const std::string& wanted) { return lower(trim(wanted)) == lower(trim(column)); });
 }
 
-std::string Files::location() const { return std::filesystem::path{folder} / path; }
+std::string Files::location() const { return std::filesystem::path{is_object_url(path) ? "" : folder} / path; }
 
 bool Files::may_be_many() const { return is_glob(path) || has_date(path); }
 
 std::string Source::location() const {
   return std::visit(Overloaded{[](const Files& files) { return files.location(); },
                                [](const StandardInput& /*input*/) { return std::string{"-"}; },
+                               [](const WebFile& file) { return without_secrets(file.url); },
                                [](const DatabaseRows& rows) { return rows.location; }},
                     place);
 }
@@ -70,6 +72,11 @@ std::string Source::quote_cell(std::string_view cell) const {
 Source dated(Source source, const Zone& zone, std::optional<Timestamp> time) {
   if (auto* files = std::get_if<Files>(&source.place); files != nullptr && time)
     files->path = fill_date(files->path, zone, *time);
+  if (auto* file = std::get_if<WebFile>(&source.place); file != nullptr && has_date(file->url)) {
+    if (!time)
+      throw UsageError{{source.location()}, "a web server does not list its files, so only one night can be read"};
+    file->url = fill_date(file->url, zone, *time);
+  }
   if (auto* rows = std::get_if<DatabaseRows>(&source.place)) {
     for (std::string* text : {&rows->location, &rows->table, &rows->query}) {
       if (!has_date(*text)) continue;

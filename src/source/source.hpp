@@ -33,8 +33,8 @@ struct ReadingOptions {
 };
 
 struct Files {
-  std::string
-      path{};  ///< A file, a folder or a glob. While it has `{date}` in it, it stands for the files of every date.
+  std::string path{};    ///< A file, a folder or a glob, here or on S3. While it has `{date}` in it, it stands for the
+                         ///< files of every date.
   std::string folder{};  ///< What a relative path starts from. It is never read as a glob.
 
   /// The path, from where the program runs.
@@ -43,6 +43,10 @@ struct Files {
 };
 
 struct StandardInput {};
+
+struct WebFile {
+  std::string url{};  ///< With any password or signature. It may have `{date}` in it.
+};
 
 struct DatabaseRows {
   std::string location{};  ///< A URL, or the path of a SQLite file from where the program runs.
@@ -53,7 +57,14 @@ struct DatabaseRows {
 };
 
 /// A new kind of source is one more alternative, and an Origin for it in open_origin.cpp.
-using SourcePlace = std::variant<Files, StandardInput, DatabaseRows>;
+using SourcePlace = std::variant<Files, StandardInput, WebFile, DatabaseRows>;
+
+/// Only rows of these times will be used, so files that can have none need not be read.
+struct WantedTimes {
+  std::string column;
+  TimeRange range;
+  bool needs_every_column = false;  ///< Also those that only files of other times have.
+};
 
 /// Where a dataset is, and how to read it.
 struct Source {
@@ -65,12 +76,13 @@ struct Source {
   bool show_values = true;        ///< Whether a message may quote a cell.
   bool inherits_reading = false;  ///< Its options were given for another dataset, and need not all apply.
   bool asks_to_compute_there = false;
+  std::optional<WantedTimes> wanted_times{};
 
   /// Null for another kind of place.
   [[nodiscard]] const Files* files() const { return std::get_if<Files>(&place); }
   [[nodiscard]] const DatabaseRows* database() const { return std::get_if<DatabaseRows>(&place); }
 
-  /// The path from where the program runs, "-" for standard input, or the URL.
+  /// The path from where the program runs, "-" for standard input, or the URL. A database's has its password.
   [[nodiscard]] std::string location() const;
   /// Whether DuckDB runs the SQL of its metrics, and so can check that without reading any data.
   [[nodiscard]] bool computes_here() const { return database() == nullptr || !database()->computes_there; }

@@ -5,18 +5,16 @@
 #include <set>
 
 #include "core/date_pattern.hpp"
+#include "core/location.hpp"
 #include "lake/lake.hpp"
+#include "lake/places.hpp"
 #include "source/file_set.hpp"
 #include "source/globbing.hpp"
 #include "source/lake_table.hpp"
+#include "source/skipping.hpp"
 
 namespace tidemark {
 namespace {
-
-bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::is_directory(path, ignored);
-}
 
 /// Without that of its compression.
 std::string ending_of(const std::string& path) {
@@ -24,8 +22,8 @@ std::string ending_of(const std::string& path) {
   return is_one_of(name.extension().string(), {".gz", ".zst"}) ? name.stem().extension() : name.extension();
 }
 
-Names files_in_folder(const std::string& folder) {
-  Names paths = expand_globs({Files{"**", escape_glob(folder)}.location()});
+Names files_in_folder(Storage& storage, const std::string& folder) {
+  Names paths = expand_globs(storage, {Files{"**", escape_glob(folder)}.location()});
   if (paths.empty()) throw Error{{folder}, "this folder has no files", "check the path"};
   return paths;
 }
@@ -42,24 +40,43 @@ void require_one_format(const std::string& folder, const Names& paths) {
               "name those that you mean, as in '" + Files{"**/*" + commonest->first, folder}.location() + "'"};
 }
 
-}  // namespace
+/// A file or folder of this machine may have a wildcard in its very name.
+bool is_pattern_only(const Files& files) {
+  return files.may_be_many() && (is_object_url(files.path) || !file_exists(files.location()));
+}
 
-Names files_of(Engine& engine, const Files& files) {
+Names files_of_pattern(Engine& engine, const Files& files) {
   const std::string name = files.location();
-  if (is_folder(name)) return files_in_folder(name);
-  if (!files.may_be_many() || file_exists(name)) return {name};
   Names patterns;
   for (const std::string& glob : date_globs(files.path, engine.zone()))
     patterns.push_back(Files{glob, escape_glob(files.folder)}.location());
-  Names paths = expand_globs(patterns);
+  Names paths = expand_globs(engine.storage_of(name), patterns);
   if (paths.empty()) throw Error{{name}, "no file matches this pattern", "check the path"};
   return paths;
 }
 
+}  // namespace
+
+Names files_of(Engine& engine, const Files& files) {
+  const std::string name = files.location();
+  Storage& storage = engine.storage_of(name);
+  if (is_pattern_only(files)) return files_of_pattern(engine, files);
+  if (storage.is_folder(name)) return files_in_folder(storage, name);
+  return {name};
+}
+
+bool is_one_file(Engine& engine, const std::string& path) {
+  if (is_pattern_only({path})) return false;
+  return !engine.storage_of(path).is_folder(path) && !lake_format_of(engine, path);
+}
+
 SourceFiles::SourceFiles(Engine& engine, Source source, Names& notices) : engine_{engine}, source_{std::move(source)} {
   const std::string name = source_.location();
-  if (const std::optional<LakeFormat> format = lake_format_of(name)) {
-    snapshot_ = read_snapshot(engine, name, *format, source_.reading.snapshot);
+  const Files& files = std::get<Files>(source_.place);
+  const bool is_pattern = is_pattern_only(files);
+  if (const std::optional<LakeFormat> format = is_pattern ? std::nullopt : lake_format_of(engine, name)) {
+    snapshot_ = read_snapshot(engine, name, *format,
+                              {source_.reading.snapshot, source_.wanted_times ? source_.wanted_times->column : ""});
     for (const LakeFile& file : snapshot_->files) paths_.push_back(file.path);
     return;
   }
@@ -67,9 +84,9 @@ SourceFiles::SourceFiles(Engine& engine, Source source, Names& notices) : engine
     throw Error{{name},
                 "this is no Delta or Iceberg table, and has no snapshots",
                 "leave out " + source_.option_name("snapshot")};
-  paths_ = files_of(engine, std::get<Files>(source_.place));
+  paths_ = files_of(engine, files);
   if (paths_ == Names{name}) return;
-  if (is_folder(name)) require_one_format(name, paths_);
+  if (!is_pattern) require_one_format(name, paths_);
   paths_ = without_dead_files(engine, std::move(paths_), notices);
   if (paths_.empty())
     throw Error{{name},
@@ -83,6 +100,36 @@ Node SourceFiles::table_columns() const {
   for (const LakeColumn& column : snapshot_->columns)
     columns.push(Node::List{column.name, column.type, column.field_id.value_or(0)});
   return columns;
+}
+
+FileFacts SourceFiles::facts_of(const std::string& path) const {
+  Storage& storage = engine_.storage_of(path);
+  if (snapshot_) {
+    storage.expect_walk(source_.location());
+    return facts_of_table_file(storage, path);
+  }
+  const std::optional<FileFacts> facts = storage.find(path);
+  return facts ? *facts : throw Error{{path}, "there is no such file", "check the path"};
+}
+
+std::unique_ptr<Origin> SourceFiles::open_wanted(Names& notices, const PlainFile* opened) const {
+  if (!source_.wanted_times) return open(paths_, notices, opened);
+  if (snapshot_) return open(files_of_times(*snapshot_, source_, engine_.zone()), notices);
+  const Names some =
+      source_.wanted_times->needs_every_column ? paths_ : files_of_times(paths_, source_, engine_.zone());
+  if (some.size() < paths_.size()) {
+    Names own_notices;
+    std::unique_ptr<Origin> origin = open(some, own_notices);
+    // Where the files hold that column themselves, their folders' names prove nothing.
+    const auto is_time_column = [&](const Origin::Field& field) {
+      return field.is_from_folder && lower(field.name) == lower(source_.wanted_times->column);
+    };
+    if (std::ranges::any_of(origin->fields(), is_time_column)) {
+      notices.insert(notices.end(), own_notices.begin(), own_notices.end());
+      return origin;
+    }
+  }
+  return open(paths_, notices, opened);
 }
 
 std::unique_ptr<Origin> SourceFiles::open(const Names& some, Names& notices, const PlainFile* opened) const {

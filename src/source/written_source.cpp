@@ -5,6 +5,7 @@
 #include "database/url.hpp"
 #include "engine/dialect.hpp"
 #include "source/plain_file.hpp"
+#include "storage/s3_client.hpp"
 
 namespace tidemark {
 namespace {
@@ -24,9 +25,20 @@ std::string read_encoding(const Setting& setting) {
   return name;
 }
 
+void require_sound_url(const std::string& url, bool picks_rows, const Location& where) {
+  if (picks_rows)
+    throw UsageError{where, "a table or a query is of a database, and this URL names files",
+                     "download a SQLite file first"};
+  try {
+    if (is_object_url(url)) (void)ObjectName::parse(url);
+  } catch (const Error& problem) {
+    throw UsageError{where, problem.what(), problem.hint};
+  }
+}
+
 }  // namespace
 
-WrittenSource WrittenSource::parse(const Setting& setting) {
+WrittenSource WrittenSource::parse(const Setting& setting, const Names& further_keys) {
   const std::string folder = folder_of(setting.where().file);
   WrittenSource source{.folder = folder, .rest = {.suite_folder = folder, .in_suite = true}};
   if (!setting.node().is_map()) {
@@ -34,6 +46,7 @@ WrittenSource WrittenSource::parse(const Setting& setting) {
     return source;
   }
   Names keys{"path", "url", "incremental"};
+  keys.insert(keys.end(), further_keys.begin(), further_keys.end());
   for (const ReadingOption& option : reading_options()) keys.emplace_back(option.key);
   if (setting["null"].given()) setting["null"].fail("unknown key 'null' in source", "did you mean 'null_values'?");
   setting.allow_only(keys);
@@ -101,15 +114,18 @@ void WrittenSource::apply(const Setting& mapping) {
 
 Source WrittenSource::locate(const Location& where) const {
   Source source = rest;
-  const Vendor vendor = vendor_of(path, where);
+  const Vendor vendor = is_remote_file(path) ? Vendor::sqlite : vendor_of(path, where);
   const Files files{path, folder};
   const bool picks_rows = !table.empty() || !query.empty();
+  if (is_remote_file(path)) require_sound_url(path, picks_rows, where);
   if (!picks_rows && (vendor != Vendor::sqlite || is_sqlite_file(files.location()))) throw needs_table(source, where);
   if (picks_rows) {
     source.place = DatabaseRows{vendor == Vendor::sqlite ? files.location() : path, table, query,
                                 can_compute(vendor) && !computes_locally};
   } else if (path == "-") {
     source.place = StandardInput{};
+  } else if (is_web_url(path)) {
+    source.place = WebFile{path};
   } else {
     source.place = files;
   }
@@ -132,7 +148,8 @@ UsageError needs_table(const Source& source, const Location& where) {
 }
 
 Source sibling_of(const Source& source, const std::string& name) {
-  if (is_url(name) || (source.database() == nullptr && is_sqlite_file(Files{name, source.suite_folder}.location()))) {
+  if (source.database() == nullptr ? is_database(is_url(name) ? name : Files{name, source.suite_folder}.location())
+                                   : is_url(name)) {
     throw Error{{name},
                 "references cannot name a database",
                 "name a file or, where both are tables of one database, the other table"};
@@ -141,6 +158,7 @@ Source sibling_of(const Source& source, const std::string& name) {
   sibling.inherits_reading = true;
   sibling.reading.has_header = true;
   sibling.incremental = false;
+  sibling.wanted_times.reset();
   sibling.reading.delimiter = 0;
   sibling.reading.skip.reset();
   sibling.reading.sheet.clear();

@@ -14,8 +14,9 @@ struct WrittenSource {
   bool computes_locally = false;
   Source rest{};  ///< All but its place.
 
-  /// Reads a path, or a mapping with reading options, as a suite has it. Throws UsageError.
-  [[nodiscard]] static WrittenSource parse(const Setting& setting);
+  /// Reads a path, or a mapping with reading options, as a suite has it. The caller reads `further_keys`. Throws
+  /// UsageError.
+  [[nodiscard]] static WrittenSource parse(const Setting& setting, const Names& further_keys = {});
   /// Applies the reading options in `mapping`, whose keys are a suite's. Throws UsageError.
   void apply(const Setting& mapping);
   /// Decides what kind of place it names. Throws UsageError at `where` if the options do not suit that.

@@ -83,7 +83,8 @@ struct Condition {
 
 struct Check {
   std::string name{};
-  bool is_named = false;  ///< By its suite.
+  bool is_named = false;        ///< By its suite.
+  std::string wildcard_name{};  ///< That of the check that it was made from, if any.
   CheckId id{};
   std::string base_key{};  ///< That of its id, before any tie is broken.
   Condition condition{};

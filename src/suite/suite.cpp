@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <set>
 
+#include <utility>
 #include "core/digest.hpp"
-#include "core/document.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
 #include "core/mistakes.hpp"
@@ -15,11 +15,12 @@
 #include "core/written_time.hpp"
 #include "source/written_source.hpp"
 #include "suite/check_parser.hpp"
+#include "suite/suite_document.hpp"
 
 namespace tidemark {
 namespace {
 
-void read_schedule(const Setting& root, Suite& suite, Mistakes& mistakes) {
+void read_schedule(const SuiteDocument& root, Suite& suite, Mistakes& mistakes) {
   const auto read = [&](const char* key, const auto& apply) {
     if (root[key].given()) mistakes.attempt([&] { apply(root[key]); });
   };
@@ -46,8 +47,8 @@ void read_schedule(const Setting& root, Suite& suite, Mistakes& mistakes) {
   });
 }
 
-void read_identity(const Setting& root, const SuiteOverrides& overrides, Suite& suite) {
-  suite.tags = root["tags"].tags();
+void read_identity(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite) {
+  for (const Setting& tags : root.each("tags")) suite.tags = merged(suite.tags, tags.tags());
   suite.name = file_stem(suite.file);
   if (root["dataset"].given()) {
     suite.name = root["dataset"].text();
@@ -60,28 +61,51 @@ void read_identity(const Setting& root, const SuiteOverrides& overrides, Suite& 
   if (root["description"].given()) suite.description = root["description"].text();
 }
 
-std::optional<Source> read_source(const Setting& root, const SuiteOverrides& overrides) {
+/// `--table` picks one of them.
+TableSet read_tables(const Setting& source, WrittenSource home) {
+  for (const char* key : {"table", "query"}) {
+    if (source[key].given()) source[key].fail(fmt::format("a source has tables or a {}, not both", key));
+  }
+  if (!home.query.empty() || home.path == "-" || is_web_url(home.path))
+    source["tables"].fail("'tables' needs a database or a folder");
+  const Names patterns = home.table.empty() ? source["tables"].texts() : Names{std::exchange(home.table, {})};
+  if (patterns.empty()) source["tables"].fail("'tables' is empty", R"(write tables: ["*"] for all)");
+  return {std::move(home), patterns, source["exclude"].texts()};
+}
+
+void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite) {
   const Setting setting = root["source"];
-  if (!setting.given() && overrides.source.empty()) return std::nullopt;
-  WrittenSource written = setting.given() ? WrittenSource::parse(setting)
-                                          : WrittenSource{.rest = {.suite_folder = folder_of(root.where().file)}};
+  if (!setting.given() && overrides.source.empty()) return;
+  WrittenSource written = setting.given() ? WrittenSource::parse(setting, {"tables", "exclude"}) : WrittenSource{};
+  written.rest.suite_folder = folder_of(root.path());
   if (!overrides.source.empty()) {
     written.path = overrides.source;
     written.folder.clear();
   }
   written.apply({overrides.reading, "", "options"});
   if (root["incremental"].given()) written.rest.incremental = root["incremental"].flag();
-  return written.locate(setting.where());
+  if (setting.node()["tables"].is_null()) {
+    if (setting.node().find("exclude") != nullptr) setting["exclude"].fail("'exclude' goes with 'tables'");
+    suite.source = written.locate(setting.where());
+    return;
+  }
+  if (suite.tags.contains(k_table_tag))
+    setting["tables"].fail("each table gets its name as the tag dataset, so the suite cannot have one",
+                           "use 'name' for the suite, and --table for one table");
+  suite.tables = read_tables(setting, written);
+  if (!suite.tables->is_folder()) written.table = "*";
+  suite.source = written.locate(setting.where());
 }
 
 /// A suite that gives its own name is known by its source as written, so that each checkout of it is the same suite.
 /// One that is named after its file, as any checks.yaml is, also by where that source lies.
-std::string data_digest(const Setting& root) {
-  const WrittenSource written = root["source"].given() ? WrittenSource::parse(root["source"]) : WrittenSource{};
+std::string data_digest(const SuiteDocument& root) {
+  const WrittenSource written =
+      root["source"].given() ? WrittenSource::parse(root["source"], {"tables", "exclude"}) : WrittenSource{};
   const bool is_placed = root["name"].given() || root["dataset"].given() || is_url(written.path);
-  const std::string path = is_placed
-                               ? without_secrets(written.path)
-                               : canonical_path(beside(root.where().file, written.path.empty() ? "." : written.path));
+  const std::string path =
+      is_placed ? without_secrets(written.path)
+                : canonical_path(beside(root["source"].where().file, written.path.empty() ? "." : written.path));
   return digest_text(join({path, written.table, written.query}, "\n"));
 }
 
@@ -105,16 +129,33 @@ void complete_patterns(Suite& suite, Mistakes& mistakes) {
   suite.checks.insert(suite.checks.end(), implied.begin(), implied.end());
 }
 
-void read_checks(const Setting& root, const SuiteOverrides& overrides, Suite& suite, bool measures,
+/// A named check takes the place of an included one of that name.
+std::vector<Setting> written_checks(const SuiteDocument& root) {
+  std::vector<Setting> items;
+  for (const Setting& list : root.each("checks")) {
+    if (!list.node().is_list()) continue;
+    const std::vector<Setting> own = list.items();
+    for (const Setting& check : own) {
+      const Node& name = check.node()["name"];
+      std::erase_if(items, [&](const Setting& earlier) { return !name.is_null() && earlier.node()["name"] == name; });
+    }
+    items.insert(items.end(), own.begin(), own.end());
+  }
+  return items;
+}
+
+void read_checks(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite, bool measures,
                  Mistakes& mistakes) {
   std::size_t examples = 0;
   mistakes.attempt([&] { examples = parse_examples(root["examples"], k_default_examples); });
-  if (!root["checks"].node().is_list() || root["checks"].node().list().empty()) {
+  const std::vector<Setting> items = written_checks(root);
+  const auto is_list = [](const Setting& checks) { return checks.node().is_list() || checks.node().is_null(); };
+  if (items.empty() || !std::ranges::all_of(root.each("checks"), is_list)) {
     return mistakes.add(
         {root["checks"].where(), "a suite needs a list of checks", "add 'checks:' and below it '- metric: size'"});
   }
   std::set<std::string> names;
-  for (const Setting& item : root["checks"].items()) {
+  for (const Setting& item : items) {
     mistakes.attempt([&] {
       suite.checks.push_back(parse_check(item, suite, measures, examples));
       for (const Leaf* leaf : suite.checks.back().condition.leaves()) {
@@ -129,30 +170,20 @@ void read_checks(const Setting& root, const SuiteOverrides& overrides, Suite& su
     suite.source->show_values = examples > 0 && std::ranges::count(suite.checks, 0U, &Check::examples) == 0;
 }
 
-std::vector<Error> unset_variables(const Node& node, const std::string& path) {
-  Mistakes mistakes;
-  (void)expand_variables(node, path, mistakes);
-  return {mistakes.found().begin(), mistakes.found().end()};
-}
-
 }  // namespace
 
 Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
-  Node written = read_document(path);
-  if (!written.is_map())
-    throw UsageError{
-        {path}, "this is not a suite", "a suite is a YAML mapping with a list of checks; tidemark init writes one"};
+  SuiteDocument root{path};
   Suite suite{path};
-  if (overrides.notify == Notify::checked) suite.warnings = unset_variables(written["notify"], path);
-  const Node written_targets = written["notify"];
-  if (overrides.notify == Notify::ignored || !suite.warnings.empty()) written.erase("notify");
+  if (overrides.notify == Notify::checked) suite.warnings = root.unset_variables("notify");
+  const Node written_targets = root["notify"].node();
+  if (overrides.notify == Notify::ignored || !suite.warnings.empty()) root.erase("notify");
   Mistakes mistakes;
-  const Node document = expand_variables(written, path, mistakes);
-  const Setting root{document, path, "the suite"};
+  root.expand_variables(mistakes);
   mistakes.attempt([&] {
-    root.allow_only({"name", "dataset", "source", "repository", "every", "lag", "timezone", "tags", "time_column",
-                     "span", "max_age", "max_learning", "since", "examples", "incremental", "notify", "checks", "owner",
-                     "description"});
+    root.allow_only({"name",        "dataset",     "source", "repository", "every",        "lag",    "timezone",
+                     "tags",        "time_column", "span",   "max_age",    "max_learning", "since",  "examples",
+                     "incremental", "notify",      "checks", "owner",      "description",  "include"});
   });
   mistakes.attempt([&] { read_identity(root, overrides, suite); });
   mistakes.attempt([&] {
@@ -160,7 +191,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
     if (!overrides.timezone.empty()) suite.zone = Zone{overrides.timezone, {"--timezone"}};
   });
   mistakes.attempt([&] {
-    suite.source = read_source(root, overrides);
+    read_source(root, overrides, suite);
     suite.data_digest = data_digest(root);
   });
   mistakes.attempt([&] {
@@ -168,7 +199,8 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
     const std::string location = root["repository"].text();
     if (location.empty())
       root["repository"].fail("'repository' is empty", "set the variable that it reads, or leave the key out");
-    suite.repository = location == "memory:" || is_url(location) ? location : beside(path, location);
+    suite.repository =
+        location == "memory:" || is_url(location) ? location : beside(root["repository"].where().file, location);
   });
   mistakes.attempt([&] { suite.notify = parse_targets(root["notify"]); });
   suite.target_names = target_names(root["notify"].given() ? root["notify"].node() : written_targets);
@@ -179,7 +211,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
 
   const bool measures = root["source"].given() || !overrides.source.empty();
   const bool has_patterns =
-      std::ranges::any_of(root["checks"].items(), [](const Setting& check) { return check["pattern"].given(); });
+      std::ranges::any_of(written_checks(root), [](const Setting& check) { return check["pattern"].given(); });
   for (const char* key : {"span", "max_age", "time_column", "incremental"}) {
     const bool for_source = is_one_of(key, {"time_column", "incremental"});
     if (root[key].given() && for_source != measures && !has_patterns)

@@ -6,18 +6,24 @@
 
 #include "notify/target.hpp"
 #include "repository/ledger.hpp"
+#include "source/table_set.hpp"
 #include "suite/check.hpp"
 
 namespace tidemark {
+
+/// Has the name of the table, where a source has many.
+constexpr const char* k_table_tag = "dataset";
 
 struct Suite {
   std::string file{};
   std::string name{};
   std::string owner{};  ///< Of the checks that name none, as is the description.
   std::string description{};
-  std::optional<Source> source{};  ///< Without one, the suite judges stored series.
-  std::string data_digest{};       ///< Of which data it reads. Copies of one suite agree in it.
-  std::string repository{};        ///< Empty if it names none.
+  std::optional<Source> source{};    ///< Without one, the suite judges stored series.
+  std::optional<TableSet> tables{};  ///< With it, the suite stands for one of each table, and `source` for any of them.
+  std::optional<Error> absence{};    ///< Why the source is known not to be there.
+  std::string data_digest{};         ///< Of which data it reads. Copies of one suite agree in it.
+  std::string repository{};          ///< Empty if it names none.
   Zone zone{};
   Tags tags{};
   std::optional<Duration> every{};

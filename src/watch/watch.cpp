@@ -104,7 +104,10 @@ WatchRule WatchRule::parse(const Setting& setting) {
 }
 
 bool WatchRule::watches(const std::string& column) const {
-  const auto matches = [&](const std::string& pattern) { return matches_column(pattern, column); };
+  const auto matches = [&](const std::string& pattern) {
+    // What names a column also names its nested fields.
+    return matches_column(pattern, column) || matches_column(pattern + ".*", column);
+  };
   return std::ranges::any_of(columns, matches) && std::ranges::none_of(exclude, matches);
 }
 

@@ -54,8 +54,10 @@ TEST_CASE("a wildcard passes over bookkeeping, and follows each link once", "[so
   }
   fs::create_directory_symlink("../other", "t/linked");
   fs::create_directory_symlink("..", "t/a/up");
-  CHECK(expand_globs({"t/**"}) == Names{"t/_2026.csv", "t/_day=1/p.csv", "t/a/p.csv", "t/linked/p.csv"});
-  CHECK(expand_globs({"t/.*.csv", "t/_temporary/*/p.csv"}) == Names{"t/.hidden.csv", "t/_temporary/0/p.csv"});
+  CHECK(expand_globs(local_storage(), {"t/**"}) ==
+        Names{"t/_2026.csv", "t/_day=1/p.csv", "t/a/p.csv", "t/linked/p.csv"});
+  CHECK(expand_globs(local_storage(), {"t/.*.csv", "t/_temporary/*/p.csv"}) ==
+        Names{"t/.hidden.csv", "t/_temporary/0/p.csv"});
 }
 
 TEST_CASE("a folder that cannot be read is an error", "[source]") {

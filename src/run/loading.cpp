@@ -1,0 +1,136 @@
+#include "run/loading.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/location.hpp"
+#include "core/mistakes.hpp"
+#include "repository/roster.hpp"
+
+namespace tidemark {
+namespace {
+
+/// The tables that earlier runs of the suite have had.
+std::set<std::string> remembered_tables(const Suite& suite, const std::string& location) {
+  std::set<std::string> tables;
+  if (!store_exists(location)) return tables;
+  const auto store = open_store(location, Access::read);
+  const Transaction reading{*store, Access::read};
+  const Ledger ledger{*store};
+  const Metric no_metric;
+  for (const Series& run : store->find_series(&no_metric, suite.tags)) {
+    const auto table = run.tags.find(k_table_tag);
+    if (table != run.tags.end() && run.tags.size() == suite.tags.size() + 1 &&
+        suite.tables.value().admits(table->second) && ledger.latest<Roster>(run.id, suite.name))
+      tables.insert(table->second);
+  }
+  return tables;
+}
+
+Suite suite_of_table(Suite suite, const std::string& table, Source source) {
+  source.show_values = suite.source.value().show_values;
+  suite.source = std::move(source);
+  suite.tags[k_table_tag] = table;
+  suite.tables.reset();
+  return suite;
+}
+
+std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const VerifyOptions& options, const LoadOptions& load) {
+  const Suite& suite = loaded.suite();
+  const TableSet& tables = suite.tables.value();
+  const Location home{
+      without_secrets(Files{tables.home.path, is_url(tables.home.path) ? "" : tables.home.folder}.location())};
+  std::set<std::string> expected;
+  if (load.tables != TablesOf::data) expected = remembered_tables(suite, choose_repository(options.repository, &suite));
+  std::map<std::string, Source> present;
+  std::optional<Error> unlisted;
+  try {
+    if (load.tables == TablesOf::data) present = tables.find(loaded.engine(), std::nullopt);
+    if (load.tables == TablesOf::tonight)
+      present = tables.find(loaded.engine(), measure_options(suite, run_time(suite, options.at, load.now)).date);
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& problem) {
+    if (expected.empty()) throw;
+    unlisted = problem;
+  }
+  for (const std::string& pattern : load.tables == TablesOf::tonight ? tables.patterns : Names{}) {
+    const auto is_named = [&](const auto& entry) { return lower(entry.first) == lower(pattern); };
+    if (!is_glob(pattern) && tables.admits(pattern) && std::ranges::none_of(present, is_named) &&
+        std::ranges::count(expected, lower(pattern), lower) == 0)
+      expected.insert(pattern);
+  }
+
+  std::vector<Suite> suites;
+  for (const std::string& table : expected) {
+    if (present.contains(table)) continue;
+    suites.push_back(suite_of_table(suite, table, tables.source_of(table)));
+    suites.back().absence = unlisted.value_or(
+        Error{home, "the table " + excerpt(table) + " is gone", "if that is meant, add it to the source's 'exclude'"});
+  }
+  for (auto& [table, source] : present) suites.push_back(suite_of_table(suite, table, std::move(source)));
+  if (suites.empty() && load.tables == TablesOf::history)
+    throw Error{{suite.file}, "none of its tables has history", "tidemark verify or backfill gives them some"};
+  if (suites.empty()) throw Error{home, "it has no table that matches", "check the source's 'tables' and 'exclude'"};
+  for (auto later = suites.begin() + 1; later != suites.end(); ++later) later->warnings.clear();
+  return suites;
+}
+
+}  // namespace
+
+MetricsOf stored_matches(const Suite& suite, const Ledger& ledger) {
+  return [tags = suite.tags, &ledger](const Metric& wildcard) {
+    Names columns;
+    for (const Series& series : ledger.rows().find_series(nullptr, tags)) {
+      const Metric stored = Metric::named(series.metric);
+      for (const Metric& match : metrics_matching(wildcard, stored.columns())) {
+        if (match.key() != stored.key()) continue;
+        std::ranges::copy_if(stored.columns(), std::back_inserter(columns),
+                             [&](const std::string& column) { return !is_one_of(column, columns); });
+      }
+    }
+    return metrics_matching(wildcard, columns);
+  };
+}
+
+std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const VerifyOptions& options,
+                                                        const LoadOptions& load) {
+  std::vector<std::unique_ptr<SuiteMeasurer>> suites;
+  Mistakes mistakes;
+  for (const std::string& path : paths)
+    mistakes.attempt([&] {
+      suites.push_back(std::make_unique<SuiteMeasurer>(path, options, load.notify, load.time_column));
+      if (suites.size() > 1) suites.back()->rest();
+    });
+  mistakes.raise();
+  Names names;
+  std::map<std::pair<std::string, Tags>, std::string> files;
+  for (const auto& loaded : suites) {
+    const Suite& suite = loaded->suite();
+    for (const Check& check : suite.checks) names.push_back(check.name);
+    const auto [first, is_new] = files.emplace(
+        std::pair{choose_repository(options.repository, &suite) + "\n" + suite.name, suite.tags}, suite.file);
+    if (!is_new)
+      mistakes.add({{suite.file},
+                    first->second + " is also named " + excerpt(suite.name) + ", and has the same tags",
+                    "give one of them its own 'dataset' or 'name'"});
+  }
+  for (const std::string& wanted : options.only) {
+    if (!is_one_of(wanted, names))
+      mistakes.add({{"--only"}, "no check is named " + excerpt(wanted), suggest(wanted, names)});
+  }
+  mistakes.raise();
+  std::erase_if(suites, [](const auto& loaded) { return loaded->selection().checks.empty(); });
+  std::vector<std::unique_ptr<SuiteMeasurer>> of_tables;
+  for (auto& loaded : suites) {
+    if (loaded->suite().tables) {
+      for (Suite& one : suites_of_tables(*loaded, options, load))
+        of_tables.push_back(std::make_unique<SuiteMeasurer>(std::move(one), options));
+    } else {
+      of_tables.push_back(std::move(loaded));
+    }
+  }
+  return of_tables;
+}
+
+}  // namespace tidemark

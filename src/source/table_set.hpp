@@ -1,0 +1,24 @@
+#pragma once
+
+#include <map>
+
+#include "engine/engine.hpp"
+#include "source/written_source.hpp"
+
+namespace tidemark {
+
+/// Many tables of one database or folder, each of which is a dataset.
+struct TableSet {
+  WrittenSource home{};  ///< With the reading options that all of them share.
+  Names patterns{"*"};
+  Names excluded{};
+
+  [[nodiscard]] bool is_folder() const;
+  [[nodiscard]] bool admits(const std::string& table) const;
+  /// Those that it admits and that are there at that time, by their names. Throws Error.
+  [[nodiscard]] std::map<std::string, Source> find(Engine& engine, std::optional<Timestamp> time) const;
+  /// That of a table, or of an entry of the folder.
+  [[nodiscard]] Source source_of(const std::string& entry) const;
+};
+
+}  // namespace tidemark
