@@ -167,10 +167,12 @@ class IcebergTable {
 
 }  // namespace
 
-bool is_iceberg_table(Storage& storage, const std::string& path) {
-  if (!is_metadata_file(path))
-    return std::ranges::any_of(names_in(storage, path_below(path, "metadata")), is_metadata_file);
-  if (!storage.find(path)) return false;
+bool is_iceberg_table(Storage& storage, const std::string& folder) {
+  return std::ranges::any_of(names_in(storage, path_below(folder, "metadata")), is_metadata_file);
+}
+
+bool is_iceberg_metadata(Storage& storage, const std::string& path) {
+  if (!is_metadata_file(path) || !storage.find(path)) return false;
   ScratchFolder scratch;
   const std::string head = file_head(storage.fetch({path}, scratch)[0], 1 << 16);
   return contains(head, "\"format-version\"") || contains(head, "\"table-uuid\"") || head.starts_with("\x1f\x8b");

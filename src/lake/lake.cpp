@@ -14,6 +14,15 @@
 namespace tidemark {
 namespace {
 
+std::optional<LakeFormat> format_of_folder(Storage& storage, const std::string& folder) {
+  try {
+    if (is_delta_table(storage, folder)) return LakeFormat::delta;
+    return is_iceberg_table(storage, folder) ? std::optional{LakeFormat::iceberg} : std::nullopt;
+  } catch (const Forbidden&) {
+    return std::nullopt;  // Such as an unrelated folder, far above the data.
+  }
+}
+
 /// Finds the table, if any, in whose folder a file lies.
 class TableFinder {
  public:
@@ -23,7 +32,7 @@ class TableFinder {
   const std::string& around(const std::filesystem::path& folder) {
     if (const auto known = tables_.find(folder); known != tables_.end()) return known->second;
     std::string table;
-    if (lake_format_of(engine_, folder)) {
+    if (format_of_folder(engine_.storage_of(folder), folder)) {
       table = folder;
     } else if (is_object_url(folder.string()) ? is_object_url(folder.parent_path().string())
                                               : folder.has_relative_path()) {
@@ -41,12 +50,8 @@ class TableFinder {
 
 std::optional<LakeFormat> lake_format_of(Engine& engine, const std::string& path) {
   Storage& storage = engine.storage_of(path);
-  try {
-    if (is_delta_table(storage, path)) return LakeFormat::delta;
-    return is_iceberg_table(storage, path) ? std::optional{LakeFormat::iceberg} : std::nullopt;
-  } catch (const Forbidden&) {
-    return std::nullopt;  // Such as an unrelated folder, far above the data.
-  }
+  if (storage.is_folder(path)) return format_of_folder(storage, path);
+  return is_iceberg_metadata(storage, path) ? std::optional{LakeFormat::iceberg} : std::nullopt;
 }
 
 LakeSnapshot read_snapshot(Engine& engine, const std::string& path, LakeFormat format, const SnapshotRequest& request) {
@@ -75,7 +80,7 @@ Names without_dead_files(Engine& engine, Names paths, Names& notices) {
     if (folder.empty()) return false;
     const auto [table, is_new] = tables.try_emplace(folder);
     if (is_new) {
-      for (const LakeFile& file : read_snapshot(engine, folder, lake_format_of(engine, folder).value(), {}).files)
+      for (const LakeFile& file : read_snapshot(engine, folder, format_of_folder(engine.storage_of(folder), folder).value(), {}).files)
         table->second.live.insert(canonical_path(file.path));
     }
     const bool is_dead = !table->second.live.contains(canonical);
@@ -87,7 +92,7 @@ Names without_dead_files(Engine& engine, Names paths, Names& notices) {
     notices.push_back(fmt::format(
         "{}: left out {} that this {} table no longer holds, or does not yet; name its folder to read it as a table",
         folder, counted(table.dead, "file"),
-        lake_format_of(engine, folder) == LakeFormat::delta ? "Delta" : "Iceberg"));
+        is_delta_table(engine.storage_of(folder), folder) ? "Delta" : "Iceberg"));
   }
   return paths;
 }

@@ -17,6 +17,23 @@ namespace {
 /// An object with more keys is a table of its own, whose keys are data.
 constexpr std::size_t k_most_nested_keys = 500;
 
+/// A record that is nested more deeply tells of no keys but its own.
+constexpr int k_most_levels = 32;
+
+double depth_of(std::string_view json) {
+  int deepest = 0;
+  int depth = 0;
+  bool is_in_string = false;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    const char c = json[at];
+    if (c == '\\') ++at;
+    if (c == '"') is_in_string = !is_in_string;
+    if (!is_in_string && (c == '{' || c == '[')) deepest = std::max(deepest, ++depth);
+    if (!is_in_string && (c == '}' || c == ']')) --depth;
+  }
+  return deepest;
+}
+
 /// What one key has held, in all records.
 struct KeyUse {
   bool has_strings = false;
@@ -74,8 +91,11 @@ void add_keys(const KeyUse& object, const JsonPlace& place, std::vector<Origin::
 void add_nested_keys(Engine& engine, const std::string& records, const Names& parents,
                      std::vector<Origin::Field>& fields) {
   std::map<std::string, KeyUse> uses;
+  // DuckDB would follow any depth until its stack ends.
+  const std::string depth = engine.text_function("depth", [](std::string_view json) { return depth_of(json); });
+  const std::string sql = fmt::format("SELECT DISTINCT CAST(json_structure(json) AS VARCHAR) FROM {} WHERE {}(CAST(json AS VARCHAR)) <= {}", records, depth, k_most_levels);
   // Records that differ only in their values have one shape.
-  engine.stream("SELECT DISTINCT CAST(json_structure(json) AS VARCHAR) FROM " + records, [&](const RowView& row) {
+  engine.stream(sql, [&](const RowView& row) {
     const Node shape = parse_json(row.text(0).value_or("{}"));
     for (const std::string& parent : parents) {
       if (const Node* value = shape.find(parent)) uses[parent].add(*value);
@@ -113,13 +133,7 @@ WHERE key <> '' GROUP BY key ORDER BY max(place), key LIMIT {})",
     if (row[3] != 0) parents.push_back(key);
   }
   if (fields.size() > k_max_columns) throw too_many_columns({name});
-  try {
-    if (!parents.empty()) add_nested_keys(engine, records, parents, fields);
-  } catch (const QueryError&) {
-    throw;
-  } catch (const Error&) {
-    // Objects that are nested past the parser's limit stay text, as an array does.
-  }
+  if (!parents.empty()) add_nested_keys(engine, records, parents, fields);
   return fields;
 }
 

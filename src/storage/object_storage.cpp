@@ -116,8 +116,13 @@ void ObjectStorage::keep_tail(Object& object, std::string_view bytes) {
 
 /// One request tells whether it is there and in which version, and gives all of a small object.
 void ObjectStorage::look_at(const std::string& path) {
-  const std::optional<ObjectTail> tail = client_.read_tail(ObjectName::parse(path), k_first_tail_bytes);
-  const std::lock_guard lock{mutex_};
+  std::unique_lock lock{mutex_};
+  const auto known = objects_.find(path);
+  const bool is_small =
+      known != objects_.end() && known->second.version && known->second.version->size <= k_first_tail_bytes;
+  lock.unlock();
+  const std::optional<ObjectTail> tail = client_.read_tail(ObjectName::parse(path), k_first_tail_bytes, is_small);
+  lock.lock();
   Object& object = objects_[path];
   if (object.version && (!tail || !object.version->is_same(tail->version))) throw object_changed(path);
   if (!tail) return;

@@ -155,12 +155,14 @@ void S3Client::list(const ObjectName& prefix, Depth depth, const std::function<v
   throw Error{{prefix.url}, "the server's answer is no whole listing of a bucket", "check AWS_ENDPOINT_URL"};
 }
 
-std::optional<ObjectTail> S3Client::read_tail(const ObjectName& object, std::size_t count) {
+std::optional<ObjectTail> S3Client::read_tail(const ObjectName& object, std::size_t count, bool is_small) {
   std::string bytes(count, '\0');
-  Query query{path_of_key(object.key), {fmt::format("Range: bytes=-{}", count)}, bytes};
+  Query query{path_of_key(object.key), is_small ? Names{} : Names{fmt::format("Range: bytes=-{}", count)}, bytes};
   const HttpReply reply = send(object.bucket, query);
   if (reply.status == 404 && error_code_in(reply) != "NoSuchBucket") return std::nullopt;
-  if (reply.status == 416) return ObjectTail{};  // An empty object has no last bytes.
+  // An empty object has no last bytes, and some servers say so of any that has fewer.
+  if (reply.status == 416 && !is_small) return read_tail(object, count, true);
+  if (reply.declined && is_small) throw object_changed(object.url);
   if (reply.declined) throw without_ranges(object.url);
   if (!reply.is_success()) refuse(reply, object);
   const std::optional<ObjectPart> part = part_in(reply);

@@ -35,8 +35,8 @@ class S3Client {
 
   enum class Depth { children, all };
   void list(const ObjectName& prefix, Depth depth, const std::function<void(const ListingPage&)>& take);
-  /// Nothing if there is no such object.
-  [[nodiscard]] std::optional<ObjectTail> read_tail(const ObjectName& object, std::size_t count);
+  /// Nothing if there is no such object. `is_small` says that it is known to have no more than `count` bytes.
+  [[nodiscard]] std::optional<ObjectTail> read_tail(const ObjectName& object, std::size_t count, bool is_small);
   /// Fills `bytes`, from that version and no other.
   void read(const ObjectName& object, const ObjectVersion& version, std::size_t offset, std::span<char> bytes);
 

@@ -111,3 +111,15 @@ class DeltaTest(Sandbox):
         self.document("init", "t", "-o", "s.yaml")
         self.assertIn("source: t\n", pathlib.Path("s.yaml").read_text())
         self.assertNotIn("fail", [check["status"] for check in self.document("verify", "s.yaml")["checks"]])
+
+    def test_a_night_reads_only_the_files_that_may_have_its_rows(self):
+        for column, zone in (("at", datetime.UTC), ("wall", None)):
+            for day in (1, 3, 4, 7):
+                times = [datetime.datetime(2026, 3, day, hour, tzinfo=zone) for hour in (2, 20)]
+                write_deltalake(column, pa.table({column: times, "n": [day, 10 * day]}), mode="append")
+                if day == 1:
+                    oldest = next(pathlib.Path(column).glob("*.parquet"))
+            oldest.unlink()
+            pathlib.Path("s.yaml").write_text(f"name: {column}\ndataset: {column}\nsource: {column}\ntime_column: {column}\ntimezone: Asia/Tokyo\nchecks: [{{metric: sum(n)}}]\n")
+            self.assertEqual(self.document("verify", "s.yaml", "--at", "2026-03-04")["checks"][0]["value"], 34 if zone else 44)
+            self.assertEqual(self.run_program("verify", "s.yaml", "--at", "2026-03-01").returncode, 3)

@@ -7,6 +7,7 @@ import warnings
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from bucket import bucket, relay
 from pyiceberg.catalog.sql import SqlCatalog
 from pyiceberg.types import LongType
 from sandbox import Sandbox
@@ -101,3 +102,19 @@ class IcebergTest(Sandbox):
         self.measures("shop/t", expected, "--at", "2026-03-09T13:00:00Z", "--timezone", "Asia/Tokyo")
         table.update_schema().rename_column("user.age", "years").commit()
         self.refuses("shop/t", "renamed")
+
+    def test_a_night_on_s3_fetches_only_the_files_that_may_have_its_rows(self):
+        table = self.create("t", {"day": pa.date32(), "at": pa.timestamp("us", "UTC"), "label": pa.string(), "n": pa.int64()})
+        for n in (1, 2, 3):
+            at = datetime.datetime(2026, 3, n, 23, 59, 59, 999999, tzinfo=datetime.UTC)
+            table.append(pa.table({"day": [at.date()], "at": [at], "label": [str(at.date())], "n": [n]}, table.schema().as_arrow()))
+        with bucket() as (folder, url), relay() as between:
+            shutil.copytree("shop/t", folder / "t")
+            self.agrees_with(f"{url}/t", table.scan().to_arrow())
+            self.measures(f"{url}/t/metadata/{pathlib.Path(table.metadata_location).name}", {"sum(n)": 6})
+            self.document("init", f"{url}/t", "-o", "drafted.yaml")
+            for more, value, files in [*((f"time_column: {name}", 2, 1) for name in ("day", "at", "label")), ("incremental: true", 6, 3)]:
+                pathlib.Path("s.yaml").write_text(f"source: {url}/t\n{more}\nchecks: [{{metric: sum(n)}}]\n")
+                between.seen.clear()
+                self.assertEqual(self.document("verify", "s.yaml", "--at", "2026-03-02")["checks"][0]["value"], value)
+                self.assertEqual(sum(key.endswith(".parquet") for key in between.objects_read()), files, more)
