@@ -12,9 +12,9 @@ target_include_directories(tidemark_parts SYSTEM PRIVATE "${Mustache_INCLUDE_DIR
 target_compile_definitions(tidemark_parts PUBLIC TIDEMARK_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(tidemark_parts PRIVATE TIDEMARK_DUCKDB_VERSION="v${DuckDB_VERSION}")
 target_link_libraries(tidemark_parts PRIVATE
-  Avro::avro Libzip::zip zstd::libzstd_shared
-  cctz::cctz CURL::libcurl DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv Libical::ical MariaDB::client
-  nlohmann_json::nlohmann_json PostgreSQL::PostgreSQL pugixml::pugixml RE2::re2 SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
+  tidemark_lazy zstd::libzstd_shared
+  cctz::cctz DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv
+  nlohmann_json::nlohmann_json pugixml::pugixml RE2::re2 SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
   $<IF:$<TARGET_EXISTS:NLopt::nlopt>,NLopt::nlopt,NLopt::nlopt_cxx>
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

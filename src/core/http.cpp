@@ -3,8 +3,23 @@
 #include <curl/curl.h>
 
 #include <algorithm>
+#include "core/lazy_library.hpp"
 
 namespace tidemark {
+
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_easy_cleanup);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_easy_escape);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_easy_getinfo);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_easy_init);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_easy_perform);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_easy_reset);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_easy_setopt);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_easy_strerror);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_easy_unescape);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_free);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_slist_append);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_slist_free_all);
+
 namespace {
 
 constexpr long k_receive_buffer_bytes = 256L << 10;
@@ -107,6 +122,7 @@ std::string percent_encoded(std::string_view text) {
 }
 
 std::string percent_decoded(const std::string& text) {
+  if (!contains(text, "%")) return text;
   const CurlText plain{curl_easy_unescape(nullptr, text.c_str(), 0, nullptr), curl_free};
   return plain ? plain.get() : "";
 }

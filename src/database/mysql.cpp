@@ -6,11 +6,39 @@
 #include <cstdlib>
 
 #include "core/interrupt.hpp"
+#include "core/lazy_library.hpp"
 #include "core/written_time.hpp"
 #include "database/drivers.hpp"
 #include "database/url.hpp"
 
 namespace tidemark {
+
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mariadb_connection);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_close);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_errno);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_error);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_fetch_field);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_free_result);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_get_ssl_cipher);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_init);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_options);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_query);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_real_connect);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_real_query);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_bind_param);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_bind_result);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_close);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_errno);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_error);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_execute);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_fetch);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_fetch_column);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_init);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_param_count);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_prepare);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_stmt_result_metadata);
+TIDEMARK_LAZY(TIDEMARK_LIBMARIADB, mysql_thread_id);
+
 namespace {
 
 struct MysqlClose {

@@ -3,9 +3,16 @@
 #include <curl/curl.h>
 
 #include "core/http.hpp"
+#include "core/lazy_library.hpp"
 #include "core/setting.hpp"
 
 namespace tidemark {
+
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_free);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_url);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_url_cleanup);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_url_get);
+TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_url_set);
 
 Vendor vendor_of(const std::string& location, const Location& where) {
   static const std::map<std::string, Vendor> k_schemes{{"postgresql", Vendor::postgres},

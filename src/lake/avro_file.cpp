@@ -5,9 +5,21 @@
 #include <memory>
 
 #include "core/files.hpp"
+#include "core/lazy_library.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {
+
+TIDEMARK_LAZY(TIDEMARK_LIBAVRO, avro_file_reader);
+TIDEMARK_LAZY(TIDEMARK_LIBAVRO, avro_file_reader_close);
+TIDEMARK_LAZY(TIDEMARK_LIBAVRO, avro_file_reader_get_writer_schema);
+TIDEMARK_LAZY(TIDEMARK_LIBAVRO, avro_file_reader_read_value);
+TIDEMARK_LAZY(TIDEMARK_LIBAVRO, avro_generic_class_from_schema);
+TIDEMARK_LAZY(TIDEMARK_LIBAVRO, avro_generic_value_new);
+TIDEMARK_LAZY(TIDEMARK_LIBAVRO, avro_schema_decref);
+TIDEMARK_LAZY(TIDEMARK_LIBAVRO, avro_strerror);
+TIDEMARK_LAZY(TIDEMARK_LIBAVRO, avro_value_decref);
+
 namespace {
 
 Node node_of(avro_value_t& value, const Names& wanted) {

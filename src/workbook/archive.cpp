@@ -5,8 +5,20 @@
 #include <zip.h>
 
 #include <filesystem>
+#include "core/lazy_library.hpp"
 
 namespace tidemark {
+
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_discard);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_fclose);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_file_strerror);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_fopen);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_fread);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_name_locate);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_open);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_stat);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_strerror);
+
 namespace {
 
 constexpr std::size_t k_most_held_bytes = 64 << 20;

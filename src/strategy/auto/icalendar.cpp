@@ -11,8 +11,35 @@
 #include <span>
 
 #include "core/document.hpp"
+#include "core/lazy_library.hpp"
 
 namespace tidemark {
+
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalcomponent_free);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalcomponent_get_first_component);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalcomponent_get_first_property);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalcomponent_get_next_component);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalcomponent_get_next_property);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalcomponent_get_status);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalcomponent_get_summary);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalcomponent_get_uid);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalcomponent_isa);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icaldurationtype_as_int);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalparser_parse_string);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalproperty_get_dtend);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalproperty_get_dtstart);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalproperty_get_duration);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalproperty_get_exdate);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalproperty_get_rdate);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalproperty_get_recurrenceid);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalproperty_get_rrule);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalproperty_get_xlicerror);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalrecur_iterator_free);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalrecur_iterator_new);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icalrecur_iterator_next);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icaltime_is_null_time);
+TIDEMARK_LAZY(TIDEMARK_LIBICAL, icaltime_is_utc);
+
 namespace {
 
 constexpr std::size_t k_most_calendar_days = 200'000;
