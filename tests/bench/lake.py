@@ -1,6 +1,7 @@
 """Times lakehouse tables, S3 and many tables beside their baselines. scripts/bench runs it with the right Python."""
 
 import contextlib
+import functools
 import json
 import os
 import pathlib
@@ -98,11 +99,8 @@ def s3() -> None:
     with bucket() as (folder, url):
         for name in ("orders.csv", "orders.parquet"):
             orders(5_000_000, folder / name)
-            compare(
-                f"30 metrics, {name}, S3 / local",
-                lambda name=name: run("analyze", f"{url}/{name}", *METRICS),
-                lambda name=name: run("analyze", str(folder / name), *METRICS),
-            )
+            on_s3, local = (functools.partial(run, "analyze", f"{place}/{name}", *METRICS) for place in (url, folder))
+            compare(f"30 metrics, {name}, S3 / local", on_s3, local)
         footer = pq.read_metadata(folder / "orders.parquet")
         place = footer.schema.names.index("amount")
         column = sum(footer.row_group(group).column(place).total_compressed_size for group in range(footer.num_row_groups))

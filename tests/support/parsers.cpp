@@ -26,6 +26,8 @@
 #include "strategy/auto/icalendar.hpp"
 #include "support/parsers.hpp"
 #include "workbook/number_format.hpp"
+#include "storage/aws_settings.hpp"
+#include "storage/s3_replies.hpp"
 
 namespace tidemark {
 namespace {
@@ -102,6 +104,14 @@ bool yaml_keeps_its_shape(const std::string& text) {
   const Node expanded = expand_variables(node, "text", unset);
   return expanded.is_map() == node.is_map() && expanded.is_list() == node.is_list();
 }
+
+bool profile_has_plain_keys(const std::string& text) {
+  return std::ranges::none_of(aws_section(text, "default"), [](const auto& key) { return contains(key.first + key.second, "\n"); });
+}
+
+bool listing_is_whole(const std::string& text) { return !parse_listing(text) || contains(text, "ListBucketResult"); }
+
+bool glob_reads_back(const std::string& text) { return unescape_glob(escape_glob(text)) == text; }
 
 bool tokens_add_up(const std::string& text) { return join(sql_tokens(text), "") == text; }
 
@@ -218,6 +228,9 @@ const std::vector<ParserLaw>& parser_laws() {
         "'",   "b",  "&x ", "*x", "<<: ", "${", ":-", "#", "---", "? "},
        yaml_keeps_its_shape},
       {"sql", {"a", " ", "'", "\"", "--", "/*", "*/", "\n", "$$", "1", "(", "E'", "\\"}, tokens_add_up},
+      {"aws profile", {"[default]", "[", "]", "\n", "\r\n", "a", " ", "=", "#", "s3 =\n  "}, profile_has_plain_keys},
+      {"listing", {"<ListBucketResult>", "</ListBucketResult>", "<Contents>", "</Contents>", "<Size>-1</Size>", "<LastModified>x</LastModified>", "<", "&"}, listing_is_whole},
+      {"glob", {"a", "[", "]", "*", "?", "[*]"}, glob_reads_back},
       {"tag", {"a", "=", "\\", " ", "ä"}, tag_reads_back},
       {"secret",
        {"postgresql://", "https://", "u", ":", "@", "/", "\"", "\\", "?password=", "host=h ", "password=", " ", ","},
