@@ -19,6 +19,17 @@ std::string Scope::counts_of(const std::string& number) const {
       keys, number, rows);
 }
 
+Plan share_keeping(const std::string& rule) {
+  return {.aggregates = {{Fold::count, "1"}, {Fold::count, "CASE WHEN " + rule + " THEN 1 END"}},
+          .finish =
+              [](const State& state) {
+                if (state.number(0) == 0) return Measurement::undefined(k_no_rows);
+                return Measurement{.value = state.number(1) / state.number(0),
+                                   .broken_rows = static_cast<std::size_t>(state.number(0) - state.number(1))};
+              },
+          .offending = "NOT coalesce(" + rule + ", false)"};
+}
+
 Plan by_own_query(Plan plan, std::function<std::string(const Scope&)> query) {
   return {.query = std::move(query), .finish = [finish = std::move(plan.finish)](const State& state) {
             return finish({.cells = state.rows.empty() ? Row{} : state.rows[0]});
@@ -60,8 +71,8 @@ std::string Binding::text(const std::string& name) {
 }
 
 const Analyzer* find_implementation(const Metric& metric) {
-  for (const auto family :
-       {row_analyzers(), numeric_analyzers(), frequency_analyzers(), histogram_analyzers(), table_analyzers()}) {
+  for (const auto family : {row_analyzers(), numeric_analyzers(), frequency_analyzers(), histogram_analyzers(),
+                            table_analyzers(), across_analyzers(), cast_analyzers()}) {
     for (const Analyzer& analyzer : family) {
       if (metric.is(analyzer.type)) return &analyzer;
     }

@@ -11,6 +11,13 @@
 
 namespace tidemark {
 
+/// That there was nothing to measure, in words.
+struct Want {
+  const char* reason;
+};
+constexpr Want k_no_rows{"there are no rows to measure"};
+constexpr Want k_no_values{"there are no values to measure"};
+
 /// A metric's value on some rows: a number, a structure, or neither and the reason.
 struct Measurement {
   double value = k_no_value;
@@ -18,11 +25,13 @@ struct Measurement {
   std::string reason{};
   std::size_t broken_rows = 0;  ///< For a rule about single rows.
   std::string remark{};         ///< What a reader of the value should know.
+  bool wants_rows = false;      ///< It is undefined only because there was nothing to measure.
 
   /// Undefined unless the value is finite.
   static Measurement of(double value);
   static Measurement of_structure(Node structure) { return {.structure = std::move(structure)}; }
   static Measurement undefined(std::string reason) { return {.reason = std::move(reason)}; }
+  static Measurement undefined(Want want) { return {.reason = want.reason, .wants_rows = true}; }
   [[nodiscard]] bool defined() const { return reason.empty(); }
 };
 
@@ -103,24 +112,48 @@ struct Plan {
   std::string offending{};  ///< For a rule about single rows: SQL that holds where a row breaks it.
   /// Whether a state that was merged from earlier nights' is still what a scan would give. Null if it always is.
   std::function<bool(const State&)> is_current{};
+  /// Makes the rows of a file's own query smaller before they are kept. `finish` must read both forms.
+  std::function<Table(const Table&)> pack{};
+  bool offends_by_repeats = false;  ///< `offending` then looks at the other rows of its statement.
 };
+
+/// The share of rows for which `rule` holds. Where it is null, it does not.
+[[nodiscard]] Plan share_keeping(const std::string& rule);
 
 /// Gives the plan's aggregates by a query of its own, for an engine in whose shared scan they have no place.
 [[nodiscard]] Plan by_own_query(Plan plan, std::function<std::string(const Scope&)> query);
 
+/// The datasets that metrics name: a reference of the source's, or else a file or table beside it. Each method throws
+/// Error.
+class OtherDatasets {
+ public:
+  virtual ~OtherDatasets() = default;
+  /// In the engine that computes the metric, so that one statement can read both.
+  virtual Dataset& rows_of(const std::string& name) = 0;
+  virtual Dataset& where_it_is(const std::string& name) = 0;
+  /// On all of its rows.
+  virtual Measurement measure(const std::string& name, const Metric& metric) = 0;
+};
+
+/// Which rows a plan is for.
+enum class Portion {
+  whole,
+  part,         ///< One file of several, whose state will be kept.
+  merged_parts  ///< Such states, put together.
+};
+
 /// What a metric may depend on beside its rows.
 struct Surroundings {
   Timestamp now;
-  /// Opens a second dataset in the same engine.
-  std::function<Dataset&(const std::string& path)> open;
-  bool of_part = false;  ///< The dataset is one file of several, and its state will be kept.
+  OtherDatasets* others = nullptr;  ///< Null for the metrics that merge, which name none.
+  Portion portion = Portion::whole;
 };
 
 /// Ties a metric to a dataset.
 class Binding : public Binder {
  public:
   Binding(Dataset& data, const Metric& metric, const Surroundings& surroundings, Usage& usage)
-      : Binder{data, usage}, metric_{metric}, surroundings_{surroundings} {}
+      : Binder{data, usage, surroundings.now}, metric_{metric}, surroundings_{surroundings} {}
 
   [[nodiscard]] const Metric& metric() const { return metric_; }
   [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
@@ -151,10 +184,18 @@ class Binding : public Binder {
 /// Whether the states of several files make that of them all. The rows of a plan's own query are then put together.
 enum class Merges { no, yes };
 
+/// How it gets on with a database that computes metrics itself.
+enum class Computes {
+  beside_references,  ///< There, unless it joins a dataset that lies elsewhere.
+  apart,              ///< There in any case, since each dataset is measured alone.
+  only_here           ///< Its SQL is DuckDB's, so the rows are copied.
+};
+
 struct Analyzer {
   std::string_view type;
   Plan (*plan)(Binding&);
   Merges merges = Merges::no;
+  Computes computes = Computes::beside_references;
 };
 
 // A new analyzer is a function in one of these families, and a row in core/catalog.cpp.
@@ -163,11 +204,13 @@ struct Analyzer {
 [[nodiscard]] std::span<const Analyzer> frequency_analyzers();
 [[nodiscard]] std::span<const Analyzer> histogram_analyzers();
 [[nodiscard]] std::span<const Analyzer> table_analyzers();
+[[nodiscard]] std::span<const Analyzer> across_analyzers();
+[[nodiscard]] std::span<const Analyzer> cast_analyzers();
+
+/// The other datasets that the metric reads: its `references`, and those of the source that its query names.
+[[nodiscard]] Names references_in(const Metric& metric, const Source& source);
 
 /// Null if the metric is one that can be stored but not measured.
 [[nodiscard]] const Analyzer* find_implementation(const Metric& metric);
-
-constexpr const char* k_no_rows = "there are no rows to measure";
-constexpr const char* k_no_values = "there are no values to measure";
 
 }  // namespace tidemark

@@ -35,7 +35,7 @@ FileBatch::FileBatch(Engine& engine, const SourceFiles& all, const Names& paths,
   if (std::ranges::any_of(results, [](const Measured& one) { return one.error.has_value(); })) return;
   Usage usage;
   if (options.slicing) (void)Binder{data_, usage}.millis(options.slicing->time_column);
-  for (const Request& request : requests) (void)bind_request(data_, request, {options.now, {}}, usage);
+  for (const Request& request : requests) (void)bind_request(data_, request, {options.now}, usage);
   if (!is_plain(requests, usage)) return;
 
   std::vector<Measured> of_no_rows;

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "analyzer/analyzer.hpp"
+#include "analyzer/sketches.hpp"
 
 namespace tidemark {
 namespace {
@@ -38,7 +39,8 @@ Plan of_repeats(Binding& with, Measurement (*compute)(const Frequencies&)) {
                 result.broken_rows = static_cast<std::size_t>(state.frequencies.rows - state.frequencies.singles);
                 return result;
               },
-          .offending = fmt::format("{} AND NOT ({})", repeated, join(missing, " AND "))};
+          .offending = fmt::format("{} AND NOT ({})", repeated, join(missing, " AND ")),
+          .offends_by_repeats = true};
 }
 
 Plan uniqueness(Binding& with) {
@@ -62,7 +64,8 @@ Plan primary_key(Binding& with) {
                 return Measurement{.value = state.frequencies.singles / rows,
                                    .broken_rows = static_cast<std::size_t>(rows - state.frequencies.singles)};
               },
-          .offending = fmt::format("{} OR {}", repeated, join(missing, " OR "))};
+          .offending = fmt::format("{} OR {}", repeated, join(missing, " OR ")),
+          .offends_by_repeats = true};
 }
 
 Plan distinctness(Binding& with) {
@@ -81,6 +84,18 @@ Plan entropy(Binding& with) {
 Plan count_distinct(Binding& with) {
   return {.frequencies = FrequencyRequest{with.keys(), Needs::groups},
           .finish = [](const State& state) { return Measurement::of(state.frequencies.groups); }};
+}
+
+Plan approx_count_distinct(Binding& with) {
+  return with.surroundings().portion == Portion::whole ? count_distinct(with) : sketch_distinct(with.key(with.name()));
+}
+
+Plan count_distinct_or_null(Binding& with) {
+  return {.aggregates = {{Fold::count, fmt::format("CASE WHEN {} IS NULL THEN 1 END", with.key(with.name()).value())}},
+          .frequencies = FrequencyRequest{with.keys(), Needs::groups},
+          .finish = [](const State& state) {
+            return Measurement::of(state.frequencies.groups + (state.number(0) > 0 ? 1 : 0));
+          }};
 }
 
 Plan mutual_information(Binding& with) {
@@ -111,8 +126,8 @@ constexpr std::array k_frequency_analyzers{
     Analyzer{"unique_value_ratio", unique_value_ratio},
     Analyzer{"entropy", entropy},
     Analyzer{"count_distinct", count_distinct},
-    // Counted exactly: DuckDB's sketch can be 25% off, and an exact count spills to disk rather than fill memory.
-    Analyzer{"approx_count_distinct", count_distinct},
+    Analyzer{"count_distinct_or_null", count_distinct_or_null},
+    Analyzer{"approx_count_distinct", approx_count_distinct, Merges::yes},
     Analyzer{"mutual_information", mutual_information},
 };
 

@@ -7,6 +7,7 @@
 #include "analyzer/file_batch.hpp"
 #include "analyzer/merging.hpp"
 #include "analyzer/planner.hpp"
+#include "analyzer/sketches.hpp"
 #include "core/json.hpp"
 #include "core/mistakes.hpp"
 #include "engine/sql_tokens.hpp"
@@ -81,7 +82,7 @@ Node stored_part(Dataset& data, const Request& request, const Measured& measured
   if (measured.error) return needs_others;
   Usage usage;
   if (options.slicing) (void)Binder{data, usage}.millis(options.slicing->time_column);
-  const Job job = bind_request(data, request, {options.now, {}}, usage);
+  const Job job = bind_request(data, request, {options.now}, usage);
   if (std::ranges::any_of(usage, [&](const auto& use) {
         return use.second.as_value && data.all_columns()[use.first].guess.doubt != Doubt::none;
       }))
@@ -112,8 +113,8 @@ bool is_mergeable(const Metric& metric) {
   const Node& predicate = metric.option("predicate");
   // With these, the same file may give another answer tomorrow, or one that depends on other files.
   const auto reaches_out = [](const std::string& word) {
-    return is_one_of(word, {"now", "today", "age", "random", "select", "uuid", "uuidv4", "uuidv7", "gen_random_uuid",
-                            "transaction_timestamp"}) ||
+    return is_one_of(word, {"now", "run_time", "today", "age", "random", "select", "uuid", "uuidv4", "uuidv7",
+                            "gen_random_uuid", "transaction_timestamp"}) ||
            word.starts_with("current_") || word.starts_with("get_current_") || word.starts_with("localtime") ||
            word.starts_with("read_");
   };
@@ -123,6 +124,7 @@ bool is_mergeable(const Metric& metric) {
   for (const char* subquery : {"from", "table", "pivot", "unpivot", "summarize", "describe"}) {
     if (has_tokens(sql, "(", subquery)) return false;
   }
+  if (metric.option("relative_error").number_or(1) < k_least_sketch_error) return false;
   return analyzer != nullptr && analyzer->merges == Merges::yes && std::ranges::none_of(words, reaches_out);
 }
 
@@ -221,7 +223,9 @@ Measured IncrementalMeasurer::merge(const Request& request) {
   }
   if (parts.size() > k_max_segments) throw Error{{}, "it has too many segments"};
   Usage usage;
-  const Plan plan = bind_request(data_ ? *data_ : open(files_.back()), request, {options_.now, {}}, usage).plan;
+  const Plan plan = bind_request(data_ ? *data_ : open(files_.back()), request,
+                                 {.now = options_.now, .portion = Portion::merged_parts}, usage)
+                        .plan;
   const auto value_of = [&](const std::vector<const Node*>& own) {
     if (!undefined.contains("") && undefined.size() == 1) return Measurement::undefined(*undefined.begin());
     const auto spoilt = std::ranges::find_if(own, [](const Node* part) { return part->is_text(); });

@@ -9,10 +9,8 @@
 
 #include "analyzer/column_copy.hpp"
 #include "analyzer/planner.hpp"
-#include "core/date_pattern.hpp"
 #include "core/json.hpp"
 #include "engine/sql.hpp"
-#include "source/written_source.hpp"
 
 namespace tidemark {
 namespace {
@@ -295,8 +293,8 @@ class Attempt {
     }
     if (!has_own_query(task.job) && !by_file_) planner_.read_from({});  // The last copy may lack its column.
     const std::string sql = planner_.frequency_query(task.job);
-    if (!counts_.contains(sql)) counts_[sql] = count_in_parts(task.job);
-    distribute(task, counts_[sql], [](State& state, const Row& row) {
+    if (!answers_.contains(sql)) answers_[sql] = count_in_parts(task.job);
+    distribute(task, answers_[sql], [](State& state, const Row& row) {
       state.frequencies =
           together(state.frequencies, {row[0].number_or(0), row[1].number(), row[2].number(), row[3].number_or(0)});
     });
@@ -312,8 +310,10 @@ class Attempt {
   }
 
   void run_own_query(Task& task) {
-    for (const std::string& sql : own_queries(task))
-      distribute(task, data_.query(sql), [](State& state, Row row) { state.rows.push_back(std::move(row)); });
+    for (const std::string& sql : own_queries(task)) {
+      if (!answers_.contains(sql)) answers_[sql] = data_.query(sql);
+      distribute(task, answers_[sql], [](State& state, Row row) { state.rows.push_back(std::move(row)); });
+    }
   }
 
   void finish(const Task& task) {
@@ -345,7 +345,7 @@ class Attempt {
   Column file_;
   bool by_file_;
   std::vector<const Column*> time_columns_;
-  std::map<std::string, Table> counts_;  // By query, since several analyzers read the same counts.
+  std::map<std::string, Table> answers_;  // By query, since several requests may need the same one.
 };
 
 }  // namespace
@@ -353,34 +353,56 @@ class Attempt {
 Measurer::Measurer(Dataset& data, MeasureOptions options)
     : data_{data},
       options_{std::move(options)},
-      surroundings_{options_.now, [this](const std::string& path) -> Dataset& { return open(path); },
-                    options_.of_part} {}
+      references_{data, options_.now, options_.date},
+      surroundings_{options_.now, &references_, options_.of_part ? Portion::part : Portion::whole} {}
 
-Dataset& Measurer::open(const std::string& path) {
-  if (!others_.contains(path)) {
-    const std::string name = options_.date ? fill_date(path, data_.engine().zone(), *options_.date) : path;
-    const Source source = sibling_of(data_.source(), name);
-    others_.emplace(path, std::make_unique<Dataset>(data_.engine(), source));
-  }
-  return *others_.at(path);
+Measurer& Measurer::here() {
+  if (data_.source().computes_here()) return *this;
+  if (!copy_) copy_ = std::make_unique<Dataset>(data_.engine(), pulled(data_.source()));
+  if (!of_copy_) of_copy_ = std::make_unique<Measurer>(*copy_, options_);
+  return *of_copy_;
 }
 
-std::vector<Measured> Measurer::measure(const std::vector<Request>& requests) {
+bool Measurer::needs_copy(const Request& request) const {
+  return !data_.source().computes_here() && (request.is_for_duckdb || needs_rows_here(request.metric, data_.source()));
+}
+
+std::vector<Measured> Measurer::measure_together(const std::vector<Request>& requests) {
   // Each void attempt has settled a guess, mended a file or refused a request, and there are only so many of those.
   std::map<std::size_t, Error> refused;
   while (true) {
     auto results = Attempt{data_, options_, surroundings_, requests, refused}.run();
     if (!results) continue;
-    for (const auto& [path, other] : others_) {
-      for (const std::string& text : other->notices()) data_.notice(text);
-    }
+    references_.hand_over_notices();
     return std::move(*results);
   }
 }
 
+std::vector<Measured> Measurer::measure(const std::vector<Request>& requests) {
+  std::vector<Request> in_place;
+  std::vector<Request> on_copy;
+  for (const Request& request : requests) (needs_copy(request) ? on_copy : in_place).push_back(request);
+  if (on_copy.empty()) return measure_together(requests);
+  data_.notice(fmt::format("{}: its rows are copied here for {}{}", data_.name(), on_copy[0].metric.text(),
+                           on_copy.size() > 1 ? " and others" : ""));
+  const std::vector<Measured> there = in_place.empty() ? std::vector<Measured>{} : measure_together(in_place);
+  const std::vector<Measured> copied = here().measure(on_copy);
+  std::vector<Measured> results;
+  results.reserve(requests.size());
+  auto next_there = there.begin();
+  auto next_copied = copied.begin();
+  for (const Request& request : requests) results.push_back(needs_copy(request) ? *next_copied++ : *next_there++);
+  return results;
+}
+
 Names Measurer::explain(const std::vector<Request>& requests) {
+  std::vector<Request> in_place;
+  std::vector<Request> on_copy;
+  for (const Request& request : requests) (needs_copy(request) ? on_copy : in_place).push_back(request);
   std::map<std::size_t, Error> refused;
-  return Attempt{data_, options_, surroundings_, requests, refused}.statements();
+  Names statements = Attempt{data_, options_, surroundings_, in_place, refused}.statements();
+  if (!on_copy.empty()) std::ranges::move(here().explain(on_copy), std::back_inserter(statements));
+  return statements;
 }
 
 Job Measurer::bind(const Metric& metric) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analyzer/analyzer.hpp"
+#include "analyzer/references.hpp"
 #include "analyzer/slicing.hpp"
 
 namespace tidemark {
@@ -15,7 +16,8 @@ constexpr std::size_t k_max_groups = 2'000'000;  ///< Periods times segments.
 
 struct Request {
   Metric metric;
-  Names by{};  ///< One value for each combination of these columns' values.
+  Names by{};                  ///< One value for each combination of these columns' values.
+  bool is_for_duckdb = false;  ///< Its SQL is, whichever engine has the rows.
 };
 
 struct Group {
@@ -63,13 +65,20 @@ class Measurer {
   /// As `measure` binds it, which must have settled the kinds of its columns. Throws Error.
   [[nodiscard]] Job bind(const Metric& metric);
 
+  /// The same for a copy of the rows, where a database computes the metrics. Otherwise itself.
+  [[nodiscard]] Measurer& here();
+  [[nodiscard]] Dataset& data() const { return data_; }
+
  private:
-  Dataset& open(const std::string& path);
+  [[nodiscard]] bool needs_copy(const Request& request) const;
+  [[nodiscard]] std::vector<Measured> measure_together(const std::vector<Request>& requests);
 
   Dataset& data_;
   MeasureOptions options_;
+  References references_;
   Surroundings surroundings_;
-  std::map<std::string, std::unique_ptr<Dataset>> others_;
+  std::unique_ptr<Dataset> copy_;
+  std::unique_ptr<Measurer> of_copy_;
 };
 
 }  // namespace tidemark

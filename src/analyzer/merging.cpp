@@ -91,10 +91,11 @@ Plan plan_of_part(Plan plan) {
   Plan part{.query = std::move(plan.query)};
   for (const Aggregate& whole : plan.aggregates)
     std::ranges::move(parts_of(whole), std::back_inserter(part.aggregates));
-  part.finish = [count = part.aggregates.size()](const State& state) {
+  part.finish = [count = part.aggregates.size(), pack = std::move(plan.pack)](const State& state) {
     Row cells = state.cells;
     cells.resize(count);
-    cells.insert(cells.end(), state.rows.begin(), state.rows.end());
+    const Table rows = pack ? pack(state.rows) : state.rows;
+    cells.insert(cells.end(), rows.begin(), rows.end());
     return Measurement::of_structure(cells);
   };
   return part;

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "analyzer/analyzer.hpp"
+#include "analyzer/sketches.hpp"
 #include "engine/sql.hpp"
 
 namespace tidemark {
@@ -65,9 +66,10 @@ Plan zeros_count(Binding& with) {
 
 Plan correlation(Binding& with) {
   return {.aggregates = {{Fold::correlation, with.number(with.name(0)), with.number(with.name(1))}},
-          .finish = [](const State& state) {
+          .finish = [tells_apart = with.dialect().audits](const State& state) {
             if (state.has(0) && std::isfinite(state.number(0))) return Measurement::of(state.number(0));
-            return Measurement::undefined("no rows have both values, or one column is constant");
+            return Measurement{.reason = "no rows have both values, or one column is constant",
+                               .wants_rows = tells_apart && !state.has(0)};
           }};
 }
 
@@ -101,10 +103,26 @@ Plan exactly(const Binding& with, Plan plan) {
   return by_own_query(std::move(plan), query);
 }
 
-template <Fold How>
-Plan quantile(Binding& with) {
+Plan exact_quantile(Binding& with) {
   return exactly(
-      with, computed({{How, with.number(with.name()), sql_number(with.metric().option("quantile").number())}}, first));
+      with,
+      computed({{Fold::quantile, with.number(with.name()), sql_number(with.metric().option("quantile").number())}},
+               first));
+}
+
+/// Exact, unless it is for the states of single files. `finish` gets a cell for each position.
+Plan data_quantiles(Binding& with, const std::vector<double>& positions,
+                    std::function<Measurement(const State&)> finish) {
+  const std::string x = with.number(with.name());
+  if (with.surroundings().portion != Portion::whole)
+    return sketch_quantiles(x, positions, with.metric().option("relative_error").number(), std::move(finish));
+  Plan plan{.finish = std::move(finish)};
+  for (const double position : positions) plan.aggregates.push_back({Fold::data_quantile, x, sql_number(position)});
+  return exactly(with, std::move(plan));
+}
+
+Plan approx_quantile(Binding& with) {
+  return data_quantiles(with, {with.metric().option("quantile").number()}, computed({}, first).finish);
 }
 
 Plan interquartile_range(Binding& with) {
@@ -113,19 +131,15 @@ Plan interquartile_range(Binding& with) {
 }
 
 Plan approx_quantiles(Binding& with) {
-  Plan plan;
-  Names keys;
-  for (const Node& position : with.metric().option("quantiles").list()) {
-    plan.aggregates.push_back({Fold::data_quantile, with.number(with.name()), sql_number(position.number())});
-    keys.push_back(fmt::format("{:#}", position.number()));
-  }
-  plan.finish = [keys](const State& state) {
+  std::vector<double> positions;
+  for (const Node& position : with.metric().option("quantiles").list()) positions.push_back(position.number());
+  return data_quantiles(with, positions, [positions](const State& state) {
     if (!state.has(0)) return Measurement::undefined(k_no_values);
     Node values;
-    for (std::size_t i = 0; i < keys.size(); ++i) values.entry(keys[i]) = state.number(i);
+    for (std::size_t i = 0; i < positions.size(); ++i)
+      values.entry(fmt::format("{:#}", positions[i])) = state.number(i);
     return Measurement::of_structure(values);
-  };
-  return exactly(with, std::move(plan));
+  });
 }
 
 /// Each row is some of the values: their number, extremes and a centre, and the mean of each power of their distance
@@ -190,9 +204,9 @@ constexpr std::array k_numeric_analyzers{
     Analyzer{"zeros_count", zeros_count, Merges::yes},
     Analyzer{"correlation", correlation, Merges::yes},
     Analyzer{"ratio_of_sums", ratio_of_sums, Merges::yes},
-    Analyzer{"exact_quantile", quantile<Fold::quantile>},
-    Analyzer{"approx_quantile", quantile<Fold::data_quantile>},
-    Analyzer{"approx_quantiles", approx_quantiles},
+    Analyzer{"exact_quantile", exact_quantile},
+    Analyzer{"approx_quantile", approx_quantile, Merges::yes},
+    Analyzer{"approx_quantiles", approx_quantiles, Merges::yes},
     Analyzer{"interquartile_range", interquartile_range},
 };
 

@@ -71,7 +71,7 @@ Job bind_request(Dataset& data, const Request& request, const Surroundings& surr
   if (analyzer == nullptr) throw Error{{}, request.metric.text() + " cannot be measured"};
   Binding binding{data, request.metric, surroundings, usage};
   Job job{analyzer->plan(binding), {}, {}, {}, binding.non_finite(), binding.undefined()};
-  if (surroundings.of_part) {
+  if (surroundings.portion == Portion::part) {
     job.plan = plan_of_part(std::move(job.plan));
     job.undefined.clear();  // Other files may have values.
   }

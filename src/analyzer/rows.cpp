@@ -12,18 +12,6 @@
 namespace tidemark {
 namespace {
 
-/// The share of rows for which `rule` holds. Where it is null, it does not.
-Plan share_keeping(const std::string& rule) {
-  return {.aggregates = {{Fold::count, "1"}, {Fold::count, "CASE WHEN " + rule + " THEN 1 END"}},
-          .finish =
-              [](const State& state) {
-                if (state.number(0) == 0) return Measurement::undefined(k_no_rows);
-                return Measurement{.value = state.number(1) / state.number(0),
-                                   .broken_rows = static_cast<std::size_t>(state.number(0) - state.number(1))};
-              },
-          .offending = "NOT coalesce(" + rule + ", false)"};
-}
-
 /// For the short forms, in which a missing value is completeness's business and breaks nothing.
 Plan share_of_values_keeping(const std::string& value, const std::string& rule) {
   return share_keeping(fmt::format("({} IS NULL OR {})", value, rule));
@@ -42,16 +30,35 @@ Plan pattern_match(Binding& with) {
   return share_keeping(with.dialect().finds(with.text(with.name()), with.metric().option("pattern").text()));
 }
 
-Plan allowed_values(Binding& with) {
-  const Column& column = with.key(with.name());
+/// Null for an empty cell.
+std::string is_listed(const Column& column, const Node::List& listed, bool ignores_case) {
   Names values;
-  for (const Node& value : with.metric().option("values").list()) {
+  for (const Node& value : listed) {
     values.push_back(column.kind() == Kind::boolean ? lower(value.text()) : value.text());
     const double number = parse_number(value.text()).value_or(k_no_value);
     if (column.kind() == Kind::number && std::abs(number) < 1e15) values.push_back(exact_number(number));
   }
-  return share_of_values_keeping(column.value(), fmt::format("{0} IN ({2}) OR CAST({1} AS VARCHAR) IN ({2})",
-                                                             column.label(), column.cell(), sql_texts(values)));
+  const char* folded = ignores_case ? "lower({})" : "{}";
+  for (std::string& value : values) value = spell(folded, sql_text(value));
+  return fmt::format("{0} IN ({2}) OR {1} IN ({2})", spell(folded, column.label()),
+                     spell(folded, "CAST(" + column.cell() + " AS VARCHAR)"), join(values, ", "));
+}
+
+Plan allowed_values(Binding& with) {
+  const Column& column = with.key(with.name());
+  return share_of_values_keeping(column.value(), is_listed(column, with.metric().option("values").list(), false));
+}
+
+Plan among(Binding& with) {
+  const Column& column = with.key(with.name());
+  const auto option = [&](const char* name) -> const Node& { return with.metric().option(name); };
+  Names tests{"false"};
+  if (!option("values").is_null())
+    tests.push_back(is_listed(column, option("values").list(), option("ignore_case").flag()));
+  if (option("or_null").flag()) tests.push_back(column.cell() + " IS NULL");
+  if (option("or_spaces").flag()) tests.push_back(with.dialect().matches(column.label(), " +"));
+  return share_keeping(
+      fmt::format("{}coalesce({}, false)", option("negate").flag() ? "NOT " : "", join(tests, " OR ")));
 }
 
 /// A date as the upper bound covers its whole day.
@@ -95,40 +102,6 @@ Plan valid_email(Binding& with) {
 
 Plan valid_url(Binding& with) { return whole_match(with, R"((?i)(https?|ftp)://[^\s/?#.:][^\s/?#]*([/?#]\S*)?)"); }
 
-Plan foreign_key(Binding& with) {
-  Dataset& other = with.surroundings().open(with.metric().option("references").text());
-  const Node::List& named = with.metric().option("key").list();
-  Usage usage;
-  std::vector<const Column*> theirs;
-  for (std::size_t i = 0; i < with.metric().columns().size(); ++i) {
-    theirs.push_back(&other.column(named.empty() ? with.name(i) : named[i].text()));
-    usage[theirs.back()->index].as_key = true;
-  }
-  other.confirm(usage);
-  Names selected;
-  Names equal;
-  Names missing;
-  for (std::size_t i = 0; i < theirs.size(); ++i) {
-    // Compared as labels, since one stray word makes a column text on one side only.
-    const Column& ours = with.key(with.name(i));
-    selected.push_back(fmt::format("{} AS \"tidemark:key{}\"", theirs[i]->label(), i));
-    equal.push_back(fmt::format("\"tidemark:key{}\" = {}", i, ours.label()));
-    missing.push_back(ours.value() + " IS NULL");
-  }
-  const std::string keys =
-      fmt::format("(SELECT DISTINCT {} FROM {} AS referenced) AS known", join(selected, ", "), other.rows());
-  Plan plan = share_keeping(
-      fmt::format("({} OR EXISTS (SELECT 1 FROM {} WHERE {}))", join(missing, " OR "), keys, join(equal, " AND ")));
-  if (with.dialect().tests_subqueries_in_scan) return plan;
-  // Elsewhere a subquery within an aggregate is refused, or runs once for each row.
-  return by_own_query(std::move(plan), [=](const Scope& scope) {
-    return fmt::format(
-        "SELECT {0}, count(*), count(CASE WHEN {1} OR \"tidemark:key0\" IS NOT NULL THEN 1 END) FROM {2} LEFT JOIN {3} "
-        "ON {4} GROUP BY {0}",
-        scope.keys, join(missing, " OR "), scope.rows, keys, join(equal, " AND "));
-  });
-}
-
 Plan extreme_length(Binding& with, Fold fold) {
   const std::string text = with.text(with.name());
   const std::string nulls = with.metric().option("null_behavior").text();
@@ -151,7 +124,7 @@ constexpr std::array k_row_analyzers{
     Analyzer{"completeness", completeness, Merges::yes},   Analyzer{"compliance", compliance, Merges::yes},
     Analyzer{"pattern_match", pattern_match, Merges::yes}, Analyzer{"allowed_values", allowed_values, Merges::yes},
     Analyzer{"in_range", in_range, Merges::yes},           Analyzer{"valid_email", valid_email, Merges::yes},
-    Analyzer{"valid_url", valid_url, Merges::yes},         Analyzer{"foreign_key", foreign_key},
+    Analyzer{"valid_url", valid_url, Merges::yes},         Analyzer{"among", among, Merges::yes},
     Analyzer{"min_length", min_length, Merges::yes},       Analyzer{"max_length", max_length, Merges::yes},
 };
 

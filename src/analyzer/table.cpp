@@ -4,9 +4,10 @@
 
 #include <array>
 
+#include <re2/re2.h>
+#include <algorithm>
 #include "analyzer/analyzer.hpp"
 #include "engine/sql.hpp"
-#include "engine/sql_tokens.hpp"
 #include "source/layout.hpp"
 
 namespace tidemark {
@@ -26,6 +27,8 @@ Plan column_count(Binding& with) { return known(Measurement::of(static_cast<doub
 
 Plan column_exists(Binding& with) {
   const Dataset& data = with.data();
+  if (with.metric().option("exact").flag())
+    return known(Measurement::of(std::ranges::count(data.all_columns(), with.name(), &Column::name) > 0 ? 1 : 0));
   return known(Measurement::of(
       data.find(with.name()) != nullptr || data.find(numbered_name(with.name(), 1)) != nullptr ? 1 : 0));
 }
@@ -54,7 +57,7 @@ Plan freshness(Binding& with) {
   const std::int64_t latest = now + k_day.count();
   const std::string time = with.millis(with.name());
   const Column& column = with.data().column(with.name());
-  return {.aggregates = {{Fold::max, with.surroundings().of_part
+  return {.aggregates = {{Fold::max, with.surroundings().portion == Portion::part
                                          ? time
                                          : fmt::format("CASE WHEN {0} <= {1} THEN {0} END", time, latest)},
                          {Fold::count, column.cell()}},
@@ -62,42 +65,17 @@ Plan freshness(Binding& with) {
               [now, are_dates = column.kind() == Kind::time && column.guess.whole](const State& state) {
                 if (state.has(0)) return age_of((static_cast<double>(now) - state.number(0)) / 1000, are_dates);
                 return Measurement::undefined(state.number(1) > 0 ? "every time is more than a day in the future"
-                                                                  : k_no_values);
+                                                                  : k_no_values.reason);
               },
           .is_current = [latest](const State& state) { return state.number(0) <= static_cast<double>(latest); }};
 }
 
-Plan custom_sql(Binding& with) {
-  const std::string text{trim(with.metric().option("expression").text())};
-  const std::string query = with.sql(text);
-  Names visible;
-  const Names named = sql_identifiers(lower(query));
-  for (const Column& column : with.data().all_columns()) {
-    if (column.standing != Standing::own && !is_one_of(lower(column.name), named)) continue;
-    visible.push_back(sql_name(column.name));
-    // Through * a query can read a column without naming it.
-    if (contains(replace_all(text, "(*)", ""), "*")) with.inspect(column, {.as_key = true});
-  }
-  return {.query =
-              [query, columns = join(visible, ", ")](const Scope& scope) {
-                const auto on = [&](const std::string& rows) {
-                  return sql_double(fmt::format("(WITH data AS (SELECT {} FROM {}) SELECT * FROM {} AS answer)",
-                                                columns, rows, query));
-                };
-                if (!scope.grouped) return fmt::format("SELECT {}, {}", scope.no_keys, on(scope.rows));
-                const std::string own_keys = replace_all(scope.keys, "\"tidemark:", "part.\"tidemark:");
-                return fmt::format("SELECT {0}, {1} FROM (SELECT DISTINCT {0} FROM {2} UNION ALL SELECT {3}) AS part",
-                                   scope.keys,
-                                   on(fmt::format("{} WHERE ({}) = ({})", scope.rows, scope.keys, own_keys)),
-                                   scope.rows, scope.no_keys);
-              },
-          .query_is_correlated = true,
-          .finish =
-              [](const State& state) {
-                if (state.rows.empty() || state.rows[0][0].is_null())
-                  return Measurement::undefined("the query gave no value");
-                return Measurement::of(state.rows[0][0].number());
-              }};
+Plan column_names_match(Binding& with) {
+  const RE2 pattern{with.metric().option("pattern").text(), RE2::Quiet};
+  const std::span<const Column> columns = with.data().columns();
+  const auto matching =
+      std::ranges::count_if(columns, [&](const Column& column) { return RE2::PartialMatch(column.name, pattern); });
+  return known(Measurement::of(static_cast<double>(matching) / static_cast<double>(columns.size())));
 }
 
 constexpr std::array k_table_analyzers{
@@ -106,7 +84,7 @@ constexpr std::array k_table_analyzers{
     Analyzer{"column_exists", column_exists, Merges::yes},
     Analyzer{"schema", schema, Merges::yes},
     Analyzer{"freshness", freshness, Merges::yes},
-    Analyzer{"custom_sql", custom_sql},
+    Analyzer{"column_names_match", column_names_match},
 };
 
 }  // namespace

@@ -2,8 +2,10 @@
 
 #include <optional>
 
+#include <utility>
 #include "analyzer/measurable.hpp"
 #include "core/written_time.hpp"
+#include "suite/wildcards.hpp"
 
 namespace tidemark {
 namespace {
@@ -21,6 +23,14 @@ struct OpenedAnalysis {
       throw UsageError{
           {}, "analyze needs a --metric", "for example --metric size; tidemark analyze --help lists them all"};
     measurer.emplace(data.emplace(engine, source), MeasureOptions{.now = clock, .date = clock});
+    Names columns;
+    for (const Column& column : data->columns_and_fields()) columns.push_back(column.name);
+    for (const Request& written : std::exchange(requests, {})) {
+      const std::vector<Metric> matches =
+          has_wildcard(written.metric) ? metrics_matching(written.metric, columns) : std::vector<Metric>{};
+      for (const Metric& metric : matches.empty() ? std::vector{written.metric} : matches)
+        requests.push_back({metric, written.by});
+    }
   }
 
   Engine engine;
@@ -29,15 +39,21 @@ struct OpenedAnalysis {
   std::optional<Measurer> measurer;
 };
 
+Source source_of(const AnalyzeOptions& options) {
+  Source source = options.reading.source(options.data);
+  source.references = references_of({}, options.references);
+  return source;
+}
+
 }  // namespace
 
 Analysis analyze(const AnalyzeOptions& options, Timestamp now) {
-  OpenedAnalysis opened{options, options.reading.source(options.data), now};
+  OpenedAnalysis opened{options, source_of(options), now};
   return {opened.requests, opened.measurer->measure(opened.requests), opened.data->notices()};
 }
 
 Statements explain_analysis(const AnalyzeOptions& options, Timestamp now) {
-  OpenedAnalysis opened{options, previewed(options.reading.source(options.data)), now};
+  OpenedAnalysis opened{options, previewed(source_of(options)), now};
   return {opened.measurer->explain(opened.requests), opened.data->notices()};
 }
 

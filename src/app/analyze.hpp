@@ -10,6 +10,7 @@ struct AnalyzeOptions {
   std::string data{};
   Names metrics{};
   Names by{};
+  Tags references{};
   std::string at{};
   std::string timezone{};
   DataOptions reading{};

@@ -7,9 +7,11 @@
 
 #include "core/date_pattern.hpp"
 #include "core/pace.hpp"
+#include "engine/sql_tokens.hpp"
 #include "judge/series_inputs.hpp"
 #include "repository/marks.hpp"
 #include "repository/overlay_store.hpp"
+#include "run/adoption.hpp"
 #include "run/loading.hpp"
 #include "run/past_nights.hpp"
 #include "run/watch_commit.hpp"
@@ -23,6 +25,9 @@ std::string why_unknowable(const Check& check, const Leaf& leaf, const Suite& su
   // Freshness depends on when a run took place. And files that are read as one have the columns of them all.
   const Files* files = suite.source.value().files();
   const bool reads_files_as_one = !suite.time_column.empty() && files != nullptr && files->may_be_many();
+  const Node& predicate = leaf.metric.option("predicate");
+  if (has_tokens(leaf.metric.where() + "\n" + (predicate.is_text() ? predicate.text() : ""), "run_time", "("))
+    return "it depends on when a run took place";
   const bool is_lost = leaf.metric.unit() == Unit::age || (leaf.metric.unit() == Unit::columns && reads_files_as_one);
   return is_lost ? "the rows do not tell what it was on past nights" : "";
 }
@@ -168,6 +173,8 @@ BackfillResult backfill_suite(SuiteMeasurer& measurer, const BackfillOptions& op
                          : open_store(location, Access::write);
   Transaction transaction{*store, Access::write};
   Ledger ledger{*store, location};
+  // So that the first night misses a table that is gone by then.
+  if (!suite.table.empty()) adopt_history(measurer.suite(), past.periods.back(), ledger);
   save_all(measurer.selection(), past, ledger, options.run, result);
   if (result.series == 0 && result.errors.empty())
     throw Error{{suite.file}, "none of its metrics can be known for past nights", join(result.notices, "; ")};

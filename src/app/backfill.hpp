@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "app/context.hpp"
-#include "tidemark/verify.hpp"
+#include "run/suite_measurer.hpp"
 
 namespace tidemark {
 
 struct BackfillOptions {
-  VerifyOptions run{};
+  RunOptions run{};
   std::string time_column{};
   RangeOptions range{};
 };

@@ -2,12 +2,12 @@
 
 #include "app/context.hpp"
 #include "app/overview.hpp"
-#include "tidemark/verify.hpp"
+#include "run/suite_measurer.hpp"
 
 namespace tidemark {
 
 struct BacktestOptions {
-  VerifyOptions run{};  ///< Its repository, time zone, tags and `only`.
+  RunOptions run{};  ///< Its repository, time zone, tags and `only`.
   RangeOptions range{};
   bool with_reports = false;
 };

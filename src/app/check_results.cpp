@@ -68,6 +68,8 @@ std::vector<SeriesResult> results_of(const Run& run, const Ledger& ledger, const
     for (const Timeline& timeline : findings.outcome.timelines) {
       SeriesResult& one = results.emplace_back(SeriesResult{&findings, result_of(context, timeline, options)});
       one.failure = failure_id(context.check, timeline, one.result.status);
+      one.details.labels = context.check.labels;
+      if (findings.reported.contains(timeline.tags)) one.details.metrics = findings.reported.at(timeline.tags);
       if (!twin.empty()) one.result.message += "; " + twin;
       if (!with_reports) continue;
       one.report = report_of(context, timeline, one.result.time);

@@ -17,6 +17,8 @@ struct CheckDetails {
   bool is_acknowledged = false;
   std::string owner{};
   std::vector<ExampleRow> example_rows{};
+  Node metrics{};  ///< Of one of Deequ's rules, by the names that it has for them.
+  Tags labels{};
 };
 
 /// What one check said of one series, as users get it.

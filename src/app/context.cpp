@@ -38,6 +38,7 @@ Context::Context(const RepositoryOptions& options, Timestamp clock) : now{clock}
     zone = suite->zone;
     tags = merged(suite->tags, tags);
     suite_name = suite->name;
+    tables = suite->tables;
     if (suite->source) every = suite->every;
   }
   repository = choose_repository(options.repository, suite ? &*suite : nullptr);

@@ -7,6 +7,7 @@
 #include "core/time.hpp"
 #include "engine/engine.hpp"
 #include "repository/history.hpp"
+#include "source/table_set.hpp"
 #include "source/written_source.hpp"
 
 namespace tidemark {
@@ -51,8 +52,9 @@ struct Context {
   std::string repository;
   Zone zone;
   Tags tags;
-  std::string suite_name;         ///< Empty without --suite.
-  std::optional<Duration> every;  ///< The period to which the suite cuts the times of what it measures.
+  std::string suite_name;          ///< Empty without --suite.
+  std::optional<TableSet> tables;  ///< Of the suite, if it has many.
+  std::optional<Duration> every;   ///< The period to which the suite cuts the times of what it measures.
 };
 
 [[nodiscard]] Zone parse_zone(const std::string& timezone);

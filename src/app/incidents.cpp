@@ -25,6 +25,8 @@ std::vector<SuiteRuns> find_runs(const Ledger& ledger, const Context& context, T
   std::vector<SuiteRuns> found;
   const Metric no_metric;
   for (const Series& series : ledger.rows().find_series(&no_metric, context.tags)) {
+    const auto table = series.tags.find(k_table_tag);
+    if (context.tables && table != series.tags.end() && !context.tables->admits(table->second)) continue;
     for (const Roster& roster : ledger.all<Roster>(series.id)) {
       if (!context.suite_name.empty() && roster.suite != context.suite_name) continue;
       if (auto night = ledger.latest<IncidentNight>(series.id, roster.suite, {.to = until}))

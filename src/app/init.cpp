@@ -8,8 +8,10 @@
 #include "core/date_pattern.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
+#include "draft/dbt.hpp"
 #include "draft/skywalking.hpp"
 #include "draft/tables_draft.hpp"
+#include "source/database_origin.hpp"
 
 namespace tidemark {
 namespace {
@@ -35,14 +37,29 @@ Initialised from_skywalking(const InitOptions& options) {
   return result;
 }
 
-Initialised from_tables(const InitOptions& options, const Names& tables, const Zone& zone) {
+Initialised from_tables(const InitOptions& options, const FoundTables& tables, const Zone& zone) {
   const SuiteDraft draft =
-      draft_for_tables({as_seen_from(options.output, options.data),
+      draft_for_tables({as_seen_from(options.output, tables.home),
                         reading_options_node(options.reading.reading_options), options.output, options.time_column},
-                       tables, zone);
+                       tables.names, zone);
   return {write_suite(draft),
-          {fmt::format("{} has {}, and the suite watches each", without_secrets(options.data),
-                       counted(tables.size(), "table"))}};
+          {fmt::format("{} has {}, and the suite watches each", without_secrets(tables.home),
+                       counted(tables.names.size(), "table"))}};
+}
+
+Initialised from_dbt(const InitOptions& options, const Engine& engine) {
+  if (!is_database(options.data))
+    throw UsageError{{without_secrets(options.data)},
+                     "--from-dbt needs the database that dbt builds",
+                     "name a SQLite file, or a server's URL"};
+  const auto database = open_source_database(engine, {options.data});
+  const SuiteDraft draft =
+      convert_dbt(options.from_dbt, list_tables(*database),
+                  {as_seen_from(options.output, options.data), reading_options_node(options.reading.reading_options)},
+                  engine.zone());
+  Initialised result{write_suite(draft)};
+  for (const std::string& note : draft.left_out) result.notices.push_back("not carried over: " + note);
+  return result;
 }
 
 Initialised from_feed(const InitOptions& options, Engine& engine, Timestamp now) {
@@ -58,8 +75,11 @@ Initialised from_feed(const InitOptions& options, Engine& engine, Timestamp now)
 
 Initialised from_data(const InitOptions& options, Timestamp now) {
   Engine engine{options.reading.engine(), parse_zone(options.timezone)};
-  const Names tables = tables_at(engine, options.reading.written_source(options.data));
-  Initialised result = tables.empty() ? from_feed(options, engine, now) : from_tables(options, tables, engine.zone());
+  const auto tables =
+      options.from_dbt.empty() ? tables_at(engine, options.reading.written_source(options.data)) : std::nullopt;
+  Initialised result = !options.from_dbt.empty() ? from_dbt(options, engine)
+                       : tables                  ? from_tables(options, *tables, engine.zone())
+                                                 : from_feed(options, engine, now);
   if (without_secrets(options.data) != options.data)
     result.notices.emplace_back(
         "the suite has the URL without its password and parameters; add what it needs as ${VARIABLE}");
@@ -78,6 +98,7 @@ Initialised init_suite(const InitOptions& options, Timestamp now) {
                      "rename it"};
   Inputs inputs;
   inputs.add_argument(options.data + options.from_skywalking);
+  inputs.add_argument(options.from_dbt);
   if (file_exists(options.output) && inputs.includes(options.output))
     throw UsageError{{options.output}, "the suite would overwrite a file that init reads", "name another file"};
   if (!options.output.empty() && file_exists(options.output) && !options.force)

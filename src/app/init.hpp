@@ -10,6 +10,7 @@ namespace tidemark {
 struct InitOptions {
   std::string data{};  ///< Or else `from_skywalking`.
   std::string from_skywalking{};
+  std::string from_dbt{};
   std::optional<std::size_t> skywalking_version{};
   std::string output{};  ///< Empty to write no file.
   bool force = false;

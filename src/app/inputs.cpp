@@ -105,7 +105,12 @@ void Inputs::add_node(const Node& node, const std::string& folder, Naming naming
   } else if (node.is_list()) {
     for (const Node& item : node.list()) add_node(item, folder, naming);
   } else if (node.is_map()) {
-    for (const auto& [key, value] : node.map()) add_node(value, folder, naming_under(key));
+    for (const auto& [key, value] : node.map()) {
+      // The keys of a suite's references are their names.
+      for (const auto& named : key == "references" && value.is_map() ? value.map() : Node::Map{})
+        add_node(named.second, folder, Naming::many_files);
+      add_node(value, folder, naming_under(key));
+    }
   }
 }
 

@@ -6,13 +6,14 @@
 #include "rollup/template.hpp"
 #include "run/suite_measurer.hpp"
 #include "suite/pattern_parser.hpp"
+#include "suite/rule_checks.hpp"
 
 namespace tidemark {
 namespace {
 
 LintedFile lint_file(const std::string& path) {
   if (is_template(path)) return {path, counted(lint_template(path), "dataset")};
-  if (read_document(path)["steps"].is_list()) {
+  if (!is_ruleset(path) && read_document(path)["steps"].is_list()) {
     const Pattern pattern = load_pattern(path);
     Engine engine;
     check_conditions(pattern, engine);

@@ -10,7 +10,9 @@ namespace tidemark {
 namespace {
 
 RepositoryOptions where_of(const Suite& suite, const VerifyOptions& given) {
-  return {given.repository, suite.file, given.timezone, given.tags};
+  RepositoryOptions where{given.repository, suite.file, given.timezone, given.tags};
+  if (!suite.table.empty()) where.tags[k_table_tag] = suite.table;
+  return where;
 }
 
 std::optional<MarkOptions> mark_for(const Suite& suite, const Check& check, const Timeline& timeline,

@@ -16,6 +16,7 @@
 #include "run/adoption.hpp"
 #include "run/file_states.hpp"
 #include "run/loading.hpp"
+#include "run/row_handover.hpp"
 
 namespace tidemark {
 namespace {
@@ -169,6 +170,16 @@ void notify(const Destination& destination, Names& notices) {
   }
 }
 
+void hand_over(SuiteJob& job, const RowFiles& files, Verification& verification) {
+  try {
+    verification.rows = hand_over_rows(*job.measurer, job.measurements, files, verification.result.notices);
+  } catch (const Error& problem) {
+    verification.result.errors.emplace_back(problem.where, std::string{"no rows were written: "} + problem.what(),
+                                            problem.hint);
+    verification.result.status = Status::error;
+  }
+}
+
 void add_incident(SeriesResult& one, const Run& run) {
   one.details.owner = run.suite->owner_of(*one.findings->check);
   if (one.result.status < Status::warn) return;
@@ -206,35 +217,42 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
 }  // namespace
 
 VerifyResult verify(const std::vector<std::string>& paths, const VerifyOptions& options) {
-  return verify_suites(paths, options, clock_now(), false).result;
+  return verify_suites(paths, {options}, clock_now(), {}).result;
 }
 
-Verification verify_suites(const Names& paths, const VerifyOptions& options, Timestamp now, bool with_reports) {
+Verification verify_suites(const Names& paths, const RunOptions& options, Timestamp now, const Products& products) {
   if (paths.empty()) throw UsageError{{}, "no suite was given"};
   std::list<SuiteJob> jobs;
   for (auto& measurer :
        load_suites(paths, options, {.notify = options.dry_run ? Notify::ignored : Notify::needed, .now = now})) {
     const Suite& suite = measurer->suite();
+    if (suite.needs_source && !suite.source)
+      throw UsageError{{suite.file}, "a file of rules names no data", "add --source DATA"};
     jobs.push_back(
         {std::move(measurer), choose_repository(options.repository, &suite), run_time(suite, options.at, now)});
   }
+  if (products.rows.are_wanted() && (jobs.size() > 1 || !jobs.front().suite().source))
+    throw UsageError{{},
+                     "--failing-rows and --passing-rows take the rows of one dataset",
+                     "run one suite that has a source, and pick one of many tables with --table"};
   Verification verification{{.time = jobs.front().time.time, .timezone = jobs.front().suite().zone.name()}};
   jobs.front().is_alone = jobs.size() == 1;
   verification.overview.zone = jobs.front().suite().zone;
   if (jobs.size() == 1) verification.overview.every = jobs.front().suite().every;
   for (SuiteJob& job : jobs) measure(job);
   Destinations destinations = destinations_of(jobs);
-  judge_and_store_all(destinations, options, with_reports, verification.result);
+  judge_and_store_all(destinations, options, products.with_reports, verification.result);
   for (const auto& [name, destination] : destinations) {
     locate_faults(destination, verification.result.notices);
     notify(destination, verification.result.notices);
   }
+  if (products.rows.are_wanted()) hand_over(jobs.front(), products.rows, verification);
   for (SuiteJob& job : jobs) collect(job, options, verification);
   sort_by_urgency(verification.incidents);
   return verification;
 }
 
-Statements explain_suites(const Names& paths, const VerifyOptions& options, Timestamp now) {
+Statements explain_suites(const Names& paths, const RunOptions& options, Timestamp now) {
   Statements statements;
   for (const auto& measurer : load_suites(paths, options, {.tables = TablesOf::data})) {
     const Suite& suite = measurer->suite();

@@ -3,6 +3,7 @@
 #include "app/check_results.hpp"
 #include "app/incidents.hpp"
 #include "app/overview.hpp"
+#include "rows/row_files.hpp"
 #include "tidemark/verify.hpp"
 
 namespace tidemark {
@@ -20,18 +21,25 @@ struct Verification {
   std::vector<ShownIncident> resolved{};   ///< Those that it ended.
   Overview overview{};                     ///< Without the incidents. It has reports where they were asked for.
   std::vector<SuiteRun> runs{};
-  Names inputs{};  ///< The data that the suites read.
+  std::optional<RowCounts> rows{};  ///< Where they were handed over.
+  Names inputs{};                   ///< The data that the suites read.
+};
+
+/// What a run is to make beside its verdicts.
+struct Products {
+  bool with_reports = false;
+  RowFiles rows{};
 };
 
 /// As the public `verify`, at the time `now`.
-[[nodiscard]] Verification verify_suites(const Names& paths, const VerifyOptions& options, Timestamp now,
-                                         bool with_reports);
+[[nodiscard]] Verification verify_suites(const Names& paths, const RunOptions& options, Timestamp now,
+                                         const Products& products);
 
 /// The SQL that a command would run.
 struct Statements {
   Names sql{};
   Names notices{};
 };
-[[nodiscard]] Statements explain_suites(const Names& paths, const VerifyOptions& options, Timestamp now);
+[[nodiscard]] Statements explain_suites(const Names& paths, const RunOptions& options, Timestamp now);
 
 }  // namespace tidemark

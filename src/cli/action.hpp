@@ -32,6 +32,7 @@ struct Invocation {
 struct OutputOptions {
   std::string format{};
   Names reports{};
+  Names other_files{};  ///< Those that the command writes by itself.
 };
 
 /// For --explain, which runs no checks. Throws UsageError.
@@ -58,6 +59,8 @@ using ActionPtr = std::unique_ptr<Action>;
 // In data_actions.cpp.
 [[nodiscard]] ActionPtr init_action();
 [[nodiscard]] ActionPtr analyze_action();
+[[nodiscard]] ActionPtr profile_action();
+[[nodiscard]] ActionPtr compare_action();
 [[nodiscard]] ActionPtr match_action();
 [[nodiscard]] ActionPtr rollup_action();
 // In series_actions.cpp.

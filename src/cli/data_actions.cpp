@@ -7,8 +7,10 @@
 #include "app/match.hpp"
 #include "app/roll_up.hpp"
 #include "cli/action.hpp"
+#include "report/compare_report.hpp"
 #include "report/listings.hpp"
 #include "report/match_report.hpp"
+#include "report/profile_report.hpp"
 #include "report/summaries.hpp"
 
 namespace tidemark {
@@ -21,6 +23,8 @@ class InitAction final : public Action {
                  flag("--force", "Replace the file if it exists", options_.force),
                  flag("--time-column", "COLUMN", "The column that dates each row, where one table holds many days",
                       options_.time_column),
+                 flag("--from-dbt", "FILE", "Take the tests of this schema.yml or manifest.json, for the database DATA",
+                      options_.from_dbt),
                  flag("--from-skywalking", "FILE", "Convert an alarm-settings.yml instead", options_.from_skywalking),
                  flag("--skywalking-version", "Count as this major version does (default: 8)",
                       options_.skywalking_version),
@@ -43,7 +47,9 @@ class AnalyzeAction final : public Action {
   Flags flags() override {
     return Flags{flag("--metric", "METRIC", "What to measure", options_.metrics),
                  flag("--by", "COLUMN", "One value for each of this column's", options_.by),
-                 flag("--at", "TIME", "The clock, for freshness", options_.at), explain_flag(explain_),
+                 flag("--at", "TIME", "The clock, for freshness", options_.at),
+                 references_flag(options_.references),
+                 explain_flag(explain_),
                  zone_flag(options_.timezone)} +
            data_flags(options_.reading);
   }
@@ -65,6 +71,53 @@ class AnalyzeAction final : public Action {
  private:
   AnalyzeOptions options_;
   bool explain_ = false;
+};
+
+class ProfileAction final : public Action {
+ public:
+  Flags flags() override { return Flags{zone_flag(options_.timezone)} + data_flags(options_.reading); }
+
+  Reply run(const Invocation& invocation) override {
+    options_.data = invocation.operand(0);
+    options_.reading.progress = invocation.progress;
+    return {profile_output(profile(options_, invocation.now))};
+  }
+
+ private:
+  ProfileCommandOptions options_;
+};
+
+Tolerance tolerance_of(const Setting& value) {
+  const std::string text = value.text();
+  if (!text.ends_with('%')) return {.absolute = value.number_in(0, k_infinity)};
+  const Node percent{text.substr(0, text.size() - 1)};
+  return {.relative = value.with(percent).number_in(0, k_infinity) / 100};
+}
+
+class CompareAction final : public Action {
+ public:
+  Flags flags() override {
+    return Flags{flag("--key", "COLUMN", "A column that tells rows apart", options_.key),
+                 flag("--exclude", "COLUMN", "Leave out this column, or those that a glob matches", options_.excluded),
+                 parsed_flag("--tolerance", "AMOUNT", "Forgive numbers that differ by so much, such as 0.01 or 1%",
+                             [this](const Setting& value) { options_.tolerance = tolerance_of(value); }),
+                 flag("--left", "A reading option for A alone, such as table=orders", options_.left_reading),
+                 flag("--right", "The same for B", options_.right_reading),
+                 flag("--no-examples", "Show no values from rows", options_.examples, false),
+                 zone_flag(options_.timezone)} +
+           data_flags(options_.reading);
+  }
+
+  Reply run(const Invocation& invocation) override {
+    options_.left = invocation.operand(0);
+    options_.right = invocation.operand(1);
+    options_.reading.progress = invocation.progress;
+    const ComparedDatasets compared = compare(options_);
+    return {compare_output(compared), compared.differences.are_none() ? k_exit_ok : k_exit_found};
+  }
+
+ private:
+  CompareOptions options_;
 };
 
 class MatchAction final : public Action {
@@ -126,6 +179,8 @@ class RollupAction final : public Action {
 
 ActionPtr init_action() { return std::make_unique<InitAction>(); }
 ActionPtr analyze_action() { return std::make_unique<AnalyzeAction>(); }
+ActionPtr profile_action() { return std::make_unique<ProfileAction>(); }
+ActionPtr compare_action() { return std::make_unique<CompareAction>(); }
 ActionPtr match_action() { return std::make_unique<MatchAction>(); }
 ActionPtr rollup_action() { return std::make_unique<RollupAction>(); }
 

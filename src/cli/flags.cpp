@@ -64,6 +64,12 @@ Flag added_tags_flag(Tags& member) { return flag("--tag", "Add a tag", member); 
 Flag wanted_tags_flag(Tags& member) { return flag("--tag", "Only series that have this tag", member); }
 Flag metrics_flag(Names& member) { return flag("--metric", "METRIC", "Only this metric", member); }
 Flag labels_flag(Tags& member) { return flag("--label", "Store a note with the run, such as a commit", member); }
+Flag references_flag(Tags& member) {
+  Flag references = flag("--reference", "Name another dataset, for the metrics that take references", member);
+  references.info.value_name = "NAME=DATA";
+  return references;
+}
+
 Flag dry_run_flag(bool& member) { return flag("--dry-run", "Change nothing and send nothing", member); }
 Flag explain_flag(bool& member) { return flag("--explain", "Print the SQL in place of running it", member); }
 

@@ -46,6 +46,7 @@ using Flags = std::vector<Flag>;
 [[nodiscard]] Flag wanted_tags_flag(Tags& member);
 [[nodiscard]] Flag metrics_flag(Names& member);
 [[nodiscard]] Flag labels_flag(Tags& member);
+[[nodiscard]] Flag references_flag(Tags& member);
 [[nodiscard]] Flag dry_run_flag(bool& member);
 [[nodiscard]] Flag explain_flag(bool& member);
 [[nodiscard]] Flags range_flags(RangeOptions& options);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <set>
 #include "app/inputs.hpp"
 #include "cli/arguments.hpp"
 #include "cli/report_files.hpp"
@@ -25,12 +26,15 @@ Inputs inputs_among(const Names& words) {
     const bool is_option = words[i].size() > 1 && words[i].starts_with('-');
     const std::size_t equals = is_option ? words[i].find('=') : std::string::npos;
     const std::string flag = is_option ? words[i].substr(0, equals) : i > 0 ? words[i - 1] : "";
-    const bool is_report = flag == "--report" || (words[0] == "report" && is_one_of(flag, {"-o", "--output"}));
+    const bool is_report = is_one_of(flag, {"--report", "--failing-rows", "--passing-rows"}) ||
+                           (words[0] == "report" && is_one_of(flag, {"-o", "--output"}));
     // The dot of --decimal is no folder.
     const bool is_about_reading = std::ranges::any_of(reading_options(), [&](const ReadingOption& option) {
       return option.flag == flag && *option.value_name != 0 && !option.picks_rows;
     });
-    if (!is_report && !is_about_reading) inputs.add_argument(words[i].substr(equals + 1));
+    const std::string value = words[i].substr(equals + 1);
+    if (!is_report && !is_about_reading)
+      inputs.add_argument(flag == "--reference" ? value.substr(value.find('=') + 1) : value);
   }
   return inputs;
 }
@@ -51,6 +55,11 @@ Formats formats_at_a_glance(const Names& words) {
   return formats;
 }
 
+void require_free(const std::string& path, const Names& words) {
+  if (!file_exists(beside(path, "."))) throw UsageError{{path}, "its folder does not exist", "create it first"};
+  refuse_to_overwrite(path, inputs_among(words));
+}
+
 Formats formats_of(const Arguments& arguments, const Names& words) {
   const Names allowed = arguments.command->formats();
   const OutputOptions& output = arguments.output;
@@ -60,9 +69,15 @@ Formats formats_of(const Arguments& arguments, const Names& words) {
     if (equals == std::string::npos || equals + 1 == report.size())
       throw UsageError{{"--report"}, excerpt(report) + " is not FORMAT=FILE", "write it like json=result.json"};
     const std::string path = report.substr(equals + 1);
-    if (!file_exists(beside(path, "."))) throw UsageError{{path}, "its folder does not exist", "create it first"};
-    refuse_to_overwrite(path, inputs_among(words));
+    require_free(path, words);
     formats.files.push_back({choice_of(report.substr(0, equals), "--report format", allowed), path});
+  }
+  std::set<std::string> taken;
+  for (const ReportFile& file : formats.files) taken.insert(canonical_path(file.path));
+  for (const std::string& path : output.other_files) {
+    require_free(path, words);
+    if (!taken.insert(canonical_path(path)).second)
+      throw UsageError{{path}, "two outputs would go into this file", "name another"};
   }
   return formats;
 }

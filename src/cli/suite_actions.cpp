@@ -21,7 +21,7 @@ Flag source_flag(VerifyOptions& options) {
 
 Flag only_flag(VerifyOptions& options) { return flag("--only", "NAME", "Only the check with this name", options.only); }
 
-VerifyOptions with_reading(VerifyOptions options, const DataOptions& data, const Invocation& invocation) {
+RunOptions with_reading(RunOptions options, const DataOptions& data, const Invocation& invocation) {
   options.reading_options = data.reading_options;
   options.memory_limit = data.memory_limit;
   options.threads = data.threads;
@@ -35,6 +35,7 @@ class VerifyAction final : public Action {
   Flags flags() override {
     const auto read_fail_on = [this](const Setting& value) { fail_on_ = FailOn::parse(value); };
     return Flags{source_flag(options_),
+                 references_flag(options_.references),
                  flag("--at", "TIME", "The run's time (default: now)", options_.at),
                  added_tags_flag(options_.tags),
                  labels_flag(options_.labels),
@@ -44,6 +45,9 @@ class VerifyAction final : public Action {
                  parsed_flag("--fail-on", "learning|warn|fail|new|never", "The least that exits 1 (default: fail)",
                              read_fail_on),
                  flag("--no-examples", "Show no values from rows", options_.examples, false),
+                 flag("--failing-rows", "FILE", "Write the rows that break a check, as .parquet, .jsonl or .csv",
+                      rows_.failing),
+                 flag("--passing-rows", "FILE", "Write the other rows", rows_.passing),
                  repo_flag(options_.repository),
                  zone_flag(options_.timezone)} +
            data_flags(data_);
@@ -51,12 +55,15 @@ class VerifyAction final : public Action {
 
   void settle(OutputOptions& output) const override {
     if (explain_) refuse_reports_on_sql(output);
+    output.other_files = rows_.paths();
+    rows_.require_formats();
   }
 
   Reply run(const Invocation& invocation) override {
-    const VerifyOptions options = with_reading(options_, data_, invocation);
+    const RunOptions options = with_reading(options_, data_, invocation);
     if (explain_) return {statements_output(explain_suites(invocation.operands, options, invocation.now))};
-    Verification verification = verify_suites(invocation.operands, options, invocation.now, invocation.wants("html"));
+    Verification verification =
+        verify_suites(invocation.operands, options, invocation.now, {invocation.wants("html"), rows_});
     const ExitCode code = verification.result.status == Status::error ? k_exit_error
                           : fail_on_.stops(verification)              ? k_exit_found
                                                                       : k_exit_ok;
@@ -65,7 +72,8 @@ class VerifyAction final : public Action {
   }
 
  private:
-  VerifyOptions options_;
+  RunOptions options_;
+  RowFiles rows_;
   DataOptions data_;
   bool explain_ = false;
   FailOn fail_on_;
@@ -83,6 +91,7 @@ class BackfillAction final : public Action {
     return Flags{flag("--time-column", "COLUMN", "The column that dates each row (default: the suite's)",
                       options_.time_column),
                  source_flag(options_.run),
+                 references_flag(options_.run.references),
                  added_tags_flag(options_.run.tags),
                  only_flag(options_.run),
                  dry_run_flag(options_.run.dry_run),

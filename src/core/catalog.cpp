@@ -12,6 +12,7 @@ const std::vector<AnalyzerInfo>& analyzer_catalog() {
       .name = "null_behavior", .type = choice, .fallback = "ignore", .choices = {"ignore", "empty_string", "fail"}};
   static const AnalyzerOption k_quantile{"quantile", number, true, {}, 0, 1};
   static const AnalyzerOption k_error{"relative_error", number, false, 0.01, 0, 1};
+  static const AnalyzerOption k_negate{"negate", flag, false, false};
   // clang-format off
   static const std::vector<AnalyzerInfo> k_catalog{
       {"size", "the number of rows", none, yes, {}, Result::number, Unit::rows},
@@ -42,6 +43,7 @@ const std::vector<AnalyzerInfo>& analyzer_catalog() {
       {"distinctness", "distinct values over rows", some, without_where},
       {"unique_value_ratio", "the share of distinct values that occur once", some, without_where},
       {"count_distinct", "the number of distinct values", some, without_where},
+      {"count_distinct_or_null", "the number of distinct values, of which null is one", one, no},
       {"approx_count_distinct", "the number of distinct values", one, yes},
       {"duplicate_row_count", "the number of rows that have a twin", any, without_where},
       {"entropy", "Shannon entropy, in nats", one, without_where},
@@ -55,8 +57,17 @@ const std::vector<AnalyzerInfo>& analyzer_catalog() {
       {"kll_sketch", "Deequ's sketch; stored results are kept, but it is not measured", one, without_where,
        {{"sketch_size", count}, {"shrinking_factor", number}, {"number_of_buckets", count}}, Result::structure},
       {"column_count", "the number of columns", none, no, {}, Result::number, Unit::columns},
-      {"column_exists", "1 if the column is there, else 0", one, no, {}, Result::number, Unit::columns},
-      {"custom_sql", "the one number that a query of the table `data` gives", none, no, {{"expression", sql, true}}},
+      {"column_exists", "1 if the column is there, else 0", one, no, {{"exact", flag, false, false}}, Result::number, Unit::columns},
+      {"custom_sql", "the one number that a query of the table `data` gives", none, no, {{"expression", sql, true}, {"references"}}},
+      {"returned_by", "the share of rows that a query of the table `data` returns", none, no, {{"expression", sql, true}, {"references"}},
+       Result::share_of_valid_rows},
+      {"column_names_match", "the share of columns in whose name a regular expression is found", none, no, {{"pattern", text, true}},
+       Result::number, Unit::columns},
+      {"among", "every cell is among the values, or with negate is not", one, no,
+       {{"values", texts}, {"or_null", flag, false, false}, {"or_spaces", flag, false, false}, {"ignore_case", flag, false, false}, k_negate},
+       Result::share_of_valid_rows},
+      {"castable", "every cell can be read as a type, as Spark would", one, no, {{"to", text, true}, {"format"}, k_negate},
+       Result::share_of_valid_rows},
       {"allowed_values", "every value is one of a list", one, no, {{"values", texts, true}}, Result::share_of_valid_rows},
       {"in_range", "every value lies from min to max", one, no,
        {{"min", bound}, {"max", bound}}, Result::share_of_valid_rows},
@@ -64,7 +75,15 @@ const std::vector<AnalyzerInfo>& analyzer_catalog() {
       {"valid_url", "every value is an http, https or ftp URL", one, no, {}, Result::share_of_valid_rows},
       {"primary_key", "every row has a key, and no two share one", some, no, {}, Result::share_of_valid_rows},
       {"foreign_key", "every value is found in another dataset", some, no,
-       {{"references", text, true}, {"key", texts}}, Result::share_of_valid_rows},
+       {{"references", text, true}, {"key", texts}, {"allow_null", flag, false, true}}, Result::share_of_valid_rows},
+      {"dataset_match", "every row agrees with the row of its key in another dataset", some, no,
+       {{"references", text, true}, {"key", texts}, {"compare", texts}, {"other", texts}}, Result::share_of_valid_rows},
+      {"row_count_match", "the number of rows over another dataset's", none, no, {{"references", text, true}}},
+      {"schema_match", "the share of columns that another dataset has too, with their type", none, no, {{"references", text, true}},
+       Result::number, Unit::columns},
+      {"aggregate_match", "a column's sum or mean over that of another column or dataset", one, no,
+       {{"references"}, {"other"}, {.name = "of", .type = choice, .fallback = "sum", .choices = {"sum", "mean"}},
+        {.name = "other_of", .type = choice, .choices = {"sum", "mean"}}}},
       {"freshness", "the age of the newest time, in seconds", one, no, {}, Result::number, Unit::age},
       {"schema", "each column's type, for the schema test", none, no, {}, Result::structure, Unit::columns},
       {"distribution", "how the values are spread, for the drift test", one, no, {}, Result::structure},

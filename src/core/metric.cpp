@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include <re2/re2.h>
 #include "core/call.hpp"
 #include "core/json.hpp"
 #include "core/location.hpp"
@@ -84,7 +85,12 @@ void check_together(const Metric& metric, const Setting& setting) {
     if (rough_bound(metric.option("min"), -k_infinity) > rough_bound(metric.option("max"), k_infinity)) {
       setting.fail("min is above max");
     }
-  } else if (metric.is("foreign_key") && !metric.option("key").is_null() &&
+  } else if (metric.is("castable")) {
+    static const RE2 k_types{
+        R"((?i)boolean|date|timestamp|integer|long|float|double|decimal\((3[0-8]|[12]?\d),\d\d?\))"};
+    if (!RE2::FullMatch(metric.option("to").text(), k_types))
+      setting.fail("the type must be Boolean, Date, Timestamp, Integer, Long, Float, Double or DECIMAL(p,s)");
+  } else if ((metric.is("foreign_key") || metric.is("dataset_match")) && !metric.option("key").is_null() &&
              metric.option("key").list().size() != metric.columns().size()) {
     setting.fail("'key' must name one column of the other dataset for each column here");
   }

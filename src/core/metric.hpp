@@ -51,4 +51,10 @@ class Metric {
   std::string key_;
 };
 
+/// A metric that is shown beside a check's verdict, under a name of its own.
+struct ReportedMetric {
+  std::string name;
+  Metric metric;
+};
+
 }  // namespace tidemark

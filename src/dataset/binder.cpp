@@ -57,6 +57,16 @@ std::string with_typed_times(const std::string& fragment, const Dataset& data) {
   return result;
 }
 
+std::string with_run_time(const std::string& fragment, Timestamp now, const Dialect& dialect) {
+  Names tokens = sql_tokens(fragment);
+  for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
+    if (lower(tokens[at]) != "run_time" || tokens[at + 1] != "(" || tokens[at + 2] != ")") continue;
+    tokens[at] = spell(dialect.instant, sql_number(static_cast<double>(to_millis(now)) / 1000));
+    tokens[at + 1] = tokens[at + 2] = " ";
+  }
+  return join(tokens, "");
+}
+
 /// Makes one name of user.mail, where the dataset has such a column.
 std::string with_dotted_names(const std::string& fragment, const Dataset& data) {
   if (!data.dialect().audits || !contains(fragment, ".")) return fragment;
@@ -118,7 +128,8 @@ std::string Binder::sql(const std::string& written) {
   for (const Column& column : has_tokens(fragment, "columns", "(") ? data_.columns() : std::span<const Column>{})
     inspect(column, {.as_key = true});
   const std::string local = with_local_offsets(fragment, data_);
-  return sql_fragment(data_.dialect().reads_text_as_time ? local : with_typed_times(local, data_));
+  return sql_fragment(with_run_time(data_.dialect().reads_text_as_time ? local : with_typed_times(local, data_), now_,
+                                    data_.dialect()));
 }
 
 std::string Binder::condition(const std::string& fragment) {

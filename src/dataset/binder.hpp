@@ -8,7 +8,8 @@ namespace tidemark {
 /// Each method throws Error if the column is missing or of the wrong kind.
 class Binder {
  public:
-  Binder(Dataset& data, Usage& usage) : data_{data}, usage_{usage} {}
+  /// `now` is what run_time() gives in the user's SQL.
+  Binder(Dataset& data, Usage& usage, Timestamp now = {}) : data_{data}, usage_{usage}, now_{now} {}
 
   [[nodiscard]] Dataset& data() const { return data_; }
 
@@ -32,6 +33,7 @@ class Binder {
 
   Dataset& data_;
   Usage& usage_;
+  Timestamp now_;
   std::vector<const Column*> used_;
 };
 

@@ -145,6 +145,8 @@ void Dataset::set_guess(Column& column) {
   const bool had_null_words = column.guess.has_null_words;
   column.guess =
       column.is_forced_text ? Guess{.kind = Kind::text, .leaning = Kind::text} : guess_kind(cells, clues_, source_);
+  if (column.guess.has_null_words && column.quoted == Quoted::all && source_.reading.keeps_strings)
+    column.guess = {.kind = Kind::text, .leaning = Kind::text};
   if (!column.guess.has_null_words || had_null_words) return;
   const std::string& word = std::ranges::find_if(cells, may_mean_no_value, &Cell::text)->text;
   notice(fmt::format(

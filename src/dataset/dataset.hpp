@@ -82,6 +82,8 @@ class Dataset {
   bool settle(const Usage& usage, std::span<const double> results);
   /// Audits in scans of its own, until the guesses hold. True if that changed anything.
   bool confirm(const Usage& usage);
+  /// For a reader that audits nothing: leaves out the rows that are no data, without looking whether there are any.
+  void drop_filler() { filler_ = can_have_filler() ? Filler::dropped : Filler::kept; }
   /// As Origin::recover.
   bool recover(const QueryError& failure) { return origin_->recover(failure); }
 

@@ -92,6 +92,10 @@ std::string pattern_of(const std::vector<DatedPath>& paths, const std::string& d
   std::string pattern;
   for (std::size_t i = 0; i < pieces.size(); ++i)
     pattern += common_glob(pieces[i]) + (i == separators.size() ? "" : separators[i] == '/' ? "/" : date);
+  // In a folder of its own, a night's file may well get a second beside it.
+  const std::filesystem::path name{pieces.back()[0]};
+  if (separators.ends_with('/') && name.has_extension() && !is_glob(common_glob(pieces.back())))
+    pattern = pattern.substr(0, pattern.rfind('/') + 1) + "*" + name.extension().string();
   return pattern;
 }
 

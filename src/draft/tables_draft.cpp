@@ -6,9 +6,11 @@
 #include <filesystem>
 #include <set>
 
+#include "core/date_pattern.hpp"
 #include "core/location.hpp"
 #include "draft/dated_paths.hpp"
 #include "lake/lake.hpp"
+#include "lake/places.hpp"
 #include "source/open_origin.hpp"
 #include "source/table_set.hpp"
 #include "storage/storage.hpp"
@@ -37,12 +39,13 @@ std::set<std::string> column_names(Engine& engine, const Source& source) {
 std::string before_digits(const std::string& name) { return name.substr(0, name.find_first_of("0123456789")); }
 
 /// Parts that are numbered may gain a column, and are still one table.
-bool are_different_tables(Engine& engine, const SourcesByName& entries) {
+bool are_different_tables(Engine& engine, const SourcesByName& entries, std::optional<Timestamp> night) {
   std::string first_name;
   std::set<std::string> first;
   std::size_t compared = 0;
-  for (const auto& [name, source] : entries) {
+  for (const auto& [name, of_any_night] : entries) {
     if (++compared > k_tables_compared) break;
+    const Source source = dated(of_any_night, engine.zone(), night);
     if (lake_format_of(engine, source.location())) return true;
     const std::set<std::string> columns = column_names(engine, source);
     if (first.empty()) std::tie(first_name, first) = std::pair{name, columns};
@@ -55,32 +58,45 @@ bool are_different_tables(Engine& engine, const SourcesByName& entries) {
   return false;
 }
 
-bool holds_tables(Engine& engine, const SourcesByName& entries) {
-  Names paths;
-  for (const auto& [name, source] : entries) {
-    if (contains(name, "=")) return false;
-    paths.push_back(source.location());
+Names names_of(const SourcesByName& entries) {
+  Names names;
+  for (const auto& [name, source] : entries) names.push_back(name);
+  return names;
+}
+
+std::optional<FoundTables> tables_in_folder(Engine& engine, const TableSet& set) {
+  const SourcesByName entries = set.find(engine, std::nullopt);
+  const Names names = names_of(entries);
+  if (entries.empty()) return std::nullopt;
+  if (const std::optional<std::string> dated = dated_pattern(names, engine.zone())) {
+    const std::string newest = entries.rbegin()->second.location();
+    if (has_date(set.home.path) || is_glob(*dated) || !engine.storage_of(newest).is_folder(newest)) return std::nullopt;
+    TableSet nights = set;
+    nights.home.path = path_below(set.home.path, *dated);
+    return tables_in_folder(engine, nights);
   }
-  return entries.size() > 1 && !dated_pattern(paths, engine.zone()) && are_different_tables(engine, entries);
+  const auto is_partition = [](const std::string& name) { return contains(name, "="); };
+  if (entries.size() < 2 || std::ranges::any_of(names, is_partition)) return std::nullopt;
+  return are_different_tables(engine, entries, set.newest_time(engine))
+             ? std::optional{FoundTables{set.home.path, names}}
+             : std::nullopt;
 }
 
 }  // namespace
 
-Names tables_at(Engine& engine, const WrittenSource& source) {
-  if (!source.table.empty() || !source.query.empty() || is_web_url(source.path)) return {};
+std::optional<FoundTables> tables_at(Engine& engine, const WrittenSource& source) {
+  if (!source.table.empty() || !source.query.empty() || is_web_url(source.path)) return std::nullopt;
   const TableSet set{source};
-  if (set.is_folder()) {
-    const Source one = source.locate({});
-    if (one.files() == nullptr || one.files()->may_be_many() ||
-        !engine.storage_of(source.path).is_folder(source.path) || lake_format_of(engine, source.path))
-      return {};
+  if (!set.is_folder()) {
+    const Names names = names_of(set.find(engine, std::nullopt));
+    if (names.empty()) throw Error{{without_secrets(source.path)}, "the database has no tables", "check its name"};
+    return FoundTables{source.path, names};
   }
-  const SourcesByName entries = set.find(engine, std::nullopt);
-  if (set.is_folder() && !holds_tables(engine, entries)) return {};
-  if (entries.empty()) throw Error{{without_secrets(source.path)}, "the database has no tables", "check its name"};
-  Names tables;
-  for (const auto& [name, table] : entries) tables.push_back(name);
-  return tables;
+  const bool is_folder = has_date(source.path) ? source.path.ends_with('}') || source.path.ends_with('/')
+                                               : source.locate({}).files() != nullptr && !is_glob(source.path) &&
+                                                     engine.storage_of(source.path).is_folder(source.path) &&
+                                                     !lake_format_of(engine, source.path);
+  return is_folder && !is_glob(source.path) ? tables_in_folder(engine, set) : std::nullopt;
 }
 
 SuiteDraft draft_for_tables(const DraftOptions& options, const Names& tables, const Zone& zone) {
@@ -88,7 +104,8 @@ SuiteDraft draft_for_tables(const DraftOptions& options, const Names& tables, co
   source.insert(source.begin(), {{"url", options.source_path}, {"tables", Node::List{"*"}}, {"exclude", Node::List{}}});
   Names named{tables.begin(), tables.begin() + static_cast<std::ptrdiff_t>(std::min(tables.size(), k_tables_named))};
   if (named.size() < tables.size()) named.push_back(fmt::format("and {} more", tables.size() - named.size()));
-  const std::filesystem::path home{options.source_path.substr(0, options.source_path.find_last_not_of('/') + 1)};
+  const std::string fixed = options.source_path.substr(0, options.source_path.find("{date"));
+  const std::filesystem::path home{fixed.substr(0, fixed.find_last_not_of('/') + 1)};
   const std::string name = home.stem();
   std::vector<SettingDraft> settings{
       {"name", name.empty() || name.starts_with('.') ? "tables" : name,

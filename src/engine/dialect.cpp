@@ -33,7 +33,7 @@ const Dialect& dialect_of(Vendor vendor) {
       .by_bytes = "{}",
       .float_text = nullptr,
       .millis = nullptr,
-      .instant = nullptr,
+      .instant = "to_timestamp({})",
       .whole_or_null = "TRY_CAST({} AS BIGINT)",
       .row_hash = "CAST(hash(hash({})) >> 1 AS BIGINT)",
       .hashes_any_type = true,

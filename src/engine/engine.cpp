@@ -114,6 +114,7 @@ struct Engine::Handles {
   std::vector<std::weak_ptr<const std::vector<FileVersion>>> files_in_use;
   std::list<Function> functions;
   std::map<std::string, std::string> function_names;
+  std::list<std::atomic<std::size_t>> counters;
   std::optional<ObjectReader> objects;
   Owned<duckdb_database, duckdb_close> database;
   Owned<duckdb_connection, duckdb_disconnect> connection;
@@ -272,6 +273,25 @@ void check_sql(Engine& engine, const std::string& name, const std::string& sql, 
     throw UsageError{where, name + " " + excerpt(sql) + " is not valid SQL: " + *problem,
                      "text goes in 'single quotes', and a column with spaces in \"double quotes\""};
   }
+}
+
+RowCounter Engine::row_counter() {
+  const std::string name = "tidemark_count_" + std::to_string(handles_->counters.size());
+  const Owned<duckdb_scalar_function, duckdb_destroy_scalar_function> scalar{duckdb_create_scalar_function()};
+  const LogicalType output{duckdb_create_logical_type(DUCKDB_TYPE_BOOLEAN)};
+  duckdb_scalar_function_set_name(scalar.handle, name.c_str());
+  duckdb_scalar_function_set_return_type(scalar.handle, output.handle);
+  duckdb_scalar_function_set_volatile(scalar.handle);
+  duckdb_scalar_function_set_extra_info(scalar.handle, &handles_->counters.emplace_back(0), nullptr);
+  duckdb_scalar_function_set_function(
+      scalar.handle, [](duckdb_function_info info, duckdb_data_chunk input, duckdb_vector result) {
+        const idx_t rows = duckdb_data_chunk_get_size(input);
+        *static_cast<std::atomic<std::size_t>*>(duckdb_scalar_function_get_extra_info(info)) += rows;
+        std::fill_n(static_cast<bool*>(duckdb_vector_get_data(result)), rows, true);
+      });
+  if (duckdb_register_scalar_function(connection(), scalar.handle) == DuckDBError)
+    throw Error{{}, "DuckDB refused a function"};
+  return {name, handles_->counters.back()};
 }
 
 std::string Engine::text_function(const std::string& identity, TextFunction function) {

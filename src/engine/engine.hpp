@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include <atomic>
 #include "core/file_version.hpp"
 #include "core/node.hpp"
 #include "core/time.hpp"
@@ -59,6 +60,20 @@ class RowView {
 using Row = Node::List;
 using Table = std::vector<Row>;
 
+/// Counts the rows that pass a place in a statement, which spares a scan for counting them.
+class RowCounter {
+ public:
+  RowCounter(std::string function, const std::atomic<std::size_t>& rows)
+      : function_{std::move(function)}, rows_{&rows} {}
+  /// It is true, and counts each row for which it is evaluated.
+  [[nodiscard]] std::string sql() const { return function_ + "()"; }
+  [[nodiscard]] std::size_t count() const { return *rows_; }
+
+ private:
+  std::string function_;
+  const std::atomic<std::size_t>* rows_;
+};
+
 /// An embedded DuckDB, in memory, that downloads nothing.
 class Engine {
  public:
@@ -85,6 +100,9 @@ class Engine {
   using NumberFunction = std::function<std::optional<double>(double)>;
   [[nodiscard]] std::string text_function(const std::string& identity, TextFunction function);
   [[nodiscard]] std::string number_function(const std::string& identity, NumberFunction function);
+
+  /// A new one. It must not outlive the engine.
+  [[nodiscard]] RowCounter row_counter();
 
   /// For as long as the result lives, each statement ends in an Error if one of the files has changed. So all that is
   /// read of a file, by however many statements, is of one version.

@@ -55,12 +55,7 @@ class PointJudge {
 
   Finding judge(const Candidate& candidate) {
     const Measurement& measured = candidate.measurement;
-    if (!measured.defined()) {
-      return {.time = candidate.time,
-              .status = Status::fail,
-              .reason = Reason::no_value,
-              .message = "no value: " + measured.reason};
-    }
+    if (!measured.defined()) return without_value(candidate);
     Finding finding{.time = candidate.time, .value = measured.value, .broken_rows = measured.broken_rows};
     const Evidence evidence = evidence_for(candidate);
     for (const Test& test : leaf_.tests)
@@ -78,6 +73,20 @@ class PointJudge {
   }
 
  private:
+  [[nodiscard]] Finding without_value(const Candidate& candidate) const {
+    const std::string& reason = candidate.measurement.reason;
+    if (leaf_.passes_without_rows && candidate.measurement.wants_rows)
+      return {.time = candidate.time, .message = "it passes only because " + reason};
+    const bool passes =
+        leaf_.without_value == WithoutValue::is_noted || leaf_.without_value == WithoutValue::is_noted_even_on_error;
+    return {.time = candidate.time,
+            .status = passes ? Status::pass : Status::fail,
+            .reason = passes                                       ? Reason::within
+                      : leaf_.without_value == WithoutValue::fails ? Reason::no_value
+                                                                   : Reason::unexpected,
+            .message = "no value: " + reason};
+  }
+
   [[nodiscard]] bool slides(const Test& test) const { return sliding_ && std::holds_alternative<JudgeTest>(test); }
 
   /// Those of the series from which the point at this time came.

@@ -3,30 +3,17 @@
 #include <cmath>
 #include <set>
 
+#include "core/csv_cell.hpp"
 #include "core/json.hpp"
 #include "report/output.hpp"
 
 namespace tidemark {
 namespace {
 
-std::string harmless(std::string text) {
-  // A spreadsheet would run such a cell as a formula. The apostrophe makes it text.
-  if (is_like_formula(text)) text.insert(0, "'");
-  Names lines = split(text, '\n');
-  for (std::string& line : lines) line = printable(line);
-  return join(lines, "\n");
-}
-
-std::string text_cell(const std::string& raw) {
-  const std::string text = harmless(raw);
-  // Semicolons too, since some spreadsheets split on them and would find a formula behind one.
-  return text.find_first_of(",;\"\n") == std::string::npos ? text : '"' + replace_all(text, "\"", "\"\"") + '"';
-}
-
 std::string cell(const Node& value) {
   if (value.is_null()) return {};
   if (value.is_number()) return std::isfinite(value.number()) ? exact_number(value.number()) : "";
-  return text_cell(value.is_text() ? value.text() : strict_json(value));
+  return csv_text_cell(value.is_text() ? value.text() : strict_json(value));
 }
 
 /// The tags that their own cells would not give back, since those are empty, get trimmed, or were made harmless.
@@ -34,7 +21,7 @@ Node awkward_tags(const Node& row) {
   Node tags;
   for (const auto& [name, value] : row["tags"].map()) {
     const std::string& text = value.text();
-    if (text.empty() || trim(text) != text || harmless(text) != text) tags.entry(name) = value;
+    if (text.empty() || trim(text) != text || harmless_cell(text) != text) tags.entry(name) = value;
   }
   return tags;
 }
@@ -64,8 +51,8 @@ std::string render_csv(const Output& output) {
   }
   Names header = columns;
   for (const std::string& tag : tags)
-    header.push_back(
-        text_cell(is_one_of(lower(tag), columns) || lower(tag) == "tags" || is_like_formula(tag) ? "tag." + tag : tag));
+    header.push_back(csv_text_cell(
+        is_one_of(lower(tag), columns) || lower(tag) == "tags" || is_like_formula(tag) ? "tag." + tag : tag));
   std::vector<Extra> extras;
   for (const Extra& extra : k_extras) {
     if (!output.is_series_file || std::ranges::all_of(rows, [&](const Node& row) { return extra.of(row).is_null(); }))

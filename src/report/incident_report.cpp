@@ -68,7 +68,7 @@ Output incidents_output(IncidentList list, bool with_past) {
 
 Output ack_output(const ShownIncident& incident) {
   Output output = listing({incident});
-  output.text = [incident](bool colour) { return incident_block(incident, false, colour); };
+  output.text = [incident](bool colour) { return incident_block(incident, !incident.tags.empty(), colour); };
   return output;
 }
 

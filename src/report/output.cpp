@@ -36,6 +36,7 @@ std::string as_csv(const Output& output, bool /*colour*/) {
 }
 
 std::string as_html(const Output& output, bool /*colour*/) {
+  if (output.own_page) return output.own_page();
   return output.page ? render_page(*output.page, whole_document(output)) : render_page({}, whole_document(output));
 }
 

@@ -26,8 +26,9 @@ struct Output {
   std::vector<Error> errors{};  ///< Likewise.
   /// For a document that is no table: makes the one that the CSV shows.
   Output (*flatten)(const Node& document) = nullptr;
-  std::shared_ptr<const Page> page{};  ///< For HTML. Markdown shows its incidents.
-  bool is_series_file = false;         ///< Whether `record` is to read the CSV back.
+  std::shared_ptr<const Page> page{};       ///< For HTML. Markdown shows its incidents.
+  bool is_series_file = false;              ///< Whether `record` is to read the CSV back.
+  std::function<std::string()> own_page{};  ///< For HTML, in place of `page`.
 };
 
 /// For `Output::text`, where colour makes no difference.

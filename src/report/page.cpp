@@ -186,4 +186,10 @@ std::string render_page(const Page& page, const Node& document) {
   return mustache::mustache{k_page_html}.render(data);
 }
 
+std::string render_profile_page(const Node& view) {
+  mustache::data data = as_data(view);
+  data.set("style", k_page_css);
+  return mustache::mustache{k_profile_html}.render(data);
+}
+
 }  // namespace tidemark

@@ -14,4 +14,7 @@ struct Page {
 /// One file that loads nothing. Its script only filters and copies. The errors and notices of `document` come first.
 [[nodiscard]] std::string render_page(const Page& page, const Node& document);
 
+/// `view` has what web/profile.html shows.
+[[nodiscard]] std::string render_profile_page(const Node& view);
+
 }  // namespace tidemark

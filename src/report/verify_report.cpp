@@ -27,6 +27,8 @@ Node check_node(const CheckResult& check, const CheckDetails& details) {
   if (check.broken_rows > 0) node.entry("broken_rows") = check.broken_rows;
   if (!check.examples.empty()) node.entry("examples") = Node::List{check.examples.begin(), check.examples.end()};
   for (const ExampleRow& row : details.example_rows) node.entry("example_rows").push(row.node());
+  if (!details.metrics.is_null()) node.entry("metrics") = details.metrics;
+  if (!details.labels.empty()) node.entry("labels") = tags_to_node(details.labels);
   if (!details.owner.empty()) node.entry("owner") = details.owner;
   if (!details.incident.empty()) node.entry("incident") = details.incident;
   if (details.is_acknowledged) node.entry("acknowledged") = true;
@@ -61,6 +63,9 @@ Output verify_output(Verification verification, const VerifyOptions& options, co
   output.document.entry("resolved") = incident_nodes(verification.resolved);
   output.document.entry("checks") = std::move(checks);
   output.document.entry("fail_on") = fail_on.word();
+  if (verification.rows)
+    output.document.entry("rows") =
+        Node::Map{{"failing", verification.rows->failing}, {"passing", verification.rows->passing}};
   Page page{.overview = std::move(verification.overview)};
   if (result.checks.front().suite == result.checks.back().suite) page.title = result.checks.front().suite;
   std::vector<ShownIncident>& shown = page.overview.incidents = verification.incidents;

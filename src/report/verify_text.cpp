@@ -48,12 +48,12 @@ class VerifyText {
     const std::vector<ShownIncident>& incidents = verification_.incidents;
     std::string text;
     for (const ShownIncident& incident : std::span{incidents}.first(std::min(incidents.size(), k_most_incidents)))
-      text +=
-          incident_heading(incident, !one_suite_, colour_) + checks_of(incident) + incident_footing(incident) + "\n";
+      text += incident_heading(incident, verification_.runs.size() > 1, colour_) + checks_of(incident) +
+              incident_footing(incident) + "\n";
     if (incidents.size() > k_most_incidents) text += and_more(incidents.size() - k_most_incidents) + "\n\n";
     const std::vector<ShownIncident>& resolved = verification_.resolved;
     for (const ShownIncident& incident : std::span{resolved}.first(std::min(resolved.size(), k_most_further_checks)))
-      text += incident_heading(incident, !one_suite_, colour_);
+      text += incident_heading(incident, verification_.runs.size() > 1, colour_);
     if (resolved.size() > k_most_further_checks)
       text +=
           fmt::format("and {} more; tidemark incidents --all lists them\n", resolved.size() - k_most_further_checks);

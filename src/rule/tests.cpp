@@ -1,6 +1,5 @@
 #include "rule/tests.hpp"
 
-#include <array>
 #include <optional>
 #include <span>
 #include <variant>
@@ -8,20 +7,32 @@
 namespace tidemark {
 namespace {
 
-template <class... Kinds>
-constexpr auto parsers_of(const std::variant<Kinds...>* /*table*/) {
-  return std::array{TestParser{Kinds::k_kind, [](const Setting& setting, const TestSite& site) -> Test {
-                                 return Kinds::parse(setting, site);
-                               }}...};
+template <class Kind>
+void add_parser(std::vector<TestParser>& parsers) {
+  if constexpr (requires { &Kind::parse; }) {
+    parsers.push_back({Kind::k_kind, [](const Setting& setting, const TestSite& site) -> Test {
+                         return Kind::parse(setting, site);
+                       }});
+  }
 }
 
-constexpr std::array k_test_parsers = parsers_of(static_cast<const Test*>(nullptr));
+template <class... Kinds>
+std::vector<TestParser> parsers_of(const std::variant<Kinds...>* /*table*/) {
+  std::vector<TestParser> parsers;
+  (add_parser<Kinds>(parsers), ...);
+  return parsers;
+}
 
 }  // namespace
 
-std::span<const TestParser> test_parsers() { return k_test_parsers; }
+std::span<const TestParser> test_parsers() {
+  static const std::vector<TestParser> k_parsers = parsers_of(static_cast<const Test*>(nullptr));
+  return k_parsers;
+}
 
-const TestKind& kind_of(const Test& test) { return k_test_parsers.at(test.index()).kind; }
+const TestKind& kind_of(const Test& test) {
+  return std::visit([](const auto& kind) -> const TestKind& { return kind.k_kind; }, test);
+}
 
 std::string title_of(const Test& test) {
   return std::visit([](const auto& kind) { return kind.title(); }, test);

@@ -1,29 +1,21 @@
 #pragma once
 
-#include <algorithm>
-#include <cmath>
 #include <optional>
 #include <span>
 #include <variant>
 
 #include "core/metric.hpp"
+#include "core/tolerance.hpp"
 #include "rule/drift_rule.hpp"
 #include "rule/expectation.hpp"
 #include "rule/finding.hpp"
+#include "rule/formula.hpp"
 #include "rule/judge.hpp"
 #include "rule/schema_rule.hpp"
 #include "rule/window.hpp"
 #include "strategy/registry.hpp"
 
 namespace tidemark {
-
-/// A deviation this small never fails.
-struct Tolerance {
-  double absolute = 0;
-  double relative = 0;
-
-  [[nodiscard]] double around(double value) const { return std::max(absolute, relative * std::abs(value)); }
-};
 
 /// What is around a test in its suite.
 struct TestSite {
@@ -73,6 +65,20 @@ struct ExpectTest {
   [[nodiscard]] static ExpectTest parse(const Setting& setting, const TestSite& site);
   [[nodiscard]] std::string title() const;
   [[nodiscard]] Finding hold(const Evidence& evidence) const;
+};
+
+/// The condition of one of Deequ's rules. No key of a suite gives it, so it has no `parse`.
+struct BoundTest {
+  static constexpr TestKind k_kind{.key = "bound", .judges = Judges::numbers, .reads_history = true};
+  Comparator comparator = Comparator::equal;  ///< `between` leaves out both ends.
+  std::vector<Formula> bounds{};
+  std::string text{};
+
+  [[nodiscard]] std::string title() const { return text; }
+  [[nodiscard]] Finding hold(const Evidence& evidence) const;
+  [[nodiscard]] std::size_t points_needed(std::optional<std::size_t> min_points) const;
+  /// How many earlier values it looks at.
+  [[nodiscard]] std::size_t reach() const;
 };
 
 struct AnomalyTest {
@@ -142,13 +148,13 @@ struct MaxAgeTest {
 };
 
 /// The table of kinds. Suites are parsed, and checks named and judged, in this order.
-using Test = std::variant<ExpectTest, AnomalyTest, JudgeTest, WindowTest, SchemaTest, DriftTest, MaxAgeTest>;
+using Test = std::variant<ExpectTest, AnomalyTest, JudgeTest, WindowTest, SchemaTest, DriftTest, MaxAgeTest, BoundTest>;
 
 struct TestParser {
   TestKind kind;
   Test (*parse)(const Setting& setting, const TestSite& site);
 };
-/// One for each alternative of Test.
+/// One for each alternative of Test that a suite has a key for.
 [[nodiscard]] std::span<const TestParser> test_parsers();
 
 [[nodiscard]] const TestKind& kind_of(const Test& test);

@@ -23,6 +23,7 @@ class RunJudge {
     });
     if (const auto matches = measurements_.matches.find(findings.check); matches != measurements_.matches.end())
       findings.matches = matches->second;
+    report_metrics(findings);
   }
 
   void judge_on_history(CheckFindings& findings) {
@@ -41,6 +42,23 @@ class RunJudge {
   }
 
  private:
+  void report_metrics(CheckFindings& findings) const {
+    const Check& check = *findings.check;
+    for (const Timeline& timeline : findings.outcome.timelines) {
+      Names segment;
+      for (const std::string& column : check.by)
+        segment.push_back(timeline.tags.contains(column) ? timeline.tags.at(column) : "");
+      for (const ReportedMetric& wanted : check.reported) {
+        const auto measured = measurements_.reported.find(&wanted);
+        if (measured == measurements_.reported.end() || measured->second.error) continue;
+        const auto& groups = measured->second.groups;
+        const auto own = groups.find({groups.empty() ? Timestamp{} : groups.begin()->first.period, segment});
+        findings.reported[timeline.tags].entry(wanted.name) =
+            (own == groups.end() ? measured->second.of_no_rows : own->second).value;
+      }
+    }
+  }
+
   void judge_profile(CheckFindings& findings) {
     const CheckContext context = context_of(findings);
     const Watched& watched = measurements_.watches.at(findings.check);
@@ -70,8 +88,12 @@ class RunJudge {
 
   std::vector<SeriesInput> keep_and_judge(const CheckContext& context, const Leaf& leaf, const Measured& measured,
                                           const CursorId& cursor) {
-    if (measured.error) throw CheckError{*measured.error};
-    const std::map<Tags, Measurement> values = measured_values(context, leaf, measured);
+    if (measured.error && (leaf.without_value == WithoutValue::fails || leaf.without_value == WithoutValue::is_noted))
+      throw CheckError{*measured.error};
+    const std::map<Tags, Measurement> values =
+        measured.error
+            ? std::map<Tags, Measurement>{{context.suite.tags, Measurement::undefined(measured.error->what())}}
+            : measured_values(context, leaf, measured);
     keep({leaf.metric, context.suite.tags, context.check.by}, values);
     return measured_inputs(context, leaf, values, cursor);
   }

@@ -27,15 +27,35 @@ std::set<std::string> remembered_tables(const Suite& suite, const std::string& l
   return tables;
 }
 
+bool is_for_table(const Check& check, const std::string& table) {
+  return check.tables.empty() ||
+         std::ranges::any_of(check.tables, [&](const std::string& pattern) { return matches_table(pattern, table); });
+}
+
+/// A misspelt name would leave its check out unseen.
+void require_tables_of_checks(const Suite& suite, const std::vector<Suite>& of_tables) {
+  for (const Check& check : suite.checks) {
+    if (std::ranges::none_of(of_tables, [&](const Suite& one) { return is_for_table(check, one.table); }))
+      throw UsageError{check.condition.where(), "the check's 'tables' names no table of the source",
+                       "mend it, or take the check out"};
+  }
+}
+
 Suite suite_of_table(Suite suite, const std::string& table, Source source) {
   source.show_values = suite.source.value().show_values;
   suite.source = std::move(source);
   suite.tags[k_table_tag] = table;
   suite.tables.reset();
+  suite.table = table;
+  std::erase_if(suite.checks, [&](const Check& check) { return !is_for_table(check, table); });
+  assign_ids(suite.checks, suite.name);
+  for (Check& check : suite.checks) {
+    if (auto* watch = std::get_if<Watch>(&check.condition.form)) watch->rule.may_stand_still = true;
+  }
   return suite;
 }
 
-std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const VerifyOptions& options, const LoadOptions& load) {
+std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunOptions& options, const LoadOptions& load) {
   const Suite& suite = loaded.suite();
   const TableSet& tables = suite.tables.value();
   const Location home{
@@ -71,7 +91,12 @@ std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const VerifyOptions& 
   for (auto& [table, source] : present) suites.push_back(suite_of_table(suite, table, std::move(source)));
   if (suites.empty() && load.tables == TablesOf::history)
     throw Error{{suite.file}, "none of its tables has history", "tidemark verify or backfill gives them some"};
+  if (suites.empty() && !tables.picked.empty())
+    throw UsageError{{"--table"},
+                     "the suite has no table " + excerpt(tables.picked),
+                     "check its name, and the source's 'tables' and 'exclude'"};
   if (suites.empty()) throw Error{home, "it has no table that matches", "check the source's 'tables' and 'exclude'"};
+  if (tables.picked.empty() && load.tables == TablesOf::tonight) require_tables_of_checks(suite, suites);
   for (auto later = suites.begin() + 1; later != suites.end(); ++later) later->warnings.clear();
   return suites;
 }
@@ -93,7 +118,7 @@ MetricsOf stored_matches(const Suite& suite, const Ledger& ledger) {
   };
 }
 
-std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const VerifyOptions& options,
+std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const RunOptions& options,
                                                         const LoadOptions& load) {
   std::vector<std::unique_ptr<SuiteMeasurer>> suites;
   Mistakes mistakes;
@@ -130,6 +155,8 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
       of_tables.push_back(std::move(loaded));
     }
   }
+  std::erase_if(of_tables, [](const auto& loaded) { return loaded->selection().checks.empty(); });
+  if (of_tables.empty()) throw UsageError{{}, "no check is for that table"};
   return of_tables;
 }
 

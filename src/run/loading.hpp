@@ -20,7 +20,7 @@ struct LoadOptions {
 
 /// Loads each file, and throws the mistakes of all of them together. An --only that names no check is one too. A suite
 /// of many tables comes as one for each, and throws Error if it has none.
-[[nodiscard]] std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const VerifyOptions& options,
+[[nodiscard]] std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const RunOptions& options,
                                                                       const LoadOptions& load);
 
 /// The metrics of a wildcard that the suite has stored series of.

@@ -31,6 +31,9 @@ std::optional<Suspects> suspects_of(const Failure& failure, SuiteMeasurer& measu
   const Metric& metric = check->metric();
   if (check->condition.leaf() == nullptr || metric.analyzer() == nullptr || check->has<DriftTest>())
     return std::nullopt;
+  const Source& source = measurer.data().source();
+  if (!source.computes_here() && (check->condition.leaf()->is_for_duckdb || needs_rows_here(metric, source)))
+    return std::nullopt;
   const Job job = measurer.bind(metric);
   return suspects_of_metric(measurer.data(), metric, job, failure);
 }

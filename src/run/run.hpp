@@ -23,6 +23,7 @@ struct Watched {
 struct Measurements {
   std::optional<Error> unreadable{};  ///< Why the source could not be read. There is then nothing else.
   std::map<const Leaf*, Measured> values{};
+  std::map<const ReportedMetric*, Measured> reported{};
   std::map<const Check*, Watched> watches{};
   std::map<const Check*, SegmentExamples> matches{};  ///< Of patterns.
   FileStates files{};                                 ///< Those that have changed.
@@ -34,6 +35,7 @@ struct CheckFindings {
   const Check* check = nullptr;
   CheckOutcome outcome{};
   SegmentExamples matches{};
+  std::map<Tags, Node> reported{};  ///< For each series, the values of the check's `reported` by their names.
 };
 
 /// One metric's values tonight. A series without a point has no value.

@@ -22,36 +22,39 @@ bool feeds(const Check& check, const Check& fed) {
 
 }  // namespace
 
-SuiteMeasurer::SuiteMeasurer(const std::string& path, const VerifyOptions& options, Notify notify,
+SuiteMeasurer::SuiteMeasurer(const std::string& path, const RunOptions& options, Notify notify,
                              const std::string& time_column)
     : engine_options_{options.memory_limit, options.threads, options.progress, options.timeout} {
-  SuiteOverrides overrides{options.source,   reading_options_node(options.reading_options),
-                           options.timezone, options.tags,
-                           time_column,      notify};
+  SuiteOverrides overrides{options.source,    reading_options_node(options.reading_options),
+                           options.timezone,  options.tags,
+                           time_column,       notify,
+                           options.references};
   overrides.check_sql = [this](const Leaf& leaf, const Suite& suite) {
     suite_.zone = suite.zone;
     if (leaf.pattern) check_conditions(leaf.pattern->pattern, engine());
     const std::optional<Metric> metric = leaf.pattern ? leaf.pattern->over : leaf.metric;
-    if (metric && suite.source)
-      check_measurable(*metric, leaf.where, *suite.source, [this]() -> Engine& { return engine(); });
+    // A file of rules is checked also before it has a source.
+    if (metric && (suite.source || suite.needs_source))
+      check_measurable(*metric, leaf.where, leaf.is_for_duckdb ? Source{} : suite.source.value_or(Source{}),
+                       [this]() -> Engine& { return engine(); });
   };
   suite_ = load_suite(path, overrides);
   select(options);
 }
 
-SuiteMeasurer::SuiteMeasurer(Suite suite, const VerifyOptions& options)
+SuiteMeasurer::SuiteMeasurer(Suite suite, const RunOptions& options)
     : suite_{std::move(suite)},
       engine_options_{options.memory_limit, options.threads, options.progress, options.timeout} {
   select(options);
 }
 
-void SuiteMeasurer::select(const VerifyOptions& options) {
+void SuiteMeasurer::select(const RunOptions& options) {
   if (suite_.source && !options.examples) suite_.source->show_values = false;
   for (Check& check : suite_.checks) {
     if (!options.examples) check.examples = 0;
   }
   only_ = options.only;
-  has_wildcards_ = suite_.source && std::ranges::any_of(suite_.checks, has_wildcard);
+  has_wildcards_ = suite_.source && std::ranges::any_of(suite_.checks, is_wildcard_check);
   select_checks();
 }
 
@@ -128,8 +131,14 @@ SuiteMeasurer::Requests SuiteMeasurer::requests() const {
   for (const Check* check : selection_.checks) {
     for (const Leaf* leaf : check->condition.leaves()) {
       if (leaf->pattern) continue;
-      wanted.requests.push_back({leaf->metric, check->by});
+      wanted.requests.push_back({leaf->metric, check->by, leaf->is_for_duckdb});
       wanted.leaves.push_back(leaf);
+    }
+  }
+  for (const Check* check : selection_.checks) {
+    for (const ReportedMetric& reported : check->reported) {
+      wanted.requests.push_back({reported.metric, check->by, is_for_duckdb(reported.metric)});
+      wanted.reported.push_back(&reported);
     }
   }
   return wanted;
@@ -170,7 +179,9 @@ Measurements SuiteMeasurer::measure(const MeasureOptions& options, std::optional
   }
   const Requests wanted = requests();
   std::vector<Measured> results = measure_all(wanted.requests);
-  for (std::size_t i = 0; i < results.size(); ++i) measurements.values[wanted.leaves[i]] = std::move(results[i]);
+  auto result = results.begin();
+  for (const Leaf* leaf : wanted.leaves) measurements.values[leaf] = std::move(*result++);
+  for (const ReportedMetric* reported : wanted.reported) measurements.reported[reported] = std::move(*result++);
   for (const Check* check : selection_.checks) {
     if (check->watch() != nullptr) measurements.watches[check] = profile(*check);
   }

@@ -10,13 +10,17 @@
 
 namespace tidemark {
 
+/// What the program takes beside the library's options, whose layout is fixed.
+struct RunOptions : VerifyOptions {
+  Tags references{};  ///< Each name with its data.
+};
+
 /// A suite, with the engine that has checked its SQL and will measure it. The engine starts on first use.
 class SuiteMeasurer {
  public:
   /// Throws ManyMistakes.
-  SuiteMeasurer(const std::string& path, const VerifyOptions& options, Notify notify,
-                const std::string& time_column = {});
-  SuiteMeasurer(Suite suite, const VerifyOptions& options);
+  SuiteMeasurer(const std::string& path, const RunOptions& options, Notify notify, const std::string& time_column = {});
+  SuiteMeasurer(Suite suite, const RunOptions& options);
 
   [[nodiscard]] const Suite& suite() const { return suite_; }
   [[nodiscard]] Suite& suite() { return suite_; }
@@ -41,6 +45,9 @@ class SuiteMeasurer {
   /// Throws Error.
   [[nodiscard]] Job bind(const Metric& metric);
 
+  /// Where the rows are in DuckDB, which for a database means a copy of them.
+  Measurer& measurer_here() { return measurer().here(); }
+
   /// Gives back the engine and its memory, unless the data could not be read again. What needs them opens them anew.
   void rest();
 
@@ -48,13 +55,14 @@ class SuiteMeasurer {
   [[nodiscard]] Names notices() const;
 
  private:
-  /// The analyzers' requests, each with its leaf.
+  /// The analyzers' requests, first those of the leaves, and then those that checks report.
   struct Requests {
     std::vector<Request> requests;
     std::vector<const Leaf*> leaves;
+    std::vector<const ReportedMetric*> reported;
   };
 
-  void select(const VerifyOptions& options);
+  void select(const RunOptions& options);
   void select_checks();
   void open(const MeasureOptions& options, std::optional<FileStates> kept);
   [[nodiscard]] Names reading_notices() const;

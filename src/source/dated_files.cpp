@@ -5,6 +5,7 @@
 
 #include "core/date_pattern.hpp"
 #include "core/files.hpp"
+#include "lake/places.hpp"
 #include "source/source_files.hpp"
 
 namespace tidemark {
@@ -13,7 +14,9 @@ std::vector<Timestamp> file_dates(Engine& engine, const Files& files) {
   const std::string pattern = Files{files.path, escape_glob(files.folder)}.location();
   std::set<Timestamp> dates;
   for (const std::string& path : files_of(engine, files)) {
-    if (const std::optional<Timestamp> date = date_in(path, pattern, engine.zone())) dates.insert(*date);
+    std::optional<Timestamp> date = date_in(path, pattern, engine.zone());
+    if (!date) date = date_in(path, path_below(pattern, "**"), engine.zone());
+    if (date) dates.insert(*date);
   }
   if (dates.empty())
     throw Error{{files.location()},

@@ -15,6 +15,7 @@ namespace tidemark {
 namespace {
 
 bool is_bookkeeping(const std::string& name, bool is_folder, const std::string& pattern) {
+  if (name.starts_with("~$")) return pattern[0] != '~';  // Excel keeps it beside a workbook that is open.
   if (name[0] == pattern[0] || name[0] != '_') return name[0] == '.' && pattern[0] != '.';
   return is_folder ? !contains(name, "=") : !contains(name, ".");  // _day=1 is a partition.
 }

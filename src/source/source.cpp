@@ -54,6 +54,11 @@ std::string Source::location() const {
                     place);
 }
 
+const Reference* Source::reference(const std::string& name) const {
+  const auto found = std::ranges::find(references, name, &Reference::name);
+  return found == references.end() ? nullptr : &*found;
+}
+
 std::string Source::advice(const std::string& key, const std::string& value) const {
   const std::string shown = !value.empty() && std::ranges::all_of(value, is_word) ? value : "'" + value + "'";
   if (in_suite) return fmt::format("add {}: {} under source", key, shown);

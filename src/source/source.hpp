@@ -26,6 +26,7 @@ struct ReadingOptions {
   Quoting quoting = Quoting::doubled;
   bool has_header = true;
   bool int96_is_local = false;  ///< As Impala writes Parquet's old timestamps.
+  bool keeps_strings = false;  ///< A JSON string is a value, even if it is empty or NA.
   std::string sheet{};          ///< Of a workbook.
   std::string snapshot{};       ///< A Delta table's version, or the id of an Iceberg table's snapshot.
 
@@ -66,6 +67,8 @@ struct WantedTimes {
   bool needs_every_column = false;  ///< Also those that only files of other times have.
 };
 
+struct Reference;
+
 /// Where a dataset is, and how to read it.
 struct Source {
   SourcePlace place{};
@@ -77,6 +80,10 @@ struct Source {
   bool inherits_reading = false;  ///< Its options were given for another dataset, and need not all apply.
   bool asks_to_compute_there = false;
   std::optional<WantedTimes> wanted_times{};
+  std::vector<Reference> references{};
+
+  /// Null if there is none of that name.
+  [[nodiscard]] const Reference* reference(const std::string& name) const;
 
   /// Null for another kind of place.
   [[nodiscard]] const Files* files() const { return std::get_if<Files>(&place); }
@@ -91,6 +98,12 @@ struct Source {
   /// The key or its flag, whichever the user writes here.
   [[nodiscard]] std::string option_name(const std::string& key) const;
   [[nodiscard]] std::string quote_cell(std::string_view cell) const;
+};
+
+/// Another dataset, of any kind, that metrics can name.
+struct Reference {
+  std::string name;
+  Source source;
 };
 
 /// That of one night or, without a time, of all nights. Throws UsageError if a table or query cannot stand for all.

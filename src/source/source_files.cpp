@@ -51,6 +51,10 @@ Names files_of_pattern(Engine& engine, const Files& files) {
   for (const std::string& glob : date_globs(files.path, engine.zone()))
     patterns.push_back(Files{glob, escape_glob(files.folder)}.location());
   Names paths = expand_globs(engine.storage_of(name), patterns);
+  if (paths.empty() && has_date(files.path) && !is_glob(files.path)) {  // Each night may be a folder.
+    for (std::string& pattern : patterns) pattern = path_below(pattern, "**");
+    paths = expand_globs(engine.storage_of(name), patterns);
+  }
   if (paths.empty()) throw Error{{name}, "no file matches this pattern", "check the path"};
   return paths;
 }

@@ -14,10 +14,6 @@
 namespace tidemark {
 namespace {
 
-bool matches_table(const std::string& pattern, const std::string& table) {
-  return lower(pattern) == lower(table) || ::fnmatch(lower(pattern).c_str(), lower(table).c_str(), FNM_NOESCAPE) == 0;
-}
-
 /// Nothing for what is no data, such as a README or the suite itself.
 std::optional<std::string> table_name_of(const FolderEntry& entry) {
   if (entry.name.find_first_of("._") == 0 || entry.name.starts_with("~$")) return std::nullopt;
@@ -34,7 +30,7 @@ std::optional<std::string> table_name_of(const FolderEntry& entry) {
 /// By their tables' names. Two that would share one keep their endings.
 std::map<std::string, std::string> entries_of_tables(Engine& engine, const std::string& folder) {
   Storage& storage = engine.storage_of(folder);
-  if (!storage.is_folder(folder)) throw Error{{folder}, "this is neither a database nor a folder", "check the path"};
+  if (!storage.is_folder(folder)) throw Error{{folder}, "there is no such folder or database", "check the path"};
   std::map<std::string, Names> by_name;
   for (const FolderEntry& entry : storage.entries(folder)) {
     if (const std::optional<std::string> name = table_name_of(entry)) by_name[*name].push_back(entry.name);
@@ -48,6 +44,10 @@ std::map<std::string, std::string> entries_of_tables(Engine& engine, const std::
 
 }  // namespace
 
+bool matches_table(const std::string& pattern, const std::string& table) {
+  return lower(pattern) == lower(table) || ::fnmatch(lower(pattern).c_str(), lower(table).c_str(), FNM_NOESCAPE) == 0;
+}
+
 bool TableSet::is_folder() const {
   return is_object_url(home.path) ||
          !is_database(is_url(home.path) ? home.path : Files{home.path, home.folder}.location());
@@ -55,6 +55,7 @@ bool TableSet::is_folder() const {
 
 bool TableSet::admits(const std::string& table) const {
   const auto matches = [&](const std::string& pattern) { return matches_table(pattern, table); };
+  if (!picked.empty() && !matches(picked)) return false;
   return std::ranges::any_of(patterns, matches) && std::ranges::none_of(excluded, matches);
 }
 
@@ -69,12 +70,18 @@ Source TableSet::source_of(const std::string& entry) const {
   return one.locate({});
 }
 
+std::optional<Timestamp> TableSet::newest_time(Engine& engine) const {
+  return has_date(home.path) ? std::optional{file_dates(engine, {home.path, home.folder}).back()} : std::nullopt;
+}
+
 std::map<std::string, Source> TableSet::find(Engine& engine, std::optional<Timestamp> time) const {
   std::map<std::string, std::string> entries;
   if (is_folder()) {
-    if (!time && has_date(home.path)) time = file_dates(engine, {path_below(home.path, "**"), home.folder}).back();
-    const std::string path = time ? fill_date(home.path, engine.zone(), *time) : home.path;
-    entries = entries_of_tables(engine, Files{path, home.folder}.location());
+    const bool is_for_all = !time && has_date(home.path);
+    for (const Timestamp night :
+         is_for_all ? file_dates(engine, {home.path, home.folder}) : std::vector{time.value_or(Timestamp{})})
+      entries.merge(
+          entries_of_tables(engine, Files{fill_date(home.path, engine.zone(), night), home.folder}.location()));
   } else {
     const Source any = dated(source_of("*"), engine.zone(), time);
     const auto database = open_source_database(engine, *any.database());

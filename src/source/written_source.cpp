@@ -2,6 +2,7 @@
 
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
+#include "core/yaml.hpp"
 #include "database/url.hpp"
 #include "engine/dialect.hpp"
 #include "source/plain_file.hpp"
@@ -143,6 +144,32 @@ Node reading_options_node(const std::map<std::string, Names>& options) {
   return mapping;
 }
 
+std::vector<Reference> references_of(const std::vector<Setting>& mappings, const Tags& flags) {
+  std::map<std::string, Source> by_name;
+  for (const Setting& mapping : mappings) {
+    if (!mapping.node().is_map())
+      mapping.fail("'references' gives each dataset a name", "write it like {crm: customers.csv}");
+    for (const auto& [name, written] : mapping.node().map()) {
+      WrittenSource source = WrittenSource::parse(mapping[name]);
+      if (const auto replaced = flags.find(name); replaced != flags.end())
+        std::tie(source.path, source.folder) = std::pair{replaced->second, ""};
+      by_name[name] = source.locate(mapping[name].where());
+    }
+  }
+  for (const auto& [name, text] : flags) {
+    if (by_name.contains(name)) continue;
+    const Node written =
+        text.starts_with('{') && !text.starts_with("{date") ? parse_flag_value(text, "--reference") : Node{text};
+    by_name[name] = WrittenSource::parse({written, "", "--reference"}).locate({"--reference"});
+  }
+  std::vector<Reference> references;
+  for (auto& [name, source] : by_name) {
+    if (lower(name) == "data") throw UsageError{{}, "a reference cannot be named 'data', which is the dataset itself"};
+    references.push_back({name, std::move(source)});
+  }
+  return references;
+}
+
 UsageError needs_table(const Source& source, const Location& where) {
   return {where, "the source is a database, and needs a table or a query", source.advice("table", "NAME")};
 }
@@ -150,9 +177,8 @@ UsageError needs_table(const Source& source, const Location& where) {
 Source sibling_of(const Source& source, const std::string& name) {
   if (source.database() == nullptr ? is_database(is_url(name) ? name : Files{name, source.suite_folder}.location())
                                    : is_url(name)) {
-    throw Error{{name},
-                "references cannot name a database",
-                "name a file or, where both are tables of one database, the other table"};
+    throw Error{
+        {name}, "references cannot name a database", "give it a name under the suite's references, and use that"};
   }
   Source sibling = source;
   sibling.inherits_reading = true;

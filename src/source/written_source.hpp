@@ -26,6 +26,10 @@ struct WrittenSource {
 /// Reading options from flags, as a suite's `source` would hold them.
 [[nodiscard]] Node reading_options_node(const std::map<std::string, Names>& options);
 
+/// From a suite's mappings, of which the later win, and from --reference, which takes a path or a source's mapping. A
+/// flag replaces the path of one that the suite has. Throws UsageError.
+[[nodiscard]] std::vector<Reference> references_of(const std::vector<Setting>& mappings, const Tags& flags);
+
 /// The error for a database that was named without a table or a query.
 [[nodiscard]] UsageError needs_table(const Source& source, const Location& where);
 

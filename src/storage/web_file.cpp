@@ -37,7 +37,9 @@ void download(const std::string& url, const std::string& target, std::optional<M
     const HttpReply reply = with_patience(k_usual_attempts, [&] { return fetch_into(client, request, target); });
     if (reply.is_success() && reply.status == 200) {
       // As a page for signing in is. It would pass for a table of one column.
-      if (lower(reply.header("content-type")).starts_with("text/html") && trim(file_head(target, 256)).starts_with('<'))
+      const std::string start = lower(trim(file_head(target, 256)));
+      if (start.starts_with("<!doctype html") || start.starts_with("<html") ||
+          (lower(reply.header("content-type")).starts_with("text/html") && start.starts_with('<')))
         throw Error{{name}, "this is a web page, and no data", "use the link that downloads the file itself"};
       return;
     }

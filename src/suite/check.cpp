@@ -56,6 +56,10 @@ std::string by_suffix(const Names& by) { return by.empty() ? "" : " by " + join(
 
 }  // namespace
 
+bool is_for_duckdb(const Metric& metric) {
+  return !metric.where().empty() || !metric.option("predicate").is_null() || !metric.option("expression").is_null();
+}
+
 bool Leaf::admits(const Tags& tags) const {
   const auto* window = find<WindowTest>();
   return window == nullptr || window->rule.admits(tags);

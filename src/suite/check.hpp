@@ -32,6 +32,17 @@ struct PatternCheck {
   std::optional<Source> events{};  ///< In place of the suite's source.
 };
 
+/// What becomes of a leaf whose metric has no value.
+enum class WithoutValue {
+  fails,
+  is_outvoted,  ///< It fails, also where it cannot be measured, but another part of its join may make up for that.
+  is_noted,     ///< It passes, and says why it has none.
+  is_noted_even_on_error
+};
+
+/// Whether a database cannot compute it, when its SQL was written for DuckDB.
+[[nodiscard]] bool is_for_duckdb(const Metric& metric);
+
 /// One value with its tests, all of which it must pass.
 struct Leaf {
   Location where{};
@@ -39,6 +50,9 @@ struct Leaf {
   std::optional<PatternCheck> pattern{};
   std::vector<Test> tests{};
   HistoryRule history{};
+  WithoutValue without_value = WithoutValue::fails;
+  bool passes_without_rows = false;
+  bool is_for_duckdb = false;  ///< Its SQL is, whichever engine has the rows.
 
   /// Null if it has no test of that kind.
   template <class Kind>
@@ -94,6 +108,9 @@ struct Check {
   std::string owner{};
   std::string description{};
   std::optional<Names> notify{};  ///< The names of the suite's webhooks that hear of it. Nothing for all.
+  Tags labels{};                  ///< Of one of Deequ's rules, as is `reported`.
+  std::vector<ReportedMetric> reported{};
+  Names tables{};  ///< Of a source of many, those that it is for. None for all.
 
   [[nodiscard]] const Metric& metric() const { return condition.metric(); }
   /// Null unless it is one.

@@ -8,6 +8,7 @@
 #include "core/written_time.hpp"
 #include "suite/doubts.hpp"
 #include "suite/pattern_parser.hpp"
+#include "suite/rule_checks.hpp"
 
 namespace tidemark {
 namespace {
@@ -18,7 +19,7 @@ constexpr std::size_t k_structures_compared = 28;
 Names condition_keys() {
   Names keys{"metric"};
   for (const TestParser& parser : test_parsers()) keys.emplace_back(parser.kind.key);
-  keys.insert(keys.end(), {"tolerance", "history", "pattern", "all_of", "any_of"});
+  keys.insert(keys.end(), {"tolerance", "history", "allow_empty", "pattern", "all_of", "any_of"});
   return keys;
 }
 
@@ -87,6 +88,8 @@ class ConditionParser {
     }
     if (setting["history"].given())
       mistakes.attempt([&] { leaf.history = parse_history(setting["history"], suite_.zone); });
+    if (setting["allow_empty"].given())
+      mistakes.attempt([&] { leaf.passes_without_rows = setting["allow_empty"].flag(); });
     mistakes.raise();
 
     complete(leaf, setting, site);
@@ -210,6 +213,16 @@ Watch parse_watch(const Setting& setting, const Suite& suite, bool measures) {
   return {setting.where(), Metric::named(name), WatchRule::parse(setting["watch"])};
 }
 
+Check parse_rule_check(const Setting& setting, const Suite& suite) {
+  Names others = condition_keys();
+  others.emplace_back("watch");
+  for (const std::string& key : others) {
+    if (setting[key].given())
+      setting[key].fail(fmt::format("'{}' cannot stand beside dqdl", key), "make it a check of its own");
+  }
+  return check_of_rule(dqdl::parse_rule(setting["dqdl"].text(), setting["dqdl"].where()), RuleRole::rule, suite);
+}
+
 }  // namespace
 
 std::size_t parse_examples(const Setting& setting, std::size_t fallback) {
@@ -221,11 +234,16 @@ std::size_t parse_examples(const Setting& setting, std::size_t fallback) {
 Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size_t default_examples) {
   if (!setting.node().is_map()) setting.fail("a check must be a mapping", "write it like '- metric: size'");
   Names keys = condition_keys();
-  keys.insert(keys.end(), {"watch", "name", "by", "level", "examples", "owner", "description", "notify"});
+  keys.insert(keys.end(),
+              {"watch", "dqdl", "tables", "name", "by", "level", "examples", "owner", "description", "notify"});
   Check check;
   Mistakes mistakes;
   mistakes.attempt([&] { setting.allow_only(keys); });
   mistakes.attempt([&] {
+    if (setting["dqdl"].given()) {
+      check = parse_rule_check(setting, suite);
+      return;
+    }
     check.condition = setting["watch"].given() ? Condition{parse_watch(setting, suite, measures)}
                                                : ConditionParser{suite, measures}.parse(setting);
   });
@@ -238,10 +256,17 @@ Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size
   mistakes.attempt([&] { check.owner = setting["owner"].given() ? setting["owner"].text() : ""; });
   mistakes.attempt([&] { check.description = setting["description"].given() ? setting["description"].text() : ""; });
   mistakes.attempt([&] { check.notify = parse_route(setting["notify"], suite); });
-  mistakes.attempt([&] { check.name = setting["name"].given() ? setting["name"].text() : ""; });
+  mistakes.attempt([&] {
+    check.is_named = setting["name"].given() && !setting["name"].text().empty();
+    if (check.is_named) check.name = setting["name"].text();
+  });
+  mistakes.attempt([&] {
+    check.tables = setting["tables"].texts();
+    if (!check.tables.empty() && !suite.tables)
+      setting["tables"].fail("a check's 'tables' needs a source of many tables");
+  });
   mistakes.raise();
-  check.is_named = !check.name.empty();
-  if (!check.is_named) check.name = default_name(check);
+  if (check.name.empty()) check.name = default_name(check);
   return check;
 }
 

@@ -15,6 +15,7 @@
 #include "core/written_time.hpp"
 #include "source/written_source.hpp"
 #include "suite/check_parser.hpp"
+#include "suite/rule_checks.hpp"
 #include "suite/suite_document.hpp"
 
 namespace tidemark {
@@ -68,9 +69,10 @@ TableSet read_tables(const Setting& source, WrittenSource home) {
   }
   if (!home.query.empty() || home.path == "-" || is_web_url(home.path))
     source["tables"].fail("'tables' needs a database or a folder");
-  const Names patterns = home.table.empty() ? source["tables"].texts() : Names{std::exchange(home.table, {})};
+  const Names patterns = source["tables"].texts();
   if (patterns.empty()) source["tables"].fail("'tables' is empty", R"(write tables: ["*"] for all)");
-  return {std::move(home), patterns, source["exclude"].texts()};
+  std::string picked = std::exchange(home.table, {});
+  return {std::move(home), patterns, source["exclude"].texts(), std::move(picked)};
 }
 
 void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite) {
@@ -82,6 +84,7 @@ void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
     written.path = overrides.source;
     written.folder.clear();
   }
+  written.rest.references = references_of(root.each("references"), overrides.references);
   written.apply({overrides.reading, "", "options"});
   if (root["incremental"].given()) written.rest.incremental = root["incremental"].flag();
   if (setting.node()["tables"].is_null()) {
@@ -161,7 +164,7 @@ void read_checks(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
       for (const Leaf* leaf : suite.checks.back().condition.leaves()) {
         if ((measures || leaf->pattern) && overrides.check_sql) overrides.check_sql(*leaf, suite);
       }
-      if (!names.insert(suite.checks.back().name).second)
+      if (!names.insert(join(suite.checks.back().tables, ",") + " " + suite.checks.back().name).second)
         item.fail("two checks are named " + excerpt(suite.checks.back().name), "give one of them a name of its own");
     });
   }
@@ -173,6 +176,7 @@ void read_checks(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
 }  // namespace
 
 Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
+  if (is_ruleset(path)) return load_ruleset(path, overrides);
   SuiteDocument root{path};
   Suite suite{path};
   if (overrides.notify == Notify::checked) suite.warnings = root.unset_variables("notify");
@@ -181,9 +185,9 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   Mistakes mistakes;
   root.expand_variables(mistakes);
   mistakes.attempt([&] {
-    root.allow_only({"name",        "dataset",     "source", "repository", "every",        "lag",    "timezone",
-                     "tags",        "time_column", "span",   "max_age",    "max_learning", "since",  "examples",
-                     "incremental", "notify",      "checks", "owner",      "description",  "include"});
+    root.allow_only({"name",        "dataset",     "source", "repository", "every",        "lag",     "timezone",
+                     "tags",        "time_column", "span",   "max_age",    "max_learning", "since",   "examples",
+                     "incremental", "notify",      "checks", "owner",      "description",  "include", "references"});
   });
   mistakes.attempt([&] { read_identity(root, overrides, suite); });
   mistakes.attempt([&] {
@@ -227,7 +231,10 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
 
 Names inputs_of(const Suite& suite) {
   Names inputs;
-  if (suite.source) inputs.push_back(suite.source->location());
+  if (suite.source) {
+    inputs.push_back(suite.source->location());
+    for (const Reference& reference : suite.source->references) inputs.push_back(reference.source.location());
+  }
   for (const Check& check : suite.checks) {
     for (const Leaf* leaf : check.condition.leaves()) {
       if (leaf->pattern && leaf->pattern->events) inputs.push_back(leaf->pattern->events->location());

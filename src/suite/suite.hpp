@@ -21,8 +21,10 @@ struct Suite {
   std::string description{};
   std::optional<Source> source{};    ///< Without one, the suite judges stored series.
   std::optional<TableSet> tables{};  ///< With it, the suite stands for one of each table, and `source` for any of them.
+  std::string table{};               ///< Its own, in such a suite of one table.
   std::optional<Error> absence{};    ///< Why the source is known not to be there.
   std::string data_digest{};         ///< Of which data it reads. Copies of one suite agree in it.
+  bool needs_source = false;         ///< It is a file of rules, which names none.
   std::string repository{};          ///< Empty if it names none.
   Zone zone{};
   Tags tags{};
@@ -58,6 +60,7 @@ struct SuiteOverrides {
   Tags tags{};
   std::string time_column{};
   Notify notify = Notify::needed;
+  Tags references{};  ///< Each name with its data.
   /// Called for each leaf that is to be measured, to throw UsageError if an engine would reject its SQL.
   std::function<void(const Leaf&, const Suite&)> check_sql{};
 };

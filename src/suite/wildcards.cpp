@@ -25,9 +25,11 @@ bool is_written_out(const Check& made, const Check& other) {
 
 }  // namespace
 
-bool has_wildcard(const Check& check) {
+bool has_wildcard(const Metric& metric) { return std::ranges::any_of(metric.columns(), is_wildcard); }
+
+bool is_wildcard_check(const Check& check) {
   const Leaf* leaf = check.condition.leaf();
-  return leaf != nullptr && !leaf->pattern && std::ranges::any_of(leaf->metric.columns(), is_wildcard);
+  return leaf != nullptr && !leaf->pattern && has_wildcard(leaf->metric) && check.reported.empty();
 }
 
 std::vector<Metric> metrics_matching(const Metric& metric, const Names& columns) {
@@ -44,7 +46,7 @@ std::vector<Metric> metrics_matching(const Metric& metric, const Names& columns)
 void expand_wildcards(Suite& suite, const MetricsOf& metrics_of) {
   std::vector<Check> checks;
   for (const Check& check : suite.checks) {
-    const std::vector<Metric> metrics = has_wildcard(check) ? metrics_of(check.metric()) : std::vector<Metric>{};
+    const std::vector<Metric> metrics = is_wildcard_check(check) ? metrics_of(check.metric()) : std::vector<Metric>{};
     if (metrics.empty()) checks.push_back(check);
     for (const Metric& metric : metrics) {
       Check made = check;

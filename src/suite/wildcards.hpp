@@ -6,8 +6,10 @@
 
 namespace tidemark {
 
-/// Whether it is no join, and a column of its metric has a `*` in it.
-[[nodiscard]] bool has_wildcard(const Check& check);
+/// Whether one of its columns has a `*` in it.
+[[nodiscard]] bool has_wildcard(const Metric& metric);
+/// The same, for a check that is no join.
+[[nodiscard]] bool is_wildcard_check(const Check& check);
 
 /// A metric for each of the columns that the first wildcard of `metric` matches, in their order. None if a column has
 /// that very name.

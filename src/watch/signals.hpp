@@ -16,6 +16,7 @@ struct WatchContext {
   const Zone& zone;
   const std::function<bool(const std::string&)>& watches;  ///< Whether a column of this name is to be judged.
   SignalSheet& sheet;
+  bool may_stand_still = false;
 };
 
 /// One column on one night.

@@ -102,6 +102,7 @@ class RowJudge {
       return is_same_data(or_empty(a->night->profile), or_empty(b->night->profile));
     };
     if (past_.empty() || std::ranges::adjacent_find(past_, repeated) != past_.end()) return true;
+    if (context_.may_stand_still && past_.size() == 1) return true;
     // On the second night, a table without dates may simply be one that seldom changes. So may a small segment.
     const bool has_dates =
         std::ranges::any_of(tonight_.columns, [](const ColumnProfile& column) { return column.times.has_value(); });

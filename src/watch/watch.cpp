@@ -145,7 +145,7 @@ WatchVerdict judge_night(const WatchRule& rule, const Schedule& schedule, const 
     return rule.watches(column);
   };
   SignalSheet sheet;
-  const WatchContext context{tonight, profile, lessons, schedule.zone, watches, sheet};
+  const WatchContext context{tonight, profile, lessons, schedule.zone, watches, sheet, rule.may_stand_still};
   judge_table(context, {});
   if (profile.table.rows > 0) {
     for (const Tags& segment : segments_of(profile, lessons, rule.by)) judge_table(context, segment);

@@ -19,7 +19,8 @@ struct WatchRule {
   Names exclude{};
   Names key{};
   Names by{};
-  double budget = 0.01;  ///< The chance of a false failure in one night that it aims at.
+  double budget = 0.01;          ///< The chance of a false failure in one night that it aims at.
+  bool may_stand_still = false;  ///< The table is one of many, among which some never change.
 
   /// Reads `true` or a mapping. Throws UsageError.
   [[nodiscard]] static WatchRule parse(const Setting& setting);

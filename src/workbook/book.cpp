@@ -67,6 +67,7 @@ std::optional<Book> read_book(const Archive& archive) {
   Relations relations = relations_of(archive, *main_part);
   Book book{.epoch =
                 child_named(workbook, "workbookPr").attribute("date1904").as_bool() ? Epoch::of_1904 : Epoch::of_1900};
+  book.wants_computing = child_named(workbook, "calcPr").attribute("fullCalcOnLoad").as_bool();
   for (const pugi::xml_node sheet : child_named(workbook, "sheets")) {
     const Relation& relation =
         relations[sheet.find_attribute([](pugi::xml_attribute one) { return local_name(one.name()) == "id"; }).value()];

@@ -16,6 +16,7 @@ struct Book {
   };
   std::vector<Sheet> sheets{};  ///< Without those that only hold a chart.
   Epoch epoch = Epoch::of_1900;
+  bool wants_computing = false;  ///< It says that the values saved with its formulas are not to be trusted.
   Names shared_strings{};
   std::vector<NumberFormat> formats{};  ///< By a cell's style.
 };

@@ -107,8 +107,10 @@ class SheetRows {
     const std::string_view type = cell.attribute("t").value();
     if (type == "inlineStr") return text_of_string(child_named(cell, "is"));
     const pugi::xml_text value = child_named(cell, "v").text();
-    if (value.empty()) {
-      if (child_named(cell, "f").empty() || type == "str") return {};
+    const bool has_formula = !child_named(cell, "f").empty();
+    // XlsxWriter saves 0 for each formula, and asks the spreadsheet to compute them all.
+    if (value.empty() || (has_formula && book_.wants_computing && std::string_view{value.get()} == "0")) {
+      if (!has_formula || (value.empty() && type == "str")) return {};
       throw Error{{name_},
                   fmt::format("the formula in cell {} has never been computed", excerpt(cell.attribute("r").value())),
                   "open the workbook in a spreadsheet program, and save it"};

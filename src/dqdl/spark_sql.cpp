@@ -1,0 +1,231 @@
+#include "dqdl/spark_sql.hpp"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+#include "engine/sql.hpp"
+#include "engine/sql_tokens.hpp"
+
+namespace tidemark::dqdl {
+namespace {
+
+using Words = std::span<const std::string>;
+
+constexpr std::size_t k_most_sql_depth = 100;
+
+/// Takes a string or a name in backticks from the front.
+std::string take_quoted(std::string_view& rest) {
+  static const std::map<char, std::string> k_escapes{{'n', "\n"}, {'t', "\t"}, {'r', "\r"}, {'%', "\\%"}, {'_', "\\_"}};
+  const char quote = rest[0];
+  std::string content;
+  std::size_t at = 1;
+  for (; at < rest.size(); ++at) {
+    const bool is_doubled = rest[at] == quote && rest.substr(at + 1).starts_with(quote);
+    if (rest[at] == quote && !is_doubled) break;
+    const bool is_escape = rest[at] == '\\' && quote != '`' && at + 1 < rest.size();
+    if (is_doubled || is_escape) ++at;
+    content += is_escape && k_escapes.contains(rest[at]) ? k_escapes.at(rest[at]) : std::string{rest[at]};
+  }
+  std::string token = quote == '`' ? sql_name(content) : sql_text(content);
+  if (at == rest.size()) token.pop_back();  // So that the engine too finds it open.
+  rest.remove_prefix(std::min(at + 1, rest.size()));
+  return token;
+}
+
+std::string with_own_quotes(std::string_view sql) {
+  std::string result;
+  while (!sql.empty()) {
+    if (contains("'\"`", sql.substr(0, 1))) {
+      result += take_quoted(sql);
+      continue;
+    }
+    const std::size_t length = sql.starts_with("--") ? std::min(sql.find('\n'), sql.size()) : 1;
+    result += sql.substr(0, length);
+    sql.remove_prefix(length);
+  }
+  return result;
+}
+
+/// Functions that DuckDB lacks, or has with another meaning, by their names and how many arguments they take.
+const std::map<std::pair<std::string, std::size_t>, const char*> k_functions{
+    {{"now", 0}, "run_time()"},
+    {{"current_timestamp", 0}, "run_time()"},
+    {{"current_date", 0}, "CAST(run_time() AS DATE)"},
+    {{"isnull", 1}, "(($1) IS NULL)"},
+    {{"isnotnull", 1}, "(($1) IS NOT NULL)"},
+    {{"nvl", 2}, "coalesce($1, $2)"},
+    {{"nvl2", 3}, "if(($1) IS NOT NULL, $2, $3)"},
+    {{"log", 1}, "ln($1)"},
+    {{"pmod", 2}, "((($1) % ($2) + ($2)) % ($2))"},
+    {{"int", 1}, "TRY_CAST(trunc(TRY_CAST($1 AS DOUBLE)) AS INTEGER)"},
+    {{"to_date", 1}, "TRY_CAST($1 AS DATE)"},
+    {{"to_timestamp", 1}, "TRY_CAST($1 AS TIMESTAMP)"},
+    {{"datediff", 2}, "(TRY_CAST($1 AS DATE) - TRY_CAST($2 AS DATE))"},
+    {{"date_add", 2}, "(TRY_CAST($1 AS DATE) + CAST($2 AS INTEGER))"},
+    {{"date_sub", 2}, "(TRY_CAST($1 AS DATE) - CAST($2 AS INTEGER))"},
+    {{"dayofweek", 1}, "(dayofweek($1) + 1)"},
+    {{"weekday", 1}, "(isodow($1) - 1)"},
+    {{"startswith", 2}, "starts_with($1, $2)"},
+    {{"endswith", 2}, "ends_with($1, $2)"},
+    {{"locate", 2}, "instr($2, $1)"},
+    {{"rlike", 2}, "regexp_matches($1, $2)"},
+    {{"regexp_like", 2}, "regexp_matches($1, $2)"},
+    {{"regexp_extract", 2}, "regexp_extract($1, $2, 1)"},
+    {{"regexp_replace", 3}, R"(regexp_replace($1, $2, regexp_replace($3, '[$](\d)', '\\\1', 'g'), 'g'))"},
+    {{"split", 2}, "regexp_split_to_array($1, $2)"},
+    {{"size", 1}, "coalesce(len($1), -1)"},
+};
+
+std::string filled(std::string_view form, const Names& arguments) {
+  std::string result;
+  for (std::size_t at = 0; at < form.size(); ++at) {
+    const bool is_slot = form[at] == '$' && at + 1 < form.size() && is_digit(form[at + 1]);
+    result += is_slot ? arguments.at(static_cast<std::size_t>(form[++at] - '1')) : std::string{form[at]};
+  }
+  return result;
+}
+
+/// Spark's gives null where it cannot convert, and cuts a fraction off.
+std::string lenient_cast(const std::string& argument) {
+  static const RE2 k_to_integer{R"((?is)(.*)\sAS\s+(int|integer|bigint|long|smallint|short|tinyint))"};
+  std::string value;
+  std::string type;
+  if (!RE2::FullMatch(argument, k_to_integer, &value, &type)) return "TRY_CAST(" + argument + ")";
+  return "TRY_CAST(trunc(TRY_CAST(" + value + " AS DECIMAL(38, 12))) AS " + type + ")";
+}
+
+/// Works on pieces: a name with its qualifiers, a literal, a bracket or a whole call, or else one other token.
+class SparkTranslator {
+ public:
+  explicit SparkTranslator(Words tokens) : rest_{tokens} {}
+
+  std::string whole() {
+    std::string sql;
+    while (!rest_.empty()) {
+      sql += until_separator(0);
+      if (!rest_.empty()) sql += next();
+    }
+    return sql;
+  }
+
+ private:
+  const std::string& next() {
+    const std::string& token = rest_.front();
+    rest_ = rest_.subspan(1);
+    return token;
+  }
+  [[nodiscard]] bool is_next(std::string_view token, std::size_t ahead = 0) const {
+    return ahead < rest_.size() && lower(rest_[ahead]) == token;
+  }
+  void skip_blanks() {
+    while (!rest_.empty() && is_blank_token(rest_.front())) next();
+  }
+
+  /// After the opening bracket.
+  Names arguments(std::size_t depth) {
+    Names found;
+    while (!rest_.empty()) {
+      found.emplace_back(until_separator(depth + 1));
+      if (rest_.empty() || next() == ")") break;
+    }
+    if (found.size() == 1 && trim(found[0]).empty()) found.clear();
+    return found;
+  }
+
+  std::string call(const std::string& name, Names given) {
+    const std::string folded = lower(name);
+    for (std::string& argument : given) argument.erase(0, argument.find_first_not_of(' '));
+    if (const auto known = k_functions.find({folded, given.size()}); known != k_functions.end())
+      return filled(known->second, given);
+    if (folded == "cast" && given.size() == 1) return lenient_cast(given[0]);
+    // DuckDB's own passes over nulls.
+    if (folded == "concat" && !given.empty()) return "(CAST(" + join(given, " AS VARCHAR) || CAST(") + " AS VARCHAR))";
+    return name + "(" + join(given, ", ") + ")";
+  }
+
+  std::string piece(std::size_t depth) {
+    static const RE2 k_typed_number{"(?i)([0-9]+)(?:l|s|y|d|f|bd)"};
+    std::string text = next();
+    if (depth >= k_most_sql_depth) return text;
+    if (text == "(") return call("", arguments(depth));
+    if (name_in(text).empty()) return text;
+    if (std::string digits; RE2::FullMatch(text, k_typed_number, &digits)) return digits;
+    if (is_next("(") && !is_one_of(lower(text), {"and", "or", "not", "in"})) {
+      next();
+      return call(text, arguments(depth));
+    }
+    if (lower(text) == "primary" || text == "\"primary\"") text = "data";
+    if (lower(text).starts_with("current_") && k_functions.contains({lower(text), 0})) return call(text, {});
+    while (is_next(".") && rest_.size() > 1 && depth + 1 < k_most_sql_depth) {
+      text += next();
+      text += piece(++depth);
+    }
+    return text;
+  }
+
+  std::string operand(std::size_t depth) {
+    skip_blanks();
+    return rest_.empty() ? "" : piece(depth);
+  }
+
+  static std::string take_last(Names& pieces) {
+    while (!pieces.empty() && is_blank_token(pieces.back())) pieces.pop_back();
+    if (pieces.empty()) return {};
+    std::string last = std::move(pieces.back());
+    pieces.pop_back();
+    return last;
+  }
+
+  /// For the operators that DuckDB spells or means otherwise. False if none is next.
+  bool read_operator(Names& pieces, std::size_t depth) {
+    if (is_next("<") && is_next("=", 1) && is_next(">", 2)) {
+      rest_ = rest_.subspan(3);
+      pieces.emplace_back(" IS NOT DISTINCT FROM ");
+    } else if ((is_next("!") && !is_next("=", 1)) || is_next("div")) {
+      pieces.emplace_back(next() == "!" ? " NOT " : "//");
+    } else if ((is_next("rlike") || is_next("regexp")) && !is_next("(", 1)) {
+      next();
+      std::string text = take_last(pieces);
+      const bool is_negated = lower(text) == "not";
+      if (is_negated) text = take_last(pieces);
+      pieces.push_back(std::string{is_negated ? "NOT " : ""} + "regexp_matches(" + text + ", " + operand(depth) + ")");
+    } else if (is_next("like") || is_next("ilike")) {
+      pieces.push_back(next() + " ");
+      pieces.push_back(operand(depth));
+      skip_blanks();
+      pieces.emplace_back(contains(pieces.back(), "\\") && !is_next("escape") ? " ESCAPE '\\' " : " ");
+    } else if (is_next("^")) {
+      next();
+      const std::string left = take_last(pieces);
+      pieces.push_back("xor(CAST(" + left + " AS BIGINT), CAST(" + operand(depth) + " AS BIGINT))");
+    } else if (is_next("[") && rest_.size() > 2 && is_digit(rest_[1][0]) && is_next("]", 2)) {
+      pieces.push_back("[" + rest_[1] + " + 1]");  // Spark counts from 0.
+      rest_ = rest_.subspan(3);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  std::string until_separator(std::size_t depth) {
+    Names pieces;
+    while (!rest_.empty() && !is_next(",") && !is_next(")")) {
+      if (!read_operator(pieces, depth)) pieces.push_back(piece(depth));
+    }
+    return join(pieces, "");
+  }
+
+  Words rest_;
+};
+
+}  // namespace
+
+std::string from_spark_sql(std::string_view written) {
+  const Names tokens = sql_tokens(with_own_quotes(replace_all(written, "\\\"", "\"")));
+  return std::string{trim(SparkTranslator{tokens}.whole())};
+}
+
+}  // namespace tidemark::dqdl

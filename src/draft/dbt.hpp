@@ -1,0 +1,13 @@
+#pragma once
+
+#include "database/catalog.hpp"
+#include "draft/draft.hpp"
+
+namespace tidemark {
+
+/// A suite with dbt's built-in tests from the file at `path`, for the database that has those `tables`. Throws
+/// UsageError, also if it can carry none over.
+[[nodiscard]] SuiteDraft convert_dbt(const std::string& path, const std::vector<CatalogEntry>& tables,
+                                     const DraftOptions& options, const Zone& zone);
+
+}  // namespace tidemark

@@ -1,0 +1,162 @@
+#include "draft/dbt_tests.hpp"
+
+#include <re2/re2.h>
+
+#include <map>
+
+#include "core/document.hpp"
+#include "core/json.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_manifest_limit_mb = 512;
+
+std::string text_or(const Node& node, const std::string& otherwise = {}) {
+  return node.is_text() ? node.text() : otherwise;
+}
+
+void overlay(Node& onto, const Node& more) {
+  if (!more.is_map()) return;
+  for (const auto& [key, value] : more.map()) onto.entry(key) = value;
+}
+
+bool is_switched_off(const Node& settings) {
+  return settings["enabled"] == false || lower(text_or(settings["enabled"])) == "false";
+}
+
+class DbtProject {
+ public:
+  std::vector<DbtTest> read_schema(const Node& file) && {
+    for (const char* kind : {"models", "seeds", "snapshots"}) {
+      for (const Node& model : file[kind].list()) add_model(model);
+    }
+    for (const Node& source : file["sources"].list()) {
+      for (const Node& table : source["tables"].list()) add_source(source, table);
+    }
+    return resolved();
+  }
+
+  std::vector<DbtTest> read_manifest(const Node& file) && {
+    std::map<std::string, DbtRelation> by_id;
+    for (const auto& [id, source] : file["sources"].map()) {
+      const DbtRelation table{text_or(source["schema"]), text_or(source["identifier"], source["name"].text())};
+      by_id[id] = relations_[source["source_name"].text() + "." + source["name"].text()] = table;
+      Node settings = source;
+      overlay(settings, source["freshness"].is_map() ? Node{} : source["config"]);
+      add_freshness(table, settings);
+    }
+    for (const auto& [id, node] : file["nodes"].map()) {
+      if (node["resource_type"] == "test" || node["config"]["materialized"] == "ephemeral") continue;
+      by_id[id] =
+          relations_[node["name"].text()] = {text_or(node["schema"]), text_or(node["alias"], node["name"].text())};
+    }
+    for (const auto& [id, node] : file["nodes"].map()) {
+      if (node["resource_type"] == "test") add_compiled_test(node, by_id);
+    }
+    return resolved();
+  }
+
+ private:
+  /// Of ref('orders') or source('shop', 'orders'), wherever that stands in the text.
+  [[nodiscard]] DbtRelation relation_in(const std::string& text) const {
+    static const RE2 k_call{R"((ref|source)\(\s*['"]([^'"]+)['"](?:\s*,\s*['"]([^'"]+)['"])?)"};
+    std::string function;
+    std::string first;
+    std::string second;
+    if (!RE2::PartialMatch(text, k_call, &function, &first, &second)) return {};
+    const std::string name = second.empty() ? first : second;
+    const auto known = relations_.find(function == "ref" ? name : first + "." + second);
+    return known != relations_.end() ? known->second : DbtRelation{function == "ref" ? "" : first, name};
+  }
+
+  std::vector<DbtTest> resolved() {
+    std::erase_if(tests_, [](const DbtTest& test) { return is_switched_off(test.arguments); });
+    for (DbtTest& test : tests_) test.target = relation_in(text_or(test.arguments["to"]));
+    return std::move(tests_);
+  }
+
+  void add_compiled_test(const Node& node, const std::map<std::string, DbtRelation>& by_id) {
+    const Node& metadata = node["test_metadata"];
+    const std::string package = text_or(metadata["namespace"], "dbt");
+    DbtTest test{.column = text_or(metadata["kwargs"]["column_name"], text_or(node["column_name"])),
+                 .type = (package == "dbt" ? "" : package + ".") +
+                         text_or(metadata["name"], "the SQL test " + text_or(node["name"]))};
+    overlay(test.arguments, metadata["kwargs"]);
+    overlay(test.arguments, node["config"]);
+    const auto attached = by_id.find(text_or(node["attached_node"]));
+    if (attached != by_id.end()) test.table = attached->second;
+    if (node["attached_node"].is_null()) test.table = relation_in(text_or(metadata["kwargs"]["model"]));
+    tests_.push_back(std::move(test));
+  }
+
+  /// It is a bare name, a mapping from its name, or a mapping with test_name.
+  void add_written_test(const DbtRelation& table, const std::string& column, const Node& written) {
+    const bool is_keyed = written.is_map() && written["test_name"].is_null();
+    const Node& settings = is_keyed ? written.map().at(0).second : written;
+    DbtTest test{table, column, is_keyed ? written.map()[0].first : text_or(written["test_name"], text_or(written))};
+    for (const Node* part : {&settings, &settings["arguments"], &settings["config"]}) overlay(test.arguments, *part);
+    test.column = text_or(test.arguments["column_name"], column);
+    tests_.push_back(std::move(test));
+  }
+
+  void add_written_tests(const DbtRelation& table, const Node& model) {
+    for (const char* key : {"tests", "data_tests"}) {
+      for (const Node& test : model[key].list()) add_written_test(table, {}, test);
+      for (const Node& column : model["columns"].list()) {
+        const std::string& name = column["name"].text();
+        const bool is_quoted = column["quote"] == true || column["quote"] == "true";
+        for (const Node& test : column[key].list())
+          add_written_test(table, is_quoted ? "\"" + name + "\"" : name, test);
+      }
+    }
+  }
+
+  void add_model(const Node& model) {
+    const std::string& name = model["name"].text();
+    const bool is_built = model["config"]["materialized"] != "ephemeral";
+    const DbtRelation table = relations_[name] = {"", is_built ? text_or(model["config"]["alias"], name) : ""};
+    if (!is_switched_off(model["config"])) add_written_tests(table, model);
+  }
+
+  void add_source(const Node& source, const Node& written) {
+    const DbtRelation table{text_or(source["schema"], source["name"].text()),
+                            text_or(written["identifier"], written["name"].text())};
+    relations_[source["name"].text() + "." + written["name"].text()] = table;
+    Node settings;
+    Node freshness;
+    for (const Node* level : {&source, &source["config"], &written, &written["config"]}) {
+      overlay(settings, *level);
+      // A null switches off what the source would give its tables.
+      if (const Node* own = level->find("freshness")) own->is_null() ? void(freshness = {}) : overlay(freshness, *own);
+    }
+    if (is_switched_off(settings)) return;
+    settings.entry("freshness") = freshness;
+    add_freshness(table, settings);
+    add_written_tests(table, written);
+  }
+
+  void add_freshness(const DbtRelation& table, const Node& settings) {
+    const Node& freshness = settings["freshness"];
+    if (!freshness["warn_after"]["count"].is_null() || !freshness["error_after"]["count"].is_null())
+      tests_.push_back({table, text_or(settings["loaded_at_field"]), "freshness", freshness});
+  }
+
+  std::map<std::string, DbtRelation> relations_;  // By a model's name, or a source's and its table's.
+  std::vector<DbtTest> tests_;
+};
+
+}  // namespace
+
+std::vector<DbtTest> read_dbt_tests(const std::string& path) {
+  try {
+    if (!lower(path).ends_with(".json")) return DbtProject{}.read_schema(read_document(path));
+    return DbtProject{}.read_manifest(parse_json(read_written_file(path, k_manifest_limit_mb), path));
+  } catch (const UsageError&) {
+    throw;
+  } catch (const std::exception& problem) {
+    throw UsageError{{path}, std::string{"this is not dbt's schema.yml or manifest.json: "} + problem.what()};
+  }
+}
+
+}  // namespace tidemark
