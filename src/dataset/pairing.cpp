@@ -85,8 +85,8 @@ std::string PairedColumn::number() const {
 }
 
 std::string PairedColumn::digits() const {
-  if (column_.guess.decimal != ',') return text();
-  return fmt::format("replace(replace({}, '.', ''), ',', '.')", text());
+  if (column_.guess.decimal == 0) return text();
+  return fmt::format("replace(regexp_replace({}, '[^-+0-9eE{}]', '', 'g'), ',', '.')", text(), column_.guess.decimal);
 }
 
 std::string PairedColumn::microseconds() const {
@@ -161,8 +161,11 @@ Names PairedColumn::key_for(const PairedColumn& other) const {
   const std::string whole = data_->engine().number_function("short whole", [](double value) -> std::optional<double> {
     return std::abs(value) < 1e15 && value == std::floor(value) ? std::optional{value + 0.0} : std::nullopt;
   });
+  const std::string without_last_zeros =
+      fmt::format(R"(regexp_replace({}, '^(-?\d+)(?:(\.\d*[1-9])0*|\.0*)$', '\1\2'))", digits());
   return or_else(whole + "(" + number() + ")",
-                 fmt::format(R"(regexp_replace({}, '^(-?\d+)(?:(\.\d*[1-9])0*|\.0*)$', '\1\2'))", digits()));
+                 fmt::format("CASE WHEN {0} IS NULL THEN {1} WHEN length({2}) > {3} THEN {2} ELSE CAST({0} AS VARCHAR) END",
+                             number(), text(), without_last_zeros, k_sure_digits));
 }
 
 }  // namespace tidemark

@@ -59,7 +59,7 @@ const std::map<std::pair<std::string, std::size_t>, const char*> k_functions{
     {{"nvl", 2}, "coalesce($1, $2)"},
     {{"nvl2", 3}, "if(($1) IS NOT NULL, $2, $3)"},
     {{"log", 1}, "ln($1)"},
-    {{"pmod", 2}, "((($1) % ($2) + ($2)) % ($2))"},
+    {{"pmod", 2}, "fmod($1, $2)"},
     {{"int", 1}, "TRY_CAST(trunc(TRY_CAST($1 AS DOUBLE)) AS INTEGER)"},
     {{"to_date", 1}, "TRY_CAST($1 AS DATE)"},
     {{"to_timestamp", 1}, "TRY_CAST($1 AS TIMESTAMP)"},

@@ -16,6 +16,7 @@ void run(const Names& words) {
                                                                 {"memory", [&] { bench_memory(folder); }},
                                                                 {"night", [&] { bench_night(folder); }},
                                                                 {"incremental", [&] { bench_incremental(folder); }},
+                                                                {"compare", [&] { bench_compare(folder); }},
                                                                 {"watch", [&] { bench_watch(folder); }},
                                                                 {"rules", bench_rules},
                                                                 {"auto", bench_auto},

@@ -30,6 +30,7 @@ void bench_scans(const std::string& folder);
 void bench_memory(const std::string& folder);
 void bench_night(const std::string& folder);
 void bench_incremental(const std::string& folder);
+void bench_compare(const std::string& folder);
 void bench_watch(const std::string& folder);
 
 void bench_rules();

@@ -98,6 +98,35 @@ void bench_memory(const std::string& folder) {
   }
 }
 
+void bench_compare(const std::string& folder) {
+  const Orders orders{folder};
+  Names counts{"count(*) FILTER (a.id IS NULL)", "count(*) FILTER (b.id IS NULL)"};
+  Names changed;
+  for (const char* column :
+       {"customer_id", "country", "status", "amount", "quantity", "discount", "email", "note", "created_at"}) {
+    changed.push_back(fmt::format("a.{0} IS DISTINCT FROM b.{0}", column));
+    counts.push_back(fmt::format("count(*) FILTER (a.id = b.id AND {})", changed.back()));
+  }
+  counts.push_back("count(*) FILTER (a.id = b.id AND (" + join(changed, " OR ") + "))");
+  for (const std::string ending : {".csv", ".parquet"}) {
+    orders.generate("a" + ending, 10'000'000);
+    plain_duckdb(
+        fmt::format("COPY (SELECT * REPLACE (if(id % 1000 = 0, amount + 1, amount) AS amount) FROM 'a{0}' WHERE id % "
+                    "9999 > 0) TO 'b{0}'",
+                    ending));
+    const Names words{TIDEMARK_PROGRAM, "compare", "a" + ending, "b" + ending, "--key", "id"};
+    const std::string sql =
+        fmt::format("SELECT {0} FROM 'a{1}' AS a FULL JOIN 'b{1}' AS b ON a.id = b.id", join(counts, ", "), ending);
+    compare(
+        "compare, 10 million rows a side, " + ending + " / a full join by hand", [&] { return process(words); },
+        [&] { return plain_duckdb(sql); }, 3);
+    Names limited = words;
+    limited.insert(limited.end(), {"--memory-limit", "400MB"});
+    const Cost cost = process(limited);
+    fmt::print("with --memory-limit 400MB: {:.1f} s, {:.0f} MB\n", cost.seconds, cost.megabytes);
+  }
+}
+
 void bench_night(const std::string& folder) {
   const Orders orders{folder};
   std::string checks = "checks:\n";

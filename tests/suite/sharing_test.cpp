@@ -124,6 +124,35 @@ TEST_CASE("init tells a folder of tables from the parts of one", "[suite]") {
   CHECK_SAYS(filled.said, "table 'shops'");
 }
 
+TEST_CASE("what is said of one table is about that table alone", "[suite]") {
+  const Sandbox sandbox;
+  const auto deliver = [](int number, int orders) {
+    std::string rows = "id,v\n";
+    for (int row = 0; row < orders; ++row) rows += std::to_string(1000 * number + row) + ",1\n";
+    write("drop/" + date(number) + "/orders.csv", rows);
+    write("drop/" + date(number) + "/shops.csv", "city,opened\nBern,2020-01-01\n");
+  };
+  for (int number = 0; number < 10; ++number) deliver(number, 200 + number % 3);
+  write("drop/" + date(9) + "/once.csv", "x\n1\n");
+  must({"init", "drop", "-o", "s.yaml"});
+  CHECK_SAYS(read_file("s.yaml", 1), "drop/{date}");
+  (void)cli({"backfill", "s.yaml"});
+  deliver(10, 20);
+  const Ran ran = night(10);
+  CHECK(verdicts_by_table(ran) == "once:error orders:fail shops:pass");
+  CHECK_SAYS(ran.said, "--tag dataset=orders");
+  CHECK(night(10, {"--table", "ordres"}).code == 2);
+  write("s.yaml", replace_all(read_file("s.yaml", 1), "exclude: []", "exclude: [once]"));
+  CHECK(must({"incidents", "--suite", "s.yaml"}).json["incidents"].list().size() == 1);
+}
+
+TEST_CASE("among many tables, one that never changes is quiet from its second night", "[suite]") {
+  const Sandbox sandbox;
+  write("all/shops.csv", "city,opened\nBern,2020-01-01\n");
+  write("s.yaml", "source: {url: all, tables: ['*']}\nevery: 1d\nchecks: [{watch: true}]\n");
+  for (int number = 0; number < 4; ++number) CHECK(night(number, {"--fail-on", "warn"}).code == 0);
+}
+
 TEST_CASE("a source of tables that has none is an error", "[suite]") {
   const Sandbox sandbox;
   write("all/a.csv", "v\n1\n");
@@ -131,6 +160,8 @@ TEST_CASE("a source of tables that has none is an error", "[suite]") {
   CHECK_SAYS(night(0).said, "no table that matches");
   write("s.yaml", "source: {url: all, tables: [a, misspelt]}\nchecks: [{metric: size, expect: 1}]\n");
   CHECK(verdicts_by_table(night(0)) == "a:pass misspelt:error");
+  write("s.yaml", "source: {url: all, tables: [a]}\nchecks: [{metric: size}, {metric: sum(v), tables: [b]}]\n");
+  CHECK(night(0).code == 2);
 }
 
 }  // namespace

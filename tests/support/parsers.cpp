@@ -14,6 +14,7 @@
 #include "core/yaml.hpp"
 #include "dataset/json_results.hpp"
 #include "dataset/sample_lines.hpp"
+#include "dqdl/spark_sql.hpp"
 #include "draft/mqe.hpp"
 #include "engine/sql_tokens.hpp"
 #include "lake/delta_files.hpp"
@@ -23,11 +24,12 @@
 #include "source/kinds.hpp"
 #include "source/row_lines.hpp"
 #include "source/written_number.hpp"
-#include "strategy/auto/icalendar.hpp"
-#include "support/parsers.hpp"
-#include "workbook/number_format.hpp"
 #include "storage/aws_settings.hpp"
 #include "storage/s3_replies.hpp"
+#include "strategy/auto/icalendar.hpp"
+#include "suite/rule_checks.hpp"
+#include "support/parsers.hpp"
+#include "workbook/number_format.hpp"
 
 namespace tidemark {
 namespace {
@@ -106,12 +108,29 @@ bool yaml_keeps_its_shape(const std::string& text) {
 }
 
 bool profile_has_plain_keys(const std::string& text) {
-  return std::ranges::none_of(aws_section(text, "default"), [](const auto& key) { return contains(key.first + key.second, "\n"); });
+  return std::ranges::none_of(aws_section(text, "default"),
+                              [](const auto& key) { return contains(key.first + key.second, "\n"); });
 }
 
 bool listing_is_whole(const std::string& text) { return !parse_listing(text) || contains(text, "ListBucketResult"); }
 
 bool glob_reads_back(const std::string& text) { return unescape_glob(escape_glob(text)) == text; }
+
+bool rule_reads_back(const std::string& text) {
+  const dqdl::Rule rule = dqdl::parse_rule(text, {"text", 1});
+  return check_of_rule(dqdl::parse_rule(rule.text, {"text", 1}), RuleRole::rule, {}).name == rule.text;
+}
+
+bool ruleset_ends(const std::string& text) {
+  Mistakes mistakes;
+  const dqdl::Ruleset set = dqdl::parse_ruleset("Rules = [" + text, "text", mistakes);
+  return !mistakes.found().empty() || !set.rules.empty() || !set.analyzers.empty();
+}
+
+/// Each piece is written a few times at most, however they nest.
+bool spark_sql_stays_small(const std::string& text) {
+  return dqdl::from_spark_sql(text).size() <= 100 * (text.size() + 1);
+}
 
 bool tokens_add_up(const std::string& text) { return join(sql_tokens(text), "") == text; }
 
@@ -229,8 +248,22 @@ const std::vector<ParserLaw>& parser_laws() {
        yaml_keeps_its_shape},
       {"sql", {"a", " ", "'", "\"", "--", "/*", "*/", "\n", "$$", "1", "(", "E'", "\\"}, tokens_add_up},
       {"aws profile", {"[default]", "[", "]", "\n", "\r\n", "a", " ", "=", "#", "s3 =\n  "}, profile_has_plain_keys},
-      {"listing", {"<ListBucketResult>", "</ListBucketResult>", "<Contents>", "</Contents>", "<Size>-1</Size>", "<LastModified>x</LastModified>", "<", "&"}, listing_is_whole},
+      {"listing",
+       {"<ListBucketResult>", "</ListBucketResult>", "<Contents>", "</Contents>", "<Size>-1</Size>",
+        "<LastModified>x</LastModified>", "<", "&"},
+       listing_is_whole},
       {"glob", {"a", "[", "]", "*", "?", "[*]"}, glob_reads_back},
+      {"rule",
+       {"RowCount ", "ColumnValues \"a\" ", "> ", "in [", "]", "1", "last(2)", "avg(", "(", ")", " and ", " or ", " * ",
+        "now()", " where \"a\"", ",", "NULL"},
+       rule_reads_back},
+      {"ruleset",
+       {"RowCount > 1", ",", "]", "[", "(", "\"", "#", "\r\n", "Analyzers = [", "$a", " ", "é"},
+       ruleset_ends},
+      {"spark sql",
+       {"a", " ", "`", "\"", "'", "\\", "(", ")", ",", ".", " not ", " rlike ", " like ", "cast(", "nvl(", "^", "[0]",
+        "<=>", "!"},
+       spark_sql_stays_small},
       {"tag", {"a", "=", "\\", " ", "ä"}, tag_reads_back},
       {"secret",
        {"postgresql://", "https://", "u", ":", "@", "/", "\"", "\\", "?password=", "host=h ", "password=", " ", ","},

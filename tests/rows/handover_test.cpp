@@ -1,0 +1,81 @@
+#include "support/fixtures.hpp"
+
+namespace tidemark {
+namespace {
+
+/// Each failing row's id with its checks.
+std::string failures_in(const std::string& path) {
+  Names rows;
+  for (const std::string& line : split(trim(read_file(path, 1)), '\n')) {
+    const Node row = parse_json(line);
+    std::string text = stored_json(row["id"]);
+    for (const Node& name : row["tidemark_failed"].list()) text += " " + name.text();
+    rows.push_back(text);
+  }
+  std::ranges::sort(rows);
+  return join(rows, ", ");
+}
+
+TEST_CASE("each row goes where its metric counted it", "[rows]") {
+  const Sandbox sandbox;
+  write("d.csv",
+        "id,day,shop,code,v\n1,2026-03-09,a,x,5\n2,2026-03-09,a,x,\n3,2026-03-09,b,x,-1\n4,2026-03-09,b,,7\n5,2026-03-"
+        "08,b,x,-1\n6,2026-03-09,b,y,1\n");
+  write("s.yaml", R"x(source: d.csv
+time_column: day
+checks:
+  - {name: positive, metric: "compliance(v > 0)", expect: ">= 0.5"}
+  - {name: filtered, metric: 'completeness(code, where="v < 7")', expect: 1}
+  - {name: once, metric: uniqueness(code), by: [shop], expect: 1}
+  - {name: small, metric: maximum(v), expect: "< 7"}
+  - {name: either, dqdl: '(IsComplete "v") or (ColumnValues "shop" = "b")'}
+  - {name: rare, metric: "compliance(v = 7)", expect: "< 0.5"}
+  - {name: recorded, metric: completeness(v)}
+)x");
+  const Ran ran =
+      cli({"verify", "s.yaml", "--at", "2026-03-09", "--failing-rows", "bad.jsonl", "--passing-rows", "good.csv"});
+  CHECK(failures_in("bad.jsonl") == "1 once, 2 positive once either, 3 positive, 4 small");
+  CHECK(read_file("good.csv", 1) == "id,day,shop,code,v\n6,2026-03-09,b,y,1\n");
+  CHECK(ran.json["rows"] == Node{Node::Map{{"failing", 4}, {"passing", 1}}});
+}
+
+TEST_CASE("cells are kept exactly, and CSV guards formulas", "[rows]") {
+  const Sandbox sandbox;
+  write("d.csv",
+        "id,zip,price,long,=note,at\n1,007,-0.12345678901234567891,123456789012345678901,=1+1,2026-03-09T12:00:00."
+        "000001+01:00\n");
+  write("s.yaml", "source: d.csv\nchecks: [{metric: primary_key(id)}]\n");
+  for (const char* file : {"rows.jsonl", "rows.parquet", "rows.csv"})
+    must({"verify", "s.yaml", "--passing-rows", file});
+  CHECK(
+      read_file("rows.jsonl", 1) ==
+      R"({"id":1,"zip":"007","price":-0.12345678901234567891,"long":123456789012345678901,"=note":"=1+1","at":"2026-03-09T12:00:00.000001+01:00"})"
+      "\n");
+  CHECK(cli({"compare", "d.csv", "rows.parquet", "--key", "id"}).code == 0);
+  CHECK(read_file("rows.csv", 1) ==
+        "id,zip,price,long,'=note,at\n1,007,-0.12345678901234567891,123456789012345678901,'=1+1,2026-03-09T12:00:00."
+        "000001+01:00\n");
+  const std::string record = R"({"id":1,"n":"5","user":{"tags":[1,"a"]},"ok":true,"empty":null})"
+                             "\n";
+  write("d.jsonl", record);
+  must({"verify", "s.yaml", "--source", "d.jsonl", "--passing-rows", "rows.jsonl"});
+  CHECK(read_file("rows.jsonl", 1) == record);
+}
+
+TEST_CASE("no file of an earlier night passes for that of a night that could not be judged", "[rows]") {
+  const Sandbox sandbox;
+  write("s.yaml", "source: d.csv\nchecks: [{metric: completeness(v), expect: 1}]\n");
+  const Names words{"verify", "s.yaml", "--passing-rows", "good.csv"};
+  for (const char* broken : {"other\n1\n", "v,w\n1\n"}) {
+    write("d.csv", "v\n1\n");
+    must(words);
+    write("d.csv", broken);
+    CHECK(cli(words).code == 3);
+    CHECK_FALSE(file_exists("good.csv"));
+  }
+  CHECK(cli({"verify", "s.yaml", "--passing-rows", "x.csv", "--failing-rows", "./x.csv"}).code == 2);
+  CHECK(cli({"verify", "s.yaml", "--passing-rows", "x.txt"}).code == 2);
+}
+
+}  // namespace
+}  // namespace tidemark
