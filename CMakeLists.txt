@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(tidemark VERSION 1.0.0 DESCRIPTION "Guards data pipelines with their own history" LANGUAGES C CXX)
+project(tidemark VERSION 1.1.0 DESCRIPTION "Guards data pipelines with their own history" LANGUAGES C CXX)
 
 option(TIDEMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TIDEMARK_INSTALL "Define what is installed and packaged" ${PROJECT_IS_TOP_LEVEL})
@@ -34,6 +34,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   add_compile_options(-Wno-restrict) # GCC 12 warns falsely about "text" + std::string (its bug 105651).
 endif()
 
+if(SKBUILD) # pip may be building a fresh clone.
+  execute_process(COMMAND "${PROJECT_SOURCE_DIR}/scripts/setup" --no-install COMMAND_ERROR_IS_FATAL ANY)
+endif()
+
 find_package(cctz REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(DuckDB 1.4.4 REQUIRED)
@@ -53,7 +57,9 @@ find_package(zstd REQUIRED)
 include(LazyLibraries)
 
 add_subdirectory(src)
-if(TIDEMARK_INSTALL)
+if(SKBUILD)
+  include(Wheel)
+elseif(TIDEMARK_INSTALL)
   include(Packaging)
 endif()
 

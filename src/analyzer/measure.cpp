@@ -34,6 +34,7 @@ class Attempt {
           const std::vector<Request>& requests, std::map<std::size_t, Error>& refused)
       : data_{data},
         planner_{data, options.slicing, usage_},
+        tallies_{data},
         results_(requests.size()),
         refused_{refused},
         file_{.name = "tidemark:file",
@@ -56,12 +57,19 @@ class Attempt {
   }
 
   std::optional<std::vector<Measured>> run() {
+    for (Task& task : tasks_) {
+      const auto request = task.job.plan.frequencies ? planner_.tally_for(task.job) : std::nullopt;
+      if (request) task.tally = &tallies_.of(*request);
+    }
     std::vector<std::size_t> audit;
     const Planner::SharedScan scan = shared_scan(audit);
     try {
       const Table table = run_scan(scan);
       if (refuse_crowded(scan, table) || settle(scan, table, audit)) return std::nullopt;
-      for (Task& task : tasks_) read_scan(task, scan, table);
+      for (Task& task : tasks_) {
+        read_scan(task, scan, table);
+        if (task.job.plan.frequencies) task.needs_counting = !read_frequencies(task);
+      }
     } catch (const QueryError& failure) {
       if (data_.recover(failure) || data_.confirm(usage_) || refuse_failing(true) || refuse_failing(false))
         return std::nullopt;
@@ -70,8 +78,8 @@ class Attempt {
     ColumnCopy copy{data_, by_file_ ? std::vector<const Job*>{} : jobs_with_own_queries(), time_columns_};
     for (Task& task : tasks_) {
       try {
-        if (!by_file_ && has_own_query(task.job)) planner_.read_from(copy.rows_for(task.job));
-        if (task.job.plan.frequencies) count_values(task);
+        if (!by_file_ && task.has_own_query()) planner_.read_from(copy.rows_for(task.job));
+        if (task.needs_counting) count_values(task);
         if (task.job.plan.query) run_own_query(task);
         finish(task);
       } catch (const QueryError& failure) {
@@ -107,7 +115,10 @@ class Attempt {
     std::vector<std::size_t> cells{};
     std::map<Group, State> states{};
     State of_no_rows{};
+    const Tallies::Entry* tally = nullptr;
+    bool needs_counting = false;  ///< The shared scan has not given its frequencies.
 
+    [[nodiscard]] bool has_own_query() const { return job.plan.query || needs_counting; }
     [[nodiscard]] std::size_t first_count() const { return job.plan.aggregates.size() + job.non_finite.size(); }
   };
 
@@ -120,14 +131,10 @@ class Attempt {
     return scan;
   }
 
-  [[nodiscard]] bool has_own_query(const Job& job) const {
-    return job.plan.query || (job.plan.frequencies && !planner_.counts_in_scan(job) && !planner_.uniqueness_proof(job));
-  }
-
   [[nodiscard]] std::vector<const Job*> jobs_with_own_queries() const {
     std::vector<const Job*> jobs;
     for (const Task& task : tasks_) {
-      if (has_own_query(task.job)) jobs.push_back(&task.job);
+      if (task.has_own_query()) jobs.push_back(&task.job);
     }
     return jobs;
   }
@@ -168,13 +175,12 @@ class Attempt {
            fmt::format("CASE WHEN NOT {} THEN 1 END", data_.dialect().is_finite(sql_double(column->value())))});
     if (!job.plan.frequencies) return;
     const std::string value = job.plan.frequencies->columns[0]->key();
-    if (planner_.counts_in_scan(job)) {
+    if (task.tally != nullptr) {
+      task.cells.push_back(scan.add(task.tally->aggregate));
+    } else if (planner_.counts_in_scan(job)) {
       add({Fold::count, value});
       add({Fold::distinct, value});
       if (job.plan.frequencies->needs == Needs::entropy) add({Fold::entropy, value});
-    } else if (const auto proof = planner_.uniqueness_proof(job)) {
-      add({Fold::count, value});
-      task.cells.push_back(scan.add(*proof));
     }
   }
 
@@ -276,22 +282,23 @@ class Attempt {
     }
   }
 
-  void count_values(Task& task) {
+  /// False if the shared scan could not tell them.
+  bool read_frequencies(Task& task) const {
     const std::size_t at = task.first_count();
-    if (planner_.counts_in_scan(task.job)) {
-      for (auto& [group, state] : task.states)
-        state.frequencies = {.rows = state.number(at), .groups = state.number(at + 1), .entropy = state.number(at + 2)};
-      return;
+    if (task.tally == nullptr && !planner_.counts_in_scan(task.job)) return false;
+    for (auto& [group, state] : task.states) {
+      // A tally that has given up has done so for every group.
+      const std::optional<Frequencies> found =
+          task.tally != nullptr
+              ? task.tally->tally->frequencies(state.number(at))
+              : Frequencies{.rows = state.number(at), .groups = state.number(at + 1), .entropy = state.number(at + 2)};
+      if (!found) return false;
+      state.frequencies = *found;
     }
-    if (task.cells.size() > at) {
-      State& state = task.states.begin()->second;
-      const double rows = state.number(at);
-      if (rows == state.number(at + 1)) {
-        state.frequencies = {rows, rows, rows, std::log(rows)};
-        return;
-      }
-    }
-    if (!has_own_query(task.job) && !by_file_) planner_.read_from({});  // The last copy may lack its column.
+    return true;
+  }
+
+  void count_values(Task& task) {
     const std::string sql = planner_.frequency_query(task.job);
     if (!answers_.contains(sql)) answers_[sql] = count_in_parts(task.job);
     distribute(task, answers_[sql], [](State& state, const Row& row) {
@@ -339,6 +346,7 @@ class Attempt {
   Dataset& data_;
   Usage usage_;
   Planner planner_;
+  Tallies tallies_;
   std::vector<Task> tasks_;
   std::vector<Measured> results_;
   std::map<std::size_t, Error>& refused_;

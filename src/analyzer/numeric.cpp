@@ -28,6 +28,14 @@ Plan folded(Binding& with) {
   return computed({{How, with.number(with.name())}}, first);
 }
 
+template <Fold Which>
+Plan extreme(Binding& with) {
+  const std::string x = with.number(with.name());
+  const Column& column = with.data().column(with.name());
+  // Integers compare several times faster than doubles, among which NaN has its place.
+  return computed({{Which, column.guess.whole && !column.stored_type.empty() ? column.value() : x}}, first);
+}
+
 /// A database's decimals have an unknown scale, and may be NaN.
 bool adds_exactly(const Column& column) { return column.holds_long_integers() && column.stored_type != "DECIMAL"; }
 
@@ -194,8 +202,8 @@ Plan kurtosis(Binding& with) {
 constexpr std::array k_numeric_analyzers{
     Analyzer{"mean", folded<Fold::mean>, Merges::yes},
     Analyzer{"sum", sum, Merges::yes},
-    Analyzer{"minimum", folded<Fold::min>, Merges::yes},
-    Analyzer{"maximum", folded<Fold::max>, Merges::yes},
+    Analyzer{"minimum", extreme<Fold::min>, Merges::yes},
+    Analyzer{"maximum", extreme<Fold::max>, Merges::yes},
     Analyzer{"variance", folded<Fold::variance>, Merges::yes},
     Analyzer{"range", range, Merges::yes},
     Analyzer{"standard_deviation", standard_deviation, Merges::yes},

@@ -57,6 +57,13 @@ Names key_names(const std::vector<const Column*>& by) {
   return names;
 }
 
+/// Holds for the rows whose values are counted.
+std::string has_key(const FrequencyRequest& wanted) {
+  Names present;
+  for (const Column* column : wanted.columns) present.push_back(column->value() + " IS NOT NULL");
+  return join(present, wanted.whole_keys_only ? " AND " : " OR ");
+}
+
 template <class Item>
 std::size_t index_of(std::vector<Item>& items, const Item& item) {
   const auto index = static_cast<std::size_t>(std::ranges::find(items, item) - items.begin());
@@ -166,30 +173,31 @@ bool Planner::counts_in_scan(const Job& job) const {
           (wanted.needs == Needs::entropy && (wanted.columns[0]->has_few_values || data_.is_small())));
 }
 
-std::optional<std::string> Planner::uniqueness_proof(const Job& job) const {
+std::optional<TallyRequest> Planner::tally_for(const Job& job) const {
+  if (!data_.dialect().counts_distinct_in_scan) return std::nullopt;
   const FrequencyRequest& wanted = job.plan.frequencies.value();
-  const Column& column = *wanted.columns[0];
-  if (wanted.columns.size() != 1 || wanted.needs != Needs::singles || !column.may_be_key ||
-      !data_.dialect().counts_distinct_in_scan || !job.by.empty() || !period_.empty())
-    return std::nullopt;
-  if (data_.is_small()) return render({Fold::distinct, column.key()}, job);
-  if (column.kind() != Kind::number || !column.guess.whole) return std::nullopt;
-  // Values that set as many bits as there are values are distinct, and so are any that map to them. It takes 16 MB.
-  const std::string bit = fmt::format("CAST(TRY_CAST({} AS BIGINT) & 134217727 AS INTEGER)", column.value());
-  return fmt::format("bit_count(bitstring_agg({}, 0, 134217727))",
-                     job.filter.empty() ? bit : fmt::format("CASE WHEN {} THEN {} END", job.filter, bit));
+  const bool is_grouped = !job.by.empty() || !period_.empty();
+  const Column* alone = wanted.columns.size() == 1 && !is_grouped ? wanted.columns[0] : nullptr;
+  const auto where_counted = [&](const std::string& value) {
+    return fmt::format("CASE WHEN ({}) AND ({}) THEN {} END", job.filter.empty() ? "true" : job.filter, has_key(wanted),
+                       value);
+  };
+  if (alone != nullptr && alone->has_few_values && alone->kind() == Kind::text && !data_.is_small())
+    return {{TallyRequest::Kind::few_values, job.filter.empty() ? alone->key() : where_counted(alone->key())}};
+  if (wanted.needs != Needs::singles || (alone != nullptr && !alone->may_be_key)) return std::nullopt;
+  if (alone != nullptr && alone->kind() == Kind::number && alone->guess.whole && !alone->guess.huge)
+    return {{TallyRequest::Kind::key_proof, where_counted("coalesce(TRY_CAST(" + alone->key() + " AS BIGINT), 0)")}};
+  Names parts = is_grouped ? key_names(job.by) : Names{};
+  for (const Column* column : wanted.columns) parts.push_back(column->key());
+  return {{TallyRequest::Kind::key_proof, where_counted("CAST(hash(" + join(parts, ", ") + ") >> 1 AS BIGINT)")}};
 }
 
 std::string Planner::frequency_query(const Job& job, int part, int parts) const {
   const FrequencyRequest& wanted = job.plan.frequencies.value();
   const Scope rows = scope(job);
   Names values;
-  Names present;
-  for (const Column* column : wanted.columns) {
-    values.push_back(column->key());
-    present.push_back(column->value() + " IS NOT NULL");
-  }
-  std::string counted = join(present, wanted.whole_keys_only ? " AND " : " OR ");
+  for (const Column* column : wanted.columns) values.push_back(column->key());
+  std::string counted = has_key(wanted);
   // Hashed twice, or a part's values would crowd into a part of DuckDB's own hash table.
   if (parts > 1) counted = fmt::format("({}) AND hash(hash({})) % {} = {}", counted, join(values, ", "), parts, part);
   const std::string keys = rows.grouped ? rows.keys + ", " : "";

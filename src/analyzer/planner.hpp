@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analyzer/measure.hpp"
+#include "analyzer/tallies.hpp"
 
 namespace tidemark {
 
@@ -55,8 +56,8 @@ class Planner {
 
   /// Whether the shared scan can give the job's frequencies, as the aggregates rows, groups and entropy.
   [[nodiscard]] bool counts_in_scan(const Job& job) const;
-  /// An aggregate that equals the number of values only if none repeats, where that is likely and saves a scan.
-  [[nodiscard]] std::optional<std::string> uniqueness_proof(const Job& job) const;
+  /// Where one is likely to find the job's frequencies.
+  [[nodiscard]] std::optional<TallyRequest> tally_for(const Job& job) const;
   /// The keys, then the members of Frequencies. No value is in two of the `parts`, which only DuckDB can make.
   [[nodiscard]] std::string frequency_query(const Job& job, int part = 0, int parts = 1) const;
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "app/command_line.hpp"
+#include "core/files.hpp"
 #include "run/explain.hpp"
 
 namespace tidemark {
@@ -11,6 +12,11 @@ namespace {
 
 RepositoryOptions where_of(const Suite& suite, const VerifyOptions& given) {
   RepositoryOptions where{given.repository, suite.file, given.timezone, given.tags};
+  if (suite.file == k_standard_input)  // Which cannot be read again.
+    where = {choose_repository(given.repository, &suite),
+             {},
+             suite.zone.name() == "UTC" ? "" : suite.zone.name(),
+             suite.tags};
   if (!suite.table.empty()) where.tags[k_table_tag] = suite.table;
   return where;
 }

@@ -7,6 +7,7 @@
 
 #include "app/aftermath.hpp"
 #include "app/check_results.hpp"
+#include "app/inputs.hpp"
 #include "app/next_steps.hpp"
 #include "core/files.hpp"
 #include "core/location.hpp"
@@ -170,6 +171,17 @@ void notify(const Destination& destination, Names& notices) {
   }
 }
 
+/// A suite that came through a pipe could not be looked into before.
+void refuse_rows_on_inputs(const RowFiles& files, const Suite& suite) {
+  if (!files.are_wanted()) return;
+  Inputs inputs;
+  for (const std::string& input : inputs_of(suite)) inputs.add_argument(input);
+  for (const std::string& path : files.paths()) {
+    if (inputs.includes(path))
+      throw UsageError{{path}, "the rows would overwrite a file that the suite reads", "name another file"};
+  }
+}
+
 void hand_over(SuiteJob& job, const RowFiles& files, Verification& verification) {
   try {
     verification.rows = hand_over_rows(*job.measurer, job.measurements, files, verification.result.notices);
@@ -228,6 +240,7 @@ Verification verify_suites(const Names& paths, const RunOptions& options, Timest
     const Suite& suite = measurer->suite();
     if (suite.needs_source && !suite.source)
       throw UsageError{{suite.file}, "a file of rules names no data", "add --source DATA"};
+    refuse_rows_on_inputs(products.rows, suite);
     jobs.push_back(
         {std::move(measurer), choose_repository(options.repository, &suite), run_time(suite, options.at, now)});
   }

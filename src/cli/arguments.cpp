@@ -80,7 +80,8 @@ class CommandParser {
     const std::string names = info.name == "--output" ? "-o,--output" : info.name;
     if (info.value_name.empty()) {
       app_.add_flag_callback(
-          names, [&given] { given.values = {""}; }, info.help);
+              names, [&given] { given.values = {""}; }, info.help)
+          ->group(info.topic);
       return;
     }
     const auto keep = [&given](const CLI::results_t& values) {
@@ -88,6 +89,7 @@ class CommandParser {
       return true;
     };
     app_.add_option(names, keep, info.help + (info.repeats ? "; repeatable" : ""))
+        ->group(info.topic)
         ->type_name(info.value_name)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
   }
@@ -134,9 +136,12 @@ std::list<CommandParser> declare_commands(CLI::App& app, const Names& words) {
   for (const Command& command : commands()) {
     const bool nested = command.name.starts_with("repo ");
     if (nested && repo == nullptr)
-      repo = app.add_subcommand("repo", "Copy, prune or check a repository")->require_subcommand(0, 1);
+      repo = app.add_subcommand("repo", "Copy, prune or check a repository")
+                 ->require_subcommand(0, 1)
+                 ->group(command.task);
     CLI::App* own = nested ? repo->add_subcommand(command.name.substr(5), command.summary)
                            : app.add_subcommand(command.name, command.summary);
+    own->group(command.task);
     CommandParser& parser = parsers.emplace_back(*own, command);
     if (is_one_of(own->get_name(), words)) parser.declare();  // All would take a millisecond or two.
   }
@@ -162,7 +167,8 @@ Arguments parse_arguments(const Names& words) {
   std::list<CommandParser> parsers = declare_commands(app, words);
   app.require_subcommand(0, 1);
   app.footer(
-      "Example:\n  tidemark init orders.csv -o orders.yaml && tidemark verify orders.yaml\n\nExit codes: 0 nothing "
+      "Example:\n  tidemark init nights -o orders.yaml && tidemark backfill orders.yaml && tidemark verify "
+      "orders.yaml\n\nExit codes: 0 nothing "
       "failed, 1 a check failed, 2 the command or suite is wrong, 3 something could not be\nevaluated or stored. See "
       "also man tidemark and man tidemark-suite.");
   std::string complaint;

@@ -5,6 +5,7 @@
 namespace tidemark {
 
 struct Command {
+  std::string task;  ///< The heading under which --help lists it.
   std::string name;  ///< Two words for a subcommand: "repo copy".
   std::string summary;
   std::string operands;  ///< As in a synopsis: "SUITE...", "[FILE]" or "FROM TO".

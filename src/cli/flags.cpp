@@ -82,6 +82,11 @@ Flags repository_flags(RepositoryOptions& options) {
   return {repo_flag(options.repository), suite_flag(options.suite), zone_flag(options.timezone)};
 }
 
+Flags under_topic(const std::string& topic, Flags flags) {
+  for (Flag& each : flags) each.info.topic = topic;
+  return flags;
+}
+
 Flags data_flags(DataOptions& options, RowPicking picking) {
   Flags flags;
   for (const ReadingOption& option : reading_options()) {
@@ -92,12 +97,14 @@ Flags data_flags(DataOptions& options, RowPicking picking) {
            options.reading_options[option.key] = *option.value_name != 0 ? values : Names{"false"};
          }});
   }
-  return flags +
-         Flags{flag("--memory-limit", "SIZE", "Spill to disk beyond this, such as 2GB", options.memory_limit),
-               parsed_flag("--threads", "N", "Default: one for each core",
-                           [&options](const Setting& value) { options.threads = value.count(1, k_most_threads); }),
-               parsed_flag("--timeout", "DURATION", "Cancel a query that takes longer, such as 10m",
-                           [&options](const Setting& value) { options.timeout = value.period().nominal(); })};
+  return under_topic("Reading data", flags) +
+         under_topic(
+             "Limits",
+             {flag("--memory-limit", "SIZE", "Spill to disk beyond this, such as 2GB", options.memory_limit),
+              parsed_flag("--threads", "N", "Default: one for each core",
+                          [&options](const Setting& value) { options.threads = value.count(1, k_most_threads); }),
+              parsed_flag("--timeout", "DURATION", "Cancel a query that takes longer, such as 10m",
+                          [&options](const Setting& value) { options.timeout = value.period().nominal(); })});
 }
 
 }  // namespace tidemark

@@ -14,6 +14,7 @@ struct FlagInfo {
   std::string help;
   bool repeats = false;
   bool may_be_empty = false;
+  std::string topic = "Options";  ///< The heading under which --help lists it.
 };
 
 /// A flag, bound to a member of a command's options.
@@ -25,6 +26,8 @@ struct Flag {
 
 using Flags = std::vector<Flag>;
 [[nodiscard]] Flags operator+(Flags flags, const Flags& more);
+
+[[nodiscard]] Flags under_topic(const std::string& topic, Flags flags);
 
 // The member's type decides how a flag is read, and whether it repeats.
 

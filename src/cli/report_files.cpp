@@ -49,7 +49,7 @@ void write_reports(const std::vector<ReportFile>& files, Reply& reply) {
   }
 }
 
-UnfinishedReports::UnfinishedReports(const std::vector<ReportFile>& files, const Names& words) {
+UnfinishedReports::UnfinishedReports(const std::vector<ReportFile>& files, const Names& words, const Names& operands) {
   std::vector<ReportFile> earlier;
   std::ranges::copy_if(files, std::back_inserter(earlier), [](const ReportFile& file) {
     return !file_head(file.path, 1).empty() && !standard_stream_at(file.path);
@@ -59,7 +59,9 @@ UnfinishedReports::UnfinishedReports(const std::vector<ReportFile>& files, const
     std::error_code ignored;
     return std::filesystem::is_fifo(word, ignored);
   };
-  if (earlier.empty() || std::ranges::any_of(words, is_pipe)) return;
+  const bool suite_is_piped =
+      is_one_of(words.at(0), {"verify", "backfill", "backtest"}) && is_one_of(k_standard_input, operands);
+  if (earlier.empty() || suite_is_piped || std::ranges::any_of(words, is_pipe)) return;
   // Only that holds against SIGKILL. But gauges and pages are read at any time, and must not flicker with each run.
   for (const ReportFile& file : earlier) {
     if (file.format != "prometheus" && words.at(0) == "verify") say_unfinished(file);

@@ -23,7 +23,7 @@ void write_reports(const std::vector<ReportFile>& files, Reply& reply);
 class UnfinishedReports {
  public:
   /// `words` are the command's.
-  UnfinishedReports(const std::vector<ReportFile>& files, const Names& words);
+  UnfinishedReports(const std::vector<ReportFile>& files, const Names& words, const Names& operands);
 
  private:
   std::optional<OnInterrupt> on_interrupt_;

@@ -94,7 +94,7 @@ Printed run(const Names& words, const Terminal& terminal) {
     formats = formats_of(arguments, words);
     Invocation invocation{arguments.operands, clock_now(), terminal.progress, {formats.out}};
     for (const auto& [format, path] : formats.files) invocation.formats.push_back(format);
-    const UnfinishedReports unfinished{formats.files, words};
+    const UnfinishedReports unfinished{formats.files, words, arguments.operands};
     reply = arguments.action->run(invocation);
   } catch (const ManyMistakes& many) {
     reply = {failure_output({many.all.begin(), many.all.end()}), k_exit_usage};

@@ -63,7 +63,7 @@ Node expand_variables(const Node& node, const std::string& file, Mistakes& mista
 
 std::string read_written_file(const std::string& path, std::size_t limit_mb) {
   try {
-    return read_file(path, limit_mb);
+    return read_file(path == k_standard_input ? "/dev/stdin" : path, limit_mb);
   } catch (const Error& problem) {
     throw UsageError{problem.where, problem.what(), problem.hint};
   }

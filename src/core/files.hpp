@@ -9,6 +9,9 @@
 
 namespace tidemark {
 
+/// In place of a path.
+constexpr std::string_view k_standard_input = "-";
+
 /// Owns a POSIX file descriptor.
 class Descriptor {
  public:

@@ -57,7 +57,8 @@ class TimeScanner {
   }
   [[nodiscard]] bool at_word() const { return !rest_.empty() && is_letter(rest_[0]); }
   bool take_word(std::string_view word) {
-    if (!at_word() || lower(rest_.substr(0, word.size())) != word) return false;
+    const auto folded = [](char letter) { return is_letter(letter) ? letter | ('a' - 'A') : 0; };
+    if (!std::ranges::equal(rest_.substr(0, word.size()), word, {}, folded)) return false;
     rest_.remove_prefix(word.size());
     return true;
   }

@@ -260,7 +260,8 @@ std::string Dataset::typed(const Column& column) const {
 std::string Dataset::all_empty() const {
   Names tests;
   for (const Column& each : columns()) tests.push_back(each.cell() + " IS NULL");
-  return "(" + join(tests, " AND ") + ")";
+  // The first test settles nearly every row, and only CASE then spares the others.
+  return fmt::format("CASE WHEN {} THEN {} ELSE false END", tests.front(), join(tests, " AND "));
 }
 
 bool Dataset::can_have_filler() const { return format() == Format::delimited && columns().size() > 1; }

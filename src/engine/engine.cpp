@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 
+#include <cmath>
 #include "core/files.hpp"
 #include "core/location.hpp"
 #include "database/database.hpp"
@@ -194,6 +195,12 @@ const Zone& Engine::zone() const { return handles_->zone; }
 
 const EngineOptions& Engine::options() const { return handles_->options; }
 
+double Engine::memory_limit() {
+  const Names words = split(query("SELECT current_setting('memory_limit')")[0][0].text(), ' ');  // Such as 1.8 GiB.
+  const auto unit = static_cast<int>(std::string_view{"KMGTP"}.find(words.back().front()) + 1);
+  return std::ldexp(parse_number(words.front()).value_or(0), 10 * unit);
+}
+
 _duckdb_connection* Engine::connection() const { return handles_->connection.handle; }
 
 ObjectStorage& Engine::objects() {
@@ -222,9 +229,11 @@ void Engine::execute(const std::string& sql, const Visitor& visit, bool streamin
 }
 
 void Engine::execute_unguarded(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters) {
-  // A prepared statement is one statement, so no fragment of the user's can smuggle in a second.
+  // A prepared statement is one statement, so no fragment of the user's can smuggle in a second. But one that reads
+  // files is planned twice, which on a small file takes longer than running it.
+  const bool is_prepared = streaming || !parameters.empty() || syntax_error(sql);
   Owned<duckdb_prepared_statement, duckdb_destroy_prepare> statement;
-  if (duckdb_prepare(handles_->connection.handle, sql.c_str(), &statement.handle) == DuckDBError) {
+  if (is_prepared && duckdb_prepare(connection(), sql.c_str(), &statement.handle) == DuckDBError) {
     throw QueryError{duckdb_prepare_error(statement.handle)};
   }
   for (std::size_t i = 0; i < parameters.size(); ++i) bind_value(statement.handle, i + 1, parameters[i]);
@@ -237,7 +246,9 @@ void Engine::execute_unguarded(const std::string& sql, const Visitor& visit, boo
   std::optional<QueryWatch> watch;
   if (options().progress || options().timeout) watch.emplace(handles_->connection.handle, options());
   const auto start = streaming ? duckdb_execute_prepared_streaming : duckdb_execute_prepared;
-  if (start(statement.handle, &result.handle) == DuckDBError) fail();
+  const duckdb_state state =
+      is_prepared ? start(statement.handle, &result.handle) : duckdb_query(connection(), sql.c_str(), &result.handle);
+  if (state == DuckDBError) fail();
   if (!streaming) watch.reset();  // A streamed query goes on computing as it is read.
   while (visit) {
     const Chunk chunk{duckdb_fetch_chunk(result.handle)};

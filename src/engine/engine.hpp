@@ -84,6 +84,8 @@ class Engine {
 
   [[nodiscard]] const Zone& zone() const;
   [[nodiscard]] const EngineOptions& options() const;
+  /// In bytes: that of the options, or else the engine's own choice.
+  [[nodiscard]] double memory_limit();
   using Visitor = std::function<void(const RowView&)>;
   /// Runs one statement. Throws QueryError.
   void each_row(const std::string& sql, const Visitor& visit) { execute(sql, visit, false); }

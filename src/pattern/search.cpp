@@ -15,6 +15,9 @@
 namespace tidemark {
 namespace {
 
+constexpr std::size_t k_steps_in_a_byte = 4;
+constexpr std::size_t k_keys_at_once = 2'000'000;  // Their labels cannot spill.
+
 struct Condition {
   Location where;
   std::string sql;
@@ -29,6 +32,21 @@ std::vector<Condition> conditions_of(const Pattern& pattern) {
     if (!step.until.empty()) conditions.push_back({step.where, step.until, until_bit(i)});
   }
   return conditions;
+}
+
+std::string label_name(std::size_t part) { return fmt::format("\"tidemark:label{}\"", part); }
+
+std::string label_names(const Pattern& pattern) {
+  Names names;
+  while (names.size() < pattern.key.size()) names.push_back(label_name(names.size()));
+  return join(names, ", ");
+}
+
+/// The sort is quickest with narrow columns that are all in its key, so they are widened only after it.
+std::string in_order(const std::string& events) {
+  return fmt::format(
+      "SELECT at_time, CAST(place AS BIGINT), CAST(bits AS BIGINT), CAST(number AS BIGINT) FROM ({} ORDER BY ALL)",
+      events);
 }
 
 /// Places a failure at the condition that fails alone.
@@ -73,32 +91,46 @@ std::string Search::chosen() const {
 bool Search::load() {
   Usage usage;
   Binder binder{data_, usage};
-  Names selected;
-  Names bits;
   try {
-    selected.push_back(fmt::format("CAST({} AS BIGINT) AS at_time", binder.millis(pattern_.time_column)));
-    for (const std::string& name : pattern_.key) binder.key(name);
+    Names computed{fmt::format("CAST({} AS BIGINT) AS at_time", binder.millis(pattern_.time_column))};
+    std::vector<const Column*> key;
+    key.reserve(pattern_.key.size());
+    for (const std::string& name : pattern_.key) key.push_back(&binder.key(name));
 
+    Names bits;
+    const char* bits_type = pattern_.steps.size() <= k_steps_in_a_byte ? "UTINYINT" : "BIGINT";
     for (const Condition& condition : conditions_of(pattern_)) {
       const std::string test = "CASE WHEN " + binder.condition(condition.sql);
-      if (condition.bit == 0) selected.push_back(test + " THEN true ELSE false END AS is_event");
-      if (condition.bit != 0) bits.push_back(fmt::format("{} THEN CAST({} AS BIGINT) ELSE 0 END", test, condition.bit));
+      if (condition.bit == 0) computed.push_back(test + " THEN true ELSE false END AS is_event");
+      if (condition.bit != 0)
+        bits.push_back(
+            fmt::format("{0} THEN CAST({1} AS {2}) ELSE CAST(0 AS {2}) END", test, condition.bit, bits_type));
     }
-    selected.push_back(join(bits, " + ") + " AS bits");
-    selected.push_back("(" + join(data_.faults(usage), ") OR (") + ") AS is_faulty");
-    for (const Column& column : data_.columns()) {
-      if (options_.keep_rows ||
-          std::ranges::count(pattern_.key, &column, [&](const auto& name) { return data_.find(name); }) > 0)
-        selected.push_back(column.cell());
+    computed.push_back(join(bits, " + ") + " AS bits");
+    // A written time that breaks its guess gives no at_time, and that spares parsing each one twice.
+    const Column& time = data_.column(pattern_.time_column);
+    Usage audited = usage;
+    if (time.kind() == Kind::time) audited.erase(time.index);
+    computed.push_back("(" + join(data_.faults(audited), ") OR (") + ") AS is_faulty");
+    computed.push_back(time.cell() + " IS NOT NULL AS is_dated");
+    Names kept{"at_time", "is_event", "bits", "is_faulty OR (is_dated AND at_time IS NULL) AS is_faulty"};
+    for (const Column& column : data_.all_columns()) {
+      const bool is_key = std::ranges::count(key, &column) > 0;
+      if (!is_key && !(options_.keep_rows && column.standing == Standing::own)) continue;
+      computed.push_back(column.cell());
+      // An event that fits no step is in no result.
+      kept.push_back(is_key ? column.cell() : fmt::format("CASE WHEN bits > 0 THEN {0} END AS {0}", column.cell()));
     }
-    table_ = std::make_unique<ScratchTable>(data_.engine(),
-                                            fmt::format("SELECT {} FROM {}", join(selected, ", "), data_.rows()));
+    table_ = std::make_unique<ScratchTable>(
+        data_.engine(),
+        fmt::format("SELECT {} FROM (SELECT {} FROM {})", join(kept, ", "), join(computed, ", "), data_.rows()));
   } catch (const QueryError& failure) {
     if (data_.recover(failure) || data_.confirm(usage)) return false;
     blame(data_, pattern_, failure);
   }
   const Row found = data_.engine().query(
-      "SELECT count(*) FILTER (is_faulty), min(rowid) FILTER (is_event AND at_time IS NULL), max(at_time) FROM " +
+      "SELECT count(*) FILTER (is_faulty), min(rowid) FILTER (is_event AND at_time IS NULL), max(at_time), count(*) "
+      "FROM " +
       table_->name())[0];
   if (found[0].number() > 0 && data_.confirm(usage)) return false;
   if (!found[1].is_null()) {
@@ -108,38 +140,64 @@ bool Search::load() {
                 fmt::format("to leave such rows out, give the pattern where: {} IS NOT NULL", pattern_.time_column)};
   }
   if (!found[2].is_null()) newest_ = from_millis(found[2].number());
+  place_type_ = found[3].number() <= UINT32_MAX ? "UINTEGER" : "BIGINT";
   return true;
 }
 
-/// Time, row and bits, key by key. Text sorts several times slower than numbers, so the keys are numbered, and each
-/// one's labels come once, in a row of their own before its events.
-std::string Search::sorted_events(std::optional<ScratchTable>& keys) const {
-  if (pattern_.key.empty()) return "SELECT at_time, rowid, bits FROM " + chosen() + " ORDER BY 1, 2";
+/// Each distinct key's cells, its labels and its `number`, which counts from 0. Text sorts several times slower.
+std::string Search::numbered_keys() const {
   Names cells;
   Names values;
   Names labels;
-  Names equal;
   for (const std::string& name : pattern_.key) {
     const Column& column = data_.column(name);
     if (!is_one_of(column.cell(), cells)) cells.push_back(column.cell());
     if (values.size() < cells.size()) values.push_back(data_.typed(column) + " AS " + column.value());
-    labels.push_back(fmt::format("coalesce({}, '') AS \"tidemark:label{}\"", column.label(), labels.size()));
-    equal.push_back(fmt::format("e.{0} IS NOT DISTINCT FROM k.{0}", column.cell()));
+    labels.push_back(fmt::format("coalesce({}, '') AS {}", column.label(), label_name(labels.size())));
   }
-  Names names;
-  for (std::size_t i = 0; i < labels.size(); ++i) names.push_back(fmt::format("\"tidemark:label{}\"", i));
   // Cells such as 7 and 7.0 have one label, and so one number.
-  keys.emplace(
-      data_.engine(),
-      fmt::format(
-          "SELECT {0}, {1}, CAST(dense_rank() OVER (ORDER BY {1}) AS INTEGER) AS number FROM (SELECT *, {2} FROM "
-          "(SELECT *, {3} FROM (SELECT DISTINCT {0} FROM {4})))",
-          join(cells, ", "), join(names, ", "), join(labels, ", "), join(values, ", "), chosen()));
   return fmt::format(
-      "SELECT * EXCLUDE (number) FROM (SELECT number, at_time, place, bits FROM (SELECT rowid AS place, * FROM {0}) e "
-      "JOIN {1} k ON {2} "
-      "UNION ALL BY NAME SELECT number, {3} AS at_time, -1 AS place, {4} FROM {1}) ORDER BY number, at_time, place",
-      chosen(), keys->name(), join(equal, " AND "), -(1LL << 62), join(names, ", "));
+      "SELECT {0}, {1}, CAST(dense_rank() OVER (ORDER BY {1}) - 1 AS INTEGER) AS number FROM (SELECT *, {2} FROM "
+      "(SELECT *, {3} FROM (SELECT DISTINCT {0} FROM {4})))",
+      join(cells, ", "), label_names(pattern_), join(labels, ", "), join(values, ", "), chosen());
+}
+
+void Search::each_event(const EventVisitor& visit) {
+  const auto integer = [](const RowView& row, std::size_t column) { return std::get<std::int64_t>(row.value(column)); };
+  const auto event_in = [&](const RowView& row) {
+    return PatternEvent{from_millis(integer(row, 0)), static_cast<std::uint64_t>(integer(row, 2)), integer(row, 1)};
+  };
+  Engine& engine = data_.engine();
+  if (pattern_.key.empty()) {
+    return engine.stream(in_order(fmt::format("SELECT 0 AS number, at_time, CAST(rowid AS {}) AS place, bits FROM {}",
+                                              place_type_, chosen())),
+                         [&](const RowView& row) { visit({}, event_in(row)); });
+  }
+  const ScratchTable keys{engine, numbered_keys()};
+  Names equal;
+  for (const std::string& name : pattern_.key)
+    equal.push_back(fmt::format("e.{0} IS NOT DISTINCT FROM k.{0}", data_.column(name).cell()));
+  const std::size_t width = pattern_.key.size();
+  const auto count = static_cast<std::size_t>(
+      engine.query("SELECT CAST(max(number) + 1 AS DOUBLE) FROM " + keys.name())[0][0].number_or(0));
+  for (std::size_t first = 0; first < count; first += k_keys_at_once) {
+    const std::string batch =
+        fmt::format("(SELECT * REPLACE (number - {1} AS number) FROM {0} WHERE number BETWEEN {1} AND {2})",
+                    keys.name(), first, first + k_keys_at_once - 1);
+    Names labels(std::min(k_keys_at_once, count - first) * width);
+    const auto labels_of = [&](std::int64_t number) {
+      return std::span{labels}.subspan(static_cast<std::size_t>(number) * width, width);
+    };
+    engine.stream(fmt::format("SELECT CAST(number AS BIGINT), {} FROM {}", label_names(pattern_), batch),
+                  [&](const RowView& row) {
+                    for (std::size_t i = 0; i < width; ++i) labels_of(integer(row, 0))[i] = text_of(row.value(1 + i));
+                  });
+    engine.stream(in_order(fmt::format(
+                      "SELECT number, at_time, place, bits FROM (SELECT CAST(rowid AS {}) AS place, * FROM {}) e "
+                      "JOIN {} k ON {}",
+                      place_type_, chosen(), batch, join(equal, " AND "))),
+                  [&](const RowView& row) { visit(labels_of(integer(row, 3)), event_in(row)); });
+  }
 }
 
 void Search::run(const std::function<void(const Names&, const Found&)>& on_found,
@@ -153,22 +211,16 @@ void Search::run(const std::function<void(const Names&, const Found&)>& on_found
     if (seen && on_key) on_key(key, *seen);
     seen.reset();
   };
-  const auto take = [&](const RowView& row) {
-    const auto integer = [&](std::size_t column) { return std::get<std::int64_t>(row.value(column)); };
-    if (integer(1) < 0) {
-      end_key();
-      for (std::size_t i = 0; i < key.size(); ++i) key[i] = text_of(row.value(3 + i));
-      return;
-    }
-    const Timestamp time = from_millis(integer(0));
-    seen = {seen ? seen->from : time, time};
-    automaton.feed({time, static_cast<std::uint64_t>(integer(2)), integer(1)});
-    ++events_;
-  };
-
   try {
-    std::optional<ScratchTable> keys;
-    data_.engine().stream(sorted_events(keys), take);
+    each_event([&](std::span<const std::string> labels, const PatternEvent& event) {
+      if (!std::ranges::equal(labels, key)) {
+        end_key();
+        key.assign(labels.begin(), labels.end());
+      }
+      seen = {seen ? seen->from : event.time, event.time};
+      automaton.feed(event);
+      ++events_;
+    });
     end_key();
   } catch (const Explosion& explosion) {
     Tags named;
@@ -197,8 +249,10 @@ std::unordered_map<std::int64_t, Node> Search::rows(std::vector<std::int64_t> wa
                            ? column.label()
                            : "CAST(" + (is_number ? column.value() : "NULL") + " AS DOUBLE)");
   }
-  const std::string events = fmt::format("(SELECT {} FROM {} WHERE rowid IN (SELECT c0 FROM {}))", join(cells, ", "),
-                                         table_->name(), ids.flush());
+  for (const Column& unshown : data_.all_columns().subspan(data_.columns().size()))
+    cells.push_back("NULL AS " + unshown.cell());
+  const std::string events = fmt::format("(SELECT {} FROM {} WHERE bits > 0 AND rowid IN (SELECT c0 FROM {}))",
+                                         join(cells, ", "), table_->name(), ids.flush());
   data_.engine().stream(
       fmt::format("SELECT {} FROM {}", join(selected, ", "), data_.typed_rows(events)), [&](const RowView& row) {
         Node::Map values;

@@ -35,13 +35,17 @@ class Search {
  private:
   [[nodiscard]] bool load();
   [[nodiscard]] std::string chosen() const;
-  [[nodiscard]] std::string sorted_events(std::optional<ScratchTable>& keys) const;
+  [[nodiscard]] std::string numbered_keys() const;
+  using EventVisitor = std::function<void(std::span<const std::string> key, const PatternEvent&)>;
+  /// Key by key, and within a key in the order of time.
+  void each_event(const EventVisitor& visit);
 
   Dataset& data_;
   const Pattern& pattern_;
   SearchOptions options_;
   std::unique_ptr<ScratchTable> table_;
   Timestamp newest_ = Timestamp::min();
+  const char* place_type_ = nullptr;  // The narrowest that counts the rows.
   std::size_t events_ = 0;
 };
 

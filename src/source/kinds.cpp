@@ -151,6 +151,7 @@ bool looks_like_time(std::string_view text) {
   const auto reads = [&](std::string_view date) {
     return parse_written_time(date, utc, DateOrder::day_first) || parse_written_time(date, utc, DateOrder::month_first);
   };
+  if (std::ranges::count_if(text, is_digit) < 4) return false;  // Most text, and far quicker to tell.
   if (reads(text)) return true;
   text = trim(text);
   const std::size_t end = std::min(text.find(' '), text.size());
@@ -160,7 +161,9 @@ bool looks_like_time(std::string_view text) {
 
 bool is_null_word(std::string_view text) {
   static const Names k_words{"", "na", "n/a", "#n/a", "null", "(null)", "\\n", "none", "nil", "nat", "-", "?"};
-  return text.size() < 12 && is_one_of(lower(trim(text)), k_words);
+  if (text.size() >= 12) return false;
+  const std::string word = lower(trim(text));
+  return std::ranges::find(k_words, word) != k_words.end();
 }
 
 const Names& exported_nulls() {

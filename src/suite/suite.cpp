@@ -50,7 +50,7 @@ void read_schedule(const SuiteDocument& root, Suite& suite, Mistakes& mistakes) 
 
 void read_identity(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite) {
   for (const Setting& tags : root.each("tags")) suite.tags = merged(suite.tags, tags.tags());
-  suite.name = file_stem(suite.file);
+  suite.name = suite.file == k_standard_input ? "suite" : file_stem(suite.file);
   if (root["dataset"].given()) {
     suite.name = root["dataset"].text();
     if (!suite.tags.emplace("dataset", suite.name).second && suite.tags["dataset"] != suite.name)

@@ -52,6 +52,18 @@ TEST_CASE("a wrong command gets one JSON error with the next step, and creates n
   CHECK_FALSE(file_exists("tidemark.db"));
 }
 
+TEST_CASE("match takes a nested key, and shows its events whole", "[cli]") {
+  const Sandbox sandbox;
+  write("p.yaml", "{time_column: t, key: user.id, steps: [{name: fail, where: NOT ok, times: 2, inner: consecutive}]}");
+  write("e.jsonl", R"({"t": "2026-03-09 10:00:01", "user": {"id": 7}, "ok": false}
+{"t": "2026-03-09 10:00:02", "user": {"id": 8}, "ok": true}
+{"t": "2026-03-09 10:00:03", "user": {"id": 7}, "ok": false}
+)");
+  const Node found = cli({"match", "p.yaml", "e.jsonl"}).item("matches");
+  CHECK(found["key"]["user.id"] == "7");
+  CHECK(found["steps"]["fail"].list().at(1)["t"] == "2026-03-09T10:00:03Z");
+}
+
 TEST_CASE("matching nothing is an error, but for history", "[cli]") {
   const Sandbox sandbox;
   record_days("cpu.idle", 0, {1, 2, 3});
