@@ -42,7 +42,7 @@ TEST_CASE("dates are found in paths as people write them", "[draft]") {
   const auto [one, other, pattern] = GENERATE(table<std::string, std::string, std::string>({
       {"a/o-2026-03-09.csv", "a/o-2026-03-10.csv", "a/o-{date}.csv"},
       {"v2_20260309.csv", "v2_20260310.csv", "v2_{date:%Y%m%d}.csv"},
-      {"2026/03/09/o.csv", "2026/04/10/o.csv", "{date:%Y/%m/%d}/o.csv"},
+      {"2026/03/09/o.csv", "2026/04/10/o.csv", "{date:%Y/%m/%d}/*.csv"},
       {"part-1.csv", "part-2.csv", "none"},
   }));
   CHECK(dated_pattern({one, other}, Zone{}).value_or("none") == pattern);

@@ -22,14 +22,23 @@ for page in "$root"/README.md "$root"/docs/*.md "$root"/man/tidemark.1; do
 done
 ((examples > 30)) || fail "found only $examples examples"
 
-# The README's session prints just what it shows.
-mkdir session && cp -R "$root/sample-data/orders/nights" session
-blocks '```console' '```' "$root/README.md" >shown
-sed -n 's/^\$ //p' shown | while IFS= read -r line; do
-  echo "\$ $line"
-  (cd session && eval "$line")
-done >said
-diff shown said >differences || fail "the README's session is out of date" "$(cat differences)"
+# prints_what_it_shows PAGE FOLDER: plays the page's session in one shell, beside a copy of the folder.
+prints_what_it_shows() {
+  local line
+  blocks '```console' '```' "$root/$1" >shown
+  (
+    cd "$(mktemp -d -p "$PWD")" && cp -R "$root/$2" .
+    set +e
+    while IFS= read -r line; do
+      echo "\$ $line"
+      eval "$line" 2>&1 </dev/null
+    done
+    exit 0
+  ) < <(sed -n 's/^\$ //p' shown) >said
+  diff shown said >differences || fail "the session in $1 is out of date" "$(cat differences)"
+}
+prints_what_it_shows README.md sample-data/orders/nights
+prints_what_it_shows docs/tutorial.md sample-data
 
 blocks '```yaml' '```' "$root/README.md" >readme.yaml
 blocks .EX .EE "$root/man/tidemark-suite.5" | sed 's/\\-/-/g' >manual.yaml
