@@ -1,7 +1,7 @@
 """One function for each command. Each raises UsageError for exit 2, and EvaluationError for exit 3."""
 
 import json
-import tempfile
+import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from ._errors import EvaluationError, TidemarkError, UsageError
-from ._program import Reply, flags, run, word
+from ._program import Reply, flags, private_folder, run, word
 from ._results import Analysis, AnyResult, Comparison, History, Profile, Recorded, Result, Verification, result_from
 from ._tables import Data, Location, location_of
 
 Suite = Location | Mapping[str, Any]
 Time = str | date
 Names = str | Sequence[str]
+_CHANGE_THE_ANSWER = {"events", "explain", "format"}
 _ANSWER_OF_A_PARTIAL_RUN = {Verification: "checks", Analysis: "metrics"}
 
 
@@ -52,11 +53,15 @@ class _Call:
     def suite(self, suite: Suite) -> str:
         """A mapping goes through standard input, so that its paths start from the working folder."""
         if not isinstance(suite, Mapping):
-            return word(suite)
+            return os.fspath(suite)
         self._stdin = json.dumps(dict(suite), default=_plain, ensure_ascii=False, indent=1)
         return "-"
 
     def run(self, kind: type[AnyResult], command: str, operands: Sequence[str], /, **options: object) -> AnyResult:
+        if refused := ", ".join(sorted(_CHANGE_THE_ANSWER & options.keys())):
+            raise UsageError(
+                f"{refused} would change the kind of answer", f"run the command tidemark {command} for that"
+            )
         reply = run(command, flags(options), operands, self._folder, self._stdin)
         if reply.exit_code < UsageError.exit_code:
             return result_from(kind, reply)
@@ -66,8 +71,8 @@ class _Call:
 
 @contextmanager
 def _new_call() -> Iterator[_Call]:
-    with tempfile.TemporaryDirectory(prefix="tidemark-") as folder:
-        yield _Call(Path(folder))
+    with private_folder() as folder:
+        yield _Call(folder)
 
 
 def verify(

@@ -2,17 +2,23 @@
 
 import json
 import os
+import signal
 import subprocess
-from collections.abc import Iterable, Mapping, Sequence
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from signal import SIG_DFL, SIGTERM
 from typing import Any
 
 from ._errors import EvaluationError
 
 PROGRAM = Path(__file__).parent / "bin" / "tidemark"
 _SECONDS_TO_CLEAN_UP = 10
+_ON_BY_DEFAULT = ("examples", "header")
 
 
 @dataclass(frozen=True)
@@ -33,13 +39,16 @@ def flags(options: Mapping[str, object]) -> list[str]:
     words = []
     for keyword, value in options.items():
         flag = "--" + keyword.replace("_", "-")
+        if value is False and keyword in _ON_BY_DEFAULT:
+            words.append("--no-" + keyword)
         if value is None or value is False:
             continue
         if value is True:
             words.append(flag)
             continue
         if isinstance(value, Mapping):
-            values = [word(key).replace("=", "\\=") + "=" + word(item) for key, item in value.items()]
+            given = [(word(key), word(item)) for key, item in value.items() if item is not None]
+            values = [key.replace("=", "\\=") + "=" + item for key, item in given]
         elif isinstance(value, Iterable) and not isinstance(value, str):
             values = [word(item) for item in value]
         else:
@@ -47,6 +56,32 @@ def flags(options: Mapping[str, object]) -> list[str]:
         # Joined, so that a value that starts with a dash is no flag.
         words += [part for text in values for part in ([f"{flag}={text}"] if text else [flag, ""])]
     return words
+
+
+class _Terminated(BaseException):
+    pass
+
+
+def _raise_terminated(_number: int, _frame: object) -> None:
+    raise _Terminated
+
+
+@contextmanager
+def private_folder() -> Iterator[Path]:
+    """Is removed also on SIGTERM, by which schedulers stop a job. Python would otherwise end on the spot."""
+    takes_signal = threading.current_thread() is threading.main_thread() and signal.getsignal(SIGTERM) == SIG_DFL
+    if takes_signal:
+        signal.signal(SIGTERM, _raise_terminated)
+    try:
+        with tempfile.TemporaryDirectory(prefix="tidemark-") as folder:
+            yield Path(folder)
+    except _Terminated:
+        signal.signal(SIGTERM, SIG_DFL)
+        signal.raise_signal(SIGTERM)
+        raise
+    finally:
+        if takes_signal:
+            signal.signal(SIGTERM, SIG_DFL)
 
 
 def _stop(child: subprocess.Popen[bytes]) -> None:
@@ -72,4 +107,5 @@ def run(command: str, options: Sequence[str], operands: Sequence[str], folder: P
         ending = f"signal {-child.returncode}" if child.returncode < 0 else f"exit code {child.returncode}"
         raise EvaluationError(f"tidemark ended with {ending}, and gave no answer", err.decode(errors="replace").strip())
     text = report.read_text("utf-8", errors="replace") if report.exists() else ""
-    return Reply(child.returncode, json.loads(out), text)
+    # The folder will be gone when anyone reads this.
+    return Reply(child.returncode, json.loads(out.replace(bytes(folder) + b"/", b"")), text.replace(f"{folder}/", ""))

@@ -12,7 +12,8 @@ Source References::source_of(const std::string& name) const {
   const Zone& zone = data_.engine().zone();
   const Reference* named = data_.source().reference(name);
   if (named == nullptr) return sibling_of(data_.source(), date_ ? fill_date(name, zone, *date_) : name);
-  Source source = dated(named->source, zone, date_);
+  Source source = dated(*named->source, zone, date_);
+  source.reading.narrows_types = data_.source().reading.narrows_types;
   source.show_values = data_.source().show_values;
   return source;
 }

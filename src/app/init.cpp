@@ -47,17 +47,19 @@ Initialised from_tables(const InitOptions& options, const FoundTables& tables, c
                        counted(tables.names.size(), "table"))}};
 }
 
-Initialised from_dbt(const InitOptions& options, const Engine& engine) {
+Initialised from_dbt(const InitOptions& options, Engine& engine) {
   if (!is_database(options.data))
     throw UsageError{{without_secrets(options.data)},
                      "--from-dbt needs the database that dbt builds",
                      "name a SQLite file, or a server's URL"};
   const auto database = open_source_database(engine, {options.data});
+  const bool computes_here = database->vendor() != Vendor::postgres && database->vendor() != Vendor::trino;
   const SuiteDraft draft =
       convert_dbt(options.from_dbt, list_tables(*database),
                   {as_seen_from(options.output, options.data), reading_options_node(options.reading.reading_options)},
-                  engine.zone());
+                  engine.zone(), computes_here ? &engine : nullptr);
   Initialised result{write_suite(draft)};
+  if (computes_here) result.notices.emplace_back("any where now runs as DuckDB's SQL, in which = and LIKE mind case");
   for (const std::string& note : draft.left_out) result.notices.push_back("not carried over: " + note);
   return result;
 }

@@ -105,7 +105,7 @@ NextStep step_for(const Run& run, const IncidentView& incident, const VerifyOpti
     // A baseline on a bad delivery would make the good ones fail.
     return mark->mark == MarkKind::retire
                ? marking(*mark)
-               : NextStep{"if it is no fault to ack, but the new normal", command_line(*mark)};
+               : NextStep{"if this is the new normal, and no fault to ack", command_line(*mark)};
   }
   return acknowledging(incident, where_of(*run.suite, given));
 }

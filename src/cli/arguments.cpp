@@ -167,10 +167,9 @@ Arguments parse_arguments(const Names& words) {
   std::list<CommandParser> parsers = declare_commands(app, words);
   app.require_subcommand(0, 1);
   app.footer(
-      "Example:\n  tidemark init nights -o orders.yaml && tidemark backfill orders.yaml && tidemark verify "
-      "orders.yaml\n\nExit codes: 0 nothing "
-      "failed, 1 a check failed, 2 the command or suite is wrong, 3 something could not be\nevaluated or stored. See "
-      "also man tidemark and man tidemark-suite.");
+      "Example:\n  tidemark init nights -o orders.yaml   # It prints the commands that come next.\n\n"
+      "Exit codes: 0 nothing failed, 1 a check failed, 2 the command or suite is wrong, 3 something could not be\n"
+      "evaluated or stored. See also man tidemark and man tidemark-suite.");
   std::string complaint;
   try {
     app.parse(Names{words.rbegin(), words.rend()});

@@ -69,8 +69,9 @@ std::vector<FlagInfo> Command::flags() const {
 void refuse_reports_on_sql(const OutputOptions& output) {
   const bool is_plain = output.format.empty() || is_one_of(output.format, formats_for(Content::document));
   if (!output.reports.empty() || (!is_plain && is_one_of(output.format, formats_for(Content::checks))))
-    throw UsageError{
-        {"--explain"}, "it runs no checks, so it has no report on them", "leave --report and --format out"};
+    throw UsageError{{"--explain"},
+                     "it runs no checks, so it has no report on them",
+                     "leave --report out, and --format too unless it is text, json or csv"};
 }
 
 std::string choice_of(const std::string& text, const std::string& name, const Names& words) {

@@ -46,7 +46,7 @@ class AnalyzeAction final : public Action {
  public:
   Flags flags() override {
     return Flags{flag("--metric", "METRIC", "What to measure", options_.metrics),
-                 flag("--by", "COLUMN", "One value for each of this column's", options_.by),
+                 flag("--by", "COLUMN", "Measure each value of this column apart", options_.by),
                  flag("--at", "TIME", "The clock, for freshness", options_.at),
                  references_flag(options_.references),
                  explain_flag(explain_),

@@ -29,5 +29,7 @@ class LazyFunction {
 }  // namespace tidemark
 
 /// In namespace tidemark, where it hides the function of that name. One that is forgotten fails to link.
+// NOLINTBEGIN(bugprone-macro-parentheses): it is a name, and no expression.
 #define TIDEMARK_LAZY(library, function) \
   inline constinit LazyFunction<decltype(::function)> function { library, #function }
+// NOLINTEND(bugprone-macro-parentheses)

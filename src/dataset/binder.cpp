@@ -141,6 +141,16 @@ std::string Binder::condition(const std::string& fragment) {
   return no_rows && data_.format() == Format::delimited && data_.columns().size() > 1 ? "false" : checked;
 }
 
+namespace {
+
+bool wants_text(const std::string& complaint) {
+  return complaint.starts_with("No function matches") &&
+         std::ranges::any_of(Names{"'length(", "'regexp_", "'~~", "'lower(", "'upper(", "'trim(", "'substr"},
+                             [&](const std::string& function) { return contains(complaint, function); });
+}
+
+}  // namespace
+
 Error explain_failure(const QueryError& failure, const Dataset& data, const std::vector<const Column*>& used) {
   const std::string said = failure.what();
   if (!data.source().computes_here()) {
@@ -161,6 +171,9 @@ Error explain_failure(const QueryError& failure, const Dataset& data, const std:
     const bool clash = contains(said, "VARCHAR") || contains(said, "convert string");
     if (clash && column->kind() == Kind::text && column->guess.leaning == Kind::number)
       return data.wrong_kind(*column, "numeric");
+    const bool is_guessed =
+        column->stored_type.empty() && (column->kind() == Kind::number || column->kind() == Kind::time);
+    if (used.size() == 1 && is_guessed && wants_text(said)) return data.wrong_kind(*column, "text");
   }
   if (said.starts_with("Referenced table"))
     return {{}, "the SQL failed: " + said, "a condition sees one row, and no other step or table"};

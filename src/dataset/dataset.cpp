@@ -163,7 +163,15 @@ const Column* Dataset::find(std::string_view name) const {
 }
 
 const Column& Dataset::column(std::string_view name) const {
-  if (const Column* found = find(name)) return *found;
+  if (const Column* found = find(name)) {
+    // Of Parquet's email and Email, DuckDB calls the second Email_1.
+    const std::string renamed = std::string{name} + "_1";
+    if (found->name == name || format() != Format::parquet || std::ranges::count(columns_, renamed, &Column::name) == 0)
+      return *found;
+    throw Error{{this->name()},
+                "two columns are named " + excerpt(name),
+                fmt::format("the first is {}, and the second {}", excerpt(found->name), excerpt(renamed))};
+  }
   if (const Column* first = find(numbered_name(name, 1)))
     throw Error{{this->name()},
                 "two columns are named " + excerpt(name),
@@ -235,6 +243,15 @@ std::string Dataset::millis(const Column& column) const {
 }
 
 std::string Dataset::typed(const Column& column) const {
+  std::string value = widely_typed(column);
+  const Guess& guess = column.guess;
+  if (!source_.reading.narrows_types || !column.stored_type.empty() || !guess.whole || guess.huge) return value;
+  // A late fraction or time of day gives null, and so fails the audit.
+  return fmt::format("CASE WHEN TRY_CAST({0} AS {1}) = {0} THEN TRY_CAST({0} AS {1}) END", value,
+                     column.kind() == Kind::time ? "DATE" : "BIGINT");
+}
+
+std::string Dataset::widely_typed(const Column& column) const {
   const Guess& guess = column.guess;
   std::string cell = column.cell();
   if (column.stored_type == "UUID" || column.stored_type.starts_with("ENUM")) return "CAST(" + cell + " AS VARCHAR)";

@@ -98,6 +98,7 @@ class Dataset {
 
   [[nodiscard]] std::string cells() const { return cells_of(origin_->table(), {}); }
   [[nodiscard]] std::string cells_of(const std::string& table, Names selected) const;
+  [[nodiscard]] std::string widely_typed(const Column& column) const;
   [[nodiscard]] std::string parsed_millis(const Column& column) const;
   [[nodiscard]] std::string breaks_guess(const Column& column, const Use& use) const;
   [[nodiscard]] std::string all_empty() const;

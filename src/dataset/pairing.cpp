@@ -70,9 +70,9 @@ PairedColumn::Basis PairedColumn::basis_with(const PairedColumn& other) const {
   if (a.is_forced_text || b.is_forced_text || either(Kind::other)) return Basis::text;
   if (either(Kind::boolean)) return Basis::boolean;
   if (either(Kind::time)) return has_times(a) && has_times(b) ? Basis::time : Basis::text;
-  // One stray word makes a column of numbers text.
-  const bool lean_to_numbers = a.guess.leaning == Kind::number && b.guess.leaning == Kind::number;
-  return either(Kind::number) || lean_to_numbers ? Basis::number : Basis::text;
+  // One stray word makes a column of numbers text. But where both are text, 1.10 may be a version.
+  const auto is_text = [](const Column& column) { return column.kind() != Kind::number || column.is_quoted_value(); };
+  return is_text(a) && is_text(b) ? Basis::text : Basis::number;
 }
 
 std::string PairedColumn::number() const {
@@ -163,9 +163,10 @@ Names PairedColumn::key_for(const PairedColumn& other) const {
   });
   const std::string without_last_zeros =
       fmt::format(R"(regexp_replace({}, '^(-?\d+)(?:(\.\d*[1-9])0*|\.0*)$', '\1\2'))", digits());
-  return or_else(whole + "(" + number() + ")",
-                 fmt::format("CASE WHEN {0} IS NULL THEN {1} WHEN length({2}) > {3} THEN {2} ELSE CAST({0} AS VARCHAR) END",
-                             number(), text(), without_last_zeros, k_sure_digits));
+  return or_else(
+      whole + "(" + number() + ")",
+      fmt::format("CASE WHEN {0} IS NULL THEN {1} WHEN length({2}) > {3} THEN {2} ELSE CAST({0} AS VARCHAR) END",
+                  number(), text(), without_last_zeros, k_sure_digits));
 }
 
 }  // namespace tidemark

@@ -76,6 +76,12 @@ const std::map<std::pair<std::string, std::size_t>, const char*> k_functions{
     {{"regexp_extract", 2}, "regexp_extract($1, $2, 1)"},
     {{"regexp_replace", 3}, R"(regexp_replace($1, $2, regexp_replace($3, '[$](\d)', '\\\1', 'g'), 'g'))"},
     {{"split", 2}, "regexp_split_to_array($1, $2)"},
+    {{"substr", 2}, "substr($1, if(($2) = 0, 1, $2))"},
+    {{"substr", 3}, "substr($1, if(($2) = 0, 1, $2), $3)"},
+    {{"substring", 2}, "substr($1, if(($2) = 0, 1, $2))"},
+    {{"substring", 3}, "substr($1, if(($2) = 0, 1, $2), $3)"},
+    {{"add_months", 2}, "CAST(TRY_CAST($1 AS DATE) + to_months(CAST($2 AS INTEGER)) AS DATE)"},
+    {{"unix_timestamp", 1}, "floor(epoch(TRY_CAST($1 AS TIMESTAMPTZ)))"},
     {{"size", 1}, "coalesce(len($1), -1)"},
 };
 
@@ -141,6 +147,9 @@ class SparkTranslator {
     if (const auto known = k_functions.find({folded, given.size()}); known != k_functions.end())
       return filled(known->second, given);
     if (folded == "cast" && given.size() == 1) return lenient_cast(given[0]);
+    if (folded == "array") return "[" + join(given, ", ") + "]";
+    if (folded == "extract" && given.size() == 1 && is_one_of(lower(split(given[0], ' ')[0]), {"dow", "dayofweek"}))
+      return "(extract(" + given[0] + ") + 1)";
     // DuckDB's own passes over nulls.
     if (folded == "concat" && !given.empty()) return "(CAST(" + join(given, " AS VARCHAR) || CAST(") + " AS VARCHAR))";
     return name + "(" + join(given, ", ") + ")";
@@ -171,6 +180,17 @@ class SparkTranslator {
     return rest_.empty() ? "" : piece(depth);
   }
 
+  /// Spark gives null for a division by 0, where DuckDB gives an infinity.
+  std::string divisor(std::size_t depth) {
+    std::string first = operand(depth);
+    if (is_one_of(first, {"-", "+"}) && depth < k_most_sql_depth) return first + " " + divisor(depth + 1);
+    skip_blanks();
+    const bool is_other_number = first.empty() || first[0] == '.' || (is_digit(first[0]) && parse_number(first) != 0);
+    if (is_other_number) return first + (first == "." || lower(first).ends_with('e') ? "" : " ");
+    const bool goes_on = lower(first) == "case" || is_next("over") || is_next("filter") || is_next("[");
+    return goes_on ? first + " " : "nullif(" + first + ", 0) ";
+  }
+
   static std::string take_last(Names& pieces) {
     while (!pieces.empty() && is_blank_token(pieces.back())) pieces.pop_back();
     if (pieces.empty()) return {};
@@ -197,6 +217,9 @@ class SparkTranslator {
       pieces.push_back(operand(depth));
       skip_blanks();
       pieces.emplace_back(contains(pieces.back(), "\\") && !is_next("escape") ? " ESCAPE '\\' " : " ");
+    } else if (is_next("/")) {
+      next();
+      pieces.push_back("/ " + divisor(depth));
     } else if (is_next("^")) {
       next();
       const std::string left = take_last(pieces);

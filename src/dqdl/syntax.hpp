@@ -5,6 +5,8 @@
 #include <variant>
 
 #include "core/mistakes.hpp"
+#include "core/tags.hpp"
+#include "core/text.hpp"
 #include "core/time.hpp"
 #include "dqdl/tokens.hpp"
 #include "rule/formula.hpp"

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/metric.hpp"
 #include "draft/dbt_tests.hpp"
+#include "engine/sql.hpp"
 #include "engine/sql_tokens.hpp"
 
 namespace tidemark {
@@ -27,9 +28,16 @@ std::string plain_column(const std::string& written) {
   return name_in(tokens[0]);
 }
 
+std::string literal_in(const std::string& sql) {
+  if (parse_number(sql)) return sql;
+  if (is_one_of(lower(sql), {"true", "false"})) return lower(sql);
+  if (!sql.starts_with('\'') || sql_tokens(sql).size() != 1) throw LeftOut{"one of its values is an expression"};
+  return replace_all(sql.substr(1, sql.size() - 2), "''", "'");
+}
+
 class DbtConverter {
  public:
-  explicit DbtConverter(const std::vector<CatalogEntry>& tables) : catalog_{tables} {}
+  DbtConverter(const std::vector<CatalogEntry>& tables, Engine* here) : catalog_{tables}, here_{here} {}
 
   void add(const DbtTest& test) {
     try {
@@ -85,13 +93,15 @@ class DbtConverter {
     return !elsewhere.empty() ? elsewhere[0] : relation.name;
   }
 
-  static std::string metric_text(const std::string& type, const DbtTest& test, const Node& filter,
-                                 Node options = Node::Map{}) {
+  [[nodiscard]] std::string metric_text(const std::string& type, const DbtTest& test, const Node& filter,
+                                        Node options = Node::Map{}) const {
     options.entry("type") = type;
     options.entry("column") = plain_column(test.column);
     if (filter.is_text()) options.entry("where") = filter;
-    const std::string text = Metric::parse({options, "", test.type}).text();
+    std::string text = Metric::parse({options, "", test.type}).text();
     if (contains(text, "{{") || contains(text, "{%")) throw LeftOut{"it has Jinja in it"};
+    if (filter.is_text() && here_ != nullptr && here_->syntax_error("SELECT " + sql_fragment(filter.text())))
+      throw LeftOut{"its filter is not DuckDB's SQL"};
     return text;
   }
 
@@ -109,9 +119,10 @@ class DbtConverter {
       check = Node::Map{{"metric", metric_text("completeness", test, where)}, {"expect", 1}};
     } else if (test.type == "accepted_values") {
       if (!given["values"].is_list() || given["values"].list().empty()) throw LeftOut{"its values are no list"};
+      const bool is_sql = !given["quote"].is_null() && lower(scalar_text(given["quote"])) == "false";
       Node::List values;
       for (const Node& value : given["values"].list())
-        values.emplace_back(value.is_null() ? "None" : scalar_text(value));
+        values.emplace_back(value.is_null() ? "None" : is_sql ? literal_in(scalar_text(value)) : scalar_text(value));
       check.entry("metric") = metric_text("allowed_values", test, where, Node::Map{{"values", values}});
     } else {
       check.entry("metric") =
@@ -127,7 +138,7 @@ class DbtConverter {
     return check;
   }
 
-  static Node::List freshness_checks(const DbtTest& test) {
+  [[nodiscard]] Node::List freshness_checks(const DbtTest& test) const {
     Node::List checks;
     for (const std::string key : {"error_after", "warn_after"}) {
       const Node& limit = test.arguments[key];
@@ -154,6 +165,7 @@ class DbtConverter {
   }
 
   const std::vector<CatalogEntry>& catalog_;
+  Engine* here_;
   std::map<std::string, Node::List> checks_;
   Names left_out_;
 };
@@ -161,8 +173,8 @@ class DbtConverter {
 }  // namespace
 
 SuiteDraft convert_dbt(const std::string& path, const std::vector<CatalogEntry>& tables, const DraftOptions& options,
-                       const Zone& zone) {
-  DbtConverter converter{tables};
+                       const Zone& zone, Engine* here) {
+  DbtConverter converter{tables, here};
   for (const DbtTest& test : read_dbt_tests(path)) converter.add(test);
   return converter.draft(path, options, zone);
 }

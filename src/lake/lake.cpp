@@ -80,7 +80,8 @@ Names without_dead_files(Engine& engine, Names paths, Names& notices) {
     if (folder.empty()) return false;
     const auto [table, is_new] = tables.try_emplace(folder);
     if (is_new) {
-      for (const LakeFile& file : read_snapshot(engine, folder, format_of_folder(engine.storage_of(folder), folder).value(), {}).files)
+      for (const LakeFile& file :
+           read_snapshot(engine, folder, format_of_folder(engine.storage_of(folder), folder).value(), {}).files)
         table->second.live.insert(canonical_path(file.path));
     }
     const bool is_dead = !table->second.live.contains(canonical);
@@ -91,8 +92,7 @@ Names without_dead_files(Engine& engine, Names paths, Names& notices) {
     if (table.dead == 0) continue;
     notices.push_back(fmt::format(
         "{}: left out {} that this {} table no longer holds, or does not yet; name its folder to read it as a table",
-        folder, counted(table.dead, "file"),
-        is_delta_table(engine.storage_of(folder), folder) ? "Delta" : "Iceberg"));
+        folder, counted(table.dead, "file"), is_delta_table(engine.storage_of(folder), folder) ? "Delta" : "Iceberg"));
   }
   return paths;
 }

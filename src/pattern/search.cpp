@@ -110,7 +110,7 @@ bool Search::load() {
     // A written time that breaks its guess gives no at_time, and that spares parsing each one twice.
     const Column& time = data_.column(pattern_.time_column);
     Usage audited = usage;
-    if (time.kind() == Kind::time) audited.erase(time.index);
+    if (time.kind() == Kind::time && !time.guess.whole) audited.erase(time.index);
     computed.push_back("(" + join(data_.faults(audited), ") OR (") + ") AS is_faulty");
     computed.push_back(time.cell() + " IS NOT NULL AS is_dated");
     Names kept{"at_time", "is_event", "bits", "is_faulty OR (is_dated AND at_time IS NULL) AS is_faulty"};

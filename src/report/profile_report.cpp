@@ -127,7 +127,7 @@ class ColumnView {
 };
 
 std::string summary_of(const Portrait& portrait) {
-  const std::string size =
+  std::string size =
       counted(static_cast<std::size_t>(portrait.rows), "row") + ", " + counted(portrait.columns.size(), "column");
   if (portrait.sampled >= portrait.rows) return size;
   return size + "; quantiles and frequent values are of a sample of " +

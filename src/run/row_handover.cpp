@@ -91,7 +91,9 @@ class RuleBinder {
     Names parts;
     Names missing;
     for (const Column* column : wanted.columns) {
-      parts.push_back(fmt::format("coalesce(CAST({} AS VARCHAR), chr(30))", column->key()));
+      // Adding 0 makes -0.0 the 0.0 that it equals.
+      const bool is_number = column->kind() == Kind::number && !column->is_quoted_value();
+      parts.push_back(fmt::format("coalesce(CAST({}{} AS VARCHAR), chr(30))", column->key(), is_number ? " + 0" : ""));
       missing.push_back(column->value() + " IS NULL");
     }
     for (const std::string& name : check.by) parts.push_back("coalesce(" + data_.column(name).label() + ", '')");

@@ -5,6 +5,7 @@
 
 #include <utility>
 #include "analyzer/measurable.hpp"
+#include "core/mistakes.hpp"
 #include "pattern/search.hpp"
 #include "source/written_source.hpp"
 

@@ -93,7 +93,9 @@ void add_nested_keys(Engine& engine, const std::string& records, const Names& pa
   std::map<std::string, KeyUse> uses;
   // DuckDB would follow any depth until its stack ends.
   const std::string depth = engine.text_function("depth", [](std::string_view json) { return depth_of(json); });
-  const std::string sql = fmt::format("SELECT DISTINCT CAST(json_structure(json) AS VARCHAR) FROM {} WHERE {}(CAST(json AS VARCHAR)) <= {}", records, depth, k_most_levels);
+  const std::string sql =
+      fmt::format("SELECT DISTINCT CAST(json_structure(json) AS VARCHAR) FROM {} WHERE {}(CAST(json AS VARCHAR)) <= {}",
+                  records, depth, k_most_levels);
   // Records that differ only in their values have one shape.
   engine.stream(sql, [&](const RowView& row) {
     const Node shape = parse_json(row.text(0).value_or("{}"));

@@ -48,6 +48,7 @@ ParquetColumns::ParquetColumns(Engine& engine, const Names& paths, const Reading
     read_null_partitions(engine, paths);
   }
   if (!reading.int96_is_local && engine.zone().name() != "UTC") read_int96_as_instants(engine);
+  refuse_long_decimals(engine, literals);
 }
 
 std::string ParquetColumns::table(const std::string& options) const {
@@ -77,6 +78,25 @@ void ParquetColumns::read_null_partitions(Engine& engine, const Names& paths) {
     field.type = partition_type(engine, values);
     replaced_.push_back(
         fmt::format("CAST(nullif({0}, '{1}') AS {2}) AS {0}", sql_name(field.name), k_null_partition, field.type));
+  }
+}
+
+/// DuckDB makes doubles of those with more than 38 digits, and misreads them unless they have the full 32 bytes.
+void ParquetColumns::refuse_long_decimals(Engine& engine, const Names& paths) {
+  if (std::ranges::count(fields_, "DOUBLE", &Origin::Field::type) == 0) return;
+  const std::string ends = sql_texts(paths.size() == 1 ? paths : Names{paths.front(), paths.back()});
+  for (const Row& row :
+       engine.query("SELECT name, CAST(type_length AS VARCHAR), CAST(precision AS DOUBLE) FROM parquet_schema([" +
+                    ends + "])")) {
+    const auto field = std::ranges::find(fields_, row[0].text(), &Origin::Field::name);
+    const bool is_misread = row[2].number_or(0) > 38 && (row[1].is_null() || parse_number(row[1].text()) != 32);
+    if (field == fields_.end() || field->type != "DOUBLE" || !is_misread) continue;
+    const std::string refusal =
+        fmt::format("CAST(error({}) AS DOUBLE) AS {}",
+                    sql_text("column " + excerpt(field->name) +
+                             " has decimals of more than 38 digits, which cannot be read; write it with fewer"),
+                    sql_name(field->name));
+    if (!is_one_of(refusal, replaced_)) replaced_.push_back(refusal);
   }
 }
 

@@ -19,6 +19,7 @@ class ParquetColumns {
  private:
   void describe(Engine& engine);
   void read_null_partitions(Engine& engine, const Names& paths);
+  void refuse_long_decimals(Engine& engine, const Names& paths);
   void read_int96_as_instants(Engine& engine);
 
   std::string files_;                 // As a list of SQL.

@@ -3,6 +3,7 @@
 #include <optional>
 #include <variant>
 
+#include <memory>
 #include "core/text.hpp"
 #include "core/time.hpp"
 
@@ -26,7 +27,8 @@ struct ReadingOptions {
   Quoting quoting = Quoting::doubled;
   bool has_header = true;
   bool int96_is_local = false;  ///< As Impala writes Parquet's old timestamps.
-  bool keeps_strings = false;  ///< A JSON string is a value, even if it is empty or NA.
+  bool keeps_strings = false;   ///< A JSON string is a value, even if it is empty or NA.
+  bool narrows_types = false;   ///< To SQL, whole numbers are BIGINT and plain dates DATE, as Spark would infer.
   std::string sheet{};          ///< Of a workbook.
   std::string snapshot{};       ///< A Delta table's version, or the id of an Iceberg table's snapshot.
 
@@ -67,7 +69,13 @@ struct WantedTimes {
   bool needs_every_column = false;  ///< Also those that only files of other times have.
 };
 
-struct Reference;
+struct Source;
+
+/// Another dataset, of any kind, that metrics can name.
+struct Reference {
+  std::string name;
+  std::shared_ptr<const Source> source;
+};
 
 /// Where a dataset is, and how to read it.
 struct Source {
@@ -98,12 +106,6 @@ struct Source {
   /// The key or its flag, whichever the user writes here.
   [[nodiscard]] std::string option_name(const std::string& key) const;
   [[nodiscard]] std::string quote_cell(std::string_view cell) const;
-};
-
-/// Another dataset, of any kind, that metrics can name.
-struct Reference {
-  std::string name;
-  Source source;
 };
 
 /// That of one night or, without a time, of all nights. Throws UsageError if a table or query cannot stand for all.

@@ -165,7 +165,7 @@ std::vector<Reference> references_of(const std::vector<Setting>& mappings, const
   std::vector<Reference> references;
   for (auto& [name, source] : by_name) {
     if (lower(name) == "data") throw UsageError{{}, "a reference cannot be named 'data', which is the dataset itself"};
-    references.push_back({name, std::move(source)});
+    references.push_back({name, std::make_shared<const Source>(std::move(source))});
   }
   return references;
 }

@@ -89,6 +89,7 @@ Suite load_ruleset(const std::string& path, const SuiteOverrides& overrides) {
     WrittenSource written{.path = overrides.source};
     written.apply({overrides.reading, "", "options"});
     written.rest.reading.keeps_strings = true;  // As Spark does.
+    written.rest.reading.narrows_types = true;
     written.rest.references = references_of({}, overrides.references);
     suite.source = written.locate({"--source"});
   });

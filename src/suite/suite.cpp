@@ -13,6 +13,7 @@
 #include "core/mistakes.hpp"
 #include "core/tags.hpp"
 #include "core/written_time.hpp"
+#include "database/database.hpp"
 #include "source/written_source.hpp"
 #include "suite/check_parser.hpp"
 #include "suite/rule_checks.hpp"
@@ -75,6 +76,21 @@ TableSet read_tables(const Setting& source, WrittenSource home) {
   return {std::move(home), patterns, source["exclude"].texts(), std::move(picked)};
 }
 
+/// A named check takes the place of an included one of that name.
+std::vector<Setting> written_checks(const SuiteDocument& root) {
+  std::vector<Setting> items;
+  for (const Setting& list : root.each("checks")) {
+    if (!list.node().is_list()) continue;
+    const std::vector<Setting> own = list.items();
+    for (const Setting& check : own) {
+      const Node& name = check.node()["name"];
+      std::erase_if(items, [&](const Setting& earlier) { return !name.is_null() && earlier.node()["name"] == name; });
+    }
+    items.insert(items.end(), own.begin(), own.end());
+  }
+  return items;
+}
+
 void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite) {
   const Setting setting = root["source"];
   if (!setting.given() && overrides.source.empty()) return;
@@ -83,9 +99,16 @@ void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
   if (!overrides.source.empty()) {
     written.path = overrides.source;
     written.folder.clear();
+    // A plain file stands in for the rows themselves, wherever the suite would have found them.
+    if (!file_head(written.path, 1).empty() && !is_sqlite_file(written.path) &&
+        !written.path.ends_with(".metadata.json")) {
+      written.table = written.query = written.rest.reading.snapshot = "";
+    }
   }
   written.rest.references = references_of(root.each("references"), overrides.references);
   written.apply({overrides.reading, "", "options"});
+  written.rest.reading.narrows_types =
+      std::ranges::any_of(written_checks(root), [](const Setting& check) { return check["dqdl"].given(); });
   if (root["incremental"].given()) written.rest.incremental = root["incremental"].flag();
   if (setting.node()["tables"].is_null()) {
     if (setting.node().find("exclude") != nullptr) setting["exclude"].fail("'exclude' goes with 'tables'");
@@ -130,21 +153,6 @@ void complete_patterns(Suite& suite, Mistakes& mistakes) {
     added.name = default_name(added);
   }
   suite.checks.insert(suite.checks.end(), implied.begin(), implied.end());
-}
-
-/// A named check takes the place of an included one of that name.
-std::vector<Setting> written_checks(const SuiteDocument& root) {
-  std::vector<Setting> items;
-  for (const Setting& list : root.each("checks")) {
-    if (!list.node().is_list()) continue;
-    const std::vector<Setting> own = list.items();
-    for (const Setting& check : own) {
-      const Node& name = check.node()["name"];
-      std::erase_if(items, [&](const Setting& earlier) { return !name.is_null() && earlier.node()["name"] == name; });
-    }
-    items.insert(items.end(), own.begin(), own.end());
-  }
-  return items;
 }
 
 void read_checks(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite, bool measures,
@@ -233,7 +241,7 @@ Names inputs_of(const Suite& suite) {
   Names inputs;
   if (suite.source) {
     inputs.push_back(suite.source->location());
-    for (const Reference& reference : suite.source->references) inputs.push_back(reference.source.location());
+    for (const Reference& reference : suite.source->references) inputs.push_back(reference.source->location());
   }
   for (const Check& check : suite.checks) {
     for (const Leaf* leaf : check.condition.leaves()) {

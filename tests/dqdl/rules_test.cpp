@@ -20,7 +20,7 @@ TEST_CASE("each rule gives Deequ's outcome and metrics", "[dqdl]") {
     write("r.dqdl", "Rules = [ " + one["rule"].text() + " ]");
     Names words{"verify", "r.dqdl", "--source", folder + one["data"].text(), "--repo", "memory:", "--no-examples"};
     for (const auto& [name, file] : one["references"].map())
-      words.insert(words.end(), {"--reference", name + "=" + folder + file.text()});
+      words.insert(words.end(), {"--reference", join({name, folder + file.text()}, "=")});
     const Ran ran = cli(words);
     CHECK((ran.code == 0) == (one["outcome"] == "Passed"));
     for (const auto& [name, value] : one["metrics"].map()) {
@@ -58,10 +58,26 @@ TEST_CASE("Spark's SQL keeps its meaning", "[dqdl]") {
                "datediff('2026-03-09', '2026-03-01') = 8 and date_sub('2026-03-09', 8) = to_date('2026-03-01')",
                "dayofweek(date '2026-03-08') = 1", "regexp_replace('aba', '(a)', '$1$1') = 'aabaa'",
                "split('a,b', ',')[0] = 'a'", "7 div 2 = 3L and 6 ^ 3 = 5 and pmod(-1, 3) = 2",
-               R"('a_b' like 'a\_b' and 'axb' not like 'a\_b')", "isnull(nothing) and nvl(nothing, 1) in (1, 2)");
+               R"('a_b' like 'a\_b' and 'axb' not like 'a\_b')",
+               "n / 0 is null and 1.5e1 / -2.5 = -6 and 8 / n / 2 = 2 and 1 / .5 = 2 and 1 / 1e-1 = 10",
+               "(select 6 / sum(2) over ()) = 3", "substr('abc', 0, 2) = 'ab' and array(1, 2)[0] = 1",
+               "extract(dow from date '2026-03-08') = 1 and add_months('2026-01-31', 1) = date '2026-02-28'",
+               "isnull(nothing) and nvl(nothing, 1) in (1, 2)");
   CAPTURE(sql, dqdl::from_spark_sql(sql));
   CHECK(Engine{}.query("SELECT count(*) FROM (SELECT 'x' AS \"a b\", 2 AS n, NULL AS nothing) WHERE " +
                        dqdl::from_spark_sql(sql))[0][0] == 1);
+}
+
+TEST_CASE("whole numbers and dates turn into text as in Spark", "[dqdl]") {
+  const Sandbox sandbox;
+  std::string rows = "zip,day,late\n1234,2026-03-01,1\n";
+  for (int row = 0; row < 21'000; ++row) rows += "12345,2026-03-02,1\n";
+  write("d.csv", rows + "12345,2026-03-02,2.5\n");
+  const std::string rule = R"(RowCount = 1 where "concat(zip, ' ', day) = '1234 2026-03-01'")";
+  CHECK(verify_rules(rule + R"(, Sum "late" = 21003.5)").each("checks", "status") == "pass pass");
+  write("s.yaml", "source: d.csv\nchecks:\n- watch: true\n- dqdl: >-\n    " + rule + "\n");
+  CHECK(cli({"verify", "s.yaml"}).each("checks", "status") == "learning pass");
+  CHECK_SAYS(verify_rules(R"(ColumnLength "zip" = 5)").said, "--text");
 }
 
 TEST_CASE("a dynamic bound reads earlier nights, and not its own", "[dqdl]") {

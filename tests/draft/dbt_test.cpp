@@ -20,7 +20,7 @@ models:
       - name: id
         data_tests: [unique, {not_null: {config: {where: "status = 'paid'", severity: warn}}}, {unique: {config: {enabled: false}}}]
       - name: status
-        data_tests: [{accepted_values: {arguments: {values: [paid, lost]}}}, {not_null: {config: {error_if: "> 10"}}}]
+        data_tests: [{accepted_values: {arguments: {values: ["'paid'", 5], quote: false}}}, {not_null: {config: {error_if: "> 10"}}}]
       - name: customer
         data_tests: [{relationships: {to: "source('raw', 'people')", field: id}}]
 )yaml";

@@ -30,7 +30,10 @@ def test_a_red_night_raises_until_it_is_acknowledged():
     known.raise_for_status()
     assert known.checks[0].acknowledged
     points = tidemark.history("completeness(email)", suite=SUITE, end="2026-03-10").points
-    assert [(point.value, point.status, point.labels) for point in points] == [(1, "pass", {}), (0.5, "fail", {"run": "7"})]
+    assert [(point.value, point.status, point.labels) for point in points] == [
+        (1, "pass", {}),
+        (0.5, "fail", {"run": "7"}),
+    ]
 
 
 def test_a_mapping_finds_its_files_in_the_working_folder():
@@ -42,6 +45,12 @@ def test_a_mapping_finds_its_files_in_the_working_folder():
     assert Path("own.db").exists()
     with pytest.raises(tidemark.UsageError, match="overwrite"):
         tidemark.verify(suite, passing_rows="d.csv")
+
+
+def test_a_table_stands_in_for_a_databases():
+    suite = {**SUITE, "source": {"url": "postgresql://reader@db.invalid/shop", "table": "orders"}}
+    assert tidemark.verify(suite, BAD).checks[0].examples[0].startswith("data.parquet row 2")
+    assert tidemark.verify(suite, BAD, examples=False).checks[0].examples == []
 
 
 def test_references_and_comparisons_take_tables():

@@ -82,11 +82,45 @@ def test_a_table_without_rows_is_not_green():
     assert tidemark.verify({"checks": [{"metric": "primary_key(id)"}]}, orders().iloc[:0]).status == "fail"
 
 
+@pytest.mark.parametrize("digits", [40, 50, 76])
+def test_a_very_long_decimal_is_right_or_refused(digits):
+    table = pyarrow.table({"v": pyarrow.array([decimal.Decimal("-12.50")], pyarrow.decimal256(digits, 2)), "n": [1]})
+    assert values(table, "sum(n)") == [1]
+    if digits == 76:
+        assert values(table, "sum(v)") == [-12.5]
+    else:
+        with pytest.raises(tidemark.EvaluationError, match="more than 38 digits"):
+            values(table, "sum(v)")
+
+
 def test_what_is_no_table_is_refused():
     with pytest.raises(TypeError, match="not list"):
         tidemark.profile([1, 2])
-    with pytest.raises(pyarrow.ArrowException, match="mixed"):
-        tidemark.profile(pandas.DataFrame({"mixed": [1, "a"]}))
+    with pytest.raises(TypeError, match="not Series"):
+        tidemark.profile(pandas.Series([1]))
+
+
+def test_lengths_of_time_are_seconds_and_periods_their_start():
+    frame = pandas.DataFrame({"wait": pandas.to_timedelta(["1500ms", None])})
+    for table in (frame, frame.astype("timedelta64[ms]"), polars.from_pandas(frame), pyarrow.table(frame)):
+        assert values(table, "sum(wait)", "completeness(wait)") == [1.5, 0.5]
+    months = pandas.DataFrame({"month": pandas.period_range("2026-01", periods=3, freq="M")})
+    assert values(months, "freshness(month)", at="2026-03-02") == [86400]
+
+
+def test_what_has_no_one_type_is_text():
+    frame = pandas.DataFrame(
+        {"mixed": [1, "abc", None], "band": pandas.cut([1, 5, 9], [0, 5]), "user": [{"id": 1}] * 3}
+    )
+    metrics = ("max_length(mixed)", "completeness(mixed)", "completeness(band)", "sum(user.id)")
+    assert values(frame, *metrics) == pytest.approx([3, 2 / 3, 2 / 3, 3])
+
+
+def test_names_that_differ_only_in_case_are_not_mistaken():
+    frame = pandas.DataFrame({"email": ["a"], "Email": [None]})
+    assert values(frame, "completeness(email)") == [1]
+    with pytest.raises(tidemark.EvaluationError, match="two columns"):
+        values(frame, "completeness(Email)")
 
 
 def test_the_file_is_private(temporary):

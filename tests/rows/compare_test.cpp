@@ -77,6 +77,14 @@ TEST_CASE("compare counts what was done to a table", "[rows]") {
   }
 }
 
+TEST_CASE("text that looks like numbers is compared as text", "[rows]") {
+  const Sandbox sandbox;
+  write("a.csv", "id,v\n1,1.10\n2,x\n3,+4912\n");
+  write("b.csv", "id,v\n1,1.1\n2,x\n3,4912\n");
+  CHECK(counts_in(cli({"compare", "a.csv", "b.csv", "--key", "id"})) == "[1,2,0,0]");
+  CHECK(counts_in(cli({"compare", "a.csv", "b.csv", "--key", "v"})) == "[1,0,2,2]");
+}
+
 TEST_CASE("a tolerance forgives numbers, and a missing column is a difference", "[rows]") {
   const Sandbox sandbox;
   write("a.csv", "id,v,note\n1,1.00,secret\n2,200,\n");

@@ -39,6 +39,14 @@ checks:
   CHECK(ran.json["rows"] == Node{Node::Map{{"failing", 4}, {"passing", 1}}});
 }
 
+TEST_CASE("keys that are equal as numbers are twins", "[rows]") {
+  const Sandbox sandbox;
+  write("d.csv", "id,v\n1,0.0\n2,-0.0\n3,1.5\n4,1.50\n5,2\n");
+  write("s.yaml", "source: d.csv\nchecks: [{name: key, metric: primary_key(v)}]\n");
+  CHECK(cli({"verify", "s.yaml", "--failing-rows", "bad.jsonl"}).code == 1);
+  CHECK(failures_in("bad.jsonl") == "1 key, 2 key, 3 key, 4 key");
+}
+
 TEST_CASE("cells are kept exactly, and CSV guards formulas", "[rows]") {
   const Sandbox sandbox;
   write("d.csv",

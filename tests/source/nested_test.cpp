@@ -67,8 +67,8 @@ TEST_CASE("the watch names the nested field that went empty", "[source]") {
     std::string rows;
     for (int row = 0; row < 200; ++row) {
       const std::string cell = night == 12 && row % 2 == 0 ? "null" : std::to_string(20 + (row + night) % 40);
-      rows += R"({"id": )" + std::to_string(night * 200 + row) + R"(, "user": {"age": )" + cell +
-              R"(}, "debug": {"n": )" + cell + "}}\n";
+      rows += R"({"id": )" + std::to_string(night * 200 + row);
+      rows += replace_all(R"(, "user": {"age": CELL}, "debug": {"n": CELL}})", "CELL", cell) + "\n";
     }
     write("d.jsonl", rows);
     ran = cli({"verify", "s.yaml", "--at", date(night)});

@@ -100,8 +100,9 @@ TEST_CASE("PostgreSQL's tables of any name and schema are found, and partitions 
          {"CREATE SCHEMA sales", R"(CREATE TABLE sales."Orders v1.2" (v int))",
           "CREATE TABLE whole (v int) PARTITION BY LIST (v)", "CREATE TABLE part PARTITION OF whole DEFAULT"})
       run_sql(url, sql);
-    write("s.yaml", "source: {url: '" + url + "', tables: ['*']}\nrepository: '" + url +
-                        "'\nchecks: [{metric: size, expect: 0}]\n");
+    write("s.yaml",
+          replace_all("source: {url: 'URL', tables: ['*']}\nrepository: 'URL'\nchecks: [{metric: size, expect: 0}]\n",
+                      "URL", url));
     for (const int number : {0, 1}) CHECK(verdicts_by_table(night(number)) == R"(sales."Orders v1.2":pass whole:pass)");
   }
 }
