@@ -8,6 +8,7 @@
 #include "core/csv_cell.hpp"
 #include "core/draft_file.hpp"
 #include "engine/sql.hpp"
+#include "rows/copy_in_order.hpp"
 #include "rows/staged_rows.hpp"
 
 namespace tidemark {
@@ -49,8 +50,8 @@ void write_file(Engine& engine, const std::vector<StagedColumn>& columns, const 
   if (format == RowFormat::csv) return write_csv(engine, columns, from, path);
   Names selected;
   for (const StagedColumn& column : columns) selected.push_back(column.value + " AS " + sql_name(column.name));
-  engine.run(fmt::format("COPY (SELECT {}{}) TO {} (FORMAT {}, USE_TMP_FILE false)", join(selected, ", "), from,
-                         sql_text(path), format == RowFormat::parquet ? "parquet" : "json"));
+  copy_in_order(engine, fmt::format("COPY (SELECT {}{}) TO {} (FORMAT {}, USE_TMP_FILE false)", join(selected, ", "),
+                                    from, sql_text(path), format == RowFormat::parquet ? "parquet" : "json"));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/sql.hpp"
+#include "rows/copy_in_order.hpp"
 
 namespace tidemark {
 namespace {
@@ -45,7 +46,8 @@ StagedRows::StagedRows(Dataset& data, const std::string& wanted, const std::vect
     names.push_back(fmt::format("CASE WHEN {} THEN {} END", rule.offending, sql_text(rule.name)));
   const std::string path = scratch_.new_file_name();
   Engine& engine = data.engine();
-  engine.run(
+  copy_in_order(
+      engine,
       fmt::format("COPY (SELECT {}, list_filter(\"tidemark:names\", lambda name: name IS NOT NULL) AS failed "
                   "FROM (SELECT *, CAST([{}] AS VARCHAR[]) AS \"tidemark:names\" FROM {} AS source WHERE {})) TO {} "
                   "(FORMAT parquet)",
