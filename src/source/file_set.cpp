@@ -169,6 +169,7 @@ void FileSet::offer_partitions() {
       found[folder.column] = {.name = folder.column, .type = "", .standing = Standing::offered, .is_from_folder = true};
   }
   std::vector<Field> partitions;
+  partitions.reserve(found.size());
   for (auto& [name, field] : found) partitions.push_back(std::move(field));
   append_fields(fields_, std::move(partitions));
 }

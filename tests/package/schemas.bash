@@ -35,7 +35,7 @@ conforms events 0 history --suite orders.yaml --events
 conforms analyze 3 analyze customers.csv --metric size --metric schema --metric 'mean(nope)'
 conforms profile 0 profile nights/orders-2026-03-27.csv
 conforms compare 1 compare nights/orders-2026-03-2{6,7}.csv --key order_id
-conforms verify 1 verify orders.dqdl --source nights/orders-2026-03-27.csv --reference crm=customers.csv --dry-run \
+conforms verify 1 verify rules.dqdl --source nights/orders-2026-03-27.csv --reference crm=customers.csv --dry-run \
   --failing-rows bad.csv
 conforms detect 1 detect --suite orders.yaml --metric size --judge 'all(#1) > 100'
 conforms match 1 match $events/unpaid.yaml $events/shop.csv --timeouts --to '2026-03-09 09:35'
