@@ -49,6 +49,15 @@ class Result:
         return f'<div class="tex2jax_ignore mathjax_ignore"><table>{"".join(lines)}</table>{below}</div>'
 
 
+class _Verdict(Result):
+    """Of a command that can exit 1."""
+
+    def raise_for_status(self) -> None:
+        """Raises ChecksFailed where the program exits 1: datasets differ, or a check failed and counts."""
+        if self.exit_code != 0:
+            raise ChecksFailed(self.text.strip(), result=self)
+
+
 def _shown(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{key}={_shown(item)}" for key, item in value.items())
@@ -102,7 +111,7 @@ class Incident:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Verification(Result):
+class Verification(_Verdict):
     status: Status
     time: datetime
     checks: list[Check]
@@ -110,11 +119,6 @@ class Verification(Result):
     resolved: list[Incident]
 
     _columns = ("status", "name", "tags", "message")
-
-    def raise_for_status(self) -> None:
-        """Raises ChecksFailed where the program exits 1. So `fail_on` and acknowledgements count."""
-        if self.exit_code != 0:
-            raise ChecksFailed(self.text.strip(), result=self)
 
     def _rows(self) -> Sequence[Check]:
         return sorted(self.checks, key=lambda check: -typing.get_args(Status).index(check.status))
@@ -210,7 +214,7 @@ class Difference:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison(Result):
+class Comparison(_Verdict):
     same: int
     changed: int
     only_left: int
@@ -221,11 +225,6 @@ class Comparison(Result):
     examples: list[Difference]
 
     _columns = ("kind", "key", "column", "left", "right")
-
-    def raise_for_status(self) -> None:
-        """Raises ChecksFailed if anything differs."""
-        if self.exit_code != 0:
-            raise ChecksFailed(self.text.strip(), result=self)
 
     def _rows(self) -> Sequence[Difference]:
         return self.examples

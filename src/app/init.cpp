@@ -11,6 +11,7 @@
 #include "draft/dbt.hpp"
 #include "draft/skywalking.hpp"
 #include "draft/tables_draft.hpp"
+#include "engine/dialect.hpp"
 #include "source/database_origin.hpp"
 
 namespace tidemark {
@@ -53,7 +54,7 @@ Initialised from_dbt(const InitOptions& options, Engine& engine) {
                      "--from-dbt needs the database that dbt builds",
                      "name a SQLite file, or a server's URL"};
   const auto database = open_source_database(engine, {options.data});
-  const bool computes_here = database->vendor() != Vendor::postgres && database->vendor() != Vendor::trino;
+  const bool computes_here = !can_compute(database->vendor());
   const SuiteDraft draft =
       convert_dbt(options.from_dbt, list_tables(*database),
                   {as_seen_from(options.output, options.data), reading_options_node(options.reading.reading_options)},
