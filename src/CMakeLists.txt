@@ -14,7 +14,7 @@ target_compile_definitions(tidemark_parts PRIVATE TIDEMARK_DUCKDB_VERSION="v${Du
 target_link_libraries(tidemark_parts PRIVATE
   tidemark_lazy zstd::libzstd_shared
   cctz::cctz DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv
-  nlohmann_json::nlohmann_json pugixml::pugixml RE2::re2 SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
+  nlohmann_json::nlohmann_json pugixml::pugixml RE2::re2 Sodium::sodium SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
   $<IF:$<TARGET_EXISTS:NLopt::nlopt>,NLopt::nlopt,NLopt::nlopt_cxx>
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
@@ -23,7 +23,7 @@ add_library(tidemark_library SHARED $<TARGET_OBJECTS:tidemark_parts>)
 add_library(tidemark::tidemark ALIAS tidemark_library)
 set(exports "${PROJECT_SOURCE_DIR}/cmake/exports.map")
 set_target_properties(tidemark_library PROPERTIES OUTPUT_NAME tidemark EXPORT_NAME tidemark LINK_DEPENDS "${exports}"
-  VERSION ${PROJECT_VERSION} SOVERSION 1.0) # What programs were linked to, and must still find.
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}) # Public structs may gain members.
 target_include_directories(tidemark_library INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_compile_features(tidemark_library INTERFACE cxx_std_20)
 target_link_libraries(tidemark_library PRIVATE tidemark_parts)

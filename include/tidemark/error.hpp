@@ -18,6 +18,8 @@ struct Error : std::runtime_error {
       : std::runtime_error{problem}, where{std::move(at)}, hint{std::move(next_step)} {}
   Location where;
   std::string hint;
+  /// Stands in for `what` where no cell of the data may go, as in a repository or a webhook. Empty if it quotes none.
+  std::string without_cells{};
 };
 
 /// The request itself is wrong, such as a misspelt key. Nothing was saved. Any other Error means that a sound request

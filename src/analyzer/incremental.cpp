@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "analyzer/file_batch.hpp"
 #include "analyzer/merging.hpp"
@@ -10,6 +11,7 @@
 #include "analyzer/sketches.hpp"
 #include "core/json.hpp"
 #include "core/mistakes.hpp"
+#include "core/personal.hpp"
 #include "engine/sql_tokens.hpp"
 
 namespace tidemark {
@@ -77,9 +79,15 @@ Node stored_groups(const Measured& measured) {
   return groups;
 }
 
+bool has_private_segments(const Request& request, const Measured& measured) {
+  return std::ranges::any_of(measured.groups, [&](const auto& group) {
+    return !std::ranges::equal(request.by, group.first.segment, std::not_fn(is_private));
+  });
+}
+
 Node stored_part(Dataset& data, const Request& request, const Measured& measured, const MeasureOptions& options) {
   Node needs_others = Node::Map{{"alone", false}};  // Without the message, which may quote a cell.
-  if (measured.error) return needs_others;
+  if (measured.error || has_private_segments(request, measured)) return needs_others;
   Usage usage;
   if (options.slicing) (void)Binder{data, usage}.millis(options.slicing->time_column);
   const Job job = bind_request(data, request, {options.now}, usage);
@@ -146,7 +154,7 @@ IncrementalMeasurer::IncrementalMeasurer(Engine& engine, Source source, MeasureO
       file.state = std::move(known->second);
   }
   for (const auto& [identity, state] : kept) {
-    if (!present.contains(identity)) changes_[identity] = {};
+    if (!present.contains(identity) && !source_.is_stand_in) changes_[identity] = {};
   }
 }
 
@@ -190,8 +198,10 @@ void IncrementalMeasurer::scan_together(const std::vector<File*>& files, const s
       const std::optional<std::vector<Measured>> results = batch.results_of(file->path);
       for (std::size_t i = 0; results && i < requests.size(); ++i) {
         if (i == parts.size()) parts.push_back(stored_part(batch.data(), requests[i], (*results)[i], options_));
-        parts[i].entry("groups") = stored_groups((*results)[i]);
-        file->state.entry("metrics").entry(request_key(requests[i])) = parts[i];
+        const bool is_private = has_private_segments(requests[i], (*results)[i]);
+        if (!is_private) parts[i].entry("groups") = stored_groups((*results)[i]);
+        file->state.entry("metrics").entry(request_key(requests[i])) =
+            is_private ? stored_part(batch.data(), requests[i], (*results)[i], options_) : parts[i];
       }
       if (results) changes_[file->identity] = file->state;
     }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "judge/series_inputs.hpp"
 #include "notify/outbox.hpp"
 #include "run/row_search.hpp"
 
@@ -13,12 +14,9 @@ namespace {
 constexpr std::size_t k_incidents_with_hotspots = 5;
 constexpr std::size_t k_results_with_examples = 10;
 
-Names matches_of(const SeriesResult& one) {
-  Names segment;
-  const Tags& tags = one.result.series.tags;
-  for (const std::string& column : one.findings->check->by)
-    segment.push_back(tags.contains(column) ? tags.at(column) : "");
-  const auto matches = one.findings->matches.find(segment);
+Names matches_of(const Suite& suite, const SeriesResult& one) {
+  const auto matches =
+      one.findings->matches.find(segment_cells(suite, one.findings->check->by, one.result.series.tags));
   return matches != one.findings->matches.end() ? matches->second : Names{};
 }
 
@@ -55,7 +53,7 @@ void save_hotspots(const Run& run, Store& store) {
     if (view == nullptr || !view->incident.hotspot) continue;
     stored.hotspot = view->incident.hotspot;
     stored.outgrown = view->incident.outgrown;
-    located.push_back(incident_node(*view));
+    located.push_back(incident_node(without_private_cells(*view)));
   }
   ledger.put(series, *night);
   amend_untried(ledger, {suite.name, suite.tags}, located);
@@ -80,7 +78,7 @@ void add_examples(const Run& run, std::vector<SeriesResult>& results, SuiteMeasu
       ++searched;
     }
     for (const ExampleRow& row : one.details.example_rows) one.result.examples.push_back(row.text());
-    if (one.findings->check->pattern() != nullptr) one.result.examples = matches_of(one);
+    if (one.findings->check->pattern() != nullptr) one.result.examples = matches_of(*run.suite, one);
     if (one.result.examples.empty()) continue;
     ++searched;
     illustrated.insert(view);

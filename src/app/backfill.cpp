@@ -74,7 +74,7 @@ std::size_t save_nights(Ledger& ledger, const Suite& suite, const Metric& metric
   const auto save = [&](const std::vector<Candidate>& candidates) {
     std::vector<StoredPoint> points;
     for (const auto& [time, measurement] : candidates) {
-      if (measurement.defined()) points.push_back(stored_point(time, measurement));
+      if (measurement.defined()) points.push_back(stored_point(suite, metric, time, measurement));
     }
     if (!points.empty()) ledger.put_points(ledger.claim(metric, tags, suite.claimant(), points[0].time), points);
   };
@@ -173,8 +173,7 @@ BackfillResult backfill_suite(SuiteMeasurer& measurer, const BackfillOptions& op
                          : open_store(location, Access::write);
   Transaction transaction{*store, Access::write};
   Ledger ledger{*store, location};
-  // So that the first night misses a table that is gone by then.
-  if (!suite.table.empty()) adopt_history(measurer.suite(), past.periods.back(), ledger);
+  adopt_history(measurer.suite(), past.periods.back(), ledger);
   save_all(measurer.selection(), past, ledger, options.run, result);
   if (result.series == 0 && result.errors.empty())
     throw Error{{suite.file}, "none of its metrics can be known for past nights", join(result.notices, "; ")};

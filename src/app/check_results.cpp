@@ -20,8 +20,12 @@ std::vector<double> recent_values(const CheckContext& context, const Timeline& t
   if (std::isnan(finding.value) || context.check.has<DriftTest>()) return {};
   const std::optional<SeriesId> id = context.rows().series_id(metric_of(context.check, timeline), timeline.tags);
   if (!id) return {};
+  const std::vector<Point> earlier =
+      timeline.signal && !timeline.signal->trace.empty()
+          ? timeline.signal->trace
+          : finite_points(context.rows().points(*id, before(finding.time), k_recent_values - 1));
   std::vector<double> values;
-  for (const Point& point : finite_points(context.rows().points(*id, before(finding.time), k_recent_values - 1)))
+  for (const Point& point : std::span{earlier}.last(std::min(earlier.size(), k_recent_values - 1)))
     values.push_back(point.value);
   values.push_back(finding.value);
   return values;

@@ -31,7 +31,7 @@ WrittenSource DataOptions::written_source(const std::string& path) const {
   return source;
 }
 
-Context::Context(const RepositoryOptions& options, Timestamp clock) : now{clock}, tags{options.tags} {
+Context::Context(const RepositoryOptions& options, Timestamp clock) : now{clock}, tags{redacted(options.tags)} {
   std::optional<Suite> suite;
   if (!options.suite.empty()) {
     suite = load_suite(options.suite, {.notify = Notify::ignored});

@@ -100,9 +100,14 @@ Initialised init_suite(const InitOptions& options, Timestamp now) {
                      "the file has {date} in its very name, which a suite would take for the night's date",
                      "rename it"};
   Inputs inputs;
-  inputs.add_argument(options.data + options.from_skywalking);
+  inputs.add_data(options.data);
+  inputs.add_argument(options.from_skywalking);
   inputs.add_argument(options.from_dbt);
-  if (file_exists(options.output) && inputs.includes(options.output))
+  // A suite that lies among its data may be written again.
+  const bool is_suite = options.output.ends_with(".yaml") || options.output.ends_with(".yml");
+  const bool is_read = !is_suite || options.data.empty() || !options.from_dbt.empty() ||
+                       canonical_path(options.data) == canonical_path(options.output);
+  if (file_exists(options.output) && is_read && inputs.includes(options.output))
     throw UsageError{{options.output}, "the suite would overwrite a file that init reads", "name another file"};
   if (!options.output.empty() && file_exists(options.output) && !options.force)
     throw UsageError{{options.output}, "the file exists", "name another, or add --force to replace it"};

@@ -13,6 +13,8 @@ class Inputs {
  public:
   /// Takes an operand or a flag's value. A suite, pattern or template brings the files that it names.
   void add_argument(const std::string& word);
+  /// For a word that is known to name data, such as a folder.
+  void add_data(const std::string& path) { add_name(path, "", Naming::many_files); }
 
   [[nodiscard]] bool includes(const std::string& path) const;
 

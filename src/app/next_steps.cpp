@@ -18,6 +18,7 @@ RepositoryOptions where_of(const Suite& suite, const VerifyOptions& given) {
              suite.zone.name() == "UTC" ? "" : suite.zone.name(),
              suite.tags};
   if (!suite.table.empty()) where.tags[k_table_tag] = suite.table;
+  if (suite.needs_source && suite.tags.contains(k_source_tag)) where.tags[k_source_tag] = suite.tags.at(k_source_tag);
   return where;
 }
 

@@ -42,12 +42,10 @@ class Rosters {
 
   [[nodiscard]] std::vector<WatchReport> watches(const Ledger& ledger, const Tags& wanted) const {
     std::vector<WatchReport> found;
-    for (const auto& [tags, roster] : all_) {
+    for (auto [tags, roster] : all_) {
       for (const Roster::Entry& entry : roster.checks) {
         if (!entry.metric.empty() || !has_tags(tags, wanted)) continue;
-        // Only a suite's later watches have their names in their series.
-        const Metric named = Metric::named("watch(" + entry.name + ")");
-        const std::string metric = ledger.rows().series_id(named, tags) ? named.text() : "watch";
+        const std::string metric = roster.place_watch(entry.key, entry.name, ledger, tags);
         found.push_back({{roster.suite, entry.key}, entry.name, {metric, tags}, entry.owner});
       }
     }

@@ -35,6 +35,7 @@ std::vector<SeriesData> given_values(const RecordOptions& options, const Context
 void check_and_tag(SeriesData& series, const Tags& tags) {
   if (series.metric.gives(Result::structure))
     throw UsageError{{}, series.metric.text() + " is a table of values, and cannot be recorded as a number"};
+  series.tags = redacted(std::move(series.tags));
   series.tags.insert(tags.begin(), tags.end());
   if (!has_tags(series.tags, tags))
     throw UsageError{{"--tag"},

@@ -1,13 +1,36 @@
 #include "app/upkeep.hpp"
 
+#include <sys/stat.h>
+
 #include "core/files.hpp"
 
 namespace tidemark {
+
+namespace {
+
+/// While it lasts, new files give others no right that this one denies them.
+class AsPrivateAs {
+ public:
+  explicit AsPrivateAs(const std::string& file) : before_{::umask(S_IRWXG | S_IRWXO)} {
+    struct stat status {};
+    const bool is_file = is_file_store(file) && ::stat(file.c_str(), &status) == 0;
+    ::umask(before_ | (is_file ? ~status.st_mode & (S_IRWXG | S_IRWXO) : 0));
+  }
+  AsPrivateAs(const AsPrivateAs&) = delete;
+  AsPrivateAs& operator=(const AsPrivateAs&) = delete;
+  ~AsPrivateAs() { ::umask(before_); }
+
+ private:
+  mode_t before_;
+};
+
+}  // namespace
 
 Counts copy_repository(const std::string& from, const std::string& to) {
   if (canonical_path(from) == canonical_path(to)) throw UsageError{{}, "FROM and TO are the same repository"};
   const auto source = open_store(from, Access::read);
   (void)check_store(*source, from);  // First, so that a damaged one leaves no empty copy behind.
+  const AsPrivateAs original{from};
   return copy_store(*source, *open_store(to, Access::write));
 }
 

@@ -18,6 +18,7 @@
 #include "run/file_states.hpp"
 #include "run/loading.hpp"
 #include "run/row_handover.hpp"
+#include "run/wrong_times.hpp"
 
 namespace tidemark {
 namespace {
@@ -31,6 +32,8 @@ struct SuiteJob {
   Run run{};
   std::vector<SeriesResult> results{};
   std::vector<WatchReport> watches{};
+  Timestamp now{};
+  Names notices{};
   bool is_alone = false;
 
   [[nodiscard]] const Suite& suite() const { return measurer->suite(); }
@@ -105,7 +108,8 @@ void queue_events(const Run& run, const std::vector<RaisedEvent>& raised, const 
   std::vector<const IncidentView*> views = run.incidents.seen();
   for (const IncidentView& view : run.incidents.ended()) views.push_back(&view);
   Node::List incidents;
-  for (const IncidentView* view : views) incidents.push_back(shown_node(shown_in(run, *view, options)));
+  for (const IncidentView* view : views)
+    incidents.push_back(shown_node(shown_in(run, without_private_cells(*view), options)));
   std::map<CheckId, const Names*> routes;
   for (const Check& check : suite.checks) {
     if (check.notify) routes[check.id] = &*check.notify;
@@ -127,6 +131,8 @@ void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options
   job.run = weigh(judge_run(measurer.selection(), job.measurements, ledger, job.time,
                             [&]() -> Engine& { return measurer.engine(); }));
   job.rest();
+  if (!options.dry_run) job.notices = guard_past_period(job.run, ledger);
+  withdraw_future_nights(job.run, job.now, ledger);
   job.run = find_incidents(std::move(job.run), ledger);
   job.run.changes.labels = options.labels;
   queue_events(job.run, commit(job.run, ledger), options, ledger);
@@ -165,9 +171,15 @@ void locate_faults(const Destination& destination, Names& notices) {
 void notify(const Destination& destination, Names& notices) {
   for (const SuiteJob* job : destination.jobs) {
     const Suite& suite = job->suite();
-    if (!suite.notify.empty())
+    if (suite.notify.empty()) continue;
+    try {
       std::ranges::move(deliver(*destination.store, {suite.name, suite.tags}, suite.notify),
                         std::back_inserter(notices));
+    } catch (const Error& problem) {
+      // The run is stored by now, and so are its letters. The other suites would only wait for the same lock.
+      return notices.push_back("could not notify, and the outbox keeps the events for the next run: " +
+                               full_message(problem));
+    }
   }
 }
 
@@ -204,6 +216,7 @@ void add_incident(SeriesResult& one, const Run& run) {
 void collect(SuiteJob& job, const VerifyOptions& options, Verification& verification) {
   VerifyResult& result = verification.result;
   std::ranges::move(job.measurer->notices(), std::back_inserter(result.notices));
+  std::ranges::move(job.notices, std::back_inserter(result.notices));
   std::ranges::move(inputs_of(job.suite()), std::back_inserter(verification.inputs));
   // The tables of a database that does not answer all have one error.
   if (job.run.unreadable && std::ranges::count(result.errors, full_message(*job.run.unreadable),
@@ -216,7 +229,7 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
   std::ranges::move(job.watches, std::back_inserter(verification.overview.watches));
   add_examples(job.run, job.results, *job.measurer, result.notices);
   job.rest();
-  verification.runs.push_back({job.suite().name, job.suite().file, job.suite().tags});
+  if (!job.suite().checks.empty()) verification.runs.push_back({job.suite().name, job.suite().file, job.suite().tags});
   for (SeriesResult& one : job.results) {
     result.status = std::max(result.status, one.result.status);
     add_incident(one, job.run);
@@ -243,11 +256,13 @@ Verification verify_suites(const Names& paths, const RunOptions& options, Timest
     refuse_rows_on_inputs(products.rows, suite);
     jobs.push_back(
         {std::move(measurer), choose_repository(options.repository, &suite), run_time(suite, options.at, now)});
+    jobs.back().now = now;
   }
   if (products.rows.are_wanted() && (jobs.size() > 1 || !jobs.front().suite().source))
     throw UsageError{{},
                      "--failing-rows and --passing-rows take the rows of one dataset",
                      "run one suite that has a source, and pick one of many tables with --table"};
+  products.rows.remove();
   Verification verification{{.time = jobs.front().time.time, .timezone = jobs.front().suite().zone.name()}};
   jobs.front().is_alone = jobs.size() == 1;
   verification.overview.zone = jobs.front().suite().zone;

@@ -70,7 +70,7 @@ Flag references_flag(Tags& member) {
   return references;
 }
 
-Flag dry_run_flag(bool& member) { return flag("--dry-run", "Change nothing and send nothing", member); }
+Flag dry_run_flag(bool& member) { return flag("--dry-run", "Store nothing and send nothing", member); }
 Flag explain_flag(bool& member) { return flag("--explain", "Print the SQL in place of running it", member); }
 
 Flags range_flags(RangeOptions& options) {

@@ -21,11 +21,19 @@ void say_unfinished(const ReportFile& file) {
                  report_text(failure_output({Error{{}, "the run did not finish", "it is still going, or was ended"}}),
                              file.format));
   } catch (const Error&) {
-    // The real report meets the same obstacle, and says so.
+    discard(file.path);  // The real report meets the same obstacle, and says so.
   }
 }
 
 }  // namespace
+
+void discard(const std::string& path) {
+  try {
+    empty_or_remove(path);
+  } catch (const Error&) {
+    // Writing it fails too, and says so.
+  }
+}
 
 void refuse_to_overwrite(const std::string& path, const Inputs& inputs) {
   if (looks_like_store(path))
@@ -42,14 +50,19 @@ void write_reports(const std::vector<ReportFile>& files, Reply& reply) {
     try {
       refuse_to_overwrite(path, read);  // This run may have created a repository there.
       replace_file(path, report_text(reply.output, format));
+    } catch (const UsageError& refusal) {
+      reply.output.errors.push_back(refusal);
+      reply.code = k_exit_error;
     } catch (const Error& problem) {
+      discard(path);
       reply.output.errors.push_back(problem);
       reply.code = k_exit_error;
     }
   }
 }
 
-UnfinishedReports::UnfinishedReports(const std::vector<ReportFile>& files, const Names& words, const Names& operands) {
+UnfinishedReports::UnfinishedReports(const std::vector<ReportFile>& files, const Names& row_files, const Names& words,
+                                     const Names& operands) {
   std::vector<ReportFile> earlier;
   std::ranges::copy_if(files, std::back_inserter(earlier), [](const ReportFile& file) {
     return !file_head(file.path, 1).empty() && !standard_stream_at(file.path);
@@ -61,7 +74,9 @@ UnfinishedReports::UnfinishedReports(const std::vector<ReportFile>& files, const
   };
   const bool suite_is_piped =
       is_one_of(words.at(0), {"verify", "backfill", "backtest"}) && is_one_of(k_standard_input, operands);
-  if (earlier.empty() || suite_is_piped || std::ranges::any_of(words, is_pipe)) return;
+  if (suite_is_piped || std::ranges::any_of(words, is_pipe)) return;
+  std::ranges::for_each(row_files, discard);
+  if (earlier.empty()) return;
   // Only that holds against SIGKILL. But gauges and pages are read at any time, and must not flicker with each run.
   for (const ReportFile& file : earlier) {
     if (file.format != "prometheus" && words.at(0) == "verify") say_unfinished(file);

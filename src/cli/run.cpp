@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include <set>
+#include <utility>
 #include "app/inputs.hpp"
 #include "cli/arguments.hpp"
 #include "cli/report_files.hpp"
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
 #include "core/secrets.hpp"
+#include "rows/row_files.hpp"
 #include "source/source.hpp"
 
 namespace tidemark {
@@ -17,7 +19,12 @@ namespace {
 struct Formats {
   std::string out = "text";
   std::vector<ReportFile> files{};
+  Names row_files{};
 };
+
+bool is_flag_of_rows(const std::string& flag) {
+  return is_one_of(flag, {"--failing-rows", "--passing-rows", "--different-rows"});
+}
 
 /// From the words alone, so that it also serves a command line that cannot be parsed.
 Inputs inputs_among(const Names& words) {
@@ -26,14 +33,16 @@ Inputs inputs_among(const Names& words) {
     const bool is_option = words[i].size() > 1 && words[i].starts_with('-');
     const std::size_t equals = is_option ? words[i].find('=') : std::string::npos;
     const std::string flag = is_option ? words[i].substr(0, equals) : i > 0 ? words[i - 1] : "";
-    const bool is_report = is_one_of(flag, {"--report", "--failing-rows", "--passing-rows"}) ||
-                           (words[0] == "report" && is_one_of(flag, {"-o", "--output"}));
+    const bool is_report =
+        flag == "--report" || is_flag_of_rows(flag) || (words[0] == "report" && is_one_of(flag, {"-o", "--output"}));
     // The dot of --decimal is no folder.
     const bool is_about_reading = std::ranges::any_of(reading_options(), [&](const ReadingOption& option) {
       return option.flag == flag && *option.value_name != 0 && !option.picks_rows;
     });
     const std::string value = words[i].substr(equals + 1);
-    if (!is_report && !is_about_reading)
+    if (flag == "--source" || (words[0] == "compare" && i > 0 && !flag.starts_with('-'))) {
+      inputs.add_data(value);
+    } else if (!is_report && !is_about_reading)
       inputs.add_argument(flag == "--reference" ? value.substr(value.find('=') + 1) : value);
   }
   return inputs;
@@ -47,10 +56,14 @@ Formats formats_at_a_glance(const Names& words) {
         contains(words[i], "=") || i + 1 == words.size() ? words[i] : words[i] + "=" + words[i + 1];
     if (option == "--format=json") formats.out = "json";
     const Names parts = split(option, '=');
+    const auto is_stale = [&](const std::string& path) {
+      return file_exists(path) && !looks_like_store(path) && !inputs_among(words).includes(path);
+    };
+    const std::string value = join({parts.begin() + 1, parts.end()}, "=");
+    if (is_flag_of_rows(parts[0]) && is_row_file(value) && is_stale(value)) formats.row_files.push_back(value);
     if (parts.size() < 3 || parts[0] != "--report" || !is_one_of(parts[1], formats_for(Content::checks))) continue;
-    const std::string path = join({parts.begin() + 2, parts.end()}, "=");
-    if (file_exists(path) && !looks_like_store(path) && !inputs_among(words).includes(path))
-      formats.files.push_back({parts[1], path});
+    const std::string path = value.substr(parts[1].size() + 1);
+    if (is_stale(path)) formats.files.push_back({parts[1], path});
   }
   return formats;
 }
@@ -79,6 +92,7 @@ Formats formats_of(const Arguments& arguments, const Names& words) {
     if (!taken.insert(canonical_path(path)).second)
       throw UsageError{{path}, "two outputs would go into this file", "name another"};
   }
+  formats.row_files = output.other_files;
   return formats;
 }
 
@@ -94,7 +108,7 @@ Printed run(const Names& words, const Terminal& terminal) {
     formats = formats_of(arguments, words);
     Invocation invocation{arguments.operands, clock_now(), terminal.progress, {formats.out}};
     for (const auto& [format, path] : formats.files) invocation.formats.push_back(format);
-    const UnfinishedReports unfinished{formats.files, words, arguments.operands};
+    const UnfinishedReports unfinished{formats.files, std::exchange(formats.row_files, {}), words, arguments.operands};
     reply = arguments.action->run(invocation);
   } catch (const ManyMistakes& many) {
     reply = {failure_output({many.all.begin(), many.all.end()}), k_exit_usage};
@@ -105,6 +119,8 @@ Printed run(const Names& words, const Terminal& terminal) {
   } catch (const std::exception& surprise) {
     reply = {failure_output({Error{{}, std::string{"unexpected failure: "} + surprise.what()}}), k_exit_error};
   }
+  if (reply.code == k_exit_usage && !is_one_of(k_standard_input, words))
+    std::ranges::for_each(formats.row_files, discard);
   write_reports(formats.files, reply);
   Printed printed{reply.code, render(reply.output, formats.out, terminal.colour)};
   for (const std::string& notice : reply.output.notices) printed.err += "note: " + redacted(printable(notice)) + "\n";

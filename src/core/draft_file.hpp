@@ -3,11 +3,13 @@
 #include <optional>
 #include <string>
 
+#include "core/files.hpp"
 #include "core/interrupt.hpp"
 
 namespace tidemark {
 
-/// A file that is too large to hold in memory, and appears whole or not at all. It is written beside its place.
+/// A file that appears whole or not at all. It is written beside its place, and has the permissions and, where that is
+/// allowed, the owner of the one that it replaces.
 class DraftFile {
  public:
   /// Throws Error if it cannot be created.
@@ -18,6 +20,7 @@ class DraftFile {
 
   /// Where to write.
   [[nodiscard]] const std::string& path() const { return draft_; }
+  [[nodiscard]] const Descriptor& file() const { return file_; }
   /// Throws Error.
   void publish();
 
@@ -26,6 +29,7 @@ class DraftFile {
   std::string target_;
   std::string draft_;
   OnInterrupt interrupt_;
+  Descriptor file_;
 };
 
 }  // namespace tidemark

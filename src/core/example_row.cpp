@@ -30,7 +30,7 @@ std::string ExampleRow::text() const {
     return std::ranges::count(cells, part.column, &Cell::column) > 0;
   };
   const std::string named = std::ranges::all_of(key, is_shown_anyway) ? "" : " (" + cells_text(key) + ")";
-  return place + named + ": " + cells_text(cells);
+  return place + named + (cells.empty() ? "" : ": " + cells_text(cells));
 }
 
 Node ExampleRow::node() const {

@@ -11,6 +11,8 @@
 #include <fstream>
 #include <tuple>
 
+#include "core/draft_file.hpp"
+#include "core/leftovers.hpp"
 #include "core/location.hpp"
 #include "tidemark/error.hpp"
 
@@ -73,7 +75,7 @@ std::optional<int> standard_stream_at(const std::string& path) {
   return std::nullopt;
 }
 
-void replace_file(const std::string& path, std::string_view content, bool alone) {
+void replace_file(const std::string& path, std::string_view content) {
   if (const std::optional<int> stream = standard_stream_at(path))
     return write_all(Descriptor{::dup(*stream)}, content, path);
   struct stat old {};
@@ -84,24 +86,16 @@ void replace_file(const std::string& path, std::string_view content, bool alone)
     return write_all(device, content, path);
   }
   if (existed && ::access(path.c_str(), W_OK) != 0) throw_system_error(path, "write");
-  const fs::path target = canonical_path(path);
-  const std::string draft = fmt::format("{}.{}.tmp", target.string(), alone ? 0 : ::getpid());
-  ::unlink(draft.c_str());
-  try {
-    const Descriptor file{::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW, 0666)};
-    if (file.number() < 0 || (existed && ::fchmod(file.number(), old.st_mode) != 0)) throw_system_error(path, "write");
-    // Only root may give a file away. Any other user can still keep its group.
-    if (existed && ::fchown(file.number(), old.st_uid, old.st_gid) != 0)
-      std::ignore = ::fchown(file.number(), static_cast<uid_t>(-1), old.st_gid);
-    write_all(file, content, path);
-    if (::fsync(file.number()) != 0 || ::rename(draft.c_str(), target.c_str()) != 0) throw_system_error(path, "write");
-  } catch (const Error&) {
-    ::unlink(draft.c_str());
-    throw;
-  }
-  // Makes the rename itself durable. Some file systems cannot sync a folder, and the content is in place by now.
-  const Descriptor folder{::open(target.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-  ::fsync(folder.number());
+  DraftFile draft{path};
+  write_all(draft.file(), content, path);
+  draft.publish();
+}
+
+void empty_or_remove(const std::string& path) {
+  std::error_code problem;
+  if (!fs::is_regular_file(path, problem) || standard_stream_at(path)) return;
+  if (!fs::is_symlink(path, problem) && ::unlink(path.c_str()) == 0) return;
+  if (::truncate(path.c_str(), 0) != 0) throw_system_error(path, "remove");
 }
 
 std::string file_head(const std::string& path, std::size_t count) {
@@ -158,13 +152,16 @@ const std::string& ScratchFolder::path() {
   if (!path_.empty()) return path_;
   const char* given = std::getenv("TMPDIR");
   const std::string folder = given != nullptr && *given != 0 ? given : "/tmp";
-  std::string pattern = fs::absolute(folder) / "tidemark-XXXXXX";
+  constexpr std::string_view k_prefix = "tidemark-scratch-";
+  remove_leftovers(folder, [&](std::string_view name) { return name.starts_with(k_prefix); });
+  std::string pattern = (fs::absolute(folder) / k_prefix).string() + "XXXXXX";
   if (::mkdtemp(pattern.data()) == nullptr) {
     throw Error{{folder},
                 "cannot make a temporary folder in it: " + std::generic_category().message(errno),
                 "set TMPDIR to a folder that can be written"};
   }
   path_ = pattern;
+  hold_in_use(lock_.emplace(::open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)));
   interrupt_.emplace([this] { remove(); });
   return path_;
 }

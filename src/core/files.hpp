@@ -39,8 +39,10 @@ void write_all(const Descriptor& file, std::string_view content, const std::stri
 
 /// Readers see the old content or the new, also after a crash. A link is followed, and the permissions
 /// and, where that is allowed, the owner are kept. A standard stream is added to.
-/// A caller that is `alone` in writing it also replaces the draft that a killed one has left.
-void replace_file(const std::string& path, std::string_view content, bool alone = false);
+void replace_file(const std::string& path, std::string_view content);
+/// For the output of an earlier run, which must not pass for this one's. Where its folder does not let it go, or a link
+/// leads to it, it is emptied. What is no regular file stays. Throws Error.
+void empty_or_remove(const std::string& path);
 /// `path` as seen from the folder that holds `file`.
 [[nodiscard]] std::string beside(const std::string& file, const std::string& path);
 /// Up to `count` bytes. Empty for what is no regular file, since a pipe must not lose its first bytes.
@@ -71,6 +73,7 @@ class ScratchFolder {
   void remove() const;
 
   std::string path_;
+  std::optional<Descriptor> lock_;
   std::size_t files_ = 0;
   std::optional<OnInterrupt> interrupt_;  // Copies of private data must not stay behind.
 };

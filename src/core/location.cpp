@@ -8,7 +8,7 @@ namespace {
 
 /// libpq's `host=db dbname=shop`, but not a folder of partitions such as lake/dbname=shop/part.csv.
 bool is_keyword_string(const std::string& text) {
-  if (contains(replace_all(text, "/password=", ""), "password=")) return true;
+  if (contains(" " + text, " password=") || contains(text, ";password=")) return true;
   const auto names_database = [](const std::string& word) { return contains(word, "dbname=") && !contains(word, "/"); };
   return std::ranges::any_of(split(text, ' '), names_database) || (contains(text, "host=") && contains(text, " port="));
 }

@@ -8,6 +8,7 @@
 #include "core/call.hpp"
 #include "core/json.hpp"
 #include "core/location.hpp"
+#include "core/secrets.hpp"
 #include "core/written_time.hpp"
 
 namespace tidemark {
@@ -134,7 +135,7 @@ std::string spell_value(const Node& value, bool in_list) {
 
 Metric Metric::recorded(const std::string& name) {
   Metric metric;
-  metric.text_ = metric.key_ = name;
+  metric.text_ = metric.key_ = redacted(name);
   return metric;
 }
 
@@ -156,8 +157,8 @@ Metric Metric::from_mapping(const Setting& setting) {
   }
   if (!setting["where"].node().is_null()) metric.where_ = setting["where"].text();
   check_together(metric, setting);
-  metric.text_ = metric.spell(false);
-  metric.key_ = metric.spell(true);
+  metric.text_ = redacted(metric.spell(false));
+  metric.key_ = redacted(metric.spell(true));
   return metric;
 }
 
@@ -199,8 +200,8 @@ Metric Metric::named(const std::string& text) {
 Metric Metric::with_column(std::size_t place, const std::string& column) const {
   Metric metric = *this;
   metric.columns_.at(place) = column;
-  metric.text_ = metric.spell(false);
-  metric.key_ = metric.spell(true);
+  metric.text_ = redacted(metric.spell(false));
+  metric.key_ = redacted(metric.spell(true));
   return metric;
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/message.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {
@@ -11,6 +12,12 @@ namespace tidemark {
 [[nodiscard]] std::string placed_message(const Error& error);
 /// The same, followed by the hint, for where there is room for one text only.
 [[nodiscard]] std::string full_message(const Error& error);
+
+// The same words, and the way back, for an error that may quote cells.
+[[nodiscard]] Message problem_of(const Error& error);
+[[nodiscard]] Message placed_problem(const Error& error);
+[[nodiscard]] Message problem_and_hint(const Error& error);
+[[nodiscard]] Error error_about_cells(Location where, const Message& problem, std::string hint = {});
 
 /// Several mistakes found in one pass. A handler that knows only UsageError sees the first.
 struct ManyMistakes : UsageError {

@@ -13,7 +13,8 @@ std::string redacted(std::string text) {
     static const RE2 k_of_database{
         R"(((?:postgres|postgresql|mysql|mariadb|trino)://[^\s:/@"<>\\]*):(?:\d*[^\s\d/,"<>\\][^\s"<>\\]*|\d+)@)"};
     static const RE2 k_of_any{R"((://[^\s:/@,"<>\\]*):[^\s/,"<>\\]+@)"};
-    static const RE2 k_parameter{R"((?i)(://[^\s"<>\\]*[?&;](?:password|pwd|token|secret)=)[^\s&;,'"<>\\]+)"};
+    static const RE2 k_parameter{
+        R"((?i)(://[^\s"<>\\]*[?&;][\w-]*(?:password|pwd|token|secret|signature|sig|api_?key)=)[^\s&;,'"<>\\]+)"};
     RE2::GlobalReplace(&text, k_of_database, R"(\1:***@)");
     RE2::GlobalReplace(&text, k_of_any, R"(\1:***@)");
     RE2::GlobalReplace(&text, k_parameter, R"(\1***)");

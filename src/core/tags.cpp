@@ -1,8 +1,10 @@
 #include "core/tags.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "core/json.hpp"
+#include "core/secrets.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {
@@ -22,6 +24,16 @@ Tags merged(Tags base, const Tags& overrides) {
 Tags common_tags(Tags one, const Tags& other) {
   std::erase_if(one, [&](const auto& tag) { return !other.contains(tag.first) || other.at(tag.first) != tag.second; });
   return one;
+}
+
+Tags redacted(Tags tags) {
+  for (auto& [key, value] : tags) {
+    const auto ends_in = [name = lower(key)](const char* word) { return name.ends_with(word); };
+    const bool is_secret = std::ranges::any_of(
+        std::array{"password", "passwd", "secret", "api_key", "apikey", "_token", "-token"}, ends_in);
+    value = is_secret ? "***" : redacted(std::move(value));
+  }
+  return tags;
 }
 
 Tags parse_tags(const Names& pairs, const std::string& flag) {

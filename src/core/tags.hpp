@@ -17,6 +17,8 @@ namespace tidemark {
 [[nodiscard]] Tags merged(Tags base, const Tags& overrides);
 /// Those that both have, with the same value.
 [[nodiscard]] Tags common_tags(Tags one, const Tags& other);
+/// With *** for the password in a value, and for the whole value of a tag that is named like a secret.
+[[nodiscard]] Tags redacted(Tags tags);
 /// Reads `key=value` pairs, in whose key `\=` is a plain `=`. Throws UsageError, naming `flag`.
 [[nodiscard]] Tags parse_tags(const Names& pairs, const std::string& flag);
 /// For people: `env=prod region=eu`.

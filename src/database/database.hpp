@@ -29,6 +29,13 @@ struct StatementError : Error {
   using Error::Error;
 };
 
+/// For a server's complaint that came while it worked on rows, and so may quote one.
+template <class Failure>
+[[nodiscard]] Failure quoting_rows(Failure failure) {
+  failure.without_cells = "the database failed on a value, or for a reason that only the run's own output gives";
+  return failure;
+}
+
 [[nodiscard]] Error timed_out(const std::string& name, Millis timeout);
 
 struct DatabaseOptions {

@@ -305,7 +305,9 @@ class Mysql final : public Database {
       throw timed_out(name_, *options_.timeout);
     if (code >= CR_MIN_ERROR && code <= CR_MAX_ERROR)
       throw Error{{name_}, "the connection failed: " + said, "run again"};
-    throw StatementError{{name_}, said};
+    // Of rights, names and syntax.
+    const bool is_before_any_row = (code >= 1044 && code <= 1064 && code != 1062) || (code >= 1142 && code <= 1149);
+    throw is_before_any_row ? StatementError{{name_}, said} : quoting_rows(StatementError{{name_}, said});
   }
 
   std::string name_;

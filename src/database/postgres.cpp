@@ -208,7 +208,10 @@ class Postgres final : public Database {
       throw Error{{name_},
                   fmt::format("another process has kept the {} locked for two minutes", options_.role),
                   "run again when it has finished"};
-    if (is_one_of(state.substr(0, 2), {"0A", "21", "22", "42", "54"}))
+    if (state.starts_with("22")) throw quoting_rows(StatementError{{name_}, field(PG_DIAG_MESSAGE_PRIMARY)});
+    if (state.starts_with("P0"))
+      throw quoting_rows(Error{{name_}, field(PG_DIAG_MESSAGE_PRIMARY)});  // A function's own.
+    if (is_one_of(state.substr(0, 2), {"0A", "21", "42", "54"}))
       throw StatementError{{name_}, field(PG_DIAG_MESSAGE_PRIMARY), field(PG_DIAG_MESSAGE_HINT)};
     throw Error{{name_}, field(PG_DIAG_MESSAGE_PRIMARY), field(PG_DIAG_MESSAGE_HINT)};
   }

@@ -209,8 +209,11 @@ class Trino final : public Database {
     if (said.starts_with("line ") && contains(said, ": ")) said.erase(0, said.find(": ") + 2);  // A place in our SQL.
     const bool stopped = error["errorName"] == "USER_CANCELED" || error["errorName"] == "ADMINISTRATIVELY_KILLED" ||
                          error["errorName"] == "ABANDONED_QUERY";
-    if (error["errorType"] == "USER_ERROR" && !stopped) throw StatementError{{name_}, said};
-    throw Error{{name_}, "the query failed in the cluster: " + said, "run again"};
+    const std::string cause = error["errorName"].is_text() ? error["errorName"].text() : "";
+    if (cause.ends_with("_NOT_FOUND") || is_one_of(cause, {"SYNTAX_ERROR", "PERMISSION_DENIED", "TYPE_MISMATCH"}))
+      throw StatementError{{name_}, said};
+    if (error["errorType"] == "USER_ERROR" && !stopped) throw quoting_rows(StatementError{{name_}, said});
+    throw quoting_rows(Error{{name_}, "the query failed in the cluster: " + said, "run again"});
   }
 
   /// Also from another thread.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/mistakes.hpp"
 #include "engine/sql.hpp"
 #include "engine/sql_tokens.hpp"
 
@@ -153,13 +154,11 @@ bool wants_text(const std::string& complaint) {
 
 Error explain_failure(const QueryError& failure, const Dataset& data, const std::vector<const Column*>& used) {
   const std::string said = failure.what();
-  if (!data.source().computes_here()) {
-    const bool may_quote_data =
-        !data.source().show_values && !contains(said, "does not exist") && !contains(said, "cannot be resolved");
-    return {{},
-            may_quote_data ? fmt::format("{} refused its SQL", data.dialect().name) : said,
-            "--explain shows the SQL; to use DuckDB instead, " + data.source().advice("compute", "local")};
-  }
+  Message problem = problem_of(failure);
+  if (!data.source().show_values) problem.drop_cells();
+  if (!data.source().computes_here())
+    return error_about_cells(
+        {}, problem, "--explain shows the SQL; to use DuckDB instead, " + data.source().advice("compute", "local"));
   if (const Names quoted = split(said, '"'); said.starts_with("Referenced column") && quoted.size() >= 3) {
     try {
       (void)data.column(quoted[1]);
@@ -180,11 +179,7 @@ Error explain_failure(const QueryError& failure, const Dataset& data, const std:
   if (contains(said, "More than one row")) return {{}, "the query must give one row"};
   if (contains(said, "Subquery returns")) return {{}, "the query must give one column"};
   if (failure.is_out_of_memory()) return {{}, "it needs more memory than there is", "raise --memory-limit"};
-  const bool before_any_row =
-      is_one_of(failure.detail.substr(0, failure.detail.find(' ')), {"Parser", "Binder", "Catalog", "IO"});
-  return {{},
-          "the SQL failed: " +
-              (before_any_row || data.source().show_values ? said : "a value cannot be converted or computed")};
+  return error_about_cells({}, "the SQL failed: " + problem);
 }
 
 }  // namespace tidemark

@@ -27,7 +27,7 @@ struct Column {
   bool has_few_values = false;  ///< In the sample.
   bool has_twins = false;       ///< The sample has few values, and two differ only by a last zero, as versions do.
   std::optional<double> stated_count{};  ///< Of its values, where the file says so without a scan.
-  std::string not_a_time{};              ///< Why its text or numbers cannot serve as times, once that is known.
+  Message not_a_time{};                  ///< Why its text or numbers cannot serve as times, once that is known.
 
   [[nodiscard]] Kind kind() const { return guess.kind; }
   /// Whether it holds JSON strings that read as numbers or booleans. They serve as either, and as text.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "core/mistakes.hpp"
 #include "dataset/cell_options.hpp"
 #include "engine/sql.hpp"
 #include "source/idle_options.hpp"
@@ -180,7 +181,7 @@ const Column& Dataset::column(std::string_view name) const {
 
 Error Dataset::wrong_kind(const Column& column, const std::string& wanted) const {
   std::string hint = column.guess.hint;
-  std::string cause = column.guess.cause.empty() ? "its type is " + column.type() : column.guess.cause;
+  Message cause = column.guess.cause.empty() ? Message{"its type is " + column.type()} : column.guess.cause;
   if (wanted == "text" && column.stored_type.empty())
     hint = "to read it as text, " + source_.advice("text_columns", column.name);
   if (column.guess.doubt != Doubt::none && wanted == "clear") {
@@ -189,7 +190,7 @@ Error Dataset::wrong_kind(const Column& column, const std::string& wanted) const
   if (wanted == "a time" && !column.not_a_time.empty()) cause = column.not_a_time;
   if (wanted == "a time" && hint.empty())
     hint = "write times like 2026-03-09 14:30, or " + source_.advice("date_format", "%d/%m/%y") + " with their format";
-  return {{name()}, fmt::format("column {} is not {}: {}", excerpt(column.name), wanted, cause), hint};
+  return error_about_cells({name()}, fmt::format("column {} is not {}: ", excerpt(column.name), wanted) + cause, hint);
 }
 
 std::string Dataset::parsed_millis(const Column& column) const {

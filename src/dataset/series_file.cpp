@@ -185,7 +185,7 @@ std::vector<SeriesData> read_table(Dataset data, const SeriesRequest& request, N
     // Such as 5% or 12 kg, which were hardly meant to tell series apart.
     if (roles.wide && column->guess.starts_with_digits)
       data.notice(fmt::format("{}: column {} became a tag, not a metric: {}", data.name(), excerpt(column->name),
-                              column->guess.cause));
+                              column->guess.cause.text()));
   }
   SeriesCollector collector;
   RowReader reader{roles, request, collector};

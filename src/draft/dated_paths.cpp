@@ -1,5 +1,7 @@
 #include "draft/dated_paths.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -123,6 +125,27 @@ std::size_t days_among(const std::vector<DatedPath>& paths) {
   return days.size();
 }
 
+/// Files whose names differ in a word, and that each come on most days, are several feeds. Taken as one, any of them
+/// could be missing unseen. Numbers and ids only tell the parts of one feed apart, as do folders such as country=DE.
+void refuse_several_feeds(const std::vector<DatedPath>& paths, const std::string& date) {
+  static const RE2 k_numbering{R"([0-9a-fA-F-]{8,}|\d+|=[^/]*)"};
+  std::map<std::string, std::vector<DatedPath>> by_words;
+  for (const DatedPath& path : paths) {
+    std::string words = path.rest;
+    RE2::GlobalReplace(&words, k_numbering, "*");
+    by_words[words].push_back(path);
+  }
+  Names feeds;
+  for (const auto& [words, feed] : by_words) {
+    if (2 * days_among(feed) > days_among(paths)) feeds.push_back(pattern_of(feed, date));
+  }
+  if (feeds.size() < 2) return;
+  throw UsageError{{},
+                   "these files are of several feeds: " + printable(join(feeds, ", ")),
+                   "run init on each, as in tidemark init '" + feeds[0] +
+                       "'; if they are parts of one table, name them all with a * and {date}"};
+}
+
 /// Digits after a day are its hour only where there are several files a day, spread over it. Otherwise they are the
 /// time of an export, or number its parts.
 bool has_hours(const std::vector<DatedPath>& paths) {
@@ -143,7 +166,9 @@ std::optional<std::string> dated_pattern(const Names& paths, const Zone& zone) {
     best_format = format;
   }
   if (best.empty() || 3 * best.size() < paths.size()) return std::nullopt;
-  return pattern_of(best, best_format == "%Y-%m-%d" ? "{date}" : "{date:" + best_format + "}");
+  const std::string date = best_format == "%Y-%m-%d" ? "{date}" : "{date:" + best_format + "}";
+  refuse_several_feeds(best, date);
+  return pattern_of(best, date);
 }
 
 std::string period_of(const std::vector<Timestamp>& dates, const Zone& zone) {

@@ -8,7 +8,7 @@
 namespace tidemark {
 
 /// A path with `{date}` in it that stands for most of `paths`, and a `*` where their names differ otherwise. Nothing if
-/// they have no dates.
+/// they have no dates. Throws UsageError if they are of several feeds.
 [[nodiscard]] std::optional<std::string> dated_pattern(const Names& paths, const Zone& zone);
 
 /// The period of files with these dates, as a suite's `every`.

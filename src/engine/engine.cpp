@@ -63,7 +63,10 @@ struct Function {
 
 }  // namespace
 
-QueryError::QueryError(const std::string& said) : Error{{}, first_line(said)}, detail{said} {}
+QueryError::QueryError(const std::string& said) : Error{{}, first_line(said)}, detail{said} {
+  const bool is_before_any_row = is_one_of(said.substr(0, said.find(' ')), {"Parser", "Binder", "Catalog", "IO"});
+  if (!is_before_any_row) without_cells = "a value cannot be converted or computed";
+}
 
 struct RowView::Vector {
   Vector(duckdb_vector vector, duckdb_type held)

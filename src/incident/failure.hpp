@@ -8,6 +8,7 @@
 #include "core/aspect.hpp"
 #include "core/bounds.hpp"
 #include "core/check_id.hpp"
+#include "core/message.hpp"
 #include "core/reason.hpp"
 #include "core/status.hpp"
 #include "core/tags.hpp"
@@ -34,6 +35,7 @@ struct Failure {
   Status status = Status::fail;
   Reason reason = Reason::unexpected;
   Timestamp since{};
+  Timestamp seen{};  ///< By the clock of the run that found it so, from which ages count.
   Names columns{};
   Tags segment{};        ///< The series' tags beyond the suite's.
   std::string filter{};  ///< Its metric's `where`, which picks rows as a segment does.
@@ -44,7 +46,7 @@ struct Failure {
   /// Set for a watch's signal, which is one of many views of its column, and not a rule that anyone asked for.
   std::optional<double> signal_score{};
   bool is_of_key = false;  ///< The segment is one key of a watch.
-  std::string message{};
+  Message message{};
   std::string owner{};
   std::string description{};
   bool has_returned = false;  ///< The series passed at an earlier point of the same run. It is not stored.

@@ -23,10 +23,19 @@ double room_at(double bound, double then, double now) {
   return is_share ? std::min(bound, 1 - bound) : std::abs(bound);
 }
 
+/// A table that stands still grows older by the time that passes, and by no more.
+bool has_aged_markedly(const Failure& then, const Failure& now) {
+  const double passed = std::chrono::duration<double>{now.seen - then.seen}.count();
+  const double day = std::chrono::duration<double>{k_day}.count();
+  return now.value - std::max(0.0, passed) > std::max(k_marked_growth * then.value, then.value + day);
+}
+
 bool has_grown(const Failure& then, const Failure& now) {
   if (now.is_signal() && now.status == Status::warn) return false;
   if (now.status > then.status && !now.is_signal()) return true;
-  if (now.aspect == Aspect::age || now.reason == Reason::overdue) return false;
+  if (now.reason == Reason::overdue) return false;
+  if (now.aspect == Aspect::age && now.value > then.value && !(then.value < then.lower))
+    return has_aged_markedly(then, now);
   if (std::isnan(now.value) || std::isnan(then.value)) return std::isnan(now.value) != std::isnan(then.value);
   const bool is_above = now.value > now.upper;
   // A rule has no bounds to say which way is worse.
@@ -67,9 +76,11 @@ bool has_moved(const std::optional<Hotspot>& then, const std::optional<Hotspot>&
 }  // namespace
 
 bool has_outgrown(const Incident& incident, const Acknowledgement& acknowledgement) {
-  const Failures& known = acknowledgement.failures;
+  return has_moved(acknowledgement.hotspot, incident.hotspot) || has_outgrown(incident, acknowledgement.failures);
+}
+
+bool has_outgrown(const Incident& incident, const Failures& known) {
   if (incident.status() > std::ranges::max(known, {}, &Failure::status).status) return true;
-  if (has_moved(acknowledgement.hotspot, incident.hotspot)) return true;
   std::map<FailureId, const Failure*> by_id;
   for (const Failure& failure : known) by_id[failure.id] = &failure;
   return std::ranges::any_of(incident.failures, [&](const Failure& now) {

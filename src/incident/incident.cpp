@@ -40,7 +40,7 @@ std::string IncidentView::owner() const {
 std::string IncidentView::summary() const {
   const Failure& first = lead();
   const bool speaks_for_itself = first.is_signal() || first.reason == Reason::unreadable;
-  std::string text = speaks_for_itself ? first.message : first.name + ": " + first.message;
+  std::string text = speaks_for_itself ? first.message.text() : first.name + ": " + first.message.text();
   if (!first.segment.empty() && !first.is_of_key) text += "; in " + format_tags(first.segment);
   return incident.hotspot ? text + "; " + incident.hotspot->words() : text;
 }
@@ -58,6 +58,11 @@ IncidentView view_of(Incident incident, std::optional<Acknowledgement> acknowled
 
 std::tuple<IncidentState, int, std::int64_t> urgency_rank(const IncidentView& view) {
   return {view.state, view.resolved ? 0 : -static_cast<int>(view.incident.status()), -to_millis(view.incident.since)};
+}
+
+IncidentView without_private_cells(IncidentView view) {
+  for (Failure& failure : view.incident.failures) failure.message = Message{failure.message.kept()};
+  return view;
 }
 
 Node incident_node(const IncidentView& view) {

@@ -21,7 +21,7 @@ struct Hotspot {
 struct Incident {
   std::string id{};
   Timestamp since{};
-  Timestamp new_at{};           ///< The run that opened it, or in which it first did more than warn.
+  Timestamp new_at{};           ///< The run that opened it, or in which it last grew markedly.
   Status worst = Status::warn;  ///< Of all its nights.
   Failures failures{};          ///< At least one.
   std::optional<Hotspot> hotspot{};
@@ -70,6 +70,9 @@ struct IncidentView {
 
 /// Lowest for the new ones. Within a state it goes by status, and then by which is younger.
 [[nodiscard]] std::tuple<IncidentState, int, std::int64_t> urgency_rank(const IncidentView& view);
+
+/// As it may be sent.
+[[nodiscard]] IncidentView without_private_cells(IncidentView view);
 
 /// As JSON output and webhooks have it.
 [[nodiscard]] Node incident_node(const IncidentView& view);

@@ -30,7 +30,7 @@ StoredVerdict verdict_of(const Check& check, const Finding& finding) {
           .lower = finding.lower,
           .upper = finding.upper,
           .score = finding.score,
-          .message = finding.message.text()};
+          .message = finding.message.kept()};
 }
 
 const Finding& Timeline::worst() const {

@@ -56,6 +56,7 @@ struct SignalFacts {
   Aspect aspect = Aspect::values;
   double score = 0;
   bool is_of_key = false;
+  std::vector<Point> trace{};  ///< What it was judged by, for a chart. It may be rescaled, and is never stored.
 };
 
 struct Timeline {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/mistakes.hpp"
+#include "core/status.hpp"
 #include "core/tags.hpp"
 #include "judge/join.hpp"
 #include "judge/judging.hpp"
@@ -73,10 +74,11 @@ void end_learning(const Zone& zone, Timestamp deadline, std::vector<Timeline>& t
   }
 }
 
-void apply_check_keys(const Check& check, Timeline& timeline) {
+void apply_check_keys(const Suite& suite, const Check& check, Timeline& timeline) {
   std::erase_if(timeline.findings, [](const Finding& finding) { return finding.context_only; });
   for (Finding& finding : timeline.findings) {
     if (finding.status == Status::fail) finding.status = check.level;
+    if (is_failure(finding.status)) finding.message.add_clause(suite.pseudonyms.explain(timeline.tags));
     if (check.examples == 0) finding.message.drop_cells();
   }
 }
@@ -98,11 +100,11 @@ CheckOutcome judge_check(const CheckContext& context, const InputSource& inputs)
 
 void apply_suite_keys(const CheckContext& context, std::vector<Timeline>& timelines) {
   if (context.suite.learning_ends) end_learning(context.suite.zone, *context.suite.learning_ends, timelines);
-  for (Timeline& timeline : timelines) apply_check_keys(context.check, timeline);
+  for (Timeline& timeline : timelines) apply_check_keys(context.suite, context.check, timeline);
 }
 
 CheckOutcome failed_outcome(const Suite& suite, Timestamp time, Reason reason, const Error& problem) {
-  const Finding finding{.time = time, .status = Status::error, .reason = reason, .message = full_message(problem)};
+  const Finding finding{.time = time, .status = Status::error, .reason = reason, .message = problem_and_hint(problem)};
   return {.timelines = {{suite.tags, {finding}}}, .evaluated = false};
 }
 

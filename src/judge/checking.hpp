@@ -17,6 +17,7 @@ struct CheckOutcome {
   std::vector<Timeline> timelines{};  ///< One for each series. There is always one: having no series is an error.
   std::vector<SeriesCursor> cursors{};
   bool evaluated = true;            ///< If not, its one timeline has the error.
+  bool saw_columns = true;          ///< A watch on a night without rows has not, so their faults neither go on nor end.
   std::vector<Timeline> signals{};  ///< Of a watch's replay: one for each signal and night on which it was out.
 };
 

@@ -100,7 +100,8 @@ class PointJudge {
                       .structure = candidate.measurement.structure,
                       .min_points = leaf_.history.min_points,
                       .earlier_are_of_format_1 = candidate.time <= upgraded_,
-                      .replay = replay_.get()};
+                      .replay = replay_.get(),
+                      .key = context_.suite.pseudonyms.key()};
     if (history_) {
       history_->advance_to(candidate.time);
       evidence.history = history_->points();

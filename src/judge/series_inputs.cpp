@@ -8,6 +8,7 @@
 #include "core/tags.hpp"
 #include "judge/overdue.hpp"
 #include "repository/marks.hpp"
+#include "rule/value_tables.hpp"
 
 namespace tidemark {
 namespace {
@@ -85,8 +86,15 @@ std::vector<Finding> replayed_absences(const CheckContext& context, const Leaf& 
 
 Tags segment_tags(const Suite& suite, const Names& by, const Names& segment) {
   Tags tags = suite.tags;
-  for (std::size_t i = 0; i < by.size(); ++i) tags[by[i]] = segment[i];
+  for (std::size_t i = 0; i < by.size(); ++i) tags[by[i]] = suite.pseudonyms.of(by[i], segment[i]);
   return tags;
+}
+
+Names segment_cells(const Suite& suite, const Names& by, const Tags& tags) {
+  Tags cells = suite.pseudonyms.revealed(tags);
+  Names segment;
+  for (const std::string& column : by) segment.push_back(cells[column]);
+  return segment;
 }
 
 std::map<Tags, Measurement> measured_values(const CheckContext& context, const Leaf& leaf, const Measured& measured) {
@@ -151,8 +159,11 @@ std::vector<SeriesInput> replayed_inputs(const CheckContext& context, const Leaf
   return inputs;
 }
 
-StoredPoint stored_point(Timestamp time, const Measurement& measurement) {
-  return {time, measurement.value, measurement.structure.is_null() ? "" : stored_json(measurement.structure)};
+StoredPoint stored_point(const Suite& suite, const Metric& metric, Timestamp time, const Measurement& measurement) {
+  if (measurement.structure.is_null()) return {time, measurement.value};
+  const bool may_name_cells = suite.source && suite.source->show_values;
+  return {time, measurement.value,
+          stored_json(without_private_cells(metric, measurement.structure, suite.pseudonyms.key(), may_name_cells))};
 }
 
 }  // namespace tidemark

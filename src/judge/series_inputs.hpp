@@ -6,8 +6,11 @@
 
 namespace tidemark {
 
-/// The suite's tags with a segment's.
+/// The suite's tags with a segment's, in which a private cell has its pseudonym.
 [[nodiscard]] Tags segment_tags(const Suite& suite, const Names& by, const Names& segment);
+
+/// The way back, within the run. A column that the tags lack has an empty cell.
+[[nodiscard]] Names segment_cells(const Suite& suite, const Names& by, const Tags& tags);
 
 /// Tonight's value for each segment. One that has history but no rows tonight is measured as no rows.
 [[nodiscard]] std::map<Tags, Measurement> measured_values(const CheckContext& context, const Leaf& leaf,
@@ -24,6 +27,8 @@ namespace tidemark {
 /// Each stored series, with its points in `range`, as if the check had never run.
 [[nodiscard]] std::vector<SeriesInput> replayed_inputs(const CheckContext& context, const Leaf& leaf, TimeRange range);
 
-[[nodiscard]] StoredPoint stored_point(Timestamp time, const Measurement& measurement);
+/// Without the cells that must not be stored.
+[[nodiscard]] StoredPoint stored_point(const Suite& suite, const Metric& metric, Timestamp time,
+                                       const Measurement& measurement);
 
 }  // namespace tidemark

@@ -1,6 +1,8 @@
 #include "judge/watch_memory.hpp"
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "judge/watch_series.hpp"
 #include "repository/profiles.hpp"
@@ -26,14 +28,14 @@ std::vector<Timestamp> WatchMemory::stored_times(TimeRange range, std::size_t la
 
 std::optional<WatchedNight> WatchMemory::read_night(Timestamp time) const {
   std::optional<StoredNight> stored = ledger_.latest<StoredNight>(series(), StoredNight::k_name, {time, time});
-  return stored ? std::optional{std::move(stored->night)} : std::nullopt;
+  return stored ? std::optional{std::move(*stored).opened(suite_.pseudonyms)} : std::nullopt;
 }
 
 std::optional<KeyProfile> WatchMemory::read_keys(Timestamp time) const {
   if (watch_.rule.key.empty()) return std::nullopt;
   std::optional<StoredKeys> stored = ledger_.latest<StoredKeys>(series(), StoredKeys::k_name, {time, time});
   const bool is_of_this_key = stored && stored->keys.key == watch_.rule.key;
-  return is_of_this_key ? std::optional{std::move(stored->keys)} : std::nullopt;
+  return is_of_this_key ? std::optional{std::move(*stored).opened(suite_.pseudonyms.key())} : std::nullopt;
 }
 
 std::optional<WatchedNight> WatchMemory::stored_night(Timestamp time) const {
@@ -42,26 +44,37 @@ std::optional<WatchedNight> WatchMemory::stored_night(Timestamp time) const {
   return night;
 }
 
-WatchVerdict WatchMemory::judge(WatchedNight& night) {
-  const std::vector<Timestamp> stored = stored_times(before(night.time), schedule_.periods_remembered());
-  const std::vector<Timestamp> wanted = schedule_.nights_to_recall(stored, night.time);
-  nights_.erase(nights_.begin(), stored.empty() ? nights_.end() : nights_.lower_bound(stored.front()));
+WatchedNight* WatchMemory::recall(Timestamp time) {
+  if (const auto known = nights_.find(time); known != nights_.end()) return &known->second;
+  std::optional<WatchedNight> read = read_night(time);
+  return read ? &nights_.emplace(time, std::move(*read)).first->second : nullptr;
+}
+
+std::vector<const WatchedNight*> WatchMemory::recall_before(Timestamp tonight) {
   std::vector<const WatchedNight*> earlier;
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    if (!nights_.contains(wanted[i])) {
-      std::optional<WatchedNight> read = read_night(wanted[i]);
-      if (!read) continue;
-      nights_.emplace(wanted[i], std::move(*read));
-    }
-    WatchedNight& then = nights_.at(wanted[i]);
-    if (wanted.size() - i > k_key_nights_remembered + 1) {
-      then.profile.keys.reset();
-    } else if (!then.profile.keys) {
-      then.profile.keys = read_keys(wanted[i]);
-    }
-    earlier.push_back(&then);
+  Recollection recollection;
+  std::vector<Timestamp> times;  // Those that are yet to be looked at.
+  Timestamp reached = tonight;
+  while (recollection.wants_more()) {
+    if (times.empty()) times = stored_times(before(reached), schedule_.periods_remembered());
+    if (times.empty()) break;
+    const bool is_previous = std::exchange(reached, times.back()) == tonight;
+    times.pop_back();
+    const bool is_comparable = schedule_.is_comparable(reached, tonight);
+    WatchedNight* then = is_previous || is_comparable ? recall(reached) : nullptr;
+    if (then == nullptr) continue;
+    const Recollection::Need need = is_comparable ? recollection.take(then->faults) : Recollection::Need{true};
+    if (!need.keys) then->profile.keys.reset();
+    if (need.keys && !then->profile.keys) then->profile.keys = read_keys(reached);
+    if (need.profile) earlier.push_back(then);
   }
-  WatchVerdict verdict = judge_night(watch_.rule, schedule_, night, earlier, marks_);
+  nights_.erase(nights_.begin(), nights_.lower_bound(reached));
+  std::ranges::reverse(earlier);
+  return earlier;
+}
+
+WatchVerdict WatchMemory::judge(WatchedNight& night) {
+  WatchVerdict verdict = judge_night(watch_.rule, schedule_, night, recall_before(night.time), marks_);
   night.faults = verdict.faults;
   return verdict;
 }

@@ -27,6 +27,10 @@ class WatchMemory {
   [[nodiscard]] std::optional<SeriesId> series() const;
   [[nodiscard]] std::optional<WatchedNight> read_night(Timestamp time) const;
   [[nodiscard]] std::optional<KeyProfile> read_keys(Timestamp time) const;
+  /// Null if none is stored.
+  [[nodiscard]] WatchedNight* recall(Timestamp time);
+  /// Oldest first: the period just before, and the nights that `tonight` is judged by.
+  [[nodiscard]] std::vector<const WatchedNight*> recall_before(Timestamp tonight);
 
   const Ledger& ledger_;
   const Suite& suite_;

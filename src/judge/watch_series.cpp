@@ -13,14 +13,14 @@ namespace {
 
 constexpr std::string_view k_hidden_key = "key#";
 
-TextId key_of(const Tags& tags, const Names& key) {
+TextId key_of(const Tags& tags, const Names& key, const DigestKey& digest_key) {
   Names labels;
   for (const std::string& column : key) labels.push_back(tags.at(column));
   const std::string_view first = labels[0];
   TextId id = 0;
   const bool is_hidden = first.starts_with(k_hidden_key) &&
                          std::from_chars(first.begin() + k_hidden_key.size(), first.end(), id, 16).ec == std::errc{};
-  return is_hidden ? id : key_id(labels);
+  return is_hidden ? digest_key.unseal(id) : key_id(labels);
 }
 
 std::string column_in(const Call& call) {
@@ -36,7 +36,7 @@ std::optional<Topic> topic_of(const Series& series, const Suite& suite, const Wa
   Topic topic{.column = lower(column_in(*call))};
   if (is_one_of(call->name, {k_key_rows, k_key_value})) {
     if (rule.key.empty() || !is_segment(series.tags, suite.tags, rule.key)) return std::nullopt;
-    topic.key = key_of(series.tags, rule.key);
+    topic.key = key_of(series.tags, rule.key, suite.pseudonyms.key());
     return topic;
   }
   if (!call->arguments.empty() && topic.column.empty() && call->name != k_missing_keys) return std::nullopt;
@@ -59,12 +59,19 @@ std::string column_of_signal(const std::string& metric) {
   return call ? column_in(*call) : "";
 }
 
+bool is_signal_of_columns(const std::string& metric) {
+  const std::optional<Call> call = parse_call(metric);
+  return call && !call->arguments.empty() && call->name != "watch";
+}
+
 Tags signal_tags(const Suite& suite, const WatchRule& rule, const Signal& signal, bool shows_cells) {
   Tags tags = merged(suite.tags, signal.topic.segment);
   if (!signal.topic.key) return tags;
   const bool is_named = shows_cells && !signal.key_labels.empty();
   for (std::size_t i = 0; i < rule.key.size(); ++i)
-    tags[rule.key[i]] = is_named ? signal.key_labels[i] : fmt::format("{}{:08x}", k_hidden_key, *signal.topic.key);
+    tags[rule.key[i]] = is_named
+                            ? signal.key_labels[i]
+                            : fmt::format("{}{:08x}", k_hidden_key, suite.pseudonyms.key().seal(*signal.topic.key));
   return tags;
 }
 

@@ -10,7 +10,9 @@ namespace tidemark {
 [[nodiscard]] Metric signal_metric(const std::string& name, const Names& columns);
 /// The column that a signal of that metric is about. Empty for the rows and for keys.
 [[nodiscard]] std::string column_of_signal(const std::string& metric);
-/// Where cells must not be shown, a key's tags have its id in place of its value.
+/// Whether it takes rows to judge a signal of that metric.
+[[nodiscard]] bool is_signal_of_columns(const std::string& metric);
+/// Where its cells must not be stored, a key's tags have its id in place of its value.
 [[nodiscard]] Tags signal_tags(const Suite& suite, const WatchRule& rule, const Signal& signal, bool shows_cells);
 
 /// The stored series whose tags a signal of the watch could have.

@@ -8,6 +8,7 @@
 
 #include "core/tags.hpp"
 #include "judge/watch_series.hpp"
+#include "watch/private_cells.hpp"
 
 namespace tidemark {
 namespace {
@@ -33,7 +34,7 @@ Timeline timeline_of(const CheckContext& context, const Signal& signal, Timestam
   return {.tags = signal_tags(context.suite, context.check.watch()->rule, signal, context.check.examples > 0),
           .findings = {finding_of(signal, time)},
           .signal = SignalFacts{signal_metric(signal.name, signal.columns), signal.aspect, signal.score,
-                                signal.topic.key.has_value()}};
+                                signal.topic.key.has_value(), signal.past}};
 }
 
 /// Of the whole watch.
@@ -78,13 +79,6 @@ std::vector<SignalPoints> main_points(const Suite& suite, const WatchedNight& ni
   return points;
 }
 
-SignalPoints points_of(const Signal& signal, const Timeline& timeline, Timestamp time) {
-  SignalPoints points{timeline.signal.value().metric, {timeline.tags}};
-  for (const Point& point : signal.past) points.series.points.push_back({point.time, point.value});
-  points.series.points.push_back({time, signal.value});
-  return points;
-}
-
 }  // namespace
 
 WatchOutcome judge_watch(const CheckContext& context, WatchMemory& memory, Profile profile) {
@@ -93,7 +87,9 @@ WatchOutcome judge_watch(const CheckContext& context, WatchMemory& memory, Profi
   const Timestamp time = context.run.time;
   WatchOutcome result{.changes = {&watch, {time, std::move(profile)}}};
   WatchChanges& changes = result.changes;
+  rename_private_segments(changes.night, suite.pseudonyms);
   const WatchVerdict verdict = memory.judge(changes.night);
+  result.outcome.saw_columns = verdict.saw_columns;
   const Finding summary = summary_of(verdict, changes.night);
   changes.points = main_points(suite, changes.night);
   changes.points.push_back({watch.metric, {suite.tags, {{time, summary.value}}}});
@@ -101,8 +97,8 @@ WatchOutcome judge_watch(const CheckContext& context, WatchMemory& memory, Profi
   std::vector<Timeline>& timelines = result.outcome.timelines;
   if (verdict.out.empty()) timelines.push_back({suite.tags, {summary}});
   for (const Signal& signal : verdict.out) {
-    timelines.push_back(timeline_of(context, signal, time));
-    changes.points.push_back(points_of(signal, timelines.back(), time));
+    const Timeline& timeline = timelines.emplace_back(timeline_of(context, signal, time));
+    changes.points.push_back({timeline.signal.value().metric, {timeline.tags, {{time, signal.value}}}});
   }
   apply_suite_keys(context, timelines);
   return result;

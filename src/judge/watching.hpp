@@ -15,7 +15,7 @@ struct SignalPoints {
 struct WatchChanges {
   const Watch* watch = nullptr;
   WatchedNight night{};
-  /// Its own, its main signals', and those of each signal that is out. The last bring their past along.
+  /// Its own, its main signals', and those of each signal that is out.
   std::vector<SignalPoints> points{};
 };
 

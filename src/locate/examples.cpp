@@ -65,8 +65,10 @@ void place_in_files(Dataset& data, std::vector<ExampleRow>& examples) {
 std::vector<ExampleRow> find_examples(Dataset& data, const std::optional<Slicing>& slicing, const Suspects& suspects,
                                       const ExampleRequest& request) {
   if (suspects.offending.empty() || !data.shows_rows()) return {};
-  const ShownColumns key = key_columns(data, request.key);
+  ShownColumns key = key_columns(data, request.key);
   ShownColumns shown = suspects.columns;
+  for (ShownColumns* columns : {&key, &shown})
+    std::erase_if(*columns, [&](const Column* column) { return is_one_of(lower(column->name), request.unshown); });
   shown.resize(std::min(shown.size(), k_most_cells_shown));
   Names selected{sql_double(k_row_column), k_file_column};
   for (const Column* column : key) selected.push_back(column->label());

@@ -11,6 +11,7 @@ struct ExampleRequest {
   Tags segment{};
   Names key{};  ///< Without one, the first column serves if it seems to be one.
   std::size_t most = 0;
+  Names unshown{};  ///< Columns, in lower case, whose cells the suite wants nobody to see.
 };
 
 /// The first of the offending rows. It costs a scan, and throws Error.

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <optional>
 
+#include "core/personal.hpp"
 #include "engine/sql.hpp"
 
 namespace tidemark {
@@ -86,7 +87,7 @@ class Search {
     for (const Part& part : parts_) {
       if (holds_the_fault(part) && (best == nullptr || rank(part) > rank(*best))) best = &part;
     }
-    if (best == nullptr) return std::nullopt;
+    if (best == nullptr || is_private_part(*best)) return std::nullopt;
     Hotspot hotspot{.is_all = is_all_in(*best)};
     if (best->column != nullptr) {
       hotspot.segment = {{best->column->name, best->label}};
@@ -124,6 +125,17 @@ class Search {
     } else if (tally.rows > 0) {
       parts_.push_back({dimensions_[place], row[place].text(), tally});
     }
+  }
+
+  /// A hotspot is stored and sent.
+  [[nodiscard]] bool is_private_part(const Part& part) const {
+    if (part.column == nullptr) return false;
+    Names labels;
+    for (const Part& other : parts_) {
+      if (other.column == part.column) labels.push_back(other.label);
+    }
+    const ColumnPrivacy privacy{part.column->name};
+    return privacy.of(part.label) != Privacy::none || privacy.of_most(labels) != Privacy::none;
   }
 
   [[nodiscard]] double excess(const Tally& tally) const {

@@ -58,7 +58,7 @@ std::string in_order(const std::string& events) {
       data.engine().run(fmt::format("SELECT count(*) FROM {} WHERE {}", data.rows(), binder.condition(condition.sql)));
     } catch (const QueryError& own) {
       const Error cause = explain_failure(own, data, binder.used());
-      throw Error{condition.where, placed_message(cause), cause.hint};
+      throw error_about_cells(condition.where, placed_problem(cause), cause.hint);
     }
   }
   throw explain_failure(failure, data, {});
@@ -225,8 +225,8 @@ void Search::run(const std::function<void(const Names&, const Found&)>& on_found
   } catch (const Explosion& explosion) {
     Tags named;
     for (std::size_t i = 0; i < key.size(); ++i) named[pattern_.key[i]] = key[i];
-    throw Error{explosion.where, explosion.what() + (key.empty() ? "" : ", for the key " + format_tags(named)),
-                explosion.hint};
+    const Message whose = key.empty() ? Message{} : Message::quoting(", for the key " + format_tags(named), "");
+    throw error_about_cells(explosion.where, problem_of(explosion) + whose, explosion.hint);
   }
 }
 

@@ -14,12 +14,17 @@ std::optional<Timestamp> read_millis(std::string_view text) {
   return millis && std::abs(*millis) < 1e15 ? std::optional{from_millis(*millis)} : std::nullopt;
 }
 
-std::optional<Timestamp> nearest_time(std::string_view text, const Zone& zone, Timestamp around) {
-  if (const std::optional<Timestamp> certain = parse_written_time(text, zone)) return certain;
-  const std::optional<Timestamp> day_first = parse_written_time(text, zone, DateOrder::day_first);
-  const std::optional<Timestamp> month_first = parse_written_time(text, zone, DateOrder::month_first);
-  if (!day_first || !month_first) return day_first ? day_first : month_first;
-  return std::chrono::abs(*day_first - around) <= std::chrono::abs(*month_first - around) ? day_first : month_first;
+std::vector<CellReading::ReadTime> ways_to_read_times(const Guess& guess, const std::string& format, const Zone& zone) {
+  if (guess.by_format) return {[=](std::string_view text) { return zone.parse(text, format); }};
+  const auto in_order = [&](DateOrder order) -> CellReading::ReadTime {
+    return [=](std::string_view text) { return parse_written_time(text, zone, order); };
+  };
+  if (guess.kind == Kind::time) return {in_order(guess.order)};
+  // Some of its years may have two digits.
+  const auto with_century = [&](DateOrder order) -> CellReading::ReadTime {
+    return [=](std::string_view text) { return parse_time_of_any_year(text, zone, order); };
+  };
+  return {with_century(DateOrder::day_first), with_century(DateOrder::month_first)};
 }
 
 }  // namespace
@@ -46,7 +51,7 @@ ColumnKind kind_for_watch(const Column& column) {
 CellReading cell_reading(const Dataset& data, const Column& column, Timestamp around, bool keeps_cells) {
   const Zone& zone = data.engine().zone();
   if (ProfileSql::is_stored_time(column))
-    return {.time = read_millis, .is_written = false, .keeps_cells = keeps_cells, .zone = zone};
+    return {.times = {read_millis}, .is_written = false, .keeps_cells = keeps_cells, .zone = zone};
   const Guess& guess = column.guess;
   const ReadingOptions& options = data.source().reading;
   const char decimal = guess.decimal != 0                                   ? guess.decimal
@@ -63,11 +68,8 @@ CellReading cell_reading(const Dataset& data, const Column& column, Timestamp ar
       return written || !is_in_doubt ? written : parse_written_number(text, ',');
     };
   }
-  reading.time = [zone, around, order = guess.order,
-                  format = guess.by_format ? options.date_format : ""](std::string_view text) {
-    if (!format.empty()) return zone.parse(text, format);
-    return order != DateOrder::unknown ? parse_written_time(text, zone, order) : nearest_time(text, zone, around);
-  };
+  reading.times = ways_to_read_times(guess, options.date_format, zone);
+  reading.around = around;
   return reading;
 }
 

@@ -43,8 +43,8 @@ std::string first_places(std::size_t count) {
 }  // namespace
 
 ProfileSql::ProfileSql(Dataset& data, std::vector<const Column*> columns, std::vector<const Column*> by,
-                       const std::optional<Slicing>& slicing, Usage& usage)
-    : data_{data}, columns_{std::move(columns)}, by_{std::move(by)} {
+                       const std::optional<Slicing>& slicing, Usage& usage, std::vector<const Column*> unwatched)
+    : data_{data}, columns_{std::move(columns)}, by_{std::move(by)}, unwatched_{std::move(unwatched)} {
   std::ranges::copy_if(columns_, std::back_inserter(sampled_),
                        [](const Column* column) { return column->kind() != Kind::other; });
   if (!slicing) return;
@@ -65,10 +65,21 @@ std::string ProfileSql::text_of_cell(const Column& column) const {
 }
 
 std::string ProfileSql::row_hash() const {
+  std::vector<const Column*> all = columns_;
+  all.insert(all.end(), unwatched_.begin(), unwatched_.end());
+  return hash_of(all);
+}
+
+std::string ProfileSql::hash_of(const std::vector<const Column*>& columns) const {
   const Dialect& dialect = data_.dialect();
   Names cells{"'row'"};
-  for (const Column* column : dialect.hashes_any_type ? columns_ : sampled_)
-    cells.push_back(dialect.hashes_any_type ? column->cell() : text_of_cell(*column));
+  for (const Column* column : columns) {
+    if (dialect.hashes_any_type) {
+      cells.push_back(column->cell());
+    } else if (column->kind() != Kind::other) {
+      cells.push_back(text_of_cell(*column));
+    }
+  }
   return spell(dialect.row_hash, dialect.hashes_any_type ? join(cells, ", ") : sql_array(cells));
 }
 
@@ -105,7 +116,7 @@ std::string ProfileSql::totals(const Names& audit, std::size_t most_groups) cons
   std::ranges::move(labels_of(by_), std::back_inserter(selected));
   const std::string grouping = is_grouped() ? " GROUP BY " + first_places(selected.size()) : "";
   selected.push_back(sql_double("count(*)"));
-  selected.push_back(sql_double(fmt::format("sum(abs({} % {}))", row_hash(), k_fingerprint_modulus)));
+  selected.push_back(sql_double(fmt::format("sum(abs({} % {}))", hash_of(columns_), k_fingerprint_modulus)));
   for (const Column* column : columns_) selected.push_back(sql_double("count(" + column->cell() + ")"));
   for (const std::string& aggregate : audit) selected.push_back(sql_double(aggregate));
   return fmt::format("SELECT {} {}{} LIMIT {}", join(selected, ", "), from(), grouping, most_groups);

@@ -15,7 +15,7 @@ class ProfileSql {
  public:
   /// Throws Error if the time column will not do.
   ProfileSql(Dataset& data, std::vector<const Column*> columns, std::vector<const Column*> by,
-             const std::optional<Slicing>& slicing, Usage& usage);
+             const std::optional<Slicing>& slicing, Usage& usage, std::vector<const Column*> unwatched = {});
 
   /// Those whose cells can be had as text, in the order in which the sample has them.
   [[nodiscard]] const std::vector<const Column*>& sampled_columns() const { return sampled_; }
@@ -39,6 +39,8 @@ class ProfileSql {
 
  private:
   [[nodiscard]] std::string text_of_cell(const Column& column) const;
+  [[nodiscard]] std::string hash_of(const std::vector<const Column*>& columns) const;
+  /// Of all its cells, so that rows are no repeats only because few columns are watched.
   [[nodiscard]] std::string row_hash() const;
   [[nodiscard]] std::string group_label() const;
   [[nodiscard]] std::string from(const std::string& condition = {}) const;
@@ -49,6 +51,7 @@ class ProfileSql {
   std::vector<const Column*> columns_;
   std::vector<const Column*> sampled_;
   std::vector<const Column*> by_;
+  std::vector<const Column*> unwatched_;
   std::string period_ = "0";
   std::string in_range_;
 };

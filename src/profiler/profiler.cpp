@@ -8,6 +8,7 @@
 #include "dataset/binder.hpp"
 #include "profiler/cell_reading.hpp"
 #include "profiler/table_profiler.hpp"
+#include "watch/private_cells.hpp"
 
 namespace tidemark {
 namespace {
@@ -70,7 +71,8 @@ class KeyProfiler {
         sql_{data, {}, {}, options.slicing, usage_} {
     for (const Column* column : columns) {
       // A key's number is a cell.
-      if (options.keeps_cells && kind_for_watch(*column) == ColumnKind::number && std::ranges::count(key_, column) == 0)
+      if (options.keeps_cells_of(*column) && kind_for_watch(*column) == ColumnKind::number &&
+          std::ranges::count(key_, column) == 0)
         numbers_.push_back(column);
     }
   }
@@ -92,6 +94,10 @@ class KeyProfiler {
       KeyProfile& keys = periods.at(label)->keys.value();
       keys.columns = columns;
       std::ranges::sort(keys.rows, {}, [](const KeyRow& row) { return std::tie(row.labels, row.id); });
+      mark_private_keys(keys);
+      if (!is_about_persons(periods.at(label)->table, keys)) continue;
+      keys.columns.clear();
+      for (KeyRow& row : keys.rows) row.numbers.clear();
     }
   }
 
@@ -123,7 +129,8 @@ class KeyProfiler {
     KeyRow key{.rows = number_of(row[key_.size()]).value()};
     for (const Value& label : row.first(key_.size())) key.labels.push_back(text_of(label));
     key.id = key_id(key.labels);
-    if (!options_.keeps_cells) key.labels.clear();
+    if (!std::ranges::all_of(key_, [&](const Column* column) { return options_.keeps_cells_of(*column); }))
+      key.labels.clear();
     for (std::size_t i = 0; i < readings.size(); ++i)
       key.numbers.push_back(readings[i].number(text_of(row[key_.size() + 1 + i])).value_or(k_no_value));
     return key;
@@ -140,11 +147,13 @@ class KeyProfiler {
   ProfileSql sql_;
 };
 
-Profiles profiles_of(Dataset& data, const WatchRule& rule, const ProfileOptions& options) {
+Profiles profiles_of(Dataset& data, const WatchRule& rule, ProfileOptions options) {
   const ColumnList columns = watched_columns(data, rule);
   Profiles profiles{.of_no_rows = {.columns_are_implied = data.format() == Format::json}};
   for (const Column& column : data.columns_and_fields()) {
-    if (!column.is_object && !rule.watches(column.name)) profiles.of_no_rows.unwatched.push_back(column.name);
+    if (column.is_object || rule.watches(column.name)) continue;
+    profiles.of_no_rows.unwatched.push_back(column.name);
+    options.unwatched.push_back(&column);
   }
   std::map<std::string, Profile*> by_label;
   for (auto& [label, found] : profile_groups(data, columns, {}, options)) {

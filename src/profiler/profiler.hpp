@@ -12,6 +12,13 @@ struct ProfileOptions {
   std::optional<Slicing> slicing{};
   bool keeps_cells = true;
   Timestamp around{};  ///< Settles dates such as 03/04/2026, which are read as whichever is nearer.
+  Names unshown{};     ///< Columns, in lower case, of which no cell is kept in any case.
+  /// Those that the watch leaves out, and that still tell one row from another.
+  std::vector<const Column*> unwatched{};
+
+  [[nodiscard]] bool keeps_cells_of(const Column& column) const {
+    return keeps_cells && !is_one_of(lower(column.name), unshown);
+  }
 };
 
 struct Profiles {

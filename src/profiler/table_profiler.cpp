@@ -51,7 +51,7 @@ class TableProfiler {
  private:
   /// False if the scan has disproved what was assumed about the columns.
   bool count() {
-    sql_.emplace(data_, columns_, by_, options_.slicing, usage_);
+    sql_.emplace(data_, columns_, by_, options_.slicing, usage_, options_.unwatched);
     const Names audit = data_.audit(usage_);
     const std::size_t most = options_.slicing ? k_max_groups : k_most_watched_segments;
     Table table;
@@ -190,7 +190,8 @@ class TableProfiler {
     auto counts = sample.cells.begin();
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i]->kind() == Kind::other) continue;
-      summarise(*counts++, cell_reading(data_, *columns_[i], around, options_.keeps_cells), table.columns[i]);
+      summarise(*counts++, cell_reading(data_, *columns_[i], around, options_.keeps_cells_of(*columns_[i])),
+                table.columns[i]);
     }
   }
 

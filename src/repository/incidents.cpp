@@ -21,7 +21,8 @@ Node failure_node(const Failure& failure) {
                         {"columns", Node::List{failure.columns.begin(), failure.columns.end()}},
                         {"segment", tags_to_node(failure.segment)},
                         {"aspect", std::string{aspect_name(failure.aspect)}},
-                        {"message", failure.message}};
+                        {"seen", to_millis(failure.seen)},
+                        {"message", failure.message.kept()}};
   for (const auto& [key, number] : {std::pair{"value", failure.value},
                                     {"lower", failure.lower},
                                     {"upper", failure.upper},
@@ -52,6 +53,7 @@ Failure read_failure(const Node& node, const std::string& suite) {
           .status = status,
           .reason = parse_reason(node["reason"].text()),
           .since = from_millis(node["since"].number()),
+          .seen = from_millis(node["seen"].number_or(node["since"].number())),
           .columns = Setting{node["columns"], "", "columns"}.texts(),
           .segment = tags_from_node(node["segment"]),
           .filter = text_if_any(node["filter"]),

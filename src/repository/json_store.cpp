@@ -15,6 +15,7 @@
 #include "core/json.hpp"
 #include "repository/json_format.hpp"
 #include "repository/memory_store.hpp"
+#include "repository/upgrade.hpp"
 
 namespace tidemark {
 namespace {
@@ -46,7 +47,7 @@ class JsonStore final : public MemoryStore {
       // Hadoop keeps a checksum beside each local file, and Deequ refuses a file that no longer matches it.
       const std::filesystem::path file = canonical_path(path_);
       ::unlink((file.parent_path() / ("." + file.filename().string() + ".crc")).c_str());
-      replace_file(path_, text, true);
+      replace_file(path_, text);
       // A lock that is not empty says that we have written the file, which another writer's rewrite does not.
       std::ignore = ::truncate(lock_path().c_str(), 1);
     }
@@ -91,6 +92,7 @@ class JsonStore final : public MemoryStore {
       }
       if (newest <= k_format_version)
         std::ranges::for_each(results.list(), [this](const Node& result) { load_result(*this, result); });
+      if (newest > 0) upgrade_rows(*this, static_cast<std::size_t>(std::min<double>(newest, k_format_version)));
     } catch (const Error& problem) {
       throw Error{{path_, problem.where.line},
                   fmt::format("this is not a repository, or it is damaged: {}", problem.what()),

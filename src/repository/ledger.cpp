@@ -10,6 +10,7 @@
 
 #include "core/files.hpp"
 #include "core/tags.hpp"
+#include "repository/series_rows.hpp"
 
 namespace tidemark {
 namespace {
@@ -19,22 +20,27 @@ const StoredPoint* point_at(std::span<const StoredPoint> points, Timestamp time)
   return found != points.end() && found->time == time ? &*found : nullptr;
 }
 
+/// What gives a suite series of its own.
+std::string own_tag(const Claimant& claimant) {
+  return claimant.has_many_tables ? fmt::format("'tags: {{suite: {}}}'", file_stem(claimant.file))
+                                  : fmt::format("'dataset: {}'", file_stem(claimant.file));
+}
+
 UsageError owned_by_another(const Owner& owner, const Claimant& claimant, const SeriesKey& series) {
-  return {
-      {claimant.file},
-      fmt::format("the suite {} already measures {}, and {} would overwrite it", excerpt(owner.suite),
-                  format_series(series), excerpt(claimant.suite)),
-      fmt::format("if this is another table, add a key such as 'dataset: {}'; if the suite was renamed, add 'name: {}'",
-                  claimant.suite, owner.suite)};
+  return {{claimant.file},
+          fmt::format("the suite {} already measures {}, and {} would overwrite it", excerpt(owner.suite),
+                      format_series(series), excerpt(claimant.suite)),
+          fmt::format("if this is another table, add a key such as {}; if the suite was renamed, add 'name: {}'",
+                      own_tag(claimant), owner.suite)};
 }
 
 UsageError owned_by_namesake(const std::string& other_file, const Claimant& claimant, const SeriesKey& series) {
   return {{claimant.file},
           fmt::format("{} is also named {} and measures {} from other data, which this suite would overwrite",
                       other_file, excerpt(claimant.suite), format_series(series)),
-          fmt::format("if this is another table, give it its own 'dataset'; if it is a copy of that suite, give both "
+          fmt::format("if this is another table, give it its own {}; if it is a copy of that suite, give both "
                       "'name: {}' and the same source, or remove the old file",
-                      claimant.suite)};
+                      claimant.has_many_tables ? "'tags'" : "'dataset'", claimant.suite)};
 }
 
 }  // namespace
@@ -75,10 +81,13 @@ void Ledger::put_points(SeriesId series, std::span<const StoredPoint> points) {
   if (points.empty()) return;
   for (const StoredVerdict& verdict : store_.verdicts(series, {points.front().time, points.back().time})) {
     const StoredPoint* point = point_at(points, verdict.time);
-    if (verdict.status != Status::pass || point == nullptr) continue;
-    if (!(point->value < verdict.lower || point->value > verdict.upper)) continue;
+    if (point == nullptr || (verdict.status != Status::pass && !is_failure(verdict.status))) continue;
+    const bool is_out = point->value < verdict.lower || point->value > verdict.upper;
+    if (is_out == is_failure(verdict.status)) continue;
     const std::vector<StoredPoint> judged = store_.points(series, {verdict.time, verdict.time}, 1);
-    if (!judged.empty() && judged[0].value != point->value) store_.erase_verdict(series, verdict);
+    const bool has_changed =
+        judged.empty() ? verdict.reason == Reason::no_value : Node{judged[0].value} != Node{point->value};
+    if (has_changed) store_.erase_verdict(series, verdict);
   }
   store_.put_points(series, points);
 }
@@ -117,6 +126,30 @@ std::vector<Series> Ledger::replace(const SeriesFamily& family, TimeRange range,
     if (is_ours && drop_points(series.id, range, {}, suite)) dropped.push_back(std::move(series));
   }
   return dropped;
+}
+
+void Ledger::move_rows(SeriesId from, SeriesId to) {
+  const SeriesRows moved = SeriesRows::of(store_, from);
+  if (moved.empty()) return;
+  const SeriesRows own = SeriesRows::of(store_, to);
+  moved.erase_from(store_, from);
+  moved.put_into(store_, to);
+  own.put_into(store_, to);
+}
+
+void Ledger::move_in_time(SeriesId series, const std::function<Timestamp(Timestamp)>& moved) {
+  SeriesRows moving = SeriesRows::of(store_, series);
+  SeriesRows staying = moving;
+  moving.erase_from(store_, series);
+  const auto part = [&](auto& moving_rows, auto& staying_rows) {
+    std::erase_if(staying_rows, [&](const auto& row) { return moved(row.time) != row.time; });
+    for (auto& row : moving_rows) row.time = moved(row.time);
+  };
+  part(moving.points, staying.points);
+  part(moving.verdicts, staying.verdicts);
+  part(moving.records, staying.records);
+  moving.put_into(store_, series);
+  staying.put_into(store_, series);
 }
 
 void Ledger::put_labels(const Tags& tags, const Labels& labels) {

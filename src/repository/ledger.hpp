@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -26,8 +27,9 @@ struct SeriesFamily {
 /// A suite, as the writer of measured points.
 struct Claimant {
   std::string suite{};
-  std::string file{};  ///< From where the program runs.
-  std::string data{};  ///< As Owner has it.
+  std::string file{};            ///< From where the program runs.
+  std::string data{};            ///< As Owner has it.
+  bool has_many_tables = false;  ///< Each has its name as the tag dataset, so the suite cannot set that.
 };
 
 /// The repository in the program's own terms, and the only writer outside this folder. It keeps the rules that hold
@@ -79,13 +81,18 @@ class Ledger {
 
   /// Makes the series the claimant's. Throws UsageError if another suite measures it, or a namesake of other data.
   SeriesId claim(const Metric& metric, const Tags& tags, const Claimant& claimant, Timestamp time);
-  /// Adds or overwrites points. A stored pass is withdrawn if the new value is outside its bounds, or it would vouch
-  /// for a value that it never saw.
+  /// Adds or overwrites points. No verdict may speak for a value that it never saw, so one on a value that changes is
+  /// withdrawn, unless its bounds say the same of the new one.
   void put_points(SeriesId series, std::span<const StoredPoint> points);
   /// Makes `given` all that the family has within `range`, as `claim` and `put_points` would. Returns the series that
   /// had points there and are not given: those go, with their passes and the claimant's other verdicts.
   std::vector<Series> replace(const SeriesFamily& family, TimeRange range, std::span<const SeriesPoints> given,
                               const std::optional<Claimant>& claimant);
+
+  /// Gives all the rows of a series to another. Its own rows at the same keys stay.
+  void move_rows(SeriesId from, SeriesId to);
+  /// Gives each row of the series the time that `moved` returns. A row that stays beats one that comes to its key.
+  void move_in_time(SeriesId series, const std::function<Timestamp(Timestamp)>& moved);
 
   /// With the passes that vouch for it.
   void drop_point(SeriesId series, Timestamp time) { drop_points(series, {time, time}, {}, ""); }

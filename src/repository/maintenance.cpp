@@ -10,6 +10,8 @@
 #include "repository/incidents.hpp"
 #include "repository/profiles.hpp"
 #include "repository/records.hpp"
+#include "repository/series_rows.hpp"
+#include "repository/suite_key.hpp"
 
 namespace tidemark {
 namespace {
@@ -19,15 +21,53 @@ template <class Visit>
 Counts each_series(Store& store, const Visit& visit) {
   Counts counts;
   for (const Series& series : store.find_series(nullptr, {})) {
-    const auto points = store.points(series.id, {}, k_all);
-    const auto verdicts = store.verdicts(series.id, {});
-    const auto records = store.records(series.id, {}, {}, {}, k_all);
-    if (points.empty() && verdicts.empty() && records.empty()) continue;
-    counts = {counts.series + (points.empty() ? 0 : 1), counts.points + points.size(),
-              counts.verdicts + verdicts.size(), counts.records + records.size()};
-    visit(series, points, verdicts, records);
+    const SeriesRows rows = SeriesRows::of(store, series.id);
+    if (rows.empty()) continue;
+    counts = {counts.series + (rows.points.empty() ? 0 : 1), counts.points + rows.points.size(),
+              counts.verdicts + rows.verdicts.size(), counts.records + rows.records.size()};
+    visit(series, rows);
   }
   return counts;
+}
+
+Timestamp newest_row(Store& store) {
+  Timestamp newest = Timestamp::min();
+  for (const Series& series : store.find_series(nullptr, {})) {
+    for (const StoredPoint& point : store.points(series.id, {}, 1)) newest = std::max(newest, point.time);
+  }
+  return newest;
+}
+
+/// Keys are random, so two stores that have just the same ones of a suite's were once one.
+bool is_earlier_copy(Store& copy, Store& original) {
+  const Ledger of_copy{copy};
+  const std::vector<SuiteKey> keys = of_copy.all<SuiteKey>(of_copy.run_series({}));
+  const auto is_shared = [&](const SuiteKey& own) {
+    const std::optional<DigestKey> other = find_key(Ledger{original}, own.suite);
+    return other && other->text() == own.key.text();
+  };
+  return !keys.empty() && std::ranges::all_of(keys, is_shared) && newest_row(copy) <= newest_row(original);
+}
+
+/// Takes from the copy what a user can undo, and the nights that the original still has, since a re-run replaces them.
+void clear_what_can_change(Store& copy, Store& original) {
+  for (const Series& series : copy.find_series(nullptr, {})) {
+    const std::optional<SeriesId> own = original.series_id(Metric::named(series.metric), series.tags);
+    if (!own) continue;
+    if (const std::vector<StoredPoint> points = original.points(*own, {}, k_all); !points.empty()) {
+      copy.erase_points(series.id, {points[0].time});
+      copy.erase_verdicts(series.id, {points[0].time});
+    }
+    for (const char* kind : {Mark::k_kind, StoredAcknowledgement::k_kind, Letter::k_kind, FileState::k_kind}) {
+      for (const Record& record : copy.records(series.id, kind, {}, {}, k_all)) copy.erase_record(series.id, record);
+    }
+  }
+}
+
+/// It is judged by the sound nights before its fault, however long ago those were.
+bool is_watch_at_fault(Store& store, SeriesId series) {
+  const std::optional<StoredNight> newest = Ledger{store}.latest<StoredNight>(series, StoredNight::k_name);
+  return newest && !newest->night.faults.empty();
 }
 
 bool has_open_alarm(Store& store, SeriesId series) { return !open_alarms(Ledger{store}, series).empty(); }
@@ -56,13 +96,10 @@ std::vector<Record> expired_records(Store& store, SeriesId series, Timestamp kee
 Counts copy_store(Store& from, Store& to) {
   const Transaction reading{from, Access::read};
   Transaction writing{to, Access::write};
-  const Counts counts =
-      each_series(from, [&](const Series& series, const auto& points, const auto& verdicts, const auto& records) {
-        const SeriesId id = to.add_series(Metric::named(series.metric), series.tags);
-        to.put_points(id, points);
-        for (const StoredVerdict& verdict : verdicts) to.put_verdict(id, verdict);
-        for (const Record& record : records) to.put_record(id, record);
-      });
+  if (is_earlier_copy(to, from)) clear_what_can_change(to, from);
+  const Counts counts = each_series(from, [&](const Series& series, const SeriesRows& rows) {
+    rows.put_into(to, to.add_series(Metric::named(series.metric), series.tags));
+  });
   writing.commit();
   return counts;
 }
@@ -95,6 +132,7 @@ Counts prune_store(Store& store, const PruneRule& rule) {
     for (const Owner& owner : Ledger{store}.all<Owner>(series.id)) {
       if (!rule.suite.empty() && owner.suite != rule.suite) keep_from = Timestamp::min();
     }
+    if (is_watch_at_fault(store, series.id)) keep_from = Timestamp::min();
     if (keep_from != Timestamp::min()) prune(series, keep_from);
     kept.emplace_back(series.tags, keep_from);
   }
@@ -116,16 +154,14 @@ Counts check_store(Store& store, const std::string& location) {
   Names damage = store.find_damage();
   Counts counts;
   if (damage.empty()) {
-    counts = each_series(store,
-                         [&](const Series& series, const auto& points, const auto& /*verdicts*/, const auto& records) {
-                           try {
-                             for (const StoredPoint& point : points)
-                               (void)parse_json(point.structure.empty() ? "0" : point.structure);
-                             for (const Record& record : records) (void)parse_json(record.body);
-                           } catch (const Error&) {
-                             damage.push_back(format_series({series.metric, series.tags}) + " holds invalid JSON");
-                           }
-                         });
+    counts = each_series(store, [&](const Series& series, const SeriesRows& rows) {
+      try {
+        for (const StoredPoint& point : rows.points) (void)parse_json(point.structure.empty() ? "0" : point.structure);
+        for (const Record& record : rows.records) (void)parse_json(record.body);
+      } catch (const Error&) {
+        damage.push_back(format_series({series.metric, series.tags}) + " holds invalid JSON");
+      }
+    });
   }
   damage.resize(std::min<std::size_t>(damage.size(), 3));
   if (!damage.empty())

@@ -14,6 +14,7 @@ struct Counts {
 };
 
 /// Adds everything in `from` to `to`, in one transaction. What `to` has under the same key is replaced.
+/// Where `to` is an earlier copy of `from`, what has been taken back since goes there too, and what was pruned stays.
 Counts copy_store(Store& from, Store& to);
 
 /// With both limits, a point goes only if neither keeps it.
@@ -26,8 +27,8 @@ struct PruneRule {
   bool dry_run = false;
 };
 
-/// Removes old points with their verdicts. Marks, open alarms, undelivered notifications, and what a check needs to go
-/// on from where it stopped all stay. Returns what went, or would go.
+/// Removes old points with their verdicts. Marks, open alarms, the nights of a watch that is at fault, undelivered
+/// notifications, and what a check needs to go on from where it stopped all stay. Returns what went, or would go.
 Counts prune_store(Store& store, const PruneRule& rule);
 
 /// Reads all that the store holds, and returns how much that is. Throws Error if any of it is damaged.

@@ -1,9 +1,11 @@
 #include "repository/overlay_store.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <utility>
 
@@ -53,7 +55,7 @@ constexpr auto k_any_row = [](const auto& /*row*/) { return true; };
 
 class OverlayStore final : public Store {
  public:
-  explicit OverlayStore(std::unique_ptr<Store> base) : base_{std::move(base)} {}
+  explicit OverlayStore(std::shared_ptr<Store> base) : base_{std::move(base)} {}
 
   void begin(Access access) override {
     base_->begin(Access::read);
@@ -88,7 +90,10 @@ class OverlayStore final : public Store {
   }
   SeriesId add_series(const Metric& metric, const Tags& tags) override {
     if (const auto known = series_id(metric, tags)) return *known;
-    const SeriesId id = -1 - static_cast<SeriesId>(changes_.series.size());
+    // No other store gives a negative id, and no two overlays the same, since one may lie on another.
+    static std::atomic<SeriesId> last_id = 0;
+    const SeriesId id = --last_id;
+    added_.insert(id);
     changes_.series[{metric.key(), tags}] = {id, metric.text(), tags};
     return id;
   }
@@ -142,17 +147,17 @@ class OverlayStore final : public Store {
     Layer<Record> records;
   };
 
-  /// No store gives a negative id.
-  static bool is_added(SeriesId series) { return series < 0; }
+  [[nodiscard]] bool is_added(SeriesId series) const { return added_.contains(series); }
 
-  std::unique_ptr<Store> base_;
+  std::shared_ptr<Store> base_;
+  std::set<SeriesId> added_;
   Changes changes_;
   std::optional<Changes> undo_;
 };
 
 }  // namespace
 
-std::unique_ptr<Store> overlay_on(std::unique_ptr<Store> base) {
+std::unique_ptr<Store> overlay_on(std::shared_ptr<Store> base) {
   return std::make_unique<OverlayStore>(std::move(base));
 }
 

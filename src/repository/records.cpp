@@ -70,7 +70,7 @@ Owner Owner::decode(const Record& record) {
           body["upgraded"].is_number() ? std::optional{from_millis(body["upgraded"].number())} : std::nullopt};
 }
 
-Record Labels::encode() const { return {k_kind, suite, time, stored_json(tags_to_node(labels))}; }
+Record Labels::encode() const { return {k_kind, suite, time, stored_json(tags_to_node(redacted(labels)))}; }
 
 Labels Labels::decode(const Record& record) {
   return {record.name, record.time, tags_from_node(parse_json(record.body))};

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "core/tags.hpp"
 #include "repository/history.hpp"
 
 namespace tidemark {
@@ -23,21 +24,21 @@ void Repository::save(std::span<const Sample> samples) {
     if (series.metric.empty() || !std::isfinite(point.value))
       throw UsageError{{}, "a sample needs a metric and a finite value"};
     const StoredPoint stored{point.time, point.value};
-    ledger.put_points(ledger.add_series(Metric::named(series.metric), series.tags), {&stored, 1});
+    ledger.put_points(ledger.add_series(Metric::named(series.metric), redacted(series.tags)), {&stored, 1});
   }
   transaction.commit();
 }
 
 std::vector<Point> Repository::history(const SeriesKey& series, TimeRange range) const {
   const Transaction reading{*store_, Access::read};
-  const auto id = store_->series_id(Metric::named(series.metric), series.tags);
+  const auto id = store_->series_id(Metric::named(series.metric), redacted(series.tags));
   return id ? finite_points(store_->points(*id, range, k_all)) : std::vector<Point>{};
 }
 
 std::vector<SeriesKey> Repository::series(const Tags& tags) const {
   const Transaction reading{*store_, Access::read};
   std::vector<SeriesKey> keys;
-  for (const Series& each : store_->find_series(nullptr, tags)) {
+  for (const Series& each : store_->find_series(nullptr, redacted(tags))) {
     if (!store_->points(each.id, {}, 1).empty()) keys.push_back({each.metric, each.tags});
   }
   return keys;

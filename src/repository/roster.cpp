@@ -38,9 +38,20 @@ const Roster::Entry* Roster::find(const std::string& key) const {
   return found != checks.end() && found->key == key ? &*found : nullptr;
 }
 
+const std::string& Roster::place_watch(const std::string& key, const std::string& name, const Ledger& ledger,
+                                       const Tags& tags) {
+  if (const auto known = watches.find(key); known != watches.end()) return known->second;
+  const Metric own = Metric::named("watch(" + name + ")");
+  const bool is_first = std::ranges::count(watches, "watch", &Tags::value_type::second) == 0;
+  return watches[key] = is_first && !ledger.rows().series_id(own, tags) ? "watch" : own.text();
+}
+
 Record Roster::encode() const {
   Node body = Node::Map{{"checks", entry_nodes(checks)}, {"gone", entry_nodes(gone)}};
   if (begun) body.entry("begun") = to_millis(*begun);
+  if (!watches.empty()) body.entry("watches") = tags_to_node(watches);
+  if (zone != Roster{}.zone) body.entry("zone") = zone;
+  if (!source.empty()) body.entry("source") = source;
   return {k_kind, suite, {}, stored_json(body)};
 }
 
@@ -48,6 +59,9 @@ Roster Roster::decode(const Record& record) {
   const Node body = parse_json(record.body);
   Roster roster{record.name, read_entries(body["checks"]), read_entries(body["gone"])};
   if (body["begun"].is_number()) roster.begun = from_millis(body["begun"].number());
+  roster.watches = tags_from_node(body["watches"]);
+  if (body["zone"].is_text()) roster.zone = body["zone"].text();
+  if (body["source"].is_text()) roster.source = body["source"].text();
   return roster;
 }
 

@@ -2,6 +2,8 @@
 
 #include <optional>
 
+#include "core/tags.hpp"
+#include "repository/ledger.hpp"
 #include "repository/records.hpp"
 
 namespace tidemark {
@@ -27,8 +29,17 @@ struct Roster {
   std::vector<Entry> gone{};    ///< Checks whose alarms are yet to be ended.
   /// The time of the suite's first run with a roster, for as long as alarms from before it may belong to no check.
   std::optional<Timestamp> begun{};
+  /// For the key of each watch that the suite has had, the metric of the series that holds its profiles.
+  Tags watches{};
+  std::string zone = "UTC";  ///< That in which its stored periods begin.
+  std::string source{};      ///< Of a file of rules: what the data was called that it first ran on.
+
+  bool operator==(const Roster&) const = default;
 
   [[nodiscard]] const Entry* find(const std::string& key) const;
+  /// The metric of the watch's series among those with these tags. A watch that has none is given one.
+  const std::string& place_watch(const std::string& key, const std::string& name, const Ledger& ledger,
+                                 const Tags& tags);
   [[nodiscard]] Record encode() const;
   [[nodiscard]] static Roster decode(const Record& record);
 };

@@ -63,7 +63,9 @@ ALTER TABLE verdicts ADD COLUMN expected REAL;
 ALTER TABLE verdicts ADD COLUMN score REAL)",
               R"(
 ALTER TABLE tidemark_verdicts ADD COLUMN title text, ADD COLUMN reason text, ADD COLUMN value double precision,
-  ADD COLUMN expected double precision, ADD COLUMN score double precision)"}};
+  ADD COLUMN expected double precision, ADD COLUMN score double precision)"},
+    // Its tables are those of format 2. What changes in the rows is in upgrade.cpp.
+    Migration{"", ""}};
 static_assert(k_migrations.size() == k_format_version);
 
 std::int64_t stored_version(Database& database) {
@@ -106,7 +108,9 @@ std::size_t format_version(Database& database) {
 void migrate(Database& database, std::size_t from_version) {
   const bool is_sqlite = database.vendor() == Vendor::sqlite;
   for (const Migration& step : std::span{k_migrations}.subspan(from_version)) {
-    for (const std::string& statement : split(is_sqlite ? step.sqlite : step.postgres, ';')) database.run(statement);
+    for (const std::string& statement : split(is_sqlite ? step.sqlite : step.postgres, ';')) {
+      if (!statement.empty()) database.run(statement);
+    }
   }
   if (is_sqlite) database.run(fmt::format("PRAGMA application_id = {}", k_application_id));
   database.run((is_sqlite ? "PRAGMA user_version = " : "UPDATE tidemark_format SET version = ") +

@@ -22,7 +22,7 @@ double read_number(const Value& value) { return number_of(value).value_or(k_no_v
 class SqlStore final : public Store {
  public:
   SqlStore(std::unique_ptr<Database> database, std::size_t version)
-      : database_{std::move(database)}, is_current_{version == k_format_version} {
+      : database_{std::move(database)}, found_format_{version == 0 ? k_format_version : version} {
     if (is_sqlite()) {
       database_->run("PRAGMA synchronous = FULL");   // A run that was reported as saved survives a power cut.
       database_->run("PRAGMA cache_size = -65536");  // Up to 64 MB. With 2, a run of many series spills page by page.
@@ -32,7 +32,7 @@ class SqlStore final : public Store {
 
   void begin(Access access) override {
     access == Access::write ? database_->begin_writing(k_repository_lock) : database_->begin_reading();
-    if (is_current_) return;
+    if (found_format_ == k_format_version) return;
     try {
       settle_format(access);
     } catch (const Error&) {
@@ -40,6 +40,7 @@ class SqlStore final : public Store {
       throw;
     }
   }
+  [[nodiscard]] std::size_t found_format() const override { return found_format_; }
   void commit() override { database_->commit(); }
   void rollback() noexcept override { database_->rollback(); }
 
@@ -196,10 +197,9 @@ class SqlStore final : public Store {
 
   /// Looks again in each transaction, since another process may have migrated, and our own migration been rolled back.
   void settle_format(Access access) {
-    const std::size_t version = format_version(*database_);
-    is_current_ = version == k_format_version;
-    reads_format_1_ = !is_current_ && access == Access::read;
-    if (!is_current_ && access == Access::write) migrate(*database_, version);
+    found_format_ = format_version(*database_);
+    reads_format_1_ = found_format_ == 1 && access == Access::read;
+    if (found_format_ < k_format_version && access == Access::write) migrate(*database_, found_format_);
   }
 
   [[nodiscard]] StoredVerdict read_verdict(ValueRow row) const {
@@ -236,7 +236,7 @@ class SqlStore final : public Store {
   }
 
   std::unique_ptr<Database> database_;
-  bool is_current_;
+  std::size_t found_format_;
   bool reads_format_1_ = false;
   std::map<const char*, std::string> spelt_;
 };

@@ -8,6 +8,7 @@
 #include "repository/json_store.hpp"
 #include "repository/memory_store.hpp"
 #include "repository/sql_store.hpp"
+#include "repository/upgrade.hpp"
 
 namespace tidemark {
 namespace {
@@ -47,6 +48,12 @@ class EmptyStore final : public MemoryStore {
   std::string location_;
 };
 
+/// Null if there is none.
+std::unique_ptr<Store> open_current_sql_store(const std::string& location, Access access) {
+  std::unique_ptr<Store> store = open_sql_store(location, access);
+  return store && store->found_format() < k_format_version ? upgrading(std::move(store)) : std::move(store);
+}
+
 }  // namespace
 
 bool is_file_store(const std::string& location) { return location != "memory:" && !is_url(location); }
@@ -64,12 +71,12 @@ bool looks_like_store(const std::string& path) {
 std::unique_ptr<Store> open_store(const std::string& location, Access access) {
   if (location == "memory:") return std::make_unique<MemoryStore>();
   if (location.empty() || is_url(location)) {
-    auto store = open_sql_store(postgres_url(location), access);
+    auto store = open_current_sql_store(postgres_url(location), access);
     return store ? std::move(store) : throw no_repository(location);
   }
   if (access == Access::read && !file_exists(location)) throw no_repository(location);
   if (lower(location).ends_with(".json")) return open_json_store(location);
-  auto store = open_sql_store(location, access);
+  auto store = open_current_sql_store(location, access);
   return store ? std::move(store) : std::make_unique<EmptyStore>(location);
 }
 

@@ -55,7 +55,7 @@ struct Record {
 
 constexpr std::size_t k_all = 0;
 /// Of all the kinds of store. docs/repositories.md describes it.
-constexpr std::size_t k_format_version = 2;
+constexpr std::size_t k_format_version = 3;
 
 enum class Access { read, write };
 
@@ -100,6 +100,9 @@ class Store : public StoreReader {
   virtual void erase_verdicts(SeriesId series, TimeRange range) = 0;
   virtual void put_record(SeriesId series, const Record& record) = 0;
   virtual void erase_record(SeriesId series, const Record& record) = 0;
+
+  /// That in which the rows were when this transaction began. `open_store` gives no store that has an earlier one.
+  [[nodiscard]] virtual std::size_t found_format() const { return k_format_version; }
 
   /// What the user should know of the state in which the last transaction found it.
   [[nodiscard]] virtual Names notices() const { return {}; }

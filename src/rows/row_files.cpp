@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <filesystem>
 #include <fstream>
 #include <list>
 
@@ -56,6 +57,10 @@ void write_file(Engine& engine, const std::vector<StagedColumn>& columns, const 
 
 }  // namespace
 
+bool is_row_file(const std::string& path) {
+  return is_one_of(std::filesystem::path{lower(path)}.extension().string(), {".parquet", ".jsonl", ".ndjson", ".csv"});
+}
+
 Names RowFiles::paths() const {
   Names given{failing, passing};
   std::erase(given, "");
@@ -64,6 +69,10 @@ Names RowFiles::paths() const {
 
 void RowFiles::require_formats() const {
   for (const std::string& path : paths()) row_format_of(path);
+}
+
+void RowFiles::remove() const {
+  for (const std::string& path : paths()) empty_or_remove(path);
 }
 
 RowCounts write_rows(Dataset& data, const std::string& wanted, const std::vector<RowRule>& rules,

@@ -16,7 +16,13 @@ struct RowFiles {
   [[nodiscard]] bool are_wanted() const { return !paths().empty(); }
   /// Throws UsageError for an ending that names no format.
   void require_formats() const;
+  /// Takes away those of an earlier run before anything can fail, so that no job loads them for tonight's. Throws
+  /// Error.
+  void remove() const;
 };
+
+/// Whether its ending names a format for rows.
+[[nodiscard]] bool is_row_file(const std::string& path);
 
 struct RowCounts {
   std::size_t failing = 0;

@@ -7,6 +7,8 @@
 #include <map>
 #include <numbers>
 
+#include "core/digest_key.hpp"
+
 namespace tidemark {
 namespace {
 
@@ -47,6 +49,7 @@ struct Move {
   std::string what;
   double before = 0;
   double after = 0;
+  bool is_cell = false;
   [[nodiscard]] double size() const { return std::abs(after - before); }
 };
 
@@ -73,7 +76,7 @@ Distance between_categories(const Runs& earlier, const Node& current) {
   Move others{"rarer values"};
   for (const auto& [value, shares] : side_by_side(before, after)) {
     if (value && std::max(shares.first, shares.second) >= rare) {
-      distance.moves.push_back({excerpt(*value), shares.first, shares.second});
+      distance.moves.push_back({*value, shares.first, shares.second, true});
     } else {
       others = {others.what, others.before + shares.first, others.after + shares.second};
     }
@@ -94,7 +97,7 @@ Distance between_numbers(const Runs& earlier, const Node& current) {
   Move widest;
   double split = 0;
   for (const auto& [value, shares] : both) {
-    if (both.size() <= 20) distance.moves.push_back({short_number(value), shares.first, shares.second});
+    if (both.size() <= 20) distance.moves.push_back({short_number(value), shares.first, shares.second, true});
     upto = {"", upto.before + shares.first, upto.after + shares.second};
     if (upto.size() <= widest.size()) continue;
     widest = upto;
@@ -102,7 +105,7 @@ Distance between_numbers(const Runs& earlier, const Node& current) {
   }
   distance.value = widest.size();
   if (distance.moves.empty())
-    distance.moves.push_back({"values above " + short_number(split), 1 - widest.before, 1 - widest.after});
+    distance.moves.push_back({"values above " + short_number(split), 1 - widest.before, 1 - widest.after, true});
   return distance;
 }
 
@@ -123,9 +126,18 @@ double usual_distance(const Runs& runs) {
   return distances[(distances.size() - 1) * 5 / 6];
 }
 
+Message subject_of(const Move& move, bool is_number, const std::set<std::string>& shared) {
+  constexpr const char* k_unnamed = "one value";
+  if (!move.is_cell) return move.what;
+  if (is_number) return Message::quoting(move.what, "some values");
+  if (DigestKey::is_digest(move.what)) return k_unnamed;
+  return (shared.contains(move.what) ? Message::naming : Message::quoting)(excerpt(move.what), k_unnamed);
+}
+
 }  // namespace
 
-DriftRule::Drift DriftRule::compare(std::span<const Node> earlier, const Node& current) const {
+DriftRule::Drift DriftRule::compare(std::span<const Node> earlier, const Node& current,
+                                    const std::set<std::string>& shared) const {
   Runs runs;
   double earlier_rows = 0;
   for (const Node& run : earlier) {
@@ -144,15 +156,14 @@ DriftRule::Drift DriftRule::compare(std::span<const Node> earlier, const Node& c
   const double limit =
       std::max(chance, threshold ? *threshold : std::max(k_default_threshold, 1.5 * usual_distance(runs)));
   std::ranges::stable_sort(distance.moves, std::greater{}, &Move::size);
-  Names moved;
-  for (const Move& move : distance.moves) {
-    if (moved.size() < k_named_moves && move.size() >= 0.005)
-      moved.push_back(fmt::format("{} went from {:.1f}% to {:.1f}%", move.what, 100 * std::abs(move.before),
-                                  100 * std::abs(move.after)));
+  Message moved;
+  for (const Move& move : std::span{distance.moves}.first(std::min(distance.moves.size(), k_named_moves))) {
+    if (move.size() < 0.005) break;
+    moved += (moved.empty() ? "" : ", ") + subject_of(move, is_numeric(current), shared) +
+             fmt::format(" went from {:.1f}% to {:.1f}%", 100 * std::abs(move.before), 100 * std::abs(move.after));
   }
   // However few the rows, a column that has nothing in common with its past has drifted.
-  return {std::min(distance.value, 1.0), std::min(limit, std::max(0.95, threshold.value_or(0))), join(moved, ", "),
-          true};
+  return {std::min(distance.value, 1.0), std::min(limit, std::max(0.95, threshold.value_or(0))), moved};
 }
 
 }  // namespace tidemark

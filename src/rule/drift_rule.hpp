@@ -1,9 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 
+#include "core/message.hpp"
 #include "core/setting.hpp"
 
 namespace tidemark {
@@ -18,11 +20,11 @@ struct DriftRule {
     /// between the cumulative shares for numbers. From 0 to 1.
     double distance = 0;
     double limit = 0;  ///< Never less than chance explains at these numbers of rows.
-    std::string moved{};
-    bool quotes = false;  ///< Whether `moved` has values of cells in it.
+    Message moved{};
   };
-  /// Takes values of the metric `distribution`. `earlier` is not empty.
-  [[nodiscard]] Drift compare(std::span<const Node> earlier, const Node& current) const;
+  /// Takes values of the metric `distribution`. `earlier` is not empty. `shared` are the labels that may be stored.
+  [[nodiscard]] Drift compare(std::span<const Node> earlier, const Node& current,
+                              const std::set<std::string>& shared = {}) const;
 };
 
 }  // namespace tidemark

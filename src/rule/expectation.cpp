@@ -34,10 +34,13 @@ Expectation Expectation::parse(const Setting& setting, bool takes_durations) {
 
 bool Expectation::met_by(double value) const {
   const auto on = [&](double bound) {
-    const bool both_whole =
-        value == std::floor(value) && bound == std::floor(bound) && std::abs(bound) < 9e15;  // These are exact.
+    const bool both_whole = value == std::floor(value) && bound == std::floor(bound);  // These are exact.
     return std::isfinite(bound) && std::abs(value - bound) <= (both_whole ? 0 : 1e-12 * std::abs(bound));
   };
+  // There a double stands for several whole numbers, of which some may lie beyond the bound. A range holds only for
+  // what is surely within it.
+  const auto may_cross = [&](double bound) { return std::abs(bound) >= k_exact_limit && value == bound; };
+  if (lower != upper && (may_cross(lower) || may_cross(upper))) return false;
   const bool inside = on(lower) || on(upper) ? !strict : lower < value && value < upper;
   return inside != negated;
 }

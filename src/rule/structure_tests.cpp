@@ -6,6 +6,7 @@
 #include <span>
 
 #include "rule/tests.hpp"
+#include "rule/value_tables.hpp"
 
 namespace tidemark {
 namespace {
@@ -43,7 +44,12 @@ Finding DriftTest::hold(const Evidence& evidence) const {
   const std::span<const Node> earlier = evidence.earlier_structures;
   if (const std::size_t needed = structures_needed(evidence, 3); earlier.size() < needed)
     return still_learning(earlier.size(), needed);
-  const DriftRule::Drift drift = rule.compare(earlier, evidence.structure);
+  std::vector<Node> nights{earlier.begin(), earlier.end()};
+  nights.push_back(evidence.structure);
+  std::set<std::string> shared = shared_labels(evidence.metric, nights.back());
+  shared.merge(shared_labels(evidence.metric, earlier.back()));
+  nights = with_known_labels(std::move(nights), evidence.key);
+  const DriftRule::Drift drift = rule.compare(std::span{nights}.first(earlier.size()), nights.back(), shared);
   Finding finding{.value = drift.distance,
                   .upper = drift.limit,
                   .history_points = earlier.size(),
@@ -53,7 +59,7 @@ Finding DriftTest::hold(const Evidence& evidence) const {
     finding.status = Status::fail;
     finding.reason = Reason::drifted;
     finding.by_history = true;
-    finding.message += drift.quotes ? Message::quoting(": " + drift.moved, "") : Message{": " + drift.moved};
+    finding.message += ": " + drift.moved;
   }
   return finding;
 }

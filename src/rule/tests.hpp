@@ -4,6 +4,7 @@
 #include <span>
 #include <variant>
 
+#include "core/digest_key.hpp"
 #include "core/metric.hpp"
 #include "core/tolerance.hpp"
 #include "rule/drift_rule.hpp"
@@ -37,6 +38,7 @@ struct Evidence {
   std::optional<std::size_t> min_points{};
   bool earlier_are_of_format_1 = false;  ///< That did not tell JSON's strings from its numbers.
   Replay* replay = nullptr;  ///< The anomaly test's, which has seen the series' earlier points. Null for a fresh start.
+  DigestKey key{};           ///< Of the digests in structures.
 };
 
 enum class Judges { numbers, structures, age };

@@ -62,6 +62,9 @@ Finding ExpectTest::hold(const Evidence& evidence) const {
   const std::string& wanted = expectation.text;
   finding.message =
       fmt::format("{}{}, expected {}", shown, unit, wanted.starts_with("== ") ? wanted.substr(3) : wanted);
+  if (!is_met && std::abs(value) >= k_exact_limit && (value == expectation.lower || value == expectation.upper))
+    finding.message.add_clause(
+        "with so many digits the two cannot be told apart, but in_range holds each row to its bound exactly");
   return finding;
 }
 

@@ -45,7 +45,7 @@ std::string Alarms::incident_of(const AlarmKey& key, Status status) const {
 void Alarms::store(const AlarmKey& key, const Event& event, const Finding& finding) {
   AlarmEvent stored{key.check,
                     event.time,
-                    {key.check_name, event.problem, event.step, finding.status, finding.value, finding.message.text()}};
+                    {key.check_name, event.problem, event.step, finding.status, finding.value, finding.message.kept()}};
   if (auto same_time = ledger_.latest<AlarmEvent>(key.series.id, record_name(key.check), {event.time, event.time})) {
     stored.earlier = std::move(same_time->earlier);
     stored.earlier.push_back(same_time->latest);

@@ -83,13 +83,15 @@ Timestamp onset(const Timeline& timeline) {
   return std::min(first->time, first->began.value_or(first->time));
 }
 
-Failure failure_of(const Suite& suite, const Check& check, const Timeline& timeline, const ColumnFinder& columns) {
+Failure failure_of(const Run& run, const Check& check, const Timeline& timeline, const ColumnFinder& columns) {
+  const Suite& suite = *run.suite;
   const Finding& finding = timeline.worst();
   Failure failure{.id = failure_id(check, timeline, finding.status),
                   .name = name_of(check, timeline),
                   .status = finding.status,
                   .reason = finding.reason,
                   .since = onset(timeline),
+                  .seen = run.time.clock,
                   .columns = columns.of(check, finding),
                   .segment = timeline.tags,
                   .filter = check.metric().where(),
@@ -97,7 +99,7 @@ Failure failure_of(const Suite& suite, const Check& check, const Timeline& timel
                   .value = finding.value,
                   .lower = finding.lower,
                   .upper = finding.upper,
-                  .message = finding.message.text(),
+                  .message = finding.message,
                   .owner = suite.owner_of(check),
                   .description = check.description.empty() ? suite.description : check.description};
   std::erase_if(failure.segment, [&](const auto& tag) { return suite.tags.contains(tag.first); });
@@ -126,7 +128,7 @@ Failures failures_of(const Run& run) {
   for (const CheckFindings& findings : run.checks) {
     for (const Timeline& timeline : findings.outcome.timelines) {
       if (timeline.worst().status >= Status::warn)
-        failures.push_back(failure_of(*run.suite, *findings.check, timeline, columns));
+        failures.push_back(failure_of(run, *findings.check, timeline, columns));
     }
   }
   return failures;

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "incident/growth.hpp"
 #include "repository/roster.hpp"
 #include "run/failures.hpp"
 #include "run/run.hpp"
@@ -14,11 +15,11 @@ namespace {
 /// The failures of the checks that --only left out or that met an error. Nothing is known against them.
 std::vector<Incident> unchecked_in(std::vector<Incident> incidents, const Run& run,
                                    const std::optional<Roster>& roster) {
-  std::map<CheckId, bool> was_evaluated;
-  for (const CheckFindings& findings : run.checks) was_evaluated[findings.check->id] = findings.outcome.evaluated;
+  std::map<CheckId, const CheckOutcome*> outcomes;
+  for (const CheckFindings& findings : run.checks) outcomes[findings.check->id] = &findings.outcome;
   const auto is_settled = [&](const Failure& failure) {
-    const auto ran = was_evaluated.find(failure.id.check);
-    if (ran != was_evaluated.end()) return ran->second || failure.is_error();
+    if (const auto ran = outcomes.find(failure.id.check); ran != outcomes.end())
+      return failure.is_error() || (ran->second->evaluated && (ran->second->saw_columns || failure.columns.empty()));
     return (failure.reason == Reason::unreadable && !run.unreadable) || !roster ||
            roster->find(failure.id.check.key) == nullptr;
   };
@@ -55,6 +56,20 @@ std::vector<Incident> implied_incidents(const Failures& failures, const Ledger& 
   return incidents;
 }
 
+/// One that has grown markedly since it was new is new again, so that a job which stops only for news stops for it.
+void renew_grown(IncidentNight& night, const std::vector<Incident>& earlier, const Ledger& ledger,
+                 std::optional<SeriesId> series) {
+  for (Incident& incident : night.incidents.open) {
+    if (incident.new_at == night.time) continue;
+    // That night may have been pruned.
+    const std::optional<IncidentNight> then =
+        ledger.latest<IncidentNight>(series, night.suite, {incident.new_at, incident.new_at});
+    const std::vector<Incident>& known = then ? then->incidents.open : earlier;
+    const auto first = std::ranges::find(known, incident.id, &Incident::id);
+    if (first != known.end() && has_outgrown(incident, first->failures)) incident.new_at = night.time;
+  }
+}
+
 void silence_acknowledged(Run& run) {
   for (CheckFindings& findings : run.checks) {
     for (Timeline& timeline : findings.outcome.timelines) {
@@ -85,6 +100,7 @@ Run find_incidents(Run run, const Ledger& ledger) {
 
   IncidentNight night{suite.name, time, run.time.is_given ? std::optional{run.time.clock} : std::nullopt,
                       track_incidents(earlier, std::move(sighting))};
+  renew_grown(night, earlier, ledger, series);
   run.incidents = {std::move(night), earlier, seen, ledger, series, run.time.clock};
   silence_acknowledged(run);
   return run;

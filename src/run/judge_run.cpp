@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "core/mistakes.hpp"
 #include "judge/overdue.hpp"
 #include "judge/series_inputs.hpp"
 #include "run/run.hpp"
@@ -45,9 +46,7 @@ class RunJudge {
   void report_metrics(CheckFindings& findings) const {
     const Check& check = *findings.check;
     for (const Timeline& timeline : findings.outcome.timelines) {
-      Names segment;
-      for (const std::string& column : check.by)
-        segment.push_back(timeline.tags.contains(column) ? timeline.tags.at(column) : "");
+      const Names segment = segment_cells(*run_.suite, check.by, timeline.tags);
       for (const ReportedMetric& wanted : check.reported) {
         const auto measured = measurements_.reported.find(&wanted);
         if (measured == measurements_.reported.end() || measured->second.error) continue;
@@ -91,9 +90,9 @@ class RunJudge {
     if (measured.error && (leaf.without_value == WithoutValue::fails || leaf.without_value == WithoutValue::is_noted))
       throw CheckError{*measured.error};
     const std::map<Tags, Measurement> values =
-        measured.error
-            ? std::map<Tags, Measurement>{{context.suite.tags, Measurement::undefined(measured.error->what())}}
-            : measured_values(context, leaf, measured);
+        measured.error ? std::map<Tags, Measurement>{{context.suite.tags,
+                                                      Measurement::undefined(problem_of(*measured.error).kept())}}
+                       : measured_values(context, leaf, measured);
     keep({leaf.metric, context.suite.tags, context.check.by}, values);
     return measured_inputs(context, leaf, values, cursor);
   }
@@ -108,7 +107,7 @@ class RunJudge {
     for (const auto& [tags, value] : values) {
       if (!kept.series.insert(tags).second) continue;
       SeriesPoints& series = families[kept.place].series.emplace_back(SeriesPoints{tags});
-      if (value.defined()) series.points.push_back(stored_point(run_.time.time, value));
+      if (value.defined()) series.points.push_back(stored_point(*run_.suite, family.metric, run_.time.time, value));
     }
   }
 

@@ -10,21 +10,59 @@
 namespace tidemark {
 namespace {
 
-/// The tables that earlier runs of the suite have had.
-std::set<std::string> remembered_tables(const Suite& suite, const std::string& location) {
-  std::set<std::string> tables;
-  if (!store_exists(location)) return tables;
+/// The rosters of the suite's earlier runs that have its tags, by all of their tags.
+std::map<Tags, Roster> stored_rosters(const Suite& suite, const std::string& location) {
+  std::map<Tags, Roster> rosters;
+  if (!store_exists(location)) return rosters;
   const auto store = open_store(location, Access::read);
   const Transaction reading{*store, Access::read};
   const Ledger ledger{*store};
   const Metric no_metric;
   for (const Series& run : store->find_series(&no_metric, suite.tags)) {
-    const auto table = run.tags.find(k_table_tag);
-    if (table != run.tags.end() && run.tags.size() == suite.tags.size() + 1 &&
-        suite.tables.value().admits(table->second) && ledger.latest<Roster>(run.id, suite.name))
-      tables.insert(table->second);
+    if (std::optional<Roster> roster = ledger.latest<Roster>(run.id, suite.name))
+      rosters[run.tags] = std::move(*roster);
+  }
+  return rosters;
+}
+
+/// The tables that earlier runs of the suite have had checks on. An empty name stands for a run that could list none.
+std::set<std::string> remembered_tables(const Suite& suite, const std::string& location) {
+  std::set<std::string> tables;
+  for (const auto& [tags, roster] : stored_rosters(suite, location)) {
+    if (roster.checks.empty()) continue;
+    if (tags == suite.tags) tables.emplace();
+    if (is_segment(tags, suite.tags, {k_table_tag})) tables.insert(tags.at(k_table_tag));
   }
   return tables;
+}
+
+/// A file of rules names no data. The first that it runs on has its plain tags, and any other a history of its own.
+void keep_sources_apart(Suite& suite, const RunOptions& options) {
+  if (suite.source_name.empty()) return;
+  const std::string first = stored_rosters(suite, choose_repository(options.repository, &suite))[suite.tags].source;
+  if (first.empty() || first == suite.source_name || !suite.tags.emplace(k_source_tag, suite.source_name).second)
+    return;
+  suite.warnings.emplace_back(Location{suite.file},
+                              "it first ran on " + excerpt(first) + ", so this source has a history of its own",
+                              "to choose which runs share one, give them --tag dataset=NAME");
+}
+
+/// For a table that is no longer checked, or for the whole source if the name is empty.
+Suite without_checks(Suite suite, const std::string& table) {
+  if (!table.empty()) suite.tags[k_table_tag] = table;
+  suite.table = table;
+  suite.tables.reset();
+  suite.source.reset();
+  suite.checks.clear();
+  suite.warnings.clear();
+  return suite;
+}
+
+/// One for all the tables, since they have one trouble.
+Suite with_unlisted_tables(Suite suite, const Error& problem) {
+  suite.tables.reset();
+  suite.absence = problem;
+  return suite;
 }
 
 bool is_for_table(const Check& check, const std::string& table) {
@@ -60,8 +98,11 @@ std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunOptions& opt
   const TableSet& tables = suite.tables.value();
   const Location home{
       without_secrets(Files{tables.home.path, is_url(tables.home.path) ? "" : tables.home.folder}.location())};
-  std::set<std::string> expected;
-  if (load.tables != TablesOf::data) expected = remembered_tables(suite, choose_repository(options.repository, &suite));
+  std::set<std::string> remembered;
+  if (load.tables != TablesOf::data)
+    remembered = remembered_tables(suite, choose_repository(options.repository, &suite));
+  std::set<std::string> expected = remembered;
+  std::erase_if(expected, [&](const std::string& table) { return table.empty() || !tables.admits(table); });
   std::map<std::string, Source> present;
   std::optional<Error> unlisted;
   try {
@@ -72,6 +113,7 @@ std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunOptions& opt
     throw;
   } catch (const Error& problem) {
     if (expected.empty()) throw;
+    if (tables.picked.empty()) return {with_unlisted_tables(suite, problem)};
     unlisted = problem;
   }
   for (const std::string& pattern : load.tables == TablesOf::tonight ? tables.patterns : Names{}) {
@@ -98,6 +140,11 @@ std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunOptions& opt
   if (suites.empty()) throw Error{home, "it has no table that matches", "check the source's 'tables' and 'exclude'"};
   if (tables.picked.empty() && load.tables == TablesOf::tonight) require_tables_of_checks(suite, suites);
   for (auto later = suites.begin() + 1; later != suites.end(); ++later) later->warnings.clear();
+  std::erase_if(suites, [](const Suite& one) { return one.checks.empty(); });
+  if (load.tables != TablesOf::tonight || !tables.picked.empty() || !options.only.empty()) return suites;
+  for (const std::string& table : remembered) {
+    if (std::ranges::count(suites, table, &Suite::table) == 0) suites.push_back(without_checks(suite, table));
+  }
   return suites;
 }
 
@@ -152,10 +199,13 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
       for (Suite& one : suites_of_tables(*loaded, options, load))
         of_tables.push_back(std::make_unique<SuiteMeasurer>(std::move(one), options));
     } else {
+      keep_sources_apart(loaded->suite(), options);
       of_tables.push_back(std::move(loaded));
     }
   }
-  std::erase_if(of_tables, [](const auto& loaded) { return loaded->selection().checks.empty(); });
+  std::erase_if(of_tables, [](const auto& loaded) {
+    return loaded->selection().checks.empty() && !loaded->suite().checks.empty();
+  });
   if (of_tables.empty()) throw UsageError{{}, "no check is for that table"};
   return of_tables;
 }

@@ -19,7 +19,8 @@ struct LoadOptions {
 };
 
 /// Loads each file, and throws the mistakes of all of them together. An --only that names no check is one too. A suite
-/// of many tables comes as one for each, and throws Error if it has none.
+/// of many tables comes as one for each, and throws Error if it has none. For tonight, a table that the suite no longer
+/// has comes once more, without checks, so that its alarms end.
 [[nodiscard]] std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const RunOptions& options,
                                                                       const LoadOptions& load);
 

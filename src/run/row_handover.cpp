@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include <cmath>
 #include "engine/sql.hpp"
@@ -110,8 +109,10 @@ class RuleBinder {
   std::string in_period_;
 };
 
-RowCounts write_checked_rows(SuiteMeasurer& measurer, const Measurements& measurements, const RowFiles& files,
-                             Names& notices) {
+}  // namespace
+
+RowCounts hand_over_rows(SuiteMeasurer& measurer, const Measurements& measurements, const RowFiles& files,
+                         Names& notices) {
   if (measurements.unreadable) throw Error{{}, "the source could not be read"};
   Measurer& here = measurer.measurer_here();
   std::string in_period = "true";
@@ -131,19 +132,6 @@ RowCounts write_checked_rows(SuiteMeasurer& measurer, const Measurements& measur
     return write_rows(here.data(), in_period, rules, files);
   } catch (const QueryError& failure) {
     throw explain_failure(failure, here.data(), {});
-  }
-}
-
-}  // namespace
-
-RowCounts hand_over_rows(SuiteMeasurer& measurer, const Measurements& measurements, const RowFiles& files,
-                         Names& notices) {
-  try {
-    return write_checked_rows(measurer, measurements, files, notices);
-  } catch (const Error&) {
-    std::error_code ignored;
-    for (const std::string& path : files.paths()) std::filesystem::remove(path, ignored);
-    throw;
   }
 }
 

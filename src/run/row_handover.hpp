@@ -6,7 +6,7 @@
 namespace tidemark {
 
 /// Writes the rows that were measured last, by the checks that judge rows. Throws Error, also if one of those could not
-/// be evaluated. The files of an earlier run are then removed, so that none can pass for this one's.
+/// be evaluated.
 [[nodiscard]] RowCounts hand_over_rows(SuiteMeasurer& measurer, const Measurements& measurements, const RowFiles& files,
                                        Names& notices);
 

@@ -54,8 +54,10 @@ std::vector<ExampleRow> examples_of(const Failure& failure, SuiteMeasurer& measu
   const std::optional<Suspects> suspects =
       check != nullptr && check->examples > 0 ? suspects_of(failure, measurer) : std::nullopt;
   if (!suspects) return {};
-  return find_examples(measurer.data(), measurer.slicing(), *suspects,
-                       {failure.segment, declared_key(measurer.suite()), check->examples});
+  const Suite& suite = measurer.suite();
+  return find_examples(
+      measurer.data(), measurer.slicing(), *suspects,
+      {suite.pseudonyms.revealed(failure.segment), declared_key(suite), check->examples, suite.unshown_columns()});
 }
 
 std::optional<Hotspot> hotspot_of(const IncidentView& incident, SuiteMeasurer& measurer) {

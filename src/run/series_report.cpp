@@ -66,6 +66,9 @@ SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Ti
     for (const Mark& mark : context.ledger.all<Mark>(id, {findings[0].time, findings.back().time}))
       report.nights[mark.time].marks.push_back(mark_name(mark.kind));
   }
+  for (const Point& point : timeline.signal ? timeline.signal->trace : std::vector<Point>{}) {
+    if (JudgedPoint& night = report.nights[point.time]; std::isnan(night.value)) night.value = point.value;
+  }
   for (const Finding& finding : findings) {
     JudgedPoint& night = report.nights[finding.time];
     night = {finding.value, finding.status, finding.lower, finding.upper, finding.message.text(), night.marks};

@@ -208,7 +208,7 @@ Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
 }
 
 ProfileOptions SuiteMeasurer::profile_options(const Check& check) const {
-  return {options_.slicing, check.examples > 0, options_.date.value_or(options_.now)};
+  return {options_.slicing, check.examples > 0, options_.date.value_or(options_.now), suite_.unshown_columns()};
 }
 
 Watched SuiteMeasurer::profile(const Check& check) {

@@ -13,9 +13,9 @@ void save_watched_night(const WatchChanges& changes, const Suite& suite, Ledger&
   for (const auto& [metric, series] : changes.points)
     ledger.put_points(ledger.claim(metric, series.tags, suite.claimant(), time), series.points);
   const SeriesId own = ledger.add_series(changes.watch->metric, suite.tags);
-  ledger.put(own, StoredNight{changes.night});
+  ledger.put(own, StoredNight::sealing(changes.night, suite.pseudonyms.key()));
   if (const std::optional<KeyProfile>& keys = changes.night.profile.keys) {
-    ledger.put(own, StoredKeys{time, *keys});
+    ledger.put(own, StoredKeys::sealing(time, *keys, suite.pseudonyms.key()));
   } else {
     ledger.erase(own, StoredKeys{time});
   }
@@ -39,7 +39,7 @@ void withdraw_recovered_signals(const CheckContext& context, const CheckOutcome&
       ledger.erase(series.id, stale);
       ledger.drop_point(series.id, time);
     }
-    if (!alarm || !alarm->latest.problem) continue;
+    if (!alarm || !alarm->latest.problem || (!outcome.saw_columns && is_signal_of_columns(series.metric))) continue;
     const Finding recovered{.time = time, .message = is_own ? "it has judged the night" : "it is as usual again"};
     if (!is_own) ledger.put(series.id, verdict_of(check, recovered));
     alarms.observe({check.id, check.name, series}, {&recovered, 1});

@@ -10,6 +10,7 @@
 #include "core/tags.hpp"
 #include "judge/watch_series.hpp"
 #include "repository/profiles.hpp"
+#include "repository/suite_key.hpp"
 
 namespace tidemark {
 namespace {
@@ -23,9 +24,10 @@ class WatchReporter {
   WatchReporter(WatchReport heading, const Ledger& ledger, TimeRange range)
       : report_{std::move(heading)},
         own_{ledger.rows().series_id(Metric::named(report_.series.metric), report_.series.tags)} {
+    const Pseudonyms pseudonyms{find_key(ledger, report_.check.suite).value_or(DigestKey{})};
     for (StoredNight& stored :
          ledger.named<StoredNight>(own_, StoredNight::k_name, {.to = range.to}, k_nights_shown + k_nights_before))
-      nights_.push_back(std::move(stored.night));
+      nights_.push_back(std::move(stored).opened(pseudonyms));
     column_named("");
     for (std::size_t i = nights_.size() - std::min(nights_.size(), k_nights_shown); i < nights_.size(); ++i) {
       const WatchedNight& night = nights_[i];

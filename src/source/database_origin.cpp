@@ -93,7 +93,9 @@ class RemoteTable final : public Origin {
     try {
       database_->run(sql, {}, on_row, on_columns);
     } catch (const StatementError& refusal) {
-      throw QueryError{fmt::format("{} refused it: {}", dialect().name, refusal.what())};
+      QueryError failure{fmt::format("{} refused it: {}", dialect().name, refusal.what())};
+      failure.without_cells = refusal.without_cells.empty() ? "" : fmt::format("{} refused its SQL", dialect().name);
+      throw QueryError{failure};
     }
   }
 

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "core/json.hpp"
+#include "core/mistakes.hpp"
 #include "engine/sql.hpp"
 #include "source/file_opener.hpp"
 #include "source/json_fields.hpp"
@@ -88,7 +89,7 @@ Error explain(const QueryError& failure, const std::string& name, Format format,
   }
   if (contains(said, "Maximum line size") || is_row_beyond_buffer(failure))
     return {{name, line}, "a row is longer than the limit of 2 MB", "look for a quote that is not closed"};
-  return {{name}, fmt::format("cannot read it: {}", failure.what()), "the file may be damaged or cut short"};
+  return error_about_cells({name}, "cannot read it: " + problem_of(failure), "the file may be damaged or cut short");
 }
 
 }  // namespace

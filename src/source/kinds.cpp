@@ -24,7 +24,7 @@ bool is_integer(std::string_view text) {
   return !text.empty() && std::ranges::all_of(text, is_digit);
 }
 
-Guess doubtful(Kind leaning, std::string cause, std::string hint) {
+Guess doubtful(Kind leaning, Message cause, std::string hint) {
   return {.kind = Kind::text,
           .leaning = leaning,
           .doubt = Doubt::as_value,
@@ -142,21 +142,23 @@ Guess explain_text(const Cells& cells, const Source& source) {
 
 }  // namespace
 
-std::string holds(const Cell& cell, const Source& source) {
-  return fmt::format("row {} holds {}", cell.row, source.quote_cell(cell.text));
+Message holds(const Cell& cell, const Source& source) {
+  return fmt::format("row {} holds ", cell.row) + source.quote_cell(cell.text);
+}
+
+std::optional<Timestamp> parse_time_of_any_year(std::string_view text, const Zone& zone, DateOrder order) {
+  if (std::ranges::count_if(text, is_digit) < 4) return std::nullopt;  // Most text, and far quicker to tell.
+  if (const std::optional<Timestamp> time = parse_written_time(text, zone, order)) return time;
+  text = trim(text);
+  const std::size_t end = std::min(text.find(' '), text.size());
+  const bool short_year = end >= 6 && end <= 9 && contains("/-", text.substr(end - 3, 1)) && is_digit(text[0]);
+  return short_year ? parse_written_time(std::string{text}.insert(end - 2, "20"), zone, order) : std::nullopt;
 }
 
 bool looks_like_time(std::string_view text) {
   const Zone utc;
-  const auto reads = [&](std::string_view date) {
-    return parse_written_time(date, utc, DateOrder::day_first) || parse_written_time(date, utc, DateOrder::month_first);
-  };
-  if (std::ranges::count_if(text, is_digit) < 4) return false;  // Most text, and far quicker to tell.
-  if (reads(text)) return true;
-  text = trim(text);
-  const std::size_t end = std::min(text.find(' '), text.size());
-  const bool short_year = end >= 6 && end <= 9 && contains("/-", text.substr(end - 3, 1)) && is_digit(text[0]);
-  return short_year && reads(std::string{text}.insert(end - 2, "20"));
+  return parse_time_of_any_year(text, utc, DateOrder::day_first) ||
+         parse_time_of_any_year(text, utc, DateOrder::month_first);
 }
 
 bool is_null_word(std::string_view text) {

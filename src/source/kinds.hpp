@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/message.hpp"
 #include "core/written_time.hpp"
 #include "source/source.hpp"
 
@@ -22,7 +23,7 @@ struct Cell {
 };
 
 /// "row 7 holds 'n/a'".
-[[nodiscard]] std::string holds(const Cell& cell, const Source& source);
+[[nodiscard]] Message holds(const Cell& cell, const Source& source);
 
 /// What the cells of a text file's column are. The scan checks the guess against every row, which also shows where
 /// DuckDB's casts and our parsers disagree.
@@ -39,7 +40,7 @@ struct Guess {
   DateOrder order = DateOrder::unknown;
   bool by_format = false;  ///< The times are in the user's date format.
   Doubt doubt = Doubt::none;
-  std::string cause{};  ///< Why text is not a number or a time: "row 7 holds 'oops'".
+  Message cause{};  ///< Why text is not a number or a time: "row 7 holds 'oops'".
   std::string hint{};
 
   bool operator==(const Guess&) const = default;
@@ -57,6 +58,8 @@ struct Clues {
 /// For a column whose type, in DuckDB's words, is known.
 [[nodiscard]] Guess stored_kind(const std::string& type);
 
+/// As `parse_written_time`, but a year of two digits is one of this century.
+[[nodiscard]] std::optional<Timestamp> parse_time_of_any_year(std::string_view text, const Zone& zone, DateOrder order);
 /// Whether the text is a date in any order of day and month, also with a year of two digits.
 [[nodiscard]] bool looks_like_time(std::string_view text);
 /// NA, NULL and the like, which may or may not mean that there is no value.

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "core/json.hpp"
+#include "core/mistakes.hpp"
 #include "core/written_time.hpp"
 #include "source/kinds.hpp"
 #include "source/written_number.hpp"
@@ -166,11 +167,11 @@ class HeaderSearch {
   }
 
   [[noreturn]] void in_doubt(std::size_t header, std::size_t other) const {
-    throw Error{
+    throw error_about_cells(
         place(other),
-        fmt::format("this line has words, {}, where later ones have numbers, so it may be units or a second header",
-                    source_.quote_cell(row(other).raw)),
-        "remove it; or if it is the header, " + skip_to(other) + "; or if it is data, " + skip_to(header)};
+        "this line has words, " + source_.quote_cell(row(other).raw) +
+            ", where later ones have numbers, so it may be units or a second header",
+        "remove it; or if it is the header, " + skip_to(other) + "; or if it is data, " + skip_to(header));
   }
 
   [[nodiscard]] bool only_data_ends_in_delimiter() const {

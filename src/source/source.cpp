@@ -70,8 +70,9 @@ std::string Source::option_name(const std::string& key) const {
   return in_suite ? key : option->flag;
 }
 
-std::string Source::quote_cell(std::string_view cell) const {
-  return show_values ? excerpt(cell) : "another kind of value";
+Message Source::quote_cell(std::string_view cell) const {
+  constexpr const char* k_unquoted = "another kind of value";
+  return show_values ? Message::quoting(excerpt(cell), k_unquoted) : Message{k_unquoted};
 }
 
 Source dated(Source source, const Zone& zone, std::optional<Timestamp> time) {

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include <memory>
+#include "core/message.hpp"
 #include "core/text.hpp"
 #include "core/time.hpp"
 
@@ -87,6 +88,7 @@ struct Source {
   bool show_values = true;        ///< Whether a message may quote a cell.
   bool inherits_reading = false;  ///< Its options were given for another dataset, and need not all apply.
   bool asks_to_compute_there = false;
+  bool is_stand_in = false;  ///< --source has put it in the place of the suite's own.
   std::optional<WantedTimes> wanted_times{};
   std::vector<Reference> references{};
 
@@ -105,7 +107,7 @@ struct Source {
   [[nodiscard]] std::string advice(const std::string& key, const std::string& value) const;
   /// The key or its flag, whichever the user writes here.
   [[nodiscard]] std::string option_name(const std::string& key) const;
-  [[nodiscard]] std::string quote_cell(std::string_view cell) const;
+  [[nodiscard]] Message quote_cell(std::string_view cell) const;
 };
 
 /// That of one night or, without a time, of all nights. Throws UsageError if a table or query cannot stand for all.

@@ -80,7 +80,7 @@ struct Join {
 /// Guards the whole table by its own past.
 struct Watch {
   Location where{};
-  Metric metric{};  ///< The name under which its profiles are stored.
+  Metric metric{};  ///< The name under which its profiles are stored, which the repository has the last word on.
   WatchRule rule{};
 };
 

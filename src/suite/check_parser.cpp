@@ -206,11 +206,10 @@ Watch parse_watch(const Setting& setting, const Suite& suite, bool measures) {
   if (!measures) setting["watch"].fail("a watch needs a source", "add one to the suite");
   // Both become tags.
   for (const char* key : {"by", "key"}) (void)parse_by(setting["watch"][key], suite, measures);
-  // The first keeps its history when it is given a name.
-  const bool is_first = std::ranges::none_of(suite.checks, [](const Check& check) { return check.watch() != nullptr; });
-  if (!is_first && !setting["name"].given()) setting.fail("a second watch needs a name");
-  const std::string name = is_first ? "watch" : "watch(" + setting["name"].text() + ")";
-  return {setting.where(), Metric::named(name), WatchRule::parse(setting["watch"])};
+  const auto is_unnamed_watch = [](const Check& check) { return check.watch() != nullptr && !check.is_named; };
+  if (!setting["name"].given() && std::ranges::any_of(suite.checks, is_unnamed_watch))
+    setting.fail("a second watch needs a name");
+  return {setting.where(), Metric::named("watch"), WatchRule::parse(setting["watch"])};
 }
 
 Check parse_rule_check(const Setting& setting, const Suite& suite) {

@@ -1,10 +1,14 @@
 #include "suite/rule_checks.hpp"
 
+#include <re2/re2.h>
+
 #include <algorithm>
+#include <filesystem>
 
 #include "core/digest.hpp"
 #include "core/document.hpp"
 #include "core/files.hpp"
+#include "core/location.hpp"
 #include "core/tags.hpp"
 #include "source/written_source.hpp"
 #include "suite/check_parser.hpp"
@@ -18,6 +22,23 @@ Condition joined(std::vector<Condition> parts, Join::Needs needs, const Location
   for (const Condition& part : parts) metrics.push_back(part.metric().text());
   const std::string name = needs == Join::Needs::all_of ? "all_of" : "any_of";
   return {Join{where, Metric::named(name + "(" + join(metrics, ", ") + ")"), needs, std::move(parts)}};
+}
+
+/// The path from the rules' folder, without the date or number of one night. A temporary folder is another each time.
+std::string lasting_name(const WrittenSource& source, const std::string& rules) {
+  namespace fs = std::filesystem;
+  std::string name = without_secrets(source.path);
+  if (!is_url(name) && name != k_standard_input) {
+    const fs::path whole = fs::absolute(name).lexically_normal();
+    std::error_code ignored;
+    name = whole.lexically_proximate(fs::absolute(rules).lexically_normal().parent_path());
+    if (name.starts_with("..") && whole.string().starts_with(fs::temp_directory_path(ignored).string()))
+      name = whole.filename();
+  }
+  name = join({name, source.table, source.query.empty() ? "" : "query"}, " ");
+  static const RE2 k_of_one_night{R"((?i)\{date[^}]*\}|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d(\D?\d){5,}|=\d+)"};
+  RE2::GlobalReplace(&name, k_of_one_night, "*");
+  return std::string{trim(name)};
 }
 
 class RuleCompiler {
@@ -80,7 +101,7 @@ Suite load_ruleset(const std::string& path, const SuiteOverrides& overrides) {
   dqdl::Ruleset set;
   mistakes.attempt([&] { set = dqdl::parse_ruleset(read_written_file(path), path, mistakes); });
   Suite suite{.file = path, .name = file_stem(path), .data_digest = digest_text(set.primary), .needs_source = true};
-  suite.tags = merged({{k_table_tag, set.primary.empty() ? suite.name : set.primary}}, overrides.tags);
+  suite.tags = redacted(merged({{k_table_tag, set.primary.empty() ? suite.name : set.primary}}, overrides.tags));
   suite.time_column = overrides.time_column;
   if (!suite.time_column.empty()) suite.every = Duration{.days = 1};
   mistakes.attempt([&] {
@@ -92,6 +113,7 @@ Suite load_ruleset(const std::string& path, const SuiteOverrides& overrides) {
     written.rest.reading.narrows_types = true;
     written.rest.references = references_of({}, overrides.references);
     suite.source = written.locate({"--source"});
+    if (!overrides.tags.contains(k_table_tag)) suite.source_name = lasting_name(written, path);
   });
   for (const auto& [rules, role] : {std::pair{&set.rules, RuleRole::rule}, {&set.analyzers, RuleRole::analyzer}}) {
     for (const dqdl::Rule& rule : *rules) {

@@ -58,7 +58,7 @@ void read_identity(const SuiteDocument& root, const SuiteOverrides& overrides, S
       root["dataset"].fail("'dataset' and the tag dataset differ");
   }
   if (root["name"].given()) suite.name = root["name"].text();
-  suite.tags = merged(suite.tags, overrides.tags);
+  suite.tags = redacted(merged(suite.tags, overrides.tags));
   if (root["owner"].given()) suite.owner = root["owner"].text();
   if (root["description"].given()) suite.description = root["description"].text();
 }
@@ -99,6 +99,7 @@ void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
   if (!overrides.source.empty()) {
     written.path = overrides.source;
     written.folder.clear();
+    written.rest.is_stand_in = setting.given();
     // A plain file stands in for the rows themselves, wherever the suite would have found them.
     if (!file_head(written.path, 1).empty() && !is_sqlite_file(written.path) &&
         !written.path.ends_with(".metadata.json")) {
@@ -235,6 +236,15 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   assign_ids(suite.checks, suite.name);
   mistakes.raise();
   return suite;
+}
+
+Names Suite::unshown_columns() const {
+  Names columns;
+  for (const Check& check : checks) {
+    for (const Leaf* leaf : check.examples == 0 ? check.condition.leaves() : std::vector<const Leaf*>{})
+      std::ranges::transform(leaf->metric.columns(), std::back_inserter(columns), lower);
+  }
+  return columns;
 }
 
 Names inputs_of(const Suite& suite) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/pseudonyms.hpp"
 #include "notify/target.hpp"
 #include "repository/ledger.hpp"
 #include "source/table_set.hpp"
@@ -13,6 +14,8 @@ namespace tidemark {
 
 /// Has the name of the table, where a source has many.
 constexpr const char* k_table_tag = "dataset";
+/// Tells apart the sources that one file of rules is run on.
+constexpr const char* k_source_tag = "source";
 
 struct Suite {
   std::string file{};
@@ -25,6 +28,7 @@ struct Suite {
   std::optional<Error> absence{};    ///< Why the source is known not to be there.
   std::string data_digest{};         ///< Of which data it reads. Copies of one suite agree in it.
   bool needs_source = false;         ///< It is a file of rules, which names none.
+  std::string source_name{};         ///< Of such a file: what its data is called on every night.
   std::string repository{};          ///< Empty if it names none.
   Zone zone{};
   Tags tags{};
@@ -39,11 +43,15 @@ struct Suite {
   std::vector<Target> notify{};
   Names target_names{};           ///< Known also where the webhooks themselves are not read.
   std::vector<Error> warnings{};  ///< What is allowed, but cannot be meant.
+  Pseudonyms pseudonyms{};        ///< It has its key once the suite has met its repository.
+
+  /// In lower case: those that a check without examples is about. No other check may show their cells.
+  [[nodiscard]] Names unshown_columns() const;
 
   [[nodiscard]] const std::string& owner_of(const Check& check) const {
     return check.owner.empty() ? owner : check.owner;
   }
-  [[nodiscard]] Claimant claimant() const { return {name, file, data_digest}; }
+  [[nodiscard]] Claimant claimant() const { return {name, file, data_digest, !table.empty()}; }
   /// Whether the run itself finds the values, rather than judging stored ones.
   [[nodiscard]] bool measures(const Leaf& leaf) const { return source || leaf.pattern; }
   [[nodiscard]] bool measures(const Check& check) const { return source || check.pattern() != nullptr; }

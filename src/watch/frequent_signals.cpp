@@ -5,6 +5,8 @@
 #include <optional>
 #include <unordered_map>
 
+#include "watch/private_cells.hpp"
+
 namespace tidemark {
 namespace {
 
@@ -29,13 +31,14 @@ void judge_newcomer(const ColumnJudge& judge, const FrequentList& list, const Ac
   };
   const Frequent* newcomer = newcomer_of(judge.tonight());
   const Timestamp met_by = judge.past()[k_nights_to_meet_values].when->time;
-  judge.judge_share(("new_" + list.noun + "_share").c_str(),
-                    newcomer != nullptr ? Message{"is "} + list.words(*newcomer) + ", which is new," : Message{},
-                    Side::rise, Trait::content, [&](const ColumnNight& night) -> std::optional<Share> {
-                      if (list.of(*night.column) == nullptr || night.when->time < met_by) return std::nullopt;
-                      const Frequent* entry = newcomer_of(night);
-                      return Share{entry != nullptr ? entry->count : 0, night.column->cells};
-                    });
+  judge.judge_share(
+      ("new_" + list.noun + "_share").c_str(),
+      newcomer != nullptr ? Message{"is "} + list.words(judge.column(), *newcomer) + ", which is new," : Message{},
+      Side::rise, Trait::content, [&](const ColumnNight& night) -> std::optional<Share> {
+        if (list.of(*night.column) == nullptr || night.when->time < met_by) return std::nullopt;
+        const Frequent* entry = newcomer_of(night);
+        return Share{entry != nullptr ? entry->count : 0, night.column->cells};
+      });
 }
 
 /// An entry that a full list leaves out has at most the count of its last.
@@ -71,8 +74,13 @@ void judge_frequent(const ColumnJudge& judge, const FrequentList& list) {
     if (met.nights == nights && met.latest->count > 1) usual[id] = met.latest;
   }
   for (const auto& [id, entry] : usual) {
-    judge.judge_share(("usual_" + list.noun + "_share").c_str(), Message{"is "} + list.words(*entry), Side::fall,
-                      Trait::content, [&, id = id](const ColumnNight& night) -> std::optional<Share> {
+    const std::vector<Frequent>& listed = *list.of(judge.column());
+    // The profile does not say how rare an entry is that it leaves out.
+    const bool is_unknown =
+        std::ranges::count(listed, id, &Frequent::id) == 0 && count_at_most(listed, id, judge.column().cells) > 0;
+    const Message words = "is " + list.words(judge.column(), *entry) + (is_unknown ? " seldom or never: at most" : "");
+    judge.judge_share(("usual_" + list.noun + "_share").c_str(), words, Side::fall, Trait::content,
+                      [&, id = id](const ColumnNight& night) -> std::optional<Share> {
                         const std::vector<Frequent>* entries = list.of(*night.column);
                         if (entries == nullptr) return std::nullopt;
                         return Share{count_at_most(*entries, id, night.column->cells), night.column->cells};
@@ -80,11 +88,15 @@ void judge_frequent(const ColumnJudge& judge, const FrequentList& list) {
   }
 }
 
-Message value_words(const Frequent& value) {
-  return value.text ? Message::quoting(excerpt(*value.text), "one value") : Message{"one value"};
+Message value_words(const ColumnProfile& tonight, const Frequent& value) {
+  constexpr const char* k_unnamed = "one value";
+  if (may_keep(tonight, value)) return Message::naming(excerpt(*value.text), k_unnamed);
+  const auto own = std::ranges::find(tonight.values, value.id, &Frequent::id);
+  const std::optional<std::string>& text = own != tonight.values.end() && own->text ? own->text : value.text;
+  return text ? Message::quoting(excerpt(*text), k_unnamed) : Message{k_unnamed};
 }
 
-Message shape_words(const Frequent& shape) {
+Message shape_words(const ColumnProfile& /*tonight*/, const Frequent& shape) {
   return shape.text ? "written like " + excerpt(*shape.text) : "written in one way";
 }
 

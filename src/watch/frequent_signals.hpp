@@ -8,13 +8,13 @@ namespace tidemark {
 struct FrequentList {
   std::string noun;                                                 ///< What it lists: "value" or "shape".
   const std::vector<Frequent>* (*of)(const ColumnProfile& column);  ///< Null where a night has no such list.
-  Message (*words)(const Frequent& entry);
+  Message (*words)(const ColumnProfile& tonight, const Frequent& entry);
 };
 
 /// Whether an entry that was never listed has taken over, and whether a usual one has dwindled.
 void judge_frequent(const ColumnJudge& judge, const FrequentList& list);
 
-[[nodiscard]] Message value_words(const Frequent& value);
-[[nodiscard]] Message shape_words(const Frequent& shape);
+[[nodiscard]] Message value_words(const ColumnProfile& tonight, const Frequent& value);
+[[nodiscard]] Message shape_words(const ColumnProfile& tonight, const Frequent& shape);
 
 }  // namespace tidemark

@@ -119,7 +119,7 @@ void judge_tail(const ColumnJudge& judge, const Tail& tail, double unit) {
   judge.add(tail.signal, trace, was_seen ? Surprise{} : level_surprise(trace.past, trace.tonight, scale),
             [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
               return Message{fmt::format("{} has {} far from all that was seen", judge.name(), tail.words)} +
-                     Message::quoting(fmt::format(": {}, usually {}", value, usual), "");
+                     Message::naming(fmt::format(": {}, usually {}", value, usual), "");
             });
 }
 

@@ -37,7 +37,7 @@ Message age_message(const ColumnJudge& judge, const Landmark& landmark, const Si
   const Timestamp time = from_millis(judge.column().times.value().*landmark.time * 1000);
   return Message{
              fmt::format("{} is {} than usual: its {}", judge.name(), is_older ? "older" : "newer", landmark.words)} +
-         Message::quoting(", " + judge.context().zone.brief(time) + ",", "") +
+         Message::naming(", " + judge.context().zone.brief(time) + ",", "") +
          fmt::format(" is {} too {}", format_duration(std::chrono::minutes{std::llround(beyond / 60)}),
                      is_older ? "early" : "late");
 }

@@ -8,6 +8,7 @@
 
 #include "watch/column_judge.hpp"
 #include "watch/frequent_signals.hpp"
+#include "watch/precedent.hpp"
 
 namespace tidemark {
 namespace {
@@ -52,18 +53,24 @@ void judge_stalling(const ColumnJudge& judge) {
     return a.column->content == b.column->content;
   };
   if (past.size() < k_nights_to_learn || judge.column().distinct < k_values_to_see_stalling ||
-      !is_same(past.back(), judge.tonight()) || std::ranges::adjacent_find(past, is_same) != past.end())
+      !is_same(past.back(), judge.tonight()))
     return;
-  judge.fail("unchanged", Reason::unexpected, 1,
-             fmt::format("{} has just the values of {}, and had changed on each night", judge.name(),
-                         judge.context().zone.brief(past.back().when->time)));
+  std::vector<bool> stood_still;
+  for (std::size_t i = 1; i < past.size(); ++i) stood_still.push_back(is_same(past[i - 1], past[i]));
+  const Precedent precedent = precedent_in(stood_still);
+  if (precedent == Precedent::usual) return;
+  judge.fail(
+      "unchanged", Reason::unexpected, 1,
+      fmt::format("{} has just the values of {}, and {}", judge.name(),
+                  judge.context().zone.brief(past.back().when->time),
+                  precedent == Precedent::none ? "had changed on each night" : "has never stood still for so long"));
 }
 
 }  // namespace
 
 void judge_values(const ColumnJudge& judge) {
   judge.judge_share(
-      "top_share", Message{"is "} + value_words(judge.column().values[0]), Side::rise, Trait::content,
+      "top_share", Message{"is "} + value_words(judge.column(), judge.column().values[0]), Side::rise, Trait::content,
       [](const ColumnNight& night) {
         return Share{night.column->values.empty() ? 0 : night.column->values[0].count, night.column->cells};
       });

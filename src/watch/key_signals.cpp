@@ -79,8 +79,7 @@ class KeyJudge {
  public:
   explicit KeyJudge(const WatchContext& context)
       : context_{context}, keys_{context.profile.keys.value()}, tonight_{index_keys(keys_)} {
-    const std::span nights{context.lessons.nights()};
-    for (const DatedNight& dated : nights.last(std::min(nights.size(), k_key_nights_remembered))) {
+    for (const DatedNight& dated : context.lessons.nights()) {
       const std::optional<KeyProfile>& then = dated.night->profile.keys;
       if (then && then->key == keys_.key && then->listed && !then->rows.empty()) nights_[&dated] = index_keys(*then);
     }
@@ -131,7 +130,7 @@ class KeyJudge {
       if (place != columns.end()) places[dated] = static_cast<std::size_t>(place - columns.begin());
     }
     // What was wrong with the whole column was wrong for its keys.
-    const std::vector<const DatedNight*> sound = context_.lessons.about({.column = lower(name)});
+    const std::vector<const DatedNight*> sound = context_.lessons.all_about({.column = lower(name)});
     std::erase_if(places, [&](const auto& entry) { return !std::ranges::binary_search(sound, entry.first); });
 
     Steps steps;
@@ -149,15 +148,16 @@ class KeyJudge {
 
   [[nodiscard]] Message key_words(const KeyRow& row) const {
     const std::string unnamed = "one " + key_name();
-    return row.labels.empty() ? Message{unnamed}
-                              : Message::quoting(key_name() + " " + excerpt(join(row.labels, ", ")), unnamed);
+    if (row.labels.empty()) return unnamed;
+    const std::string named = key_name() + " " + excerpt(join(row.labels, ", "));
+    return row.is_private ? Message::quoting(named, unnamed) : Message::naming(named, unnamed);
   }
 
   void report_rows(const KeyRow& row, double rows, const std::string& problem) const {
     context_.sheet.add_decided({.name = k_key_rows,
                                 .topic = {.key = row.id},
                                 .columns = keys_.key,
-                                .key_labels = row.labels,
+                                .key_labels = row.is_private ? Names{} : row.labels,
                                 .reason = rows > 1 ? Reason::above : Reason::below,
                                 .value = rows,
                                 .lower = 1,
@@ -199,7 +199,7 @@ class KeyJudge {
     const KeyNight* before = nullptr;
     for (const DatedNight* dated : context_.lessons.about({})) {
       const auto night = nights_.find(dated);
-      if (night == nights_.end()) continue;
+      if (night == nights_.end() || !context_.lessons.is_within(*dated, k_key_nights_remembered)) continue;
       if (before != nullptr)
         trace.past.push_back(lost_between(*before, night->second, dated->when, dated->night->faults));
       before = &night->second;
@@ -235,7 +235,7 @@ class KeyJudge {
     Signal signal{.name = k_key_value,
                   .topic = {.key = row.id, .column = lower(column)},
                   .columns = {column},
-                  .key_labels = row.labels,
+                  .key_labels = row.is_private ? Names{} : row.labels,
                   .family = Family::parts};
     const double before = trace.past.back().value;
     const double fall = before - trace.tonight.value;
@@ -248,9 +248,9 @@ class KeyJudge {
                          const Message subject = Message{column + " of "} + key_words(row);
                          if (has_fallen)
                            return subject + " is a running total, and fell" +
-                                  Message::quoting(" from " + trace.words(before) + " to " + value, "");
+                                  Message::naming(" from " + trace.words(before) + " to " + value, "");
                          return subject + (fall > 0 ? " dropped" : " jumped") +
-                                Message::quoting(" to " + value + ", usually " + usual, "");
+                                Message::naming(" to " + value + ", usually " + usual, "");
                        });
   }
 

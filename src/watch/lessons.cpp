@@ -7,6 +7,33 @@
 
 namespace tidemark {
 
+namespace {
+
+std::size_t window_of(const Topic& topic) { return topic.key ? k_key_nights_remembered : k_nights_remembered; }
+/// Where the window has fewer sound nights, it reaches further back.
+std::size_t least_sound_nights(const Topic& topic) { return topic.key ? 14 : 28; }
+
+}  // namespace
+
+bool Recollection::wants_more() const {
+  return nights_ < k_nights_remembered || std::ranges::any_of(nights_at_fault_, [&](const auto& fault) {
+           return nights_ - fault.second < least_sound_nights(fault.first);
+         });
+}
+
+Recollection::Need Recollection::take(const std::set<Topic>& faults) {
+  Need need{nights_ < k_nights_remembered, nights_ < k_key_nights_remembered};
+  for (const auto& [topic, at_fault] : nights_at_fault_) {
+    if (nights_ - at_fault < least_sound_nights(topic) && !faults.contains(topic))
+      need = {true, need.keys || topic.key};
+  }
+  for (const Topic& topic : faults) {
+    if (nights_ < window_of(topic) || nights_at_fault_.contains(topic)) ++nights_at_fault_[topic];
+  }
+  ++nights_;
+  return need;
+}
+
 Lessons::Lessons(std::vector<DatedNight> nights, const WatchedNight* previous, std::span<const WatchMark> marks,
                  Timestamp tonight)
     : nights_{std::move(nights)}, previous_{previous} {
@@ -25,7 +52,20 @@ std::optional<Timestamp> Lessons::own_baseline(const Topic& topic) const {
   return newest;
 }
 
-std::vector<const DatedNight*> Lessons::about(const Topic& topic) const { return about(topic, Timestamp::max()); }
+std::vector<const DatedNight*> Lessons::all_about(const Topic& topic) const { return about(topic, Timestamp::max()); }
+
+bool Lessons::is_within(const DatedNight& night, std::size_t last) const {
+  return static_cast<std::size_t>(&night - nights_.data()) + last >= nights_.size();
+}
+
+std::vector<const DatedNight*> Lessons::about(const Topic& topic) const {
+  std::vector<const DatedNight*> found = all_about(topic);
+  const auto spare = found.end() - static_cast<std::ptrdiff_t>(std::min(found.size(), least_sound_nights(topic)));
+  found.erase(found.begin(), std::find_if(found.begin(), spare, [&](const DatedNight* night) {
+                return is_within(*night, window_of(topic));
+              }));
+  return found;
+}
 
 std::vector<const DatedNight*> Lessons::superseded(const Topic& topic) const {
   return about(topic, own_baseline(topic).value_or(Timestamp::min()));

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "core/node.hpp"
+#include "core/personal.hpp"
 #include "core/text.hpp"
 #include "tidemark/series.hpp"
 
@@ -25,7 +26,7 @@ using TextId = std::uint32_t;
 struct Frequent {
   TextId id = 0;
   double count = 0;
-  std::optional<std::string> text{};  ///< Nothing if it is long, rare, or must not be kept.
+  std::optional<std::string> text{};  ///< Nothing if it is long, or must not be shown.
 };
 
 struct Quantiles {
@@ -84,6 +85,7 @@ struct ColumnProfile {
   std::optional<TextSummary> text{};
   std::optional<NumberSummary> numbers{};
   std::optional<TimeSummary> times{};
+  Privacy privacy = Privacy::none;  ///< Known only on its own night, since what is private is not stored.
 
   [[nodiscard]] bool lists_all_values() const { return static_cast<double>(values.size()) == distinct; }
 };
@@ -105,6 +107,7 @@ struct KeyRow {
   Names labels{};  ///< One for each column of the key. None where cells must not be kept.
   double rows = 0;
   std::vector<double> numbers{};  ///< NaN for an empty cell.
+  bool is_private = false;        ///< Its labels are for tonight's messages alone.
 };
 
 struct KeyProfile {

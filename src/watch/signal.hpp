@@ -21,9 +21,6 @@ constexpr const char* k_key_rows = "key_rows";
 constexpr const char* k_key_value = "key_value";
 constexpr const char* k_missing_keys = "missing_keys";
 
-/// Keys are many, so fewer nights of them are read.
-constexpr std::size_t k_key_nights_remembered = 28;
-
 /// One thing that a watch found odd.
 struct Signal {
   std::string name{};  ///< Such as `completeness`.

@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 
+#include "core/personal.hpp"
 #include "core/written_time.hpp"
 
 namespace tidemark {
@@ -82,20 +83,26 @@ NumberSummary summarise_numbers(std::vector<Weighted> values, bool keeps_cells) 
     numbers.decimals += decimals * count;
     if (value != 0) logarithms.add(std::log(std::abs(value)), count);
   }
-  // A quantile is a cell, so where none may be kept it is only roughly there.
-  const int digits = keeps_cells ? 6 : 2;
   numbers.decimals = rounded(numbers.decimals / numbers.count, 3);
-  numbers.magnitude = logarithms.empty() ? 0 : rounded(std::exp(logarithms.mean()), keeps_cells ? 5 : 3);
+  const bool is_of_many = keeps_cells && numbers.count >= k_rows_to_share_a_cell;
+  numbers.magnitude = logarithms.empty() ? 0 : rounded(std::exp(logarithms.mean()), is_of_many ? 5 : 3);
   numbers.magnitude_spread = rounded(logarithms.deviation(), 3);
   numbers.spread = rounded(at.high / 2 - at.low / 2, 3) * 2;
-  numbers.quantiles = {rounded(at.lowest, digits), rounded(at.low, digits), rounded(at.median, digits),
-                       rounded(at.high, digits), rounded(at.highest, digits)};
+  // A quantile is a cell, so unless many rows share it, it is only roughly there.
+  const auto kept = [&](double quantile) {
+    if (!keeps_cells) return rounded(quantile, 2);
+    const bool is_shared =
+        std::ranges::lower_bound(values, quantile, {}, &Weighted::value)->count >= k_rows_to_share_a_cell;
+    return is_shared ? rounded(quantile, 6)
+                     : blurred(quantile, std::max(numbers.spread, std::abs(quantile - at.median)));
+  };
+  numbers.quantiles = {kept(at.lowest), kept(at.low), kept(at.median), kept(at.high), kept(at.highest)};
   return numbers;
 }
 
 TimeSummary summarise_times(std::vector<Weighted> seconds, const CellReading& reading) {
   const Quantiles at = quantiles_of(seconds);
-  const double grain = reading.keeps_cells ? 1 : 600;
+  const double grain = reading.keeps_cells ? 60 : 600;
   const auto kept = [&](double time) { return std::floor(time / grain) * grain; };
   TimeSummary times{
       .count = total_of(seconds), .early = kept(at.low), .median = kept(at.median), .newest = kept(at.highest)};
@@ -132,7 +139,7 @@ std::vector<Frequent> most_frequent(const CellCounts& counts, std::size_t most, 
   std::ranges::partial_sort(ranked, end, {}, [](const Ranked& one) { return std::pair{-one.count, one.id}; });
   std::vector<Frequent> list;
   for (const auto& [count, id, text] : std::span{ranked.begin(), end}) {
-    // One cell among many others is somebody's data, and no message needs it.
+    // No message needs one cell among many others.
     const bool is_kept = keeps_text && text->size() <= k_longest_kept_text && (count > 1 || counts.size() <= most);
     list.push_back({id, count, is_kept ? std::optional{*text} : std::nullopt});
   }
@@ -174,6 +181,28 @@ std::vector<Weighted> numbers_as_times(const std::vector<Weighted>& numbers, con
   return seconds;
 }
 
+/// Reads the cells that are no numbers.
+std::vector<Weighted> read_times(const std::vector<const CellCounts::value_type*>& cells, const CellReading& reading) {
+  std::vector<Weighted> best;
+  std::pair best_fit{0.0, 0.0};
+  const double around = static_cast<double>(to_millis(reading.around)) / 1000;
+  for (const CellReading::ReadTime& read : reading.times) {
+    std::vector<Weighted> seconds;
+    double distance = 0;
+    for (const CellCounts::value_type* cell : cells) {
+      const std::optional<Timestamp> time = read(cell->first);
+      if (!time) continue;
+      seconds.push_back({static_cast<double>(to_millis(*time)) / 1000, cell->second});
+      distance += std::abs(seconds.back().value - around) * cell->second;
+    }
+    if (const std::pair fit{total_of(seconds), -distance}; fit > best_fit) {
+      best_fit = fit;
+      best = std::move(seconds);
+    }
+  }
+  return best;
+}
+
 /// A column's cells, read as far as they can be.
 struct ReadCells {
   CellCounts spelt_alike{};  ///< With one spelling for each number, so that 1.0 in a file is 1 in a table.
@@ -184,18 +213,30 @@ struct ReadCells {
 
 ReadCells read_cells(const CellCounts& counts, const CellReading& reading, bool respells) {
   ReadCells cells;
+  std::vector<const CellCounts::value_type*> others;
   if (respells) cells.spelt_alike.reserve(counts.size());
-  for (const auto& [text, count] : counts) {
+  for (const CellCounts::value_type& cell : counts) {
+    const auto& [text, count] = cell;
     const std::optional<double> number = reading.number ? reading.number(text) : std::nullopt;
     if (number && std::isfinite(*number)) {
       cells.numbers.push_back({*number, count});
       cells.commas += contains(text, ",") ? count : 0;
     }
     if (respells) cells.spelt_alike[number && std::abs(*number) < 1e15 ? exact_number(*number + 0.0) : text] += count;
-    if (const std::optional<Timestamp> time = !number && reading.time ? reading.time(text) : std::nullopt)
-      cells.seconds.push_back({static_cast<double>(to_millis(*time)) / 1000, count});
+    if (!number) others.push_back(&cell);
   }
-  if (respells) cells.seconds = numbers_as_times(cells.numbers, reading.zone);
+  cells.seconds = respells ? numbers_as_times(cells.numbers, reading.zone) : read_times(others, reading);
+  return cells;
+}
+
+/// The texts of the listed values, long ones too.
+Names typical_cells(const CellCounts& counts, const std::vector<Frequent>& listed) {
+  Names cells;
+  for (const auto& [text, count] : counts) {
+    if (count >= listed.back().count && std::ranges::count(listed, text_id(text), &Frequent::id) > 0 &&
+        !is_placeholder(text))
+      cells.push_back(text);
+  }
   return cells;
 }
 
@@ -227,6 +268,8 @@ void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfi
   }
   column.distinct = static_cast<double>(values.size());
   column.values = most_frequent(values, k_values_listed, reading.keeps_cells && reading.is_written);
+  if (column.kind == ColumnKind::text)
+    column.privacy = ColumnPrivacy{column.name}.of_most(typical_cells(values, column.values));
   if (!is_number && reading.is_written) column.text = summarise_text(counts, total_of(cells.numbers));
   const double readable = column.cells - column.placeholders;
   if (!cells.numbers.empty() && 2 * total_of(cells.numbers) >= readable) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 #include <unordered_map>
+#include <vector>
 
 #include "core/time.hpp"
 #include "watch/profile.hpp"
@@ -15,7 +16,10 @@ using CellCounts = std::unordered_map<std::string, double>;
 /// How a column's cells are read.
 struct CellReading {
   std::function<std::optional<double>(std::string_view)> number{};
-  std::function<std::optional<Timestamp>(std::string_view)> time{};
+  using ReadTime = std::function<std::optional<Timestamp>(std::string_view)>;
+  /// Where 03/04/2026 leaves a choice, the whole column is read in the way that fits most cells, and lies nearest.
+  std::vector<ReadTime> times{};
+  Timestamp around{};
   /// The file has the cells as this very text. A stored time's text is only ours.
   bool is_written = true;
   bool keeps_cells = true;

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "core/tags.hpp"
+#include "watch/precedent.hpp"
 #include "watch/signals.hpp"
 
 namespace tidemark {
@@ -75,14 +76,14 @@ class RowJudge {
     };
     if (tonight_.sampled == 0) return;
     Trace trace{.tonight = repeats(context_.tonight, tonight_), .words = percent};
-    bool was_doubled = false;
+    std::vector<bool> was_doubled;
     for (const DatedNight* dated : past_) {
       const TableProfile& table = or_empty(dated->night->profile);
       if (table.sampled > 0) trace.past.push_back(repeats(dated->when, table));
-      was_doubled = was_doubled || is_doubled(table);
+      was_doubled.push_back(is_doubled(table));
     }
     Signal found = signal("repeated_rows");
-    if (is_doubled(tonight_) && !was_doubled) {
+    if (is_doubled(tonight_) && precedent_in(was_doubled) != Precedent::usual) {
       found.value = trace.tonight.value;
       found.may_be_accepted = false;
       return context_.sheet.add_decided(found, Status::fail, "every row is there twice, as if it was loaded twice");
@@ -98,11 +99,11 @@ class RowJudge {
     const WatchedNight* previous = context_.lessons.previous();
     const TableProfile* before = previous != nullptr ? table_of(previous->profile, topic_.segment) : nullptr;
     if (before == nullptr || !is_same_data(tonight_, *before)) return false;
-    const auto repeated = [&](const DatedNight* a, const DatedNight* b) {
-      return is_same_data(or_empty(a->night->profile), or_empty(b->night->profile));
-    };
-    if (past_.empty() || std::ranges::adjacent_find(past_, repeated) != past_.end()) return true;
-    if (context_.may_stand_still && past_.size() == 1) return true;
+    std::vector<bool> stood_still;
+    for (std::size_t i = 1; i < past_.size(); ++i)
+      stood_still.push_back(is_same_data(or_empty(past_[i - 1]->night->profile), or_empty(past_[i]->night->profile)));
+    const Precedent precedent = precedent_in(stood_still);
+    if (past_.empty() || precedent == Precedent::usual || (context_.may_stand_still && past_.size() == 1)) return true;
     // On the second night, a table without dates may simply be one that seldom changes. So may a small segment.
     const bool has_dates =
         std::ranges::any_of(tonight_.columns, [](const ColumnProfile& column) { return column.times.has_value(); });
@@ -112,8 +113,10 @@ class RowJudge {
     Signal found = signal("repeated_data");
     found.value = 1;
     if (is_sure || topic_.segment.empty())
-      context_.sheet.add_decided(found, is_sure ? Status::fail : Status::warn,
-                                 "the rows are those of " + context_.zone.brief(previous->time) + " again");
+      context_.sheet.add_decided(
+          found, is_sure ? Status::fail : Status::warn,
+          "the rows are those of " + context_.zone.brief(previous->time) + " again" +
+              (precedent == Precedent::outlasted ? ", and have never stood still for so long" : ""));
     return true;
   }
 
@@ -145,10 +148,13 @@ class RowJudge {
   /// A feed may have nothing on some weekday, or now and then on any.
   void judge_emptiness(Readings past) const {
     std::set<int> empty_weekdays;
+    std::vector<bool> was_empty;
     for (const Reading& one : past) {
       if (one.value == 0) empty_weekdays.insert(one.when->weekday);
+      was_empty.push_back(one.value == 0);
     }
-    if (empty_weekdays.contains(context_.tonight.weekday) || empty_weekdays.size() > 2) return;
+    const bool is_such_a_day = empty_weekdays.contains(context_.tonight.weekday) || empty_weekdays.size() > 2;
+    if (is_such_a_day && precedent_in(was_empty) == Precedent::usual) return;
     Signal found = signal("size");
     found.value = 0;
     found.reason = Reason::below;

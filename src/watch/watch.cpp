@@ -20,10 +20,9 @@ constexpr std::size_t k_most_keys_listed = 5;
 std::vector<DatedNight> comparable_nights(const Schedule& schedule, Timestamp time,
                                           std::span<const WatchedNight* const> earlier) {
   std::vector<DatedNight> nights;
-  for (auto night = earlier.rbegin(); night != earlier.rend() && nights.size() < k_nights_remembered; ++night) {
-    if (schedule.is_comparable((*night)->time, time)) nights.push_back({schedule.when((*night)->time), *night});
+  for (const WatchedNight* night : earlier) {
+    if (schedule.is_comparable(night->time, time)) nights.push_back({schedule.when(night->time), night});
   }
-  std::ranges::reverse(nights);
   return nights;
 }
 
@@ -127,13 +126,6 @@ bool Schedule::is_comparable(Timestamp earlier, Timestamp tonight) const {
   return !is_within_days() || (zone.wall(tonight) - zone.wall(earlier)) % k_day == Millis{0};
 }
 
-std::vector<Timestamp> Schedule::nights_to_recall(const std::vector<Timestamp>& earlier, Timestamp tonight) const {
-  std::vector<Timestamp> wanted;
-  std::ranges::copy_if(earlier, std::back_inserter(wanted),
-                       [&](Timestamp time) { return time == earlier.back() || is_comparable(time, tonight); });
-  return wanted;
-}
-
 WatchVerdict judge_night(const WatchRule& rule, const Schedule& schedule, const WatchedNight& night,
                          std::span<const WatchedNight* const> earlier, std::span<const WatchMark> marks) {
   const Profile& profile = night.profile;
@@ -152,7 +144,8 @@ WatchVerdict judge_night(const WatchRule& rule, const Schedule& schedule, const 
   }
   judge_keys(context);
 
-  WatchVerdict verdict{.signals = sheet.tests(), .nights = lessons.about({}).size()};
+  WatchVerdict verdict{
+      .signals = sheet.tests(), .nights = lessons.about({}).size(), .saw_columns = profile.table.rows > 0};
   verdict.out = std::move(sheet).weigh(rule.budget);
   verdict.faults = faults_among(
       verdict.out, verdict.nights < k_nights_to_learn && lessons.superseded({}).size() < k_nights_to_learn);

@@ -10,9 +10,6 @@
 
 namespace tidemark {
 
-/// Thirteen of each weekday.
-constexpr std::size_t k_nights_remembered = 91;
-
 /// What a suite says under `watch`.
 struct WatchRule {
   Names columns{"*"};  ///< Names or globs, as is `exclude`.
@@ -42,14 +39,13 @@ struct Schedule {
   /// How many periods reach back as far as a watch remembers.
   [[nodiscard]] std::size_t periods_remembered() const;
   [[nodiscard]] bool is_comparable(Timestamp earlier, Timestamp tonight) const;
-  /// Those of the `earlier` times that `judge_night` looks at.
-  [[nodiscard]] std::vector<Timestamp> nights_to_recall(const std::vector<Timestamp>& earlier, Timestamp tonight) const;
 };
 
 struct WatchVerdict {
   std::vector<Signal> out{};  ///< The worst first.
   std::size_t signals = 0;    ///< That were judged by history.
   std::size_t nights = 0;     ///< Of that history.
+  bool saw_columns = true;    ///< Without rows, it can say nothing of them or of the keys.
   std::set<Topic> faults{};   ///< What later nights are not to learn from this one.
 };
 
