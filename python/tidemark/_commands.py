@@ -125,8 +125,8 @@ def profile(data: Data, **options: object) -> Profile:
         return call.run(Profile, "profile", [call.data(data)], **options)
 
 
-def compare(left: Data, right: Data, /, key: Names, **options: object) -> Comparison:
-    """Pairs the rows of two datasets by their key, and counts how they differ."""
+def compare(left: Data, right: Data, /, key: Names | None = None, **options: object) -> Comparison:
+    """Pairs the rows of two datasets by their key, or else as whole rows, and counts how they differ."""
     with _new_call() as call:
         return call.run(Comparison, "compare", [call.data(left, "left"), call.data(right, "right")], key=key, **options)
 

@@ -65,7 +65,7 @@ std::string Binding::number(const std::string& name) {
 
 std::string Binding::text(const std::string& name) {
   const Column& column = key(name);
-  if (column.is_quoted_value()) return column.cell();
+  if (column.is_compared_as_text()) return column.cell();
   if (column.kind() != Kind::text && column.kind() != Kind::empty) throw data().wrong_kind(column, "text");
   return "CAST(" + column.value() + " AS VARCHAR)";
 }

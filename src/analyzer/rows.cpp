@@ -8,6 +8,7 @@
 #include "analyzer/analyzer.hpp"
 #include "core/written_time.hpp"
 #include "engine/sql.hpp"
+#include "source/written_number.hpp"
 
 namespace tidemark {
 namespace {
@@ -69,12 +70,30 @@ std::string time_bound(const Binding& with, const Node& bound, bool is_upper) {
   return sql_number(static_cast<double>(to_millis(is_upper ? range.to : range.from)));
 }
 
+/// For a column of numbers with some words among them, each of which is then out of any range. Empty for any other.
+std::string number_or_null(Binding& with) {
+  const Column& column = with.any(with.name());
+  const bool has_words =
+      column.kind() == Kind::text && column.guess.leaning == Kind::number && column.guess.doubt == Doubt::none;
+  if (!has_words) return {};
+  const char decimal = with.data().source().reading.decimal == ',' ? ',' : '.';
+  const auto read = [decimal](std::string_view text) {
+    const std::optional<double> plain = decimal == '.' ? parse_number(text) : std::nullopt;
+    return plain ? plain : parse_written_number(text, decimal);
+  };
+  return fmt::format("{}({})", with.data().engine().text_function(std::string{"number or word "} + decimal, read),
+                     column.cell());
+}
+
 Plan in_range(Binding& with) {
   const Node& least = with.metric().option("min");
   const Node& most = with.metric().option("max");
   const auto is_time = [](const Node& bound) { return bound.is_text() && !is_long_integer(bound.text()); };
   const bool is_of_times = is_time(least) || is_time(most);
-  std::string value = is_of_times ? with.millis(with.name()) : with.any_number(with.name());
+  const std::string among_words = is_of_times ? "" : number_or_null(with);
+  std::string value = is_of_times           ? with.millis(with.name())
+                      : among_words.empty() ? with.any_number(with.name())
+                                            : among_words;
   const Column& column = with.any(with.name());
   // Widened bit by bit, a single-precision 19.99 lies below 19.99.
   if (column.stored_type == "FLOAT" && !is_of_times) value = sql_double(column.label());
@@ -86,7 +105,8 @@ Plan in_range(Binding& with) {
     return column.holds_long_integers() ? column.value() + op + "CAST(" + sql_text(bound.text()) + " AS DECIMAL(38, 0))"
                                         : value + op + sql_number(parse_number(bound.text()).value());
   };
-  return share_of_values_keeping(value, test(least, false) + " AND " + test(most, true));
+  return share_of_values_keeping(among_words.empty() ? value : column.cell(),
+                                 test(least, false) + " AND " + test(most, true));
 }
 
 Plan whole_match(Binding& with, const char* pattern) {

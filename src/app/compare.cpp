@@ -1,5 +1,7 @@
 #include "app/compare.hpp"
 
+#include <algorithm>
+
 #include "core/tags.hpp"
 #include "database/database.hpp"
 
@@ -26,8 +28,10 @@ Source side_of(const CompareOptions& options, const std::string& path, const Tag
 }  // namespace
 
 ComparedDatasets compare(const CompareOptions& options) {
-  if (options.key.empty())
-    throw UsageError{{}, "compare needs a --key", "name the columns that tell rows apart, as in --key id"};
+  if (options.key.empty() && !options.tolerances.empty())
+    throw UsageError{{},
+                     "a tolerance needs a --key, which says what each row is to be near to",
+                     "name the columns that tell rows apart, as in --key id"};
   if (options.left == "-" && options.right == "-") throw UsageError{{}, "standard input can be only one of the two"};
   const Source left_source = side_of(options, options.left, options.left_reading, "--left");
   const Source right_source = side_of(options, options.right, options.right_reading, "--right");
@@ -35,12 +39,14 @@ ComparedDatasets compare(const CompareOptions& options) {
   engine.run("SET preserve_insertion_order = false");
   Dataset left{engine, left_source};
   Dataset right{engine, right_source};
-  ComparedDatasets compared{
-      left.name(), right.name(),
-      compare_rows(left, right,
-                   {options.key, options.excluded, options.tolerance, options.examples ? k_differences_shown : 0}),
-      left.notices()};
-  for (const std::string& notice : right.notices()) {
+  ComparedDatasets compared{left.name(), right.name(),
+                            compare_rows(left, right,
+                                         {options.key, options.excluded, options.tolerances,
+                                          options.examples ? k_differences_shown : 0, options.different_rows}),
+                            left.notices()};
+  Names further = right.notices();
+  std::ranges::copy(compared.differences.notices, std::back_inserter(further));
+  for (const std::string& notice : further) {
     if (!is_one_of(notice, compared.notices)) compared.notices.push_back(notice);
   }
   return compared;

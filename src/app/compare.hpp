@@ -10,7 +10,8 @@ struct CompareOptions {
   std::string right{};
   Names key{};
   Names excluded{};
-  Tolerance tolerance{};
+  std::vector<ColumnTolerance> tolerances{};
+  std::string different_rows{};
   bool examples = true;
   Tags left_reading{};  ///< Reading options for one side, by their keys in a suite.
   Tags right_reading{};

@@ -12,6 +12,7 @@
 #include "report/match_report.hpp"
 #include "report/profile_report.hpp"
 #include "report/summaries.hpp"
+#include "rows/row_writer.hpp"
 
 namespace tidemark {
 namespace {
@@ -94,13 +95,29 @@ Tolerance tolerance_of(const Setting& value) {
   return {.relative = value.with(percent).number_in(0, k_infinity) / 100};
 }
 
+/// One that names no column comes first, so that those which do have the last word.
+std::vector<ColumnTolerance> tolerances_of(const Names& given) {
+  std::vector<ColumnTolerance> tolerances;
+  for (const std::string& text : given) {
+    const std::size_t equals = text.rfind('=');
+    const bool is_for_all = equals == std::string::npos;
+    const Node amount{text.substr(equals + 1)};
+    tolerances.insert(is_for_all ? tolerances.begin() : tolerances.end(),
+                      {is_for_all ? "*" : text.substr(0, equals), tolerance_of({amount, "", "--tolerance"})});
+  }
+  return tolerances;
+}
+
 class CompareAction final : public Action {
  public:
   Flags flags() override {
-    return Flags{flag("--key", "COLUMN", "A column that tells rows apart", options_.key),
+    return Flags{flag("--key", "COLUMN", "A column that tells rows apart (default: whole rows are counted)",
+                      options_.key),
                  flag("--exclude", "COLUMN", "Leave out this column, or those that a glob matches", options_.excluded),
-                 parsed_flag("--tolerance", "AMOUNT", "Forgive numbers that differ by so much, such as 0.01 or 1%",
-                             [this](const Setting& value) { options_.tolerance = tolerance_of(value); }),
+                 flag("--tolerance", "[COLUMN=]AMOUNT",
+                      "Forgive numbers that differ by so much, such as 0.01 or price=1%", tolerances_),
+                 flag("--different-rows", "FILE", "Write all the rows that differ, as .parquet, .jsonl or .csv",
+                      options_.different_rows),
                  flag("--left", "A reading option for A alone, such as table=orders", options_.left_reading),
                  flag("--right", "The same for B", options_.right_reading),
                  flag("--no-examples", "Show no values from rows", options_.examples, false),
@@ -108,8 +125,15 @@ class CompareAction final : public Action {
            data_flags(options_.reading);
   }
 
+  void settle(OutputOptions& output) const override {
+    if (options_.different_rows.empty()) return;
+    require_row_format(options_.different_rows);
+    output.other_files = {options_.different_rows};
+  }
+
   Reply run(const Invocation& invocation) override {
     options_.left = invocation.operand(0);
+    options_.tolerances = tolerances_of(tolerances_);
     options_.right = invocation.operand(1);
     options_.reading.progress = invocation.progress;
     const ComparedDatasets compared = compare(options_);
@@ -118,6 +142,7 @@ class CompareAction final : public Action {
 
  private:
   CompareOptions options_;
+  Names tolerances_;
 };
 
 class MatchAction final : public Action {

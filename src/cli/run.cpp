@@ -10,7 +10,7 @@
 #include "core/files.hpp"
 #include "core/mistakes.hpp"
 #include "core/secrets.hpp"
-#include "rows/row_files.hpp"
+#include "rows/row_writer.hpp"
 #include "source/source.hpp"
 
 namespace tidemark {

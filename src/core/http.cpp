@@ -51,8 +51,6 @@ void authenticate(CURL* handle, const HttpRequest& request) {
   if (request.password.empty()) return;
   curl_easy_setopt(handle, CURLOPT_USERNAME, request.user.c_str());
   curl_easy_setopt(handle, CURLOPT_PASSWORD, request.password.c_str());
-  if (!request.s3_region.empty())
-    curl_easy_setopt(handle, CURLOPT_AWS_SIGV4, ("aws:amz:" + request.s3_region + ":s3").c_str());
 }
 
 }  // namespace
@@ -66,7 +64,7 @@ HttpClient::HttpClient() : handle_{curl_easy_init(), curl_easy_cleanup} {}
 
 HttpReply HttpClient::send(const HttpRequest& request) {
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers{nullptr, curl_slist_free_all};
-  // An empty header would be signed, and not sent.
+
   if (request.method == "POST") headers.reset(curl_slist_append(nullptr, "Expect:"));
   for (const std::string& line : request.headers) headers.reset(curl_slist_append(headers.release(), line.c_str()));
   HttpReply reply;
@@ -74,7 +72,7 @@ HttpReply HttpClient::send(const HttpRequest& request) {
   Exchange exchange{handle, request, reply};
   curl_easy_reset(handle);
   curl_easy_setopt(handle, CURLOPT_URL, request.url.c_str());
-  curl_easy_setopt(handle, CURLOPT_PATH_AS_IS, request.s3_region.empty() ? 0L : 1L);
+  curl_easy_setopt(handle, CURLOPT_PATH_AS_IS, request.keeps_dots ? 1L : 0L);
   curl_easy_setopt(handle, CURLOPT_CUSTOMREQUEST, request.method.c_str());
   curl_easy_setopt(handle, CURLOPT_USERAGENT, "tidemark");
   curl_easy_setopt(handle, CURLOPT_HTTPHEADER, headers.get());

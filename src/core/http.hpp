@@ -21,8 +21,7 @@ struct HttpRequest {
   std::string ca_file{};       ///< In place of the system's certificates. The server's is always verified.
   std::size_t most_bytes = 0;  ///< Of the reply's body. With 0 it is not kept.
   bool direct = false;         ///< Never through the environment's proxy.
-  /// With it, `user` and `password` are a key that signs the request for S3, whose URL must then be canonical.
-  std::string s3_region{};
+  bool keeps_dots = false;     ///< A . or .. in the path is a name like any other, as it is in an object's key.
   /// Takes the body of a success, as it is stored, in place of the reply. False ends the exchange. It must not throw.
   std::function<bool(std::string_view)> take{};
   std::chrono::seconds longest_silence{};  ///< 0 for no limit.

@@ -5,7 +5,8 @@
 namespace tidemark {
 namespace {
 
-std::mutex interrupt_mutex;
+/// Recursive, since an action that writes a file sets up an action of its own meanwhile.
+std::recursive_mutex interrupt_mutex;
 std::list<std::function<void()>> interrupt_actions;
 
 }  // namespace

@@ -179,6 +179,22 @@ Node parse_json(std::string_view text, const std::string& file, WideIntegers wid
 std::string stored_json(const Node& node, bool indent) { return write_json(node, {.strict = false, .indent = indent}); }
 std::string strict_json(const Node& node, bool indent) { return write_json(node, {.strict = true, .indent = indent}); }
 
+std::string with_bare_words(std::string_view json, const std::function<std::string(std::string_view)>& respell) {
+  const auto is_part = [](char c) { return is_word(c) || c == '-' || c == '+' || c == '.'; };
+  std::string result;
+  while (!json.empty()) {
+    std::size_t length = 1;
+    if (json[0] == '"') {
+      while (length < json.size() && json[length] != '"') length += json[length] == '\\' ? 2 : 1;
+      length = std::min(length + 1, json.size());
+    }
+    while (is_part(json[0]) && length < json.size() && is_part(json[length])) ++length;
+    is_part(json[0]) ? result += respell(json.substr(0, length)) : result += json.substr(0, length);
+    json.remove_prefix(length);
+  }
+  return result;
+}
+
 bool is_utf8(std::string_view text) {
   try {
     return !quote(text, Json::error_handler_t::strict).empty();

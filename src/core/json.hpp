@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -20,6 +21,10 @@ void check_json_size(std::string_view text, const std::string& file);
 [[nodiscard]] std::string stored_json(const Node& node, bool indent = false);
 /// For other programs: strict JSON, in which a non-finite number is null.
 [[nodiscard]] std::string strict_json(const Node& node, bool indent = false);
+
+/// Puts what `respell` gives in place of each number and word that stands outside the strings of a JSON text.
+[[nodiscard]] std::string with_bare_words(std::string_view json,
+                                          const std::function<std::string(std::string_view)>& respell);
 
 /// Whether JSON can hold the text as it is.
 [[nodiscard]] bool is_utf8(std::string_view text);

@@ -110,6 +110,8 @@ std::string counted(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", short_number(static_cast<double>(count)), noun, same_plural ? "" : "s");
 }
 
+std::string numbered_name(std::string_view name, std::size_t number) { return fmt::format("{}#{}", name, number); }
+
 std::size_t code_points(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, continues_character));
 }

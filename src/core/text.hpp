@@ -35,6 +35,9 @@ constexpr double k_exact_limit = 9007199254740992.0;  // 2^53
 /// "1 row", "2,000 rows".
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
+/// What one of several columns of one name is called: Other#2.
+[[nodiscard]] std::string numbered_name(std::string_view name, std::size_t number);
+
 [[nodiscard]] std::size_t code_points(std::string_view text);
 /// Whether a spreadsheet would run the cell, but for the apostrophes that it may start with.
 [[nodiscard]] bool is_like_formula(std::string_view text);

@@ -78,6 +78,7 @@ std::string with_dotted_names(const std::string& fragment, const Dataset& data) 
     std::string name = name_in(written);
     for (std::size_t next = at + 2; next < tokens.size() && tokens[next - 1] == "." && !name.empty(); next += 2) {
       name += "." + name_in(tokens[next]);
+      if (data.find(numbered_name(name, 1)) != nullptr) (void)data.column(name);  // Which says that there are two.
       if (data.find(name) == nullptr || (next + 1 < tokens.size() && tokens[next + 1] == "(")) continue;
       written = sql_name(name);
       at = next;
@@ -123,7 +124,8 @@ std::string Binder::millis(const std::string& name) {
 std::string Binder::sql(const std::string& written) {
   const std::string fragment = with_dotted_names(written, data_);
   for (const std::string& word : sql_identifiers(fragment)) {
-    if (data_.find(word) != nullptr) take(word, {.as_key = true}, Doubt::as_value);
+    if (data_.find(word) != nullptr || data_.find(numbered_name(word, 1)) != nullptr)
+      take(word, {.as_key = true}, Doubt::as_value);
   }
   // COLUMNS(...) can read any column without naming it.
   for (const Column& column : has_tokens(fragment, "columns", "(") ? data_.columns() : std::span<const Column>{})

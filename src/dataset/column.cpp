@@ -57,10 +57,12 @@ std::string Column::value() const {
 
 std::string Column::cell() const { return dialect->audits ? fmt::format("\"tidemark:{}\"", index) : sql_name(name); }
 
-std::string Column::key() const { return kind() == Kind::time || is_quoted_value() ? cell() : value(); }
+std::string Column::written() const { return fmt::format("\"tidemark:written:{}\"", index); }
+
+std::string Column::key() const { return kind() == Kind::time || is_compared_as_text() ? cell() : value(); }
 
 std::string Column::label(bool as_deequ) const {
-  if (is_quoted_value()) return cell();
+  if (is_compared_as_text()) return cell();
   if (dialect->float_text != nullptr) return remote_label(*this, as_deequ);
   std::string text = fmt::format("CAST({} AS VARCHAR)", value());
   if (kind() == Kind::time && guess.whole) return fmt::format("replace({}, ' 00:00:00', '')", text);

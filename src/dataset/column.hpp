@@ -22,6 +22,7 @@ struct Column {
   std::string field{};     ///< SQL on the origin's table.
   bool is_object = false;  ///< It holds nothing but its nested fields.
   bool is_from_folder = false;
+  bool is_typed_text = false;   ///< As Origin::Field has it.
   bool may_be_key = true;       ///< The sample has no value twice.
   bool digits_first = true;     ///< As far as is known, each cell starts with a digit, or a minus and a digit.
   bool has_few_values = false;  ///< In the sample.
@@ -34,6 +35,10 @@ struct Column {
   [[nodiscard]] bool is_quoted_value() const {
     return quoted == Quoted::all && (kind() == Kind::number || kind() == Kind::boolean);
   }
+  /// Whether its cells read as numbers or booleans, but are told apart as the text that their source says they are.
+  [[nodiscard]] bool is_compared_as_text() const {
+    return is_quoted_value() || (is_typed_text && kind() == Kind::number);
+  }
   /// Whether its values are exact integers, which may have more digits than a double.
   [[nodiscard]] bool holds_long_integers() const;
   /// What the schema test compares. Empty for a text file's column that has no values.
@@ -42,6 +47,8 @@ struct Column {
   // SQL on Dataset::rows.
   [[nodiscard]] std::string value() const;  ///< Typed: the column as the user's SQL sees it.
   [[nodiscard]] std::string cell() const;   ///< As it is in the file. Null where the value is, and cheaper.
+  /// Likewise, but a word such as NA is still there. Only Dataset::written_rows has it.
+  [[nodiscard]] std::string written() const;
   /// What tells values apart. For times it is the cell, since the typed value has neither microseconds nor an offset.
   [[nodiscard]] std::string key() const;
   /// The value as text. Whole numbers have no ".0", unless `as_deequ` and the column has fractions.

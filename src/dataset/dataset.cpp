@@ -49,7 +49,8 @@ void Dataset::find_columns() {
                                                  .standing = field.standing,
                                                  .field = field.sql.empty() ? sql_name(field.name) : field.sql,
                                                  .is_object = field.is_object,
-                                                 .is_from_folder = field.is_from_folder});
+                                                 .is_from_folder = field.is_from_folder,
+                                                 .is_typed_text = field.is_typed_text});
     added.is_forced_text = source_.reading.forces_text(field.name);
     if (field.type.empty()) continue;
     added.stored_type = added.is_forced_text ? "VARCHAR" : field.type;
@@ -64,12 +65,11 @@ void Dataset::find_columns() {
   }
   for (const std::string& wanted : source_.reading.text_columns) (void)column(wanted);
   for (const std::string& text : idle_options(source_, *origin_)) notice(text);
-  if (format() == Format::parquet || format() == Format::table) {
+  if (format() == Format::parquet || format() == Format::table)
     filler_ = Filler::kept;  // A program wrote them on purpose.
-  } else {
-    take_sample();
-    guess_all();
-  }
+  if (std::ranges::count(columns_, "", &Column::stored_type) == 0 || !dialect().audits) return;
+  take_sample();
+  guess_all();
 }
 
 std::span<const Column> Dataset::columns_up_to(Standing standing) const {
@@ -82,7 +82,7 @@ void Dataset::notice(const std::string& text) {
 
 void Dataset::take_sample() {
   Names names;
-  for (const Column& each : columns_) names.push_back(each.cell());
+  for (const Column& each : columns_) names.push_back(each.stored_type.empty() ? each.cell() : "CAST(NULL AS VARCHAR)");
   const std::size_t limit = std::min(k_sample_rows, k_sample_cells / columns_.size());
   while (true) {
     samples_.assign(columns_.size(), {});
@@ -106,6 +106,7 @@ void Dataset::guess_all() {
   clues_.delimiter = origin_->delimiter();
   std::string evidence;
   for (Column& each : columns_) {
+    if (!each.stored_type.empty()) continue;
     set_guess(each);
     if (each.standing == Standing::own && each.guess.evidence != 0 &&
         evidence.find(each.guess.evidence) == std::string::npos)
@@ -132,7 +133,7 @@ void Dataset::guess_all() {
   clues_.decimal = evidence[0];
   for (Column& each : columns_) {
     const bool open = each.guess.leaning == Kind::number || (each.kind() == Kind::number && clues_.decimal == ',');
-    if (open && each.guess.evidence == 0) set_guess(each);
+    if (open && each.guess.evidence == 0 && each.stored_type.empty()) set_guess(each);
   }
 }
 
@@ -313,6 +314,25 @@ std::string Dataset::rows_with_files() const {
 std::string Dataset::numbered_rows() const {
   return typed_rows(
       cells_of(origin_->table_with_files(), {k_file_column, std::string{"row_number() OVER () AS "} + k_row_column}));
+}
+
+std::string Dataset::written_rows() const {
+  const std::optional<std::string> with_records = origin_->table_with_records();
+  Names selected = with_records ? Names{k_record_column} : Names{};
+  for (const Column& each : columns_) selected.push_back(each.field + " AS " + each.written());
+  return typed_rows(cells_of(with_records.value_or(origin_->table()), selected));
+}
+
+std::string Dataset::cell_rows() const {
+  return filler_ == Filler::dropped ? fmt::format("(SELECT * FROM {} WHERE NOT {})", cells(), is_filler()) : cells();
+}
+
+Names Dataset::coarsened_cells() const {
+  Names notices;
+  for (const std::string& column : origin_->coarsened_columns(engine_))
+    notices.push_back(fmt::format("{}: column {} has instants in nanoseconds, which are cut to microseconds", name(),
+                                  excerpt(column)));
+  return notices;
 }
 
 std::string Dataset::first_rows_of_files() const {

@@ -63,6 +63,12 @@ class Dataset {
   [[nodiscard]] std::string rows_with_files() const;
   /// And with `k_row_column`, which counts filler too. Numbering takes one thread.
   [[nodiscard]] std::string numbered_rows() const;
+  /// As `rows`, with each column's `written`. For JSON it also has `k_record_column`, and must be read on one thread.
+  [[nodiscard]] std::string written_rows() const;
+  /// A subquery of each column's `cell` alone.
+  [[nodiscard]] std::string cell_rows() const;
+  /// For what promises each cell as it is: a notice of those that cannot be read so.
+  [[nodiscard]] Names coarsened_cells() const;
   /// A subquery of each file, with the number of its first row.
   [[nodiscard]] std::string first_rows_of_files() const;
   /// The same as `rows`, from a subquery that has each column's `cell`.

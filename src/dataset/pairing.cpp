@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/digest.hpp"
+#include "core/json.hpp"
 #include "engine/sql.hpp"
 
 namespace tidemark {
@@ -33,6 +35,39 @@ Decimal decimal_of(std::string_view text) {
   }
   for (; number.digits.ends_with('0'); number.digits.pop_back()) ++number.exponent;
   return number.digits.empty() ? Decimal{} : number;
+}
+
+/// With keys in order. A key without a value is as none, since a struct has all of its keys in every row.
+Node in_order(const Node& value) {
+  if (value.is_list()) {
+    Node::List items;
+    std::ranges::transform(value.list(), std::back_inserter(items), in_order);
+    return items;
+  }
+  if (!value.is_map()) return value;
+  Node::Map entries;
+  for (const auto& [key, part] : value.map()) {
+    if (!part.is_null()) entries.emplace_back(key, in_order(part));
+  }
+  std::ranges::sort(entries, {}, &Node::Map::value_type::first);
+  return entries;
+}
+
+/// The same for all the ways to write one JSON value. Other text has that of itself.
+std::optional<double> digest_of_value(std::string_view text) {
+  const auto exactly = [](std::string_view word) {
+    if (!is_digit(word.back())) return std::string{word};
+    const Decimal number = decimal_of(word);
+    return fmt::format("\"\\u0000{}{}e{}\"", number.is_negative ? "-" : "", number.digits, number.exponent);
+  };
+  std::string canonical{text};
+  try {
+    if (text.starts_with('{') || text.starts_with('['))
+      canonical = stored_json(in_order(parse_json(with_bare_words(text, exactly))));
+  } catch (const Error&) {
+    // It only starts like JSON.
+  }
+  return static_cast<double>(digest(canonical) % static_cast<std::uint64_t>(k_exact_limit));
 }
 
 bool is_integer_type(const Column& column) {
@@ -65,13 +100,18 @@ PairedColumn::Basis PairedColumn::basis_with(const PairedColumn& other) const {
   const auto has_times = [](const Column& column) {
     return column.kind() == Kind::time || (column.kind() == Kind::text && !column.stored_type.empty());
   };
-  if (!a.stored_type.empty() && (a.stored_type == b.stored_type || (is_integer_type(a) && is_integer_type(b))))
-    return Basis::identity;
-  if (a.is_forced_text || b.is_forced_text || either(Kind::other)) return Basis::text;
+  const bool is_same_type =
+      a.stored_type == b.stored_type && !contains(a.stored_type, "MAP(") && a.stored_type != "JSON";
+  if (!a.stored_type.empty() && (is_same_type || (is_integer_type(a) && is_integer_type(b)))) return Basis::identity;
+  if (a.is_forced_text || b.is_forced_text) return Basis::text;
+  if (may_be_nested() || other.may_be_nested()) return Basis::nested;
+  if (either(Kind::other)) return Basis::text;
   if (either(Kind::boolean)) return Basis::boolean;
   if (either(Kind::time)) return has_times(a) && has_times(b) ? Basis::time : Basis::text;
   // One stray word makes a column of numbers text. But where both are text, 1.10 may be a version.
-  const auto is_text = [](const Column& column) { return column.kind() != Kind::number || column.is_quoted_value(); };
+  const auto is_text = [](const Column& column) {
+    return column.kind() != Kind::number || column.is_compared_as_text();
+  };
   return is_text(a) && is_text(b) ? Basis::text : Basis::number;
 }
 
@@ -98,14 +138,38 @@ std::string PairedColumn::truth() const {
   return fmt::format("CASE lower(trim({0})) WHEN 'true' THEN '1' WHEN 'false' THEN '0' ELSE {0} END", text());
 }
 
+bool PairedColumn::may_be_nested() const {
+  const std::string& type = column_.stored_type;
+  if (!type.empty())
+    return type.ends_with(']') || type.starts_with("STRUCT") || type.starts_with("MAP") || type == "JSON";
+  const bool is_not_only_strings = column_.quoted == Quoted::none || column_.quoted == Quoted::some;
+  return is_not_only_strings && column_.kind() == Kind::text && column_.guess.leaning == Kind::text;
+}
+
+std::string PairedColumn::nested_digest() const {
+  const bool is_typed = column_.kind() == Kind::other && may_be_nested();
+  return fmt::format("{}({})", data_->engine().text_function("digest of value", digest_of_value),
+                     is_typed ? "CAST(to_json(" + cell() + ") AS VARCHAR)" : text());
+}
+
+/// Long numbers are subtracted exactly, since as doubles they lose more than a tolerance forgives.
+std::string PairedColumn::distance_to(const PairedColumn& other) const {
+  const auto exactly = [&](const char* type) {
+    return fmt::format("CAST(abs(TRY(TRY_CAST({1} AS {0}) - TRY_CAST({2} AS {0}))) AS DOUBLE)", type, digits(),
+                       other.digits());
+  };
+  return fmt::format("coalesce(CASE WHEN abs({0}) >= 1e9 THEN coalesce({2}, {3}) END, abs({0} - {1}))", number(),
+                     other.number(), exactly("DECIMAL(38, 12)"), exactly("DECIMAL(38, 0)"));
+}
+
 std::string PairedColumn::numbers_differ(const PairedColumn& other, const Tolerance& tolerance) const {
   const std::string a = number();
   const std::string b = other.number();
   if (tolerance.absolute > 0 || tolerance.relative > 0) {
     // A little more, or 1.01 would lie further than 0.01 from 1.
     return fmt::format(
-        "({0} <> {1} AND NOT (isfinite({0} - {1}) AND abs({0} - {1}) <= greatest({2}, {3} * abs({0})) * (1 + 1e-9)))",
-        a, b, sql_number(tolerance.absolute), sql_number(tolerance.relative));
+        "CASE WHEN isfinite({0} - {1}) THEN {4} > greatest({2}, {3} * abs({0})) * (1 + 1e-9) ELSE {0} <> {1} END", a, b,
+        sql_number(tolerance.absolute), sql_number(tolerance.relative), distance_to(other));
   }
   const std::string same = data_->engine().text_function("same decimal", [](std::string_view both) {
     const std::size_t bar = both.find('|');
@@ -129,6 +193,7 @@ std::string PairedColumn::differs_from(const PairedColumn& other, const Toleranc
   const Basis basis = basis_with(other);
   if (basis == Basis::text) return as_texts;
   if (basis == Basis::boolean) return distinct(truth(), other.truth());
+  if (basis == Basis::nested) return distinct(nested_digest(), other.nested_digest());
   const bool forgives = column_.kind() == Kind::number && (tolerance.absolute > 0 || tolerance.relative > 0);
   if (basis == Basis::identity && !forgives) return distinct(cell(), other.cell());
   const std::string by_value = fmt::format(
@@ -153,6 +218,8 @@ Names PairedColumn::key_for(const PairedColumn& other) const {
       return {truth()};
     case Basis::time:
       return or_else(microseconds(), text());
+    case Basis::nested:
+      return {nested_digest()};
     case Basis::text:
       return {text()};
     case Basis::number:

@@ -20,13 +20,14 @@ class PairedColumn {
   [[nodiscard]] std::string cell() const { return column_.cell(); }
   [[nodiscard]] std::string text() const { return "CAST(" + cell() + " AS VARCHAR)"; }
 
-  /// SQL that is never null. Numbers count by their exact value, times by their instant, and null equals null.
+  /// SQL that is never null. Numbers count by their exact value, times by their instant, nested values by what they
+  /// hold, and null equals null.
   [[nodiscard]] std::string differs_from(const PairedColumn& other, const Tolerance& tolerance = {}) const;
   /// Expressions that all equal the other's, nulls included, only where the two cells do. A join can hash them.
   [[nodiscard]] Names key_for(const PairedColumn& other) const;
 
  private:
-  enum class Basis { identity, number, time, boolean, text };
+  enum class Basis { identity, number, time, boolean, nested, text };
 
   [[nodiscard]] Basis basis_with(const PairedColumn& other) const;
   [[nodiscard]] bool is_written() const { return column_.stored_type.empty() || column_.kind() == Kind::text; }
@@ -35,6 +36,9 @@ class PairedColumn {
   [[nodiscard]] std::string digits() const;
   [[nodiscard]] std::string microseconds() const;
   [[nodiscard]] std::string truth() const;
+  [[nodiscard]] bool may_be_nested() const;
+  [[nodiscard]] std::string nested_digest() const;
+  [[nodiscard]] std::string distance_to(const PairedColumn& other) const;
   [[nodiscard]] std::string numbers_differ(const PairedColumn& other, const Tolerance& tolerance) const;
 
   const Dataset* data_;

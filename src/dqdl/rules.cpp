@@ -189,7 +189,7 @@ const std::vector<RuleType>& all_types() {
       {"AggregateMatch", 2, 2, aggregate_match, nullptr, refused},
       {"DetectAnomalies", 1, k_any_number, detect_anomalies},
       {"AllStatistics", 1, 1, only_measured},
-      {"Distribution", 1, 1, only_measured},
+      {"Distribution", 1, 1, only_measured, nullptr, allowed, {"bins", "rebin"}},
   };
   // clang-format on
   return k_types;
@@ -227,7 +227,15 @@ Translation translate_analyzer(const Rule& rule, const Scope& /*scope*/) {
   if (rule.type == "AllStatistics") return all_statistics(rule);
   if (rule.type == "Distribution") return {{{metric_for(rule, "distribution", rule.parameters)}}};
   Translation translation{.reported = measures_of(rule)};
-  for (const auto& [name, metric] : translation.reported) translation.judged.push_back({metric});
+  if (rule.type == "ColumnValues") {  // Of text it gives the lengths. Only the data tells which of the two there are.
+    Rule lengths = rule;
+    lengths.type = "ColumnLength";
+    std::ranges::move(measures_of(lengths), std::back_inserter(translation.reported));
+  }
+  for (const auto& [name, metric] : translation.reported)
+    translation.judged.push_back({metric, {}, rule.type != "ColumnValues"});
+  // So that a column which is not there is still an error.
+  if (rule.type == "ColumnValues") translation.judged.push_back({metric_for(rule, "completeness", rule.parameters)});
   return translation;
 }
 

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <map>
 #include <span>
+#include <utility>
 
+#include "dqdl/spark_casts.hpp"
 #include "engine/sql.hpp"
 #include "engine/sql_tokens.hpp"
 
@@ -60,9 +62,15 @@ const std::map<std::pair<std::string, std::size_t>, const char*> k_functions{
     {{"nvl2", 3}, "if(($1) IS NOT NULL, $2, $3)"},
     {{"log", 1}, "ln($1)"},
     {{"pmod", 2}, "fmod($1, $2)"},
-    {{"int", 1}, "TRY_CAST(trunc(TRY_CAST($1 AS DOUBLE)) AS INTEGER)"},
-    {{"to_date", 1}, "TRY_CAST($1 AS DATE)"},
-    {{"to_timestamp", 1}, "TRY_CAST($1 AS TIMESTAMP)"},
+    {{"kurtosis", 1}, "kurtosis_pop($1)"},
+    {{"skewness", 1},
+     "if(count($1) = 2 AND min($1) <> max($1), 0, skewness($1) * (count($1) - 2) / sqrt(count($1) * (count($1) - "
+     "1e0)))"},
+    {{"ltrim", 2}, "ltrim($2, $1)"},
+    {{"rtrim", 2}, "rtrim($2, $1)"},
+    {{"trim", 2}, "trim($2, $1)"},
+    {{"left", 2}, "left($1, if(($2) < 0, 0, $2))"},
+    {{"right", 2}, "right($1, if(($2) < 0, 0, $2))"},
     {{"datediff", 2}, "(TRY_CAST($1 AS DATE) - TRY_CAST($2 AS DATE))"},
     {{"date_add", 2}, "(TRY_CAST($1 AS DATE) + CAST($2 AS INTEGER))"},
     {{"date_sub", 2}, "(TRY_CAST($1 AS DATE) - CAST($2 AS INTEGER))"},
@@ -77,9 +85,9 @@ const std::map<std::pair<std::string, std::size_t>, const char*> k_functions{
     {{"regexp_replace", 3}, R"(regexp_replace($1, $2, regexp_replace($3, '[$](\d)', '\\\1', 'g'), 'g'))"},
     {{"split", 2}, "regexp_split_to_array($1, $2)"},
     {{"substr", 2}, "substr($1, if(($2) = 0, 1, $2))"},
-    {{"substr", 3}, "substr($1, if(($2) = 0, 1, $2), $3)"},
+    {{"substr", 3}, "substr($1, if(($2) = 0, 1, $2), if(($3) < 0, 0, $3))"},
     {{"substring", 2}, "substr($1, if(($2) = 0, 1, $2))"},
-    {{"substring", 3}, "substr($1, if(($2) = 0, 1, $2), $3)"},
+    {{"substring", 3}, "substr($1, if(($2) = 0, 1, $2), if(($3) < 0, 0, $3))"},
     {{"add_months", 2}, "CAST(TRY_CAST($1 AS DATE) + to_months(CAST($2 AS INTEGER)) AS DATE)"},
     {{"unix_timestamp", 1}, "floor(epoch(TRY_CAST($1 AS TIMESTAMPTZ)))"},
     {{"size", 1}, "coalesce(len($1), -1)"},
@@ -94,13 +102,64 @@ std::string filled(std::string_view form, const Names& arguments) {
   return result;
 }
 
-/// Spark's gives null where it cannot convert, and cuts a fraction off.
+/// The functions that are casts, with their types.
+const std::map<std::string, const char*> k_casts{{"int", "int"},
+                                                 {"bigint", "bigint"},
+                                                 {"smallint", "smallint"},
+                                                 {"double", "double"},
+                                                 {"float", "float"},
+                                                 {"decimal", "decimal"},
+                                                 {"date", "date"},
+                                                 {"to_date", "date"},
+                                                 {"timestamp", "timestamp"},
+                                                 {"to_timestamp", "timestamp"}};
+
 std::string lenient_cast(const std::string& argument) {
-  static const RE2 k_to_integer{R"((?is)(.*)\sAS\s+(int|integer|bigint|long|smallint|short|tinyint))"};
+  static const RE2 k_cast{R"((?is)(.*)\sAS\s+(\w+\s*(?:\([\d, ]*\))?)\s*)"};
   std::string value;
   std::string type;
-  if (!RE2::FullMatch(argument, k_to_integer, &value, &type)) return "TRY_CAST(" + argument + ")";
-  return "TRY_CAST(trunc(TRY_CAST(" + value + " AS DECIMAL(38, 12))) AS " + type + ")";
+  return RE2::FullMatch(argument, k_cast, &value, &type) ? spark_cast(value, std::string{trim(type)})
+                                                         : "TRY_CAST(" + argument + ")";
+}
+
+/// As in the type decimal(10).
+bool is_precision(const std::string& name, const std::string& argument) {
+  return name == "decimal" && parse_number(argument);
+}
+
+bool is_day_of_week(const std::string& field) {
+  return is_one_of(lower(replace_all(field, "'", "")), {"dow", "dayofweek"});
+}
+
+/// Spark sorts nulls as the least values, and DuckDB last in either direction.
+Names with_nulls_first(const Names& tokens) {
+  struct Bracket {
+    bool is_in_order = false;
+    bool places_nulls = false;  ///< The item that is being read does, or is descending.
+  };
+  std::vector<Bracket> brackets(1);
+  Names result;
+  const auto end_item = [&] {
+    if (brackets.back().is_in_order && !std::exchange(brackets.back().places_nulls, false))
+      result.insert(result.end(), {"\n", "NULLS", " ", "FIRST", " "});
+  };
+  std::string previous;
+  for (const std::string& token : tokens) {
+    const std::string word = lower(token);
+    const bool ends_order =
+        is_one_of(word, {")", ";", "limit", "offset", "rows", "range", "union", "intersect", "except"}) &&
+        previous != "by" && previous != ",";
+    if (ends_order || word == ",") end_item();
+    if (ends_order) brackets.back().is_in_order = false;
+    if (word == "by" && previous == "order") brackets.back() = {true};
+    if (word == "desc" || word == "nulls") brackets.back().places_nulls = true;
+    if (word == "(") brackets.emplace_back();
+    if (word == ")" && brackets.size() > 1) brackets.pop_back();
+    if (!is_blank_token(token)) previous = word;
+    result.push_back(token);
+  }
+  end_item();
+  return result;
 }
 
 /// Works on pieces: a name with its qualifiers, a literal, a bracket or a whole call, or else one other token.
@@ -146,9 +205,13 @@ class SparkTranslator {
     for (std::string& argument : given) argument.erase(0, argument.find_first_not_of(' '));
     if (const auto known = k_functions.find({folded, given.size()}); known != k_functions.end())
       return filled(known->second, given);
-    if (folded == "cast" && given.size() == 1) return lenient_cast(given[0]);
+    if ((folded == "cast" || folded == "try_cast") && given.size() == 1) return lenient_cast(given[0]);
+    if (k_casts.contains(folded) && given.size() == 1 && !is_precision(folded, given[0]))
+      return spark_cast(given[0], k_casts.at(folded));
+    if ((folded == "date_part" || folded == "datepart") && given.size() == 2 && is_day_of_week(given[0]))
+      return "(dayofweek(" + given[1] + ") + 1)";
     if (folded == "array") return "[" + join(given, ", ") + "]";
-    if (folded == "extract" && given.size() == 1 && is_one_of(lower(split(given[0], ' ')[0]), {"dow", "dayofweek"}))
+    if (folded == "extract" && given.size() == 1 && is_day_of_week(split(given[0], ' ')[0]))
       return "(extract(" + given[0] + ") + 1)";
     // DuckDB's own passes over nulls.
     if (folded == "concat" && !given.empty()) return "(CAST(" + join(given, " AS VARCHAR) || CAST(") + " AS VARCHAR))";
@@ -247,7 +310,7 @@ class SparkTranslator {
 }  // namespace
 
 std::string from_spark_sql(std::string_view written) {
-  const Names tokens = sql_tokens(with_own_quotes(replace_all(written, "\\\"", "\"")));
+  const Names tokens = with_nulls_first(sql_tokens(with_own_quotes(replace_all(written, "\\\"", "\""))));
   return std::string{trim(SparkTranslator{tokens}.whole())};
 }
 

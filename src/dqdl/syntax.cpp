@@ -82,6 +82,7 @@ class RuleParser {
       if (reader_.peek().kind == Token::Kind::constant) {
         std::ranges::move(reader_.constant(), std::back_inserter(rule.parameters));
       } else {
+        rule.is_for_all_columns = rule.parameters.empty() && reader_.peek().is("AllColumns");
         rule.parameters.push_back(reader_.next().text);
       }
     }
@@ -111,7 +112,9 @@ class RuleParser {
       if (rule.where.empty() && reader_.take("where")) {
         rule.where = reader_.string();
       } else if (reader_.take("with")) {
-        read_option(rule);
+        do read_option(rule);
+        while (reader_.peek(2).is("=") && !is_one_of(reader_.peek(1).text, rule_types()) &&
+               reader_.peek(1).kind == Token::Kind::word && reader_.take(","));
       } else {
         return rule;
       }

@@ -44,6 +44,7 @@ struct Rule {
   std::string text{};  ///< As written, on one line and without its labels.
   std::string type{};  ///< Empty for a composite.
   Names parameters{};
+  bool is_for_all_columns = false;  ///< Its one parameter is the word AllColumns.
   std::optional<Criterion> condition{};
   std::optional<Criterion> threshold{};
   std::string where{};

@@ -2,6 +2,7 @@
 
 #include <re2/re2.h>
 
+#include <algorithm>
 #include <map>
 
 #include "core/document.hpp"
@@ -23,6 +24,39 @@ void overlay(Node& onto, const Node& more) {
 
 bool is_switched_off(const Node& settings) {
   return settings["enabled"] == false || lower(text_or(settings["enabled"])) == "false";
+}
+
+/// Empty for a model that has no versions.
+std::string version_text(const Node& version) {
+  return version.is_number() ? exact_number(version.number()) : text_or(version);
+}
+
+std::string versioned(const std::string& model, const std::string& version) {
+  return version.empty() ? model : model + "@" + version;
+}
+
+/// The model with the tests and columns that one of its versions has.
+Node as_of_version(Node model, const Node& version) {
+  Node::List columns;
+  Node choice;
+  for (const Node& column : version["columns"].list())
+    column["name"].is_null() ? void(choice = column) : columns.push_back(column);
+  const auto names = [](const Node& list, const Node& name) {
+    return list.is_list() && std::ranges::count(list.list(), name) > 0;
+  };
+  for (const Node& column : model["columns"].list()) {
+    const Node& name = column["name"];
+    const bool is_included =
+        (!choice["include"].is_list() || names(choice["include"], name)) && !names(choice["exclude"], name);
+    if (is_included && std::ranges::none_of(columns, [&](const Node& own) { return own["name"] == name; }))
+      columns.push_back(column);
+  }
+  model.entry("columns") = std::move(columns);
+  if (!version["tests"].is_null() || !version["data_tests"].is_null()) {
+    for (const char* key : {"tests", "data_tests"}) model.entry(key) = version[key];
+  }
+  overlay(model.entry("config"), version["config"]);
+  return model;
 }
 
 class DbtProject {
@@ -48,8 +82,10 @@ class DbtProject {
     }
     for (const auto& [id, node] : file["nodes"].map()) {
       if (node["resource_type"] == "test" || node["config"]["materialized"] == "ephemeral") continue;
-      by_id[id] =
-          relations_[node["name"].text()] = {text_or(node["schema"]), text_or(node["alias"], node["name"].text())};
+      by_id[id] = {text_or(node["schema"]), text_or(node["alias"], node["name"].text())};
+      relations_[versioned(node["name"].text(), version_text(node["version"]))] = by_id[id];
+      if (version_text(node["version"]) == version_text(node["latest_version"]))
+        relations_[node["name"].text()] = by_id[id];
     }
     for (const auto& [id, node] : file["nodes"].map()) {
       if (node["resource_type"] == "test") add_compiled_test(node, by_id);
@@ -66,7 +102,10 @@ class DbtProject {
     std::string second;
     if (!RE2::PartialMatch(text, k_call, &function, &first, &second)) return {};
     const std::string name = second.empty() ? first : second;
-    const auto known = relations_.find(function == "ref" ? name : first + "." + second);
+    static const RE2 k_version{R"(,\s*(?:v|version)\s*=\s*['"]?([\w.]+))"};
+    std::string version;
+    RE2::PartialMatch(text, k_version, &version);
+    const auto known = relations_.find(function == "ref" ? versioned(name, version) : first + "." + second);
     return known != relations_.end() ? known->second : DbtRelation{function == "ref" ? "" : first, name};
   }
 
@@ -112,11 +151,27 @@ class DbtProject {
     }
   }
 
+  DbtRelation add_built_model(const Node& model, const std::string& usual_name) {
+    const bool is_built = model["config"]["materialized"] != "ephemeral";
+    DbtRelation table{"", is_built ? text_or(model["config"]["alias"], usual_name) : ""};
+    if (!is_switched_off(model["config"])) add_written_tests(table, model);
+    return table;
+  }
+
+  /// Each version is built as a table of its own. A ref without one means the latest.
   void add_model(const Node& model) {
     const std::string& name = model["name"].text();
-    const bool is_built = model["config"]["materialized"] != "ephemeral";
-    const DbtRelation table = relations_[name] = {"", is_built ? text_or(model["config"]["alias"], name) : ""};
-    if (!is_switched_off(model["config"])) add_written_tests(table, model);
+    if (model["versions"].list().empty()) relations_[name] = add_built_model(model, name);
+    std::string latest = version_text(model["latest_version"]);
+    for (const Node& written : model["versions"].list()) {
+      const std::string version = version_text(written["v"]);
+      relations_[versioned(name, version)] =
+          add_built_model(as_of_version(model, written), name + "_v" + replace_all(version, ".", "_"));
+      if (model["latest_version"].is_null() &&
+          std::pair{parse_number(version), version} > std::pair{parse_number(latest), latest})
+        latest = version;
+    }
+    if (relations_.contains(versioned(name, latest))) relations_[name] = relations_.at(versioned(name, latest));
   }
 
   void add_source(const Node& source, const Node& written) {

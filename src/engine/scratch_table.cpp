@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 
 #include "core/json.hpp"
 #include "engine/handle.hpp"
@@ -105,15 +106,25 @@ class TableWriter::Batch {
   std::size_t capacity_ = duckdb_vector_size();
 };
 
-TableWriter::TableWriter(Engine& engine, std::vector<CellStorage> columns)
-    : engine_{engine}, columns_{std::move(columns)}, table_{engine, no_rows(columns_)} {}
+TableWriter::TableWriter(Engine& engine, std::vector<CellStorage> columns, LongIntegers long_integers)
+    : engine_{engine},
+      columns_{std::move(columns)},
+      seen_(columns_.size()),
+      long_integers_{long_integers},
+      table_{engine, no_rows(columns_)} {}
 
 TableWriter::~TableWriter() = default;
 
 void TableWriter::add(ValueRow row) {
   for (std::size_t i = 0; i < row.size(); ++i) {
-    if (row[i].index() > static_cast<std::size_t>(columns_[i]) + 1)
-      widen(i, static_cast<CellStorage>(row[i].index() - 1));
+    if (is_null(row[i])) continue;
+    const auto* whole = std::get_if<std::int64_t>(&row[i]);
+    seen_[i].long_integer |= whole != nullptr && std::abs(static_cast<double>(*whole)) >= k_exact_limit;
+    seen_[i].text |= std::holds_alternative<std::string_view>(row[i]);
+    CellStorage needed = std::max(columns_[i], static_cast<CellStorage>(row[i].index() - 1));
+    if (needed == CellStorage::real && seen_[i].long_integer && long_integers_ == LongIntegers::as_text)
+      needed = CellStorage::text;
+    if (needed != columns_[i]) widen(i, needed);
   }
   if (!batch_) batch_ = std::make_unique<Batch>(engine_, table_.name(), columns_);
   batch_->add(row);

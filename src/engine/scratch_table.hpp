@@ -30,11 +30,14 @@ enum class CellStorage { integer, real, text };
 /// DuckDB's.
 [[nodiscard]] const char* type_name(CellStorage storage);
 
+/// What becomes of a column that has fractions, and whole numbers that a double cannot hold.
+enum class LongIntegers { rounded, as_text };
+
 /// Fills a scratch table row by row. Its columns are c0, c1 and so on, and each widens to hold what it is given, since
 /// SQLite's columns may hold anything.
 class TableWriter {
  public:
-  TableWriter(Engine& engine, std::vector<CellStorage> columns);
+  TableWriter(Engine& engine, std::vector<CellStorage> columns, LongIntegers long_integers = LongIntegers::rounded);
   TableWriter(const TableWriter&) = delete;
   TableWriter& operator=(const TableWriter&) = delete;
   ~TableWriter();
@@ -44,6 +47,8 @@ class TableWriter {
   /// Makes the rows visible, and returns the table's name.
   const std::string& flush();
   [[nodiscard]] CellStorage storage(std::size_t column) const { return columns_[column]; }
+  /// Whether it is text only so that no digit is lost.
+  [[nodiscard]] bool holds_only_numbers(std::size_t column) const { return !seen_[column].text; }
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
@@ -52,6 +57,12 @@ class TableWriter {
 
   Engine& engine_;
   std::vector<CellStorage> columns_;
+  struct Seen {
+    bool long_integer = false;
+    bool text = false;
+  };
+  std::vector<Seen> seen_;
+  LongIntegers long_integers_;
   ScratchTable table_;
   std::unique_ptr<Batch> batch_;
   std::size_t size_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "core/json.hpp"
 #include "core/tags.hpp"
@@ -82,6 +83,26 @@ std::vector<Finding> replayed_absences(const CheckContext& context, const Leaf& 
   return absences;
 }
 
+/// A backfill stores nothing for a segment on a night on which it had no rows. That night would have judged it all the
+/// same, from its first point on.
+void add_nights_without_rows(const CheckContext& context, std::vector<SeriesInput>& segments) {
+  std::set<Timestamp> nights;
+  for (const SeriesInput& segment : segments) {
+    for (const Candidate& candidate : segment.candidates) nights.insert(candidate.time);
+  }
+  for (SeriesInput& segment : segments) {
+    std::set<Timestamp> lacking = nights;
+    for (const Candidate& candidate : segment.candidates) lacking.erase(candidate.time);
+    for (const Finding& absence : segment.absences) lacking.erase(absence.time);
+    for (const Timestamp night : lacking) {
+      const SeriesId id = segment.id.value();
+      if (!context.rows().points(id, before(night), 1).empty() && !is_retired(context.ledger, id, night))
+        segment.candidates.push_back({night, Measurement::undefined(k_no_rows)});
+    }
+    std::ranges::sort(segment.candidates, {}, &Candidate::time);
+  }
+}
+
 }  // namespace
 
 Tags segment_tags(const Suite& suite, const Names& by, const Names& segment) {
@@ -156,6 +177,8 @@ std::vector<SeriesInput> replayed_inputs(const CheckContext& context, const Leaf
     if (leaf.find<WindowTest>() == nullptr) input.absences = replayed_absences(context, leaf, input, range);
     if (!input.candidates.empty() || !input.absences.empty()) inputs.push_back(std::move(input));
   }
+  if (!context.check.by.empty() && leaf.find<WindowTest>() == nullptr && !leaf.pattern && !leaf.metric.is("size"))
+    add_nights_without_rows(context, inputs);
   return inputs;
 }
 

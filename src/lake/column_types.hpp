@@ -7,7 +7,10 @@
 
 namespace tidemark {
 
-/// DuckDB's name for a type in the JSON of a table's schema. Throws Error for one that it cannot hold.
-[[nodiscard]] std::string duckdb_type(const Node& type, LakeFormat format, const std::string& table);
+/// Reads a field in the JSON of a table's schema. Throws Error for a type that DuckDB cannot hold.
+[[nodiscard]] LakeColumn lake_column(const Node& field, LakeFormat format, const std::string& table);
+
+/// DuckDB takes names that differ only in case for one, so each of those gets a number, as in v#1.
+void number_twins(std::vector<LakeColumn>& columns);
 
 }  // namespace tidemark

@@ -35,6 +35,11 @@ std::optional<LakeBounds> bounds_in(const std::string& written, const std::strin
   }
 }
 
+struct AddedFile {
+  LakeFile file;
+  bool has_deleted_rows;
+};
+
 class DeltaReplay {
  public:
   DeltaReplay(Engine& engine, std::string folder, std::string bounded_column)
@@ -51,14 +56,14 @@ class DeltaReplay {
 
   /// A checkpoint holds the same actions as a commit does.
   void read(const std::string& name, const MetadataFile& file) {
-    std::vector<LakeFile> added;  // They count after the removals, whatever the order of the lines.
+    std::vector<AddedFile> added;  // They count after the removals, whatever the order of the lines.
     Names sidecars;
     const auto take = [&](std::string_view line) {
       const Node action = parse_json(line, file.name);
       if (action["protocol"].is_map()) protocol_ = action["protocol"];
       if (action["metaData"].is_map()) metadata_ = action["metaData"];
       if (action["remove"].is_map()) live_.erase(path_of(action["remove"]));
-      if (action["add"].is_map()) added.push_back(file_of(action["add"]));
+      if (action["add"].is_map()) added.push_back({file_of(action["add"]), action["add"]["deletionVector"].is_map()});
       if (action["sidecar"].is_map())
         sidecars.push_back("_sidecars/" +
                            percent_decoded(std::filesystem::path{action["sidecar"]["path"].text()}.filename()));
@@ -70,7 +75,7 @@ class DeltaReplay {
     } else {
       read_parquet(file, take);
     }
-    for (LakeFile& one : added) live_[one.path] = std::move(one);
+    for (const AddedFile& one : added) live_.insert_or_assign(one.file.path, one);
     if (!name.starts_with("_sidecars/")) read_all(sidecars);
   }
 
@@ -81,13 +86,14 @@ class DeltaReplay {
     const Node schema = parse_json(metadata_["schemaString"].text());
     const Node::List& partitions = metadata_["partitionColumns"].list();
     for (const Node& field : schema["fields"].list()) {
-      const std::string& name = field["name"].text();
-      snapshot.columns.push_back({.name = name,
-                                  .type = duckdb_type(field["type"], LakeFormat::delta, folder_),
-                                  .is_in_log = std::ranges::any_of(
-                                      partitions, [&](const Node& one) { return lower(one.text()) == lower(name); })});
+      LakeColumn& column = snapshot.columns.emplace_back(lake_column(field, LakeFormat::delta, folder_));
+      column.is_in_log =
+          std::ranges::any_of(partitions, [&](const Node& one) { return lower(one.text()) == lower(column.name); });
     }
-    for (auto& [path, file] : live_) snapshot.files.push_back(std::move(file));
+    for (auto& [path, live] : live_) {
+      if (live.has_deleted_rows) throw unreadable_feature(folder_, "deletion vectors (deletionVectors)");
+      snapshot.files.push_back(std::move(live.file));
+    }
     return snapshot;
   }
 
@@ -116,7 +122,7 @@ class DeltaReplay {
     for (const auto& [column, value] : add["partitionValues"].map()) {
       if (value.is_text() && !value.text().empty()) file.partition[lower(column)] = value.text();
     }
-    if (add["deletionVector"].is_map()) throw unreadable_feature(folder_, "deletion vectors (deletionVectors)");
+
     if (!bounded_column_.empty() && add["stats"].is_text())
       file.bounds = bounds_in(add["stats"].text(), bounded_column_);
     return file;
@@ -128,10 +134,11 @@ class DeltaReplay {
     const double version = protocol_["minReaderVersion"].number();
     if (version > k_newest_reader_version)
       throw unreadable_feature(folder_, "version " + exact_number(version) + " of Delta's protocol");
-    const Names known{"timestampNtz", "typeWidening", "typeWidening-preview", "v2Checkpoint", "vacuumProtocolCheck"};
+    // The first five only allow something. Whether the table uses it shows in its settings, files and types.
+    const Names known{
+        "columnMapping", "deletionVectors", "variantType",          "variantType-preview", "variantShredding-preview",
+        "timestampNtz",  "typeWidening",    "typeWidening-preview", "v2Checkpoint",        "vacuumProtocolCheck"};
     for (const Node& feature : protocol_["readerFeatures"].list()) {
-      if (feature == "deletionVectors") throw unreadable_feature(folder_, "deletion vectors (deletionVectors)");
-      if (feature == "columnMapping") throw unreadable_feature(folder_, "column mapping (columnMapping)");
       if (!is_one_of(feature.text(), known))
         throw unreadable_feature(folder_, "the feature " + excerpt(feature.text()));
     }
@@ -142,7 +149,7 @@ class DeltaReplay {
   std::string bounded_column_;
   Node protocol_;
   Node metadata_;
-  std::map<std::string, LakeFile> live_;
+  std::map<std::string, AddedFile> live_;
 };
 
 std::optional<std::int64_t> parse_version(const std::string& text, const std::string& folder) {

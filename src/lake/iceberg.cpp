@@ -6,11 +6,13 @@
 #include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <set>
 
 #include "core/files.hpp"
 #include "core/json.hpp"
 #include "lake/avro_file.hpp"
 #include "lake/iceberg_bounds.hpp"
+#include "lake/iceberg_partitions.hpp"
 #include "lake/iceberg_schema.hpp"
 #include "lake/places.hpp"
 
@@ -23,23 +25,6 @@ constexpr int k_deleted_status = 2;
 
 bool is_metadata_file(std::string_view name) {
   return name.ends_with(".metadata.json") || name.ends_with(".metadata.json.gz");
-}
-
-/// A catalog knows which file is current. Without one it is that of the highest number, as in v3 or 00003-UUID.
-std::string newest_metadata(Storage& storage, const std::string& folder) {
-  std::map<double, Names> by_number;
-  for (const std::string& name : names_in(storage, path_below(folder, "metadata"))) {
-    const std::size_t start = name.starts_with('v') ? 1 : 0;
-    const std::optional<double> number =
-        parse_number(name.substr(start, name.find_first_not_of("0123456789", start) - start));
-    if (is_metadata_file(name) && !name.starts_with('.')) by_number[number.value_or(-1)].push_back(name);
-  }
-  const Names newest = by_number.empty() ? Names{} : by_number.rbegin()->second;
-  if (newest.size() != 1)
-    throw Error{{folder},
-                "only its catalog knows which is the table's current metadata: " + join(newest, " or "),
-                "name that file instead of the folder"};
-  return path_below(folder, "metadata/" + newest[0]);
 }
 
 /// It may be compressed.
@@ -60,6 +45,42 @@ Node read_metadata(Storage& storage, const std::string& path) {
   return parse_json(text, path, WideIntegers::as_text);
 }
 
+Error unknown_metadata(const std::string& folder, const Names& candidates) {
+  return {{folder},
+          "only its catalog knows which is the table's current metadata: " + join(candidates, " or "),
+          "name that file instead of the folder"};
+}
+
+/// A catalog knows which file is current. Without one it is that of the highest number, as in v3 or 00003-UUID.
+Node newest_metadata(Storage& storage, const std::string& folder) {
+  std::map<double, Names> by_number;
+  for (const std::string& name : names_in(storage, path_below(folder, "metadata"))) {
+    const std::size_t start = name.starts_with('v') ? 1 : 0;
+    const std::optional<double> number =
+        parse_number(name.substr(start, name.find_first_not_of("0123456789", start) - start));
+    if (is_metadata_file(name) && !name.starts_with('.')) by_number[number.value_or(-1)].push_back(name);
+  }
+  const Names newest = by_number.empty() ? Names{} : by_number.rbegin()->second;
+  if (newest.size() != 1) throw unknown_metadata(folder, newest);
+  const auto read = [&](const std::string& name) {
+    return read_metadata(storage, path_below(folder, "metadata/" + name));
+  };
+  Node metadata = read(newest[0]);
+  // A table that is made again in the folder of a dropped one counts from the start, so it would have the lowest
+  // number.
+  std::set<std::string> own{newest[0]};
+  for (const Node& earlier : metadata["metadata-log"].list())
+    own.insert(std::filesystem::path{earlier["metadata-file"].text()}.filename());
+  for (const auto& [number, names] : by_number) {
+    if (names.size() == 1 && number != by_number.begin()->first) continue;
+    for (const std::string& name : names) {
+      if (!own.contains(name) && read(name)["table-uuid"] != metadata["table-uuid"])
+        throw unknown_metadata(folder, {newest[0], name + ", which is another table's"});
+    }
+  }
+  return metadata;
+}
+
 /// An id has 64 bits, so a long one was read as text.
 std::string id_text(const Node& id) { return id.is_number() ? fmt::format("{:.0f}", id.number()) : id.text(); }
 
@@ -71,7 +92,10 @@ class IcebergTable {
         folder_{is_metadata_file(path)
                     ? std::string{std::filesystem::path{canonical_path(path)}.parent_path().parent_path()}
                     : path},
-        metadata_{read_metadata(storage, is_metadata_file(path) ? path : newest_metadata(storage, path))} {
+        metadata_{is_metadata_file(path) ? read_metadata(storage, path) : newest_metadata(storage, path)} {
+    // Metadata may be kept anywhere, and then says nothing of where its table lies.
+    if (is_metadata_file(path) && !has_snapshots_in_folder())
+      folder_ = absolute_place(metadata_["location"].text(), name_).value_or(folder_);
     if (const double version = metadata_["format-version"].number(); version > k_newest_format_version)
       throw unreadable_feature(name_, "version " + exact_number(version) + " of Iceberg's format");
   }
@@ -89,7 +113,7 @@ class IcebergTable {
     for (const Manifest& manifest : manifests) paths.push_back(manifest.path);
     ScratchFolder scratch;
     const Names copies = storage_.fetch(paths, scratch);
-    for (std::size_t i = 0; i < copies.size(); ++i) add_files(manifests[i], copies[i], bounds, snapshot.files);
+    for (std::size_t i = 0; i < copies.size(); ++i) add_files(manifests[i], copies[i], bounds, snapshot);
     return snapshot;
   }
 
@@ -97,7 +121,23 @@ class IcebergTable {
   struct Manifest {
     std::string path;
     std::optional<double> live_files{};
+    Node spec_id{};
   };
+
+  [[nodiscard]] bool has_snapshots_in_folder() const {
+    const Node::List& snapshots = metadata_["snapshots"].list();
+    if (snapshots.empty() || !snapshots.back()["manifest-list"].is_text()) return true;
+    const std::string list = locate(snapshots.back()["manifest-list"].text());
+    return list.starts_with(path_below(folder_, "")) && storage_.find(list);
+  }
+
+  /// Its fields.
+  [[nodiscard]] const Node& partition_spec(const Node& id) const {
+    for (const Node& spec : metadata_["partition-specs"].list()) {
+      if (spec["spec-id"] == (id.is_null() ? metadata_["default-spec-id"] : id)) return spec["fields"];
+    }
+    return metadata_["partition-spec"];
+  }
 
   [[nodiscard]] const Node& find_snapshot(const std::string& id) const {
     Names known;
@@ -129,8 +169,10 @@ class IcebergTable {
     const std::string list = locate(snapshot["manifest-list"].text());
     ScratchFolder scratch;
     read_avro({list, storage_.fetch({list}, scratch)[0]},
-              {"manifest_path", "added_files_count", "existing_files_count"}, [&](const Node& entry) {
+              {"manifest_path", "added_files_count", "existing_files_count", "partition_spec_id"},
+              [&](const Node& entry) {
                 Manifest& manifest = manifests.emplace_back(Manifest{locate(entry["manifest_path"].text())});
+                manifest.spec_id = entry["partition_spec_id"];
                 if (entry["added_files_count"].is_number() && entry["existing_files_count"].is_number())
                   manifest.live_files = entry["added_files_count"].number() + entry["existing_files_count"].number();
               });
@@ -138,10 +180,12 @@ class IcebergTable {
   }
 
   void add_files(const Manifest& manifest, const std::string& copy, const IcebergBounds& bounds,
-                 std::vector<LakeFile>& files) const {
+                 LakeSnapshot& snapshot) const {
+    std::vector<LakeFile>& files = snapshot.files;
     const std::size_t before = files.size();
     Names wanted = bounds.fields();
-    wanted.insert(wanted.end(), {"status", "data_file", "content", "file_path", "file_format", "file_size_in_bytes"});
+    wanted.insert(wanted.end(),
+                  {"status", "data_file", "content", "file_path", "file_format", "file_size_in_bytes", "partition"});
     read_avro({manifest.path, copy}, wanted, [&](const Node& entry) {
       if (entry["status"] == k_deleted_status) return;
       const Node& file = entry["data_file"];
@@ -152,6 +196,7 @@ class IcebergTable {
                        static_cast<std::int64_t>(std::clamp(file["file_size_in_bytes"].number(), 0.0, k_exact_limit)),
                        {},
                        bounds.of(file)});
+      add_partition_values(files.back(), partition_spec(manifest.spec_id), file["partition"], snapshot.columns);
     });
     // An Avro file that is cut between two blocks looks whole.
     if (manifest.live_files && *manifest.live_files != static_cast<double>(files.size() - before))

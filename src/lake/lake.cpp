@@ -10,6 +10,8 @@
 #include "core/location.hpp"
 #include "lake/delta_log.hpp"
 #include "lake/iceberg.hpp"
+#include "lake/places.hpp"
+#include "lake/stream_sink.hpp"
 
 namespace tidemark {
 namespace {
@@ -23,27 +25,65 @@ std::optional<LakeFormat> format_of_folder(Storage& storage, const std::string& 
   }
 }
 
-/// Finds the table, if any, in whose folder a file lies.
-class TableFinder {
- public:
-  explicit TableFinder(Engine& engine) : engine_{engine} {}
+/// A folder in which not every file counts.
+struct Keeper {
+  enum class Kind { none, delta, iceberg, stream };
+  Kind kind = Kind::none;
+  std::string folder{};
 
-  /// `folder` is canonical. Empty if there is none.
-  const std::string& around(const std::filesystem::path& folder) {
-    if (const auto known = tables_.find(folder); known != tables_.end()) return known->second;
-    std::string table;
-    if (format_of_folder(engine_.storage_of(folder), folder)) {
-      table = folder;
-    } else if (is_object_url(folder.string()) ? is_object_url(folder.parent_path().string())
-                                              : folder.has_relative_path()) {
-      table = around(folder.parent_path());
+  [[nodiscard]] const char* noun() const {
+    return kind == Kind::delta     ? "Delta table"
+           : kind == Kind::iceberg ? "Iceberg table"
+                                   : "streaming job's _spark_metadata";
+  }
+};
+
+Keeper::Kind keeper_in(Storage& storage, const std::string& folder) {
+  using enum Keeper::Kind;
+  if (const std::optional<LakeFormat> format = format_of_folder(storage, folder))
+    return format == LakeFormat::delta ? delta : iceberg;
+  try {
+    if (storage.is_folder(path_below(folder, ".hoodie/")))
+      throw unreadable_feature(folder, "the format of Apache Hudi");
+    return is_stream_sink(storage, folder) ? stream : none;
+  } catch (const Forbidden&) {
+    return none;
+  }
+}
+
+/// Tells the files that count from those that a table no longer holds, or does not yet.
+class LiveFiles {
+ public:
+  explicit LiveFiles(Engine& engine) : engine_{engine} {}
+
+  /// `folder` is canonical.
+  const Keeper& keeper_around(const std::filesystem::path& folder) {
+    if (const auto known = keepers_.find(folder); known != keepers_.end()) return known->second;
+    Keeper keeper{keeper_in(engine_.storage_of(folder), folder), folder};
+    const bool has_parent =
+        is_object_url(folder.string()) ? is_object_url(folder.parent_path().string()) : folder.has_relative_path();
+    if (keeper.kind == Keeper::Kind::none && has_parent) keeper = keeper_around(folder.parent_path());
+    return keepers_[folder] = keeper;
+  }
+
+  bool is_live(const Keeper& keeper, const std::filesystem::path& canonical) {
+    const auto [live, is_new] = live_.try_emplace(keeper.folder);
+    if (keeper.kind == Keeper::Kind::stream) {
+      if (is_new) live->second = committed_files(engine_.storage_of(keeper.folder), keeper.folder);
+      return live->second.contains(canonical.filename());
     }
-    return tables_[folder] = table;
+    if (is_new) {
+      const LakeFormat format = keeper.kind == Keeper::Kind::delta ? LakeFormat::delta : LakeFormat::iceberg;
+      for (const LakeFile& file : read_snapshot(engine_, keeper.folder, format, {}).files)
+        live->second.insert(canonical_path(file.path));
+    }
+    return live->second.contains(canonical);
   }
 
  private:
   Engine& engine_;
-  std::map<std::string, std::string> tables_;
+  std::map<std::string, Keeper> keepers_;
+  std::map<std::string, std::set<std::string>> live_;  // By their keeper's folder.
 };
 
 }  // namespace
@@ -67,33 +107,21 @@ LakeSnapshot read_snapshot(Engine& engine, const std::string& path, LakeFormat f
 }
 
 Names without_dead_files(Engine& engine, Names paths, Names& notices) {
-  struct Tally {
-    std::set<std::string> live;
-    std::size_t dead = 0;
-  };
-  TableFinder finder{engine};
-  std::map<std::string, Tally> tables;
+  LiveFiles files{engine};
+  std::map<std::pair<std::string, const char*>, std::size_t> dead;  // By their keeper's folder and noun.
   std::erase_if(paths, [&](const std::string& path) {
-    if (!lower(path).ends_with(".parquet")) return false;
+    const bool is_parquet = lower(path).ends_with(".parquet");
+    if (!is_parquet && !file_stem(path).starts_with("part-")) return false;
     const std::string canonical = canonical_path(path);
-    const std::string& folder = finder.around(folder_of(canonical));
-    if (folder.empty()) return false;
-    const auto [table, is_new] = tables.try_emplace(folder);
-    if (is_new) {
-      for (const LakeFile& file :
-           read_snapshot(engine, folder, format_of_folder(engine.storage_of(folder), folder).value(), {}).files)
-        table->second.live.insert(canonical_path(file.path));
-    }
-    const bool is_dead = !table->second.live.contains(canonical);
-    table->second.dead += is_dead ? 1 : 0;
-    return is_dead;
+    const Keeper& keeper = files.keeper_around(folder_of(canonical));
+    const bool is_kept_there = keeper.kind == Keeper::Kind::stream || (is_parquet && keeper.kind != Keeper::Kind::none);
+    if (!is_kept_there || files.is_live(keeper, canonical)) return false;
+    ++dead[{keeper.folder, keeper.noun()}];
+    return true;
   });
-  for (const auto& [folder, table] : tables) {
-    if (table.dead == 0) continue;
-    notices.push_back(fmt::format(
-        "{}: left out {} that this {} table no longer holds, or does not yet; name its folder to read it as a table",
-        folder, counted(table.dead, "file"), is_delta_table(engine.storage_of(folder), folder) ? "Delta" : "Iceberg"));
-  }
+  for (const auto& [keeper, count] : dead)
+    notices.push_back(fmt::format("{}: left out {} that this {} no longer holds, or does not yet", keeper.first,
+                                  counted(count, "file"), keeper.second));
   return paths;
 }
 

@@ -12,8 +12,8 @@ namespace tidemark {
 [[nodiscard]] LakeSnapshot read_snapshot(Engine& engine, const std::string& path, LakeFormat format,
                                          const SnapshotRequest& request);
 
-/// Leaves out those Parquet files in a table's folder that are no part of its newest version, with a notice.
-/// Throws Error if such a table cannot be read.
+/// Leaves out those files in the folder of a table or a streaming job that are no part of its newest version, with a
+/// notice. Throws Error if such a table cannot be read.
 [[nodiscard]] Names without_dead_files(Engine& engine, Names paths, Names& notices);
 
 }  // namespace tidemark

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,14 +14,18 @@ namespace tidemark {
 
 enum class LakeFormat { delta, iceberg };
 
+/// A column, or a part of one.
 struct LakeColumn {
+  enum class Shape { scalar, structure, list, map };
+
   std::string name;
   std::string type;  ///< DuckDB's.
-  /// Iceberg's files know a column by this, so that it can be renamed. Delta's know it by its name.
+  Shape shape = Shape::scalar;
+  std::vector<LakeColumn> parts{};  ///< A struct's fields, a list's element, or a map's key and value.
+  /// Iceberg's files know a field by this, so that it can be renamed. Delta's know it by its name.
   std::optional<std::int64_t> field_id{};
-  Names names_without_id{};       ///< What it may be called in a file that was written for no Iceberg table.
-  bool is_in_log = false;         ///< A Delta table's partition column, whose value stands in the log and in no file.
-  bool partitions_table = false;  ///< An Iceberg table is partitioned by its very values.
+  Names names_without_id{};  ///< What else it may be called in a file that was written for no Iceberg table.
+  bool is_in_log = false;    ///< A Delta table's partition column, whose value stands in the log and in no file.
 };
 
 struct SnapshotRequest {
@@ -38,8 +43,10 @@ struct LakeBounds {
 struct LakeFile {
   std::string path;  ///< From where the program runs.
   std::int64_t size = 0;
-  std::map<std::string, std::string> partition{};  ///< The values of the columns that are in the log, but for nulls.
+  /// The values that the metadata has for all its rows, but for nulls, by their columns' names in lower case.
+  std::map<std::string, std::string> partition{};
   std::optional<LakeBounds> bounds{};
+  std::set<std::string> unread_partitions{};  ///< Those whose values are of a type that cannot be read from there.
 };
 
 /// One version of a table: its columns, and the Parquet files that hold its rows.

@@ -15,15 +15,18 @@ constexpr double k_bins = 12;
 /// So that a statement stays within every engine's limit of aggregates.
 constexpr std::size_t k_spreads_in_a_scan = 100;
 
-void count_distinct_values(Dataset& data, Portrait& portrait) {
+/// Each takes some megabytes, however few its values.
+constexpr std::size_t k_distinct_counts_in_a_scan = 50;
+
+void count_distinct_values(Dataset& data, std::span<ColumnPortrait> columns) {
   std::vector<Request> requests;
-  for (const ColumnPortrait& column : portrait.columns) {
+  for (const ColumnPortrait& column : columns) {
     const Node mapping = Node::Map{{"type", "count_distinct"}, {"column", column.profile.name}};
     requests.push_back({Metric::parse({mapping, "", "metric"})});
   }
   const std::vector<Measured> results = Measurer{data, {}}.measure(requests);
   for (std::size_t i = 0; i < results.size(); ++i) {
-    if (!results[i].error) portrait.columns[i].distinct = results[i].at({}).value;
+    if (!results[i].error) columns[i].distinct = results[i].at({}).value;
   }
 }
 
@@ -93,7 +96,11 @@ Portrait take_portrait(Dataset& data, const ProfileOptions& options) {
     for (const Column& column : data.columns()) portrait.columns.push_back({{column.name}, 0});
     return portrait;
   }
-  count_distinct_values(data, portrait);
+  for (std::span rest{portrait.columns}; !rest.empty();) {
+    const std::span some = rest.first(std::min(rest.size(), k_distinct_counts_in_a_scan));
+    count_distinct_values(data, some);
+    rest = rest.subspan(some.size());
+  }
   add_spreads(data, portrait);
   return portrait;
 }

@@ -58,8 +58,8 @@ std::string one_side_text(const std::string& name, const OneSide& side) {
 std::string compare_text(const ComparedDatasets& compared) {
   const Differences& found = compared.differences;
   if (found.are_none())
-    return fmt::format("no difference in {} and {} beside the key\n", counted(found.same, "row"),
-                       counted(found.columns.size(), "column"));
+    return fmt::format("no difference in {} and {}{}\n", counted(found.same, "row"),
+                       counted(found.columns.size(), "column"), found.has_key ? " beside the key" : "");
   const auto number = [](std::size_t count) { return short_number(static_cast<double>(count), 15); };
   const std::string own =
       one_side_text(compared.left_name, found.left) + one_side_text(compared.right_name, found.right);

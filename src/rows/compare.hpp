@@ -7,11 +7,17 @@
 
 namespace tidemark {
 
-struct CompareRequest {
-  Names key{};
-  Names excluded{};  ///< Names or globs of columns.
+struct ColumnTolerance {
+  std::string columns{};  ///< A name or a glob.
   Tolerance tolerance{};
-  std::size_t examples = 0;  ///< For each column, and for each side's own rows.
+};
+
+struct CompareRequest {
+  Names key{};                                ///< Without one, whole rows are counted on each side.
+  Names excluded{};                           ///< Names or globs of columns.
+  std::vector<ColumnTolerance> tolerances{};  ///< Of those that match a column, the last counts.
+  std::size_t examples = 0;                   ///< For each column, and for each side's own rows.
+  std::string different_rows{};               ///< The file for them, if one is wanted.
 };
 
 struct ChangedCell {
@@ -29,7 +35,7 @@ struct ColumnChanges {
 /// What only one of the two has.
 struct OneSide {
   std::size_t rows = 0;
-  std::vector<Tags> keys{};  ///< Of some of those rows.
+  std::vector<Tags> keys{};  ///< Of some of those rows. Without a key, all their cells.
   Names columns{};
 };
 
@@ -39,6 +45,8 @@ struct Differences {
   OneSide left{};
   OneSide right{};
   std::vector<ColumnChanges> columns{};  ///< Each that was compared.
+  bool has_key = true;
+  Names notices{};
 
   [[nodiscard]] bool are_none() const {
     return changed + left.rows + right.rows + left.columns.size() + right.columns.size() == 0;

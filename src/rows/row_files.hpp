@@ -21,9 +21,6 @@ struct RowFiles {
   void remove() const;
 };
 
-/// Whether its ending names a format for rows.
-[[nodiscard]] bool is_row_file(const std::string& path);
-
 struct RowCounts {
   std::size_t failing = 0;
   std::size_t passing = 0;
@@ -36,6 +33,6 @@ struct RowRule {
 
 /// Puts each row for which `wanted` holds into one of the files, in one scan of the data. Throws Error.
 [[nodiscard]] RowCounts write_rows(Dataset& data, const std::string& wanted, const std::vector<RowRule>& rules,
-                                   const RowFiles& files);
+                                   const RowFiles& files, Names& notices);
 
 }  // namespace tidemark

@@ -91,7 +91,7 @@ class RuleBinder {
     Names missing;
     for (const Column* column : wanted.columns) {
       // Adding 0 makes -0.0 the 0.0 that it equals.
-      const bool is_number = column->kind() == Kind::number && !column->is_quoted_value();
+      const bool is_number = column->kind() == Kind::number && !column->is_compared_as_text();
       parts.push_back(fmt::format("coalesce(CAST({}{} AS VARCHAR), chr(30))", column->key(), is_number ? " + 0" : ""));
       missing.push_back(column->value() + " IS NULL");
     }
@@ -129,7 +129,7 @@ RowCounts hand_over_rows(SuiteMeasurer& measurer, const Measurements& measuremen
   }
   if (rules.empty()) notices.emplace_back("no check judges single rows, so every row passes");
   try {
-    return write_rows(here.data(), in_period, rules, files);
+    return write_rows(here.data(), in_period, rules, files, notices);
   } catch (const QueryError& failure) {
     throw explain_failure(failure, here.data(), {});
   }

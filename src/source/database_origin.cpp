@@ -105,14 +105,15 @@ class RemoteTable final : public Origin {
   std::vector<Field> fields_;
 };
 
-/// For numbers that came as text, since they have more digits than a double.
+/// For numbers that came as text, since they have more digits than a double. Empty where no type holds them all, so
+/// that they stay text whose kind is guessed, as in a file.
 std::string exact_type(Engine& engine, const std::string& table, std::size_t column) {
   const Row digits =
       engine.query(fmt::format("SELECT max(length(split_part(c{0}, '.', 1))), max(length(split_part(c{0}, '.', 2))), "
                                "count(CASE WHEN NOT regexp_full_match(c{0}, '-?[0-9.]+') THEN 1 END) FROM {1}",
                                column, table))[0];
   const bool fits = digits[2] == 0 && digits[0].number() + digits[1].number() <= 38;
-  return fits ? fmt::format("DECIMAL(38,{})", digits[1].number()) : "DOUBLE";
+  return fits ? fmt::format("DECIMAL(38,{})", digits[1].number()) : "";
 }
 
 /// SQLite keeps times as text, and as text 09T08:00 comes after 09 17:00.
@@ -129,7 +130,7 @@ std::string time_type(Engine& engine, const std::string& table, std::size_t colu
 
 std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std::string& name,
                                   const std::string& select, const ReadingOptions& reading) {
-  PulledRows rows = pull_rows(database, select, {}, engine, reading);
+  PulledRows rows = pull_rows(database, select, {}, engine, reading, LongIntegers::as_text);
   std::vector<Origin::Field> fields = fields_of(rows.columns, name);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const DbType type = rows.columns[i].type;
@@ -141,9 +142,9 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
     if (fields[i].type == "VARCHAR" && type >= DbType::date && type < DbType::other)
       fields[i].type = time_type(engine, rows.table->flush(), i);
     if (type == DbType::any) fields[i].shown_type = "any";
-    if (type < DbType::integer || type > DbType::boolean || rows.table->storage(i) != CellStorage::text) continue;
-    if (database.vendor() == Vendor::sqlite) {
-      fields[i].shown_type += ", with text in some rows";
+    if (type > DbType::boolean || rows.table->storage(i) != CellStorage::text) continue;
+    if (database.vendor() == Vendor::sqlite && !rows.table->holds_only_numbers(i)) {
+      if (type != DbType::any) fields[i].shown_type += ", with text in some rows";
     } else {
       fields[i].type = exact_type(engine, rows.table->flush(), i);
     }

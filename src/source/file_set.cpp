@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <set>
 
 #include "core/json.hpp"
 #include "core/mistakes.hpp"
@@ -117,12 +118,19 @@ FileSet::FileSet(Engine& engine, Source source, const Names& paths, const PlainF
 /// A sheet is read as the CSV file that it would be saved as, so that titles and totals are treated alike.
 void FileSet::add_sheet(const PlainFile& workbook, Names& notices) {
   const std::string copy = scratch_.new_file_name();
-  write_sheet_as_csv({workbook.path, workbook.name, source_.reading.sheet, source_.advice("sheet", "NAME")}, copy);
+  const WrittenSheet written =
+      write_sheet_as_csv({workbook.path, workbook.name, source_.reading.sheet, source_.advice("sheet", "NAME"),
+                          source_.reading.decimal == ',', source_.reading.totals == Totals::keep},
+                         copy);
+  notices.insert(notices.end(), written.notices.begin(), written.notices.end());
   const PlainFile sheet = open_copy(workbook.name, copy, "", scratch_);
   source_.reading.delimiter = ',';
   source_.reading.quoting = Quoting::doubled;
   is_workbook_ = true;
   add(sheet, Format::delimited, notices);
+  File& file = files_.back();
+  for (const std::size_t line : written.last_line_not_of_text)
+    file.typed_text.push_back(line <= file.layout.lines_above_rows());
 }
 
 void FileSet::add(const PlainFile& plain, Format format, Names& notices) {
@@ -153,7 +161,7 @@ void FileSet::find_fields(Engine& engine, Names& notices) {
     Names read;
     for (const File& file : files_) read.push_back(file.path);
     fields_ = parquet_.emplace(engine, read, source_.reading).fields();
-    return add_struct_fields(engine, fields_);
+    return;
   }
   if (format_ == Format::json) {
     fields_ = json_fields(engine, "[" + paths() + "]", name_);
@@ -194,13 +202,17 @@ Names FileSet::columns_of_files(const std::vector<const File*>& files, bool with
 
 void FileSet::find_header_fields(Names& notices) {
   std::map<std::string, std::size_t> seen;
+  std::set<std::string> untyped;
   for (const File& file : files_) {
-    for (const std::string& name : file.layout.names) {
+    for (std::size_t i = 0; i < file.layout.names.size(); ++i) {
+      const std::string& name = file.layout.names[i];
       if (!name.empty() && ++seen[lower(name)] == 1) fields_.push_back({name, ""});
+      if (!name.empty() && (i >= file.typed_text.size() || !file.typed_text[i])) untyped.insert(lower(name));
     }
   }
   if (fields_.size() > k_max_columns) throw too_many_columns({name_});
-  for (const Field& field : fields_) {
+  for (Field& field : fields_) {
+    field.is_typed_text = !untyped.contains(lower(field.name));
     if (const std::size_t lacking = files_.size() - seen[lower(field.name)]; lacking > 0) {
       notices.push_back(fmt::format("{}: column {} is missing from {}, and counts as empty there", name_,
                                     excerpt(field.name), counted(lacking, "file")));
@@ -262,6 +274,30 @@ std::string FileSet::table_of(bool with_files) const {
       "(SELECT {} FROM read_json([{}], format = 'auto', records = true, compression = 'uncompressed', "
       "hive_partitioning = false, columns = {{{}}}{}))",
       join(selected, ", "), paths(), join(declared, ", "), file_option(with_files));
+}
+
+std::optional<std::string> FileSet::table_with_records() const {
+  if (format_ != Format::json) return std::nullopt;
+  return fmt::format(
+      "(SELECT * FROM {} POSITIONAL JOIN (SELECT CAST(json AS VARCHAR) AS {} FROM read_json_objects([{}], format = "
+      "'auto', "
+      "compression = 'uncompressed', hive_partitioning = false)))",
+      table(), k_record_column, paths());
+}
+
+Names FileSet::coarsened_columns(Engine& engine) const {
+  const auto has_instants = [](const Field& field) { return contains(field.type, "TIME ZONE"); };
+  if (format_ != Format::parquet || std::ranges::none_of(fields_, has_instants)) return {};
+  Names read;
+  for (const File& file : files_) read.push_back(file.path);
+  Names columns;
+  for (const FileFamily& family : read_schemas(engine, read)) {
+    for (const StoredField& column : family.columns) {
+      if (column.has(StoredField::Quirk::nanosecond_instants) && !is_one_of(column.name, columns))
+        columns.push_back(column.name);
+    }
+  }
+  return columns;
 }
 
 const FileSet::File& FileSet::read_as(const std::string& path) const {

@@ -24,6 +24,8 @@ class FileSet final : public Origin {
   [[nodiscard]] std::size_t file_count() const override { return files_.size(); }
   [[nodiscard]] std::size_t file_bytes() const override { return bytes_; }
   [[nodiscard]] std::string table_with_files() const override { return table_of(true); }
+  [[nodiscard]] std::optional<std::string> table_with_records() const override;
+  [[nodiscard]] Names coarsened_columns(Engine& engine) const override;
   [[nodiscard]] std::string file_name(const std::string& file) const override { return read_as(file).name; }
   [[nodiscard]] std::vector<std::size_t> lines_in(const std::string& file,
                                                   const std::vector<std::size_t>& rows) const override;
@@ -41,6 +43,7 @@ class FileSet final : public Origin {
     std::string untidied_path = path;
     Layout layout{};
     bool tidied = false;
+    std::vector<bool> typed_text{};  ///< For each field of a sheet, whether its cells are all text.
   };
 
   void add(const PlainFile& plain, Format format, Names& notices);

@@ -76,8 +76,13 @@ void add_keys(const KeyUse& object, const JsonPlace& place, std::vector<Origin::
   if (!object.shows_keys()) return;
   std::set<std::pair<std::size_t, std::string>> order;
   for (const auto& [key, use] : object.keys) order.emplace(use.last_place, key);
+  // Keys that differ only in case would be one name, so each gets a number, and none is read by chance.
+  std::map<std::string, std::size_t> spellings;
+  for (const auto& [key, use] : object.keys) ++spellings[lower(key)];
+  std::map<std::string, std::size_t> numbered;
   for (const auto& [last_place, key] : order) {
-    const JsonPlace below{place.column, place.name + "." + key,
+    const std::string name = spellings[lower(key)] > 1 ? numbered_name(key, ++numbered[lower(key)]) : key;
+    const JsonPlace below{place.column, place.name + "." + name,
                           place.pointer + "/" + replace_all(replace_all(key, "~", "~0"), "/", "~1")};
     // A string in the object's place is read as its text, which is no JSON.
     const std::string sql =

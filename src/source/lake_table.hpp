@@ -4,6 +4,7 @@
 
 #include "lake/snapshot.hpp"
 #include "source/origin.hpp"
+#include "source/parquet_schema.hpp"
 
 namespace tidemark {
 
@@ -25,21 +26,13 @@ class LakeTable final : public Origin {
   bool recover(const QueryError& failure) override;
 
  private:
-  /// How a file holds the columns. Files that agree in it share a reader.
-  struct Holding {
-    Names names{};           ///< Of each column, in a file of an Iceberg table that has no ids. Else empty.
-    bool has_int96 = false;  ///< Its instants say nothing of their zone, which is UTC.
-
-    auto operator<=>(const Holding&) const = default;
-  };
   using Places = std::vector<std::size_t>;  // In the snapshot's files.
 
   void check_files(Storage& storage);
-  void sort_by_holding(Engine& engine);
-  [[nodiscard]] Names names_in_file(const Names& stored) const;
+
   [[nodiscard]] std::string paths(const Places& files) const;
   [[nodiscard]] std::string partition_value(const LakeColumn& column, const Places& files) const;
-  [[nodiscard]] std::string reader(const Holding& holding, const Places& files, bool with_files) const;
+  [[nodiscard]] std::string reader(const FileFamily& family, bool with_files) const;
   [[nodiscard]] std::string table_of(bool with_files) const;
 
   std::string name_;
@@ -47,7 +40,7 @@ class LakeTable final : public Origin {
   Names read_paths_;                           // As the engine is given them.
   std::map<std::string, std::size_t> places_;  // By those.
   std::size_t bytes_ = 0;
-  std::map<Holding, Places> readers_;
+  std::vector<FileFamily> families_;  // Each has a reader.
   std::vector<Field> fields_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
 #include <fstream>
 #include <map>
 #include <sstream>
@@ -19,6 +20,7 @@ namespace {
 
 constexpr std::size_t k_sample_lines = 200;
 constexpr std::size_t k_title_lines = 20;
+constexpr std::size_t k_most_footer_lines = 10;
 
 /// One row as written. It spans several lines where a quoted cell has line breaks.
 struct Line {
@@ -248,8 +250,12 @@ Names column_names(const Shape& shape, std::size_t header, const PlainFile& file
   return names;
 }
 
-bool ends_in_totals(const PlainFile& file, const Shape& shape, std::size_t header) {
-  if (shape.width == 1 || shape.rows.back() == header) return false;
+/// How many rows there are from a row of totals to the end. Only notes may follow it. It is 0 if there is none.
+std::size_t rows_from_totals(const PlainFile& file, const Shape& shape, std::size_t header) {
+  static const Names k_labels{"total",         "totals",   "grand total",    "sum",    "summe",  "gesamt",
+                              "gesamtsumme",   "ergebnis", "gesamtergebnis", "totaal", "totale", "total général",
+                              "total general", "totalt",   "razem"};
+  if (shape.width == 1 || shape.rows.back() == header) return 0;
   const auto label = [](const Line& line) {
     const auto first = std::ranges::find_if(line.cells, [](const std::string& cell) { return !trim(cell).empty(); });
     return first == line.cells.end() ? "" : replace_all(lower(trim(*first)), ":", "");
@@ -258,17 +264,21 @@ bool ends_in_totals(const PlainFile& file, const Shape& shape, std::size_t heade
   std::erase_if(lines, [&](const std::string& line) {
     return line.find_first_not_of(std::string{" \t\""} + shape.delimiter) == std::string::npos;
   });
-  if (lines.empty()) return false;
-  const std::string last = label(read_lines(lines.back(), shape.delimiter, Quoting::doubled, 1)[0]);
-  // Where other rows have the same word, it is a value like any other.
-  const auto earlier = std::ranges::count_if(
-      shape.lines, [&](const Line& line) { return label(line) == last && line.raw != lines.back(); });
-  return is_one_of(last, {"total", "totals", "grand total", "sum", "summe", "gesamt"}) && earlier == 0;
+  for (std::size_t rows = 1; rows <= std::min(lines.size(), k_most_footer_lines); ++rows) {
+    const Line last = read_lines(lines[lines.size() - rows], shape.delimiter, Quoting::doubled, 1)[0];
+    // Where other rows have the same word, it is a value like any other.
+    const auto is_namesake = [&](const Line& line) { return label(line) == label(last) && line.raw != last.raw; };
+    if (is_one_of(label(last), k_labels) && (rows == 1 || has_values(last)))
+      return std::ranges::none_of(shape.lines, is_namesake) ? rows : 0;
+    const bool is_note = last.filled() == 1 || (last.filled() == 2 && trim(last.cells[0]).ends_with(':'));
+    if (!is_note) break;
+  }
+  return 0;
 }
 
-bool drops_totals(const PlainFile& file, const Shape& shape, std::size_t header, const Source& source) {
-  if (source.reading.totals == Totals::keep || !ends_in_totals(file, shape, header)) return false;
-  if (source.reading.totals == Totals::drop) return true;
+std::size_t dropped_totals(const PlainFile& file, const Shape& shape, std::size_t header, const Source& source) {
+  const std::size_t rows = source.reading.totals == Totals::keep ? 0 : rows_from_totals(file, shape, header);
+  if (rows == 0 || source.reading.totals == Totals::drop) return rows;
   throw Error{{file.name},
               "the last row looks like a row of totals, which would be counted as data",
               source.advice("totals", "drop") + ", or keep if it is data"};
@@ -280,16 +290,14 @@ Layout without_header(const Shape& shape, const PlainFile& file, const Source& s
   Layout layout{
       .delimiter = shape.delimiter, .skipped = source.reading.skip.value_or(lines_above), .has_header = false};
   while (layout.names.size() < shape.width) layout.names.push_back(fmt::format("column{}", layout.names.size() + 1));
-  layout.drop_last_row = drops_totals(file, shape, shape.rows[0], source);
-  layout.needs_tidying = layout.skipped > 0 || layout.drop_last_row;
+  layout.dropped_rows = dropped_totals(file, shape, shape.rows[0], source);
+  layout.needs_tidying = layout.skipped > 0 || layout.dropped_rows > 0;
   return layout;
 }
 
 }  // namespace
 
 Error too_many_columns(const Location& where) { return {where, "the file has more than the limit of 10,000 columns"}; }
-
-std::string numbered_name(std::string_view name, std::size_t number) { return fmt::format("{}#{}", name, number); }
 
 Layout find_layout(const PlainFile& file, const Source& source, Names& notices) {
   const std::string_view first_line = std::string_view{file.head}.substr(0, file.head.find_first_of("\r\n"));
@@ -329,9 +337,9 @@ Layout find_layout(const PlainFile& file, const Source& source, Names& notices) 
     notices.push_back(file.name +
                       ": took the first line as the header, though it holds numbers or dates; if it is a row, " +
                       source.advice("header", "false"));
-  layout.drop_last_row = drops_totals(file, shape, layout.skipped, source);
+  layout.dropped_rows = dropped_totals(file, shape, layout.skipped, source);
   layout.needs_tidying =
-      layout.skipped > 0 || layout.drop_last_row || header.raw.find_first_of("\r\n") != std::string::npos;
+      layout.skipped > 0 || layout.dropped_rows > 0 || header.raw.find_first_of("\r\n") != std::string::npos;
   return layout;
 }
 
@@ -339,17 +347,19 @@ void write_tidy_copy(const std::string& path, const Layout& layout, Quoting quot
   std::ifstream in{path, std::ios::binary};
   if (!in) throw_system_error(path, "read");
   std::ofstream out{target, std::ios::binary};
-  std::string held;  // From the last row with content on, which may turn out to be the totals.
+  std::deque<std::string> held(
+      1);  // The last rows with content, which may turn out to be dropped, each with its blank lines.
   std::size_t number = 0;
   for (Line line; read_line(*in.rdbuf(), layout.delimiter, line, quoting) && out; ++number) {
     if (number < layout.lines_above_rows()) {
       out << join(Names(layout.names.size(), "-"), {&layout.delimiter, 1}) << '\n';
       continue;
     }
-    if (line.filled() > 0) out << std::exchange(held, {});
-    held.append(line.blank() ? "" : line.raw).append("\n");
+    if (line.filled() > 0) held.emplace_back();
+    held.back().append(line.blank() ? "" : line.raw).append("\n");
+    for (; held.size() > layout.dropped_rows + 1; held.pop_front()) out << held.front();
   }
-  if (!layout.drop_last_row) out << held;
+  if (held.size() > layout.dropped_rows) out << held.front();
   if (!out.flush()) throw_system_error(target, "write");
 }
 

@@ -11,21 +11,18 @@ namespace tidemark {
 /// reading it as one column, and says nothing.
 struct Layout {
   char delimiter = ',';
-  std::size_t skipped = 0;  ///< Lines above the header.
-  Names names{};            ///< One for each field. Empty for a trailing field that has neither a name nor values.
-  bool padded = false;      ///< A space follows each delimiter, and is no part of the cell.
-  bool has_header = true;   ///< Without one, `skipped` are the lines above the first row.
-  bool drop_last_row = false;
-  bool needs_tidying = false;  ///< DuckDB would misread or refuse the file as it is.
+  std::size_t skipped = 0;       ///< Lines above the header.
+  Names names{};                 ///< One for each field. Empty for a trailing field that has neither a name nor values.
+  bool padded = false;           ///< A space follows each delimiter, and is no part of the cell.
+  bool has_header = true;        ///< Without one, `skipped` are the lines above the first row.
+  std::size_t dropped_rows = 0;  ///< At the end: a row of totals, and any notes below it.
+  bool needs_tidying = false;    ///< DuckDB would misread or refuse the file as it is.
 
   [[nodiscard]] std::size_t lines_above_rows() const { return skipped + (has_header ? 1 : 0); }
 };
 
 constexpr std::size_t k_max_columns = 10'000;
 [[nodiscard]] Error too_many_columns(const Location& where);
-
-/// What one of several columns of one name is called: Other#2.
-[[nodiscard]] std::string numbered_name(std::string_view name, std::size_t number);
 
 /// Works out what `source` does not say. Adds to `notices` what it leaves out, and throws Error where it is in doubt.
 [[nodiscard]] Layout find_layout(const PlainFile& file, const Source& source, Names& notices);

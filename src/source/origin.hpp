@@ -24,6 +24,7 @@ enum class Standing {
 // Hidden columns: the engine's name for a row's file, and the row's number in the dataset.
 constexpr const char* k_file_column = "\"tidemark:file\"";
 constexpr const char* k_row_column = "\"tidemark:row\"";
+constexpr const char* k_record_column = "\"tidemark:record\"";
 
 /// Where a dataset's rows come from.
 class Origin {
@@ -37,6 +38,7 @@ class Origin {
     std::string sql{};            ///< What makes a nested field from the columns of `table`.
     bool is_object = false;       ///< It holds nothing but its nested fields.
     bool is_from_folder = false;  ///< As from country=DE.
+    bool is_typed_text = false;   ///< A sheet has each of its cells as text, though they may read as numbers.
   };
 
   virtual ~Origin() = default;
@@ -56,6 +58,10 @@ class Origin {
   [[nodiscard]] virtual std::string table_with_files() const {
     return "(SELECT *, '' AS " + std::string{k_file_column} + " FROM " + table() + ")";
   }
+  /// As `table`, with `k_record_column`: each row as its JSON file has it. Nothing for other formats.
+  [[nodiscard]] virtual std::optional<std::string> table_with_records() const { return std::nullopt; }
+  /// The columns whose instants are stored more finely than they can be read.
+  [[nodiscard]] virtual Names coarsened_columns(Engine& /*engine*/) const { return {}; }
   /// What the user calls a file of `k_file_column`.
   [[nodiscard]] virtual std::string file_name(const std::string& /*file*/) const { return {}; }
   /// The lines on which those rows of the file begin, as far as it has lines.

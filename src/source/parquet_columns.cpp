@@ -8,6 +8,7 @@
 
 #include "core/files.hpp"
 #include "engine/sql.hpp"
+#include "source/nested_fields.hpp"
 #include "source/partition_folders.hpp"
 
 namespace tidemark {
@@ -47,8 +48,13 @@ ParquetColumns::ParquetColumns(Engine& engine, const Names& paths, const Reading
       field.is_from_folder = std::ranges::count(stored, field.name, &Origin::Field::name) == 0;
     read_null_partitions(engine, paths);
   }
-  if (!reading.int96_is_local && engine.zone().name() != "UTC") read_int96_as_instants(engine);
-  refuse_long_decimals(engine, literals);
+  add_struct_fields(engine, fields_);
+  // Spark and Hive write INT96 in UTC, and the file has no place to say so.
+  const bool int96_are_instants = !reading.int96_is_local && engine.zone().name() != "UTC" && may_hold("TIMESTAMP");
+  if (!int96_are_instants && !may_hold("DOUBLE")) return;
+  for (const FileFamily& family : read_schemas(engine, paths)) {
+    for (const StoredField& column : family.columns) mend(column, column.name, int96_are_instants);
+  }
 }
 
 std::string ParquetColumns::table(const std::string& options) const {
@@ -81,33 +87,29 @@ void ParquetColumns::read_null_partitions(Engine& engine, const Names& paths) {
   }
 }
 
-/// DuckDB makes doubles of those with more than 38 digits, and misreads them unless they have the full 32 bytes.
-void ParquetColumns::refuse_long_decimals(Engine& engine, const Names& paths) {
-  if (std::ranges::count(fields_, "DOUBLE", &Origin::Field::type) == 0) return;
-  const std::string ends = sql_texts(paths.size() == 1 ? paths : Names{paths.front(), paths.back()});
-  for (const Row& row :
-       engine.query("SELECT name, CAST(type_length AS VARCHAR), CAST(precision AS DOUBLE) FROM parquet_schema([" +
-                    ends + "])")) {
-    const auto field = std::ranges::find(fields_, row[0].text(), &Origin::Field::name);
-    const bool is_misread = row[2].number_or(0) > 38 && (row[1].is_null() || parse_number(row[1].text()) != 32);
-    if (field == fields_.end() || field->type != "DOUBLE" || !is_misread) continue;
-    const std::string refusal =
-        fmt::format("CAST(error({}) AS DOUBLE) AS {}",
-                    sql_text("column " + excerpt(field->name) +
-                             " has decimals of more than 38 digits, which cannot be read; write it with fewer"),
-                    sql_name(field->name));
-    if (!is_one_of(refusal, replaced_)) replaced_.push_back(refusal);
-  }
+bool ParquetColumns::may_hold(const char* type) const {
+  return std::ranges::any_of(fields_, [&](const Origin::Field& field) { return contains(field.type, type); });
 }
 
-/// Spark and Hive write them in UTC, and the file has no place to say so.
-void ParquetColumns::read_int96_as_instants(Engine& engine) {
-  if (std::ranges::count(fields_, "TIMESTAMP", &Origin::Field::type) == 0) return;
-  for (const Row& row : engine.query("SELECT DISTINCT name FROM parquet_schema(" + files_ + ") WHERE type = 'INT96'")) {
-    const auto field = std::ranges::find(fields_, row[0].text(), &Origin::Field::name);
-    if (field == fields_.end() || field->type != "TIMESTAMP") continue;
-    *field = {field->name, "TIMESTAMP WITH TIME ZONE", "timestamp"};
-    replaced_.push_back(fmt::format("timezone('UTC', {0}) AS {0}", sql_name(field->name)));
+void ParquetColumns::replace(Origin::Field& field, const std::string& value) {
+  if (!mended_.insert(field.name).second) return;
+  if (field.standing == Standing::own) return replaced_.push_back(value + " AS " + sql_name(field.name));
+  field.sql = value;
+}
+
+void ParquetColumns::mend(const StoredField& stored, const std::string& name, bool int96_are_instants) {
+  const auto field = std::ranges::find(fields_, lower(name), [](const Origin::Field& one) { return lower(one.name); });
+  if (field == fields_.end()) return;
+  if (stored.shape == StoredField::Shape::structure) {
+    for (const StoredField& part : stored.parts) mend(part, name + "." + part.name, int96_are_instants);
+  } else if (stored.has(StoredField::Quirk::misread_decimals)) {
+    const std::string problem = "column " + excerpt(field->name) +
+                                " has decimals of more than 38 digits, which cannot be read; write it with fewer";
+    replace(*field, fmt::format("CAST(error({}) AS {})", sql_text(problem), field->type));
+  } else if (int96_are_instants && stored.quirk == StoredField::Quirk::int96 && field->type == "TIMESTAMP") {
+    replace(*field, fmt::format("timezone('UTC', {})", field->sql.empty() ? sql_name(field->name) : field->sql));
+    field->type = "TIMESTAMP WITH TIME ZONE";
+    field->shown_type = "timestamp";
   }
 }
 

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <set>
+
 #include "engine/engine.hpp"
 #include "source/origin.hpp"
+#include "source/parquet_schema.hpp"
 #include "source/source.hpp"
 
 namespace tidemark {
@@ -12,6 +15,7 @@ class ParquetColumns {
   /// `paths` are as the engine is given them. Throws QueryError.
   ParquetColumns(Engine& engine, const Names& paths, const ReadingOptions& reading);
 
+  /// With the nested ones.
   [[nodiscard]] const std::vector<Origin::Field>& fields() const { return fields_; }
   /// A subquery of the fields. `options` are further ones of read_parquet, each after a comma.
   [[nodiscard]] std::string table(const std::string& options) const;
@@ -19,11 +23,14 @@ class ParquetColumns {
  private:
   void describe(Engine& engine);
   void read_null_partitions(Engine& engine, const Names& paths);
-  void refuse_long_decimals(Engine& engine, const Names& paths);
-  void read_int96_as_instants(Engine& engine);
+  [[nodiscard]] bool may_hold(const char* type) const;
+  /// `name` is that of the field that the stored one is, if it is one.
+  void mend(const StoredField& stored, const std::string& name, bool int96_are_instants);
+  void replace(Origin::Field& field, const std::string& value);
 
   std::string files_;                 // As a list of SQL.
   bool folders_are_columns_ = false;  // As in country=DE/part.parquet.
+  std::set<std::string> mended_;      // The names of such fields.
   Names replaced_;                    // Each an expression AS its column.
   std::vector<Origin::Field> fields_;
 };

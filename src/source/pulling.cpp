@@ -15,7 +15,7 @@ std::size_t PulledRows::find(const std::string& name, const Location& where) con
 }
 
 PulledRows pull_rows(Database& database, const std::string& sql, ValueRow parameters, Engine& engine,
-                     const ReadingOptions& reading) {
+                     const ReadingOptions& reading, LongIntegers long_integers) {
   PulledRows rows;
   std::vector<Value> cleaned;
   const auto take = [&](ValueRow row) {
@@ -37,7 +37,7 @@ PulledRows pull_rows(Database& database, const std::string& sql, ValueRow parame
                                                       : CellStorage::integer);
     }
     rows.columns = columns;
-    if (!columns.empty()) rows.table = std::make_unique<TableWriter>(engine, storage);
+    if (!columns.empty()) rows.table = std::make_unique<TableWriter>(engine, storage, long_integers);
   });
   if (!rows.table) throw StatementError{{database.name()}, "the SQL gives no rows, and must be a query"};
   return rows;

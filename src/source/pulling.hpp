@@ -17,6 +17,7 @@ struct PulledRows {
 
 /// Streams the rows, without the null values of `reading`, which would make a column of numbers text. Throws Error.
 [[nodiscard]] PulledRows pull_rows(Database& database, const std::string& sql, ValueRow parameters, Engine& engine,
-                                   const ReadingOptions& reading = {});
+                                   const ReadingOptions& reading = {},
+                                   LongIntegers long_integers = LongIntegers::rounded);
 
 }  // namespace tidemark

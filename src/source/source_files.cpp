@@ -94,7 +94,7 @@ SourceFiles::SourceFiles(Engine& engine, Source source, Names& notices) : engine
   paths_ = without_dead_files(engine, std::move(paths_), notices);
   if (paths_.empty())
     throw Error{{name},
-                "these files are all of a Delta table or an Iceberg table that no longer holds them",
+                "these files are all of a Delta table, an Iceberg table or a streaming job that does not hold them",
                 "name the table's folder"};
 }
 

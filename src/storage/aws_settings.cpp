@@ -36,6 +36,7 @@ AwsKeys read_profile() {
   const std::string config = profile_file("AWS_CONFIG_FILE", "config");
   AwsKeys keys = aws_section(profile_file("AWS_SHARED_CREDENTIALS_FILE", "credentials"), name);
   keys.merge(aws_section(config, "profile " + name));
+  keys.merge(aws_section(config, "profile \"" + name + "\""));
   if (name == "default") keys.merge(aws_section(config, name));
   if (keys.empty() && name != "default")
     throw Error{{"AWS_PROFILE"}, "there is no profile " + excerpt(name), "check ~/.aws/config and ~/.aws/credentials"};
@@ -45,13 +46,16 @@ AwsKeys read_profile() {
 
 /// Going on without a key would only end in a refusal that names no cause.
 void refuse_other_providers(const AwsKeys& profile) {
-  for (const char* key : {"role_arn", "sso_session", "sso_start_url", "credential_process"}) {
-    if (profile.contains(key))
-      throw Error{
-          {},
-          std::string{"the AWS profile gets its credentials through "} + key + ", which Tidemark does not follow",
-          "first run: eval \"$(aws configure export-credentials --format env)\""};
+  const auto refuse = [](const std::string& provider) {
+    throw Error{{},
+                "the AWS credentials come through " + provider + ", which Tidemark does not follow",
+                "first run: eval \"$(aws configure export-credentials --format env)\""};
+  };
+  for (const char* key : {"role_arn", "sso_session", "sso_start_url", "credential_process", "login_session"}) {
+    if (profile.contains(key)) refuse(std::string{"the profile's "} + key);
   }
+  constexpr const char* k_web_identity = "AWS_WEB_IDENTITY_TOKEN_FILE";
+  if (!profile.contains("aws_access_key_id") && !variable(k_web_identity).empty()) refuse(k_web_identity);
 }
 
 void read_credentials(AwsKeys& profile, AwsSettings& settings) {

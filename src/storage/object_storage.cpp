@@ -100,12 +100,20 @@ std::vector<FolderEntry> ObjectStorage::entries(const std::string& folder) {
 }
 
 bool ObjectStorage::is_folder(const std::string& path) {
+  std::optional<ObjectVersion> object;
   try {
-    if (find_version(path)) return false;
+    object = find_version(path);
   } catch (const Forbidden&) {
     // A key may be allowed only what lies below it.
   }
-  return ObjectName::parse(path).key.empty() || !entries(path).empty();
+  // Some writers mark a folder with an empty object of its name.
+  if (object && object->size > 0) return false;
+  try {
+    return ObjectName::parse(path).key.empty() || !entries(path).empty();
+  } catch (const Forbidden&) {
+    if (object) return false;
+    throw;
+  }
 }
 
 void ObjectStorage::keep_tail(Object& object, std::string_view bytes) {

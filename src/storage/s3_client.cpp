@@ -6,12 +6,12 @@
 #include <set>
 
 #include "core/location.hpp"
+#include "storage/signing.hpp"
 #include "storage/storage.hpp"
 
 namespace tidemark {
 namespace {
 
-constexpr const char* k_sha256_of_nothing = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855";
 constexpr std::size_t k_most_listing_bytes = 64 << 20;
 
 std::string path_of_key(const std::string& key) { return "/" + replace_all(percent_encoded(key), "%2F", "/"); }
@@ -49,16 +49,13 @@ HttpRequest S3Client::request_for(const std::string& bucket, const std::string& 
                       .url = home + query.target,
                       .headers = query.headers,
                       .timeout = timeout_.value_or(Millis{}),
-                      .user = settings_.key_id,
-                      .password = settings_.secret,
+
                       .ca_file = settings_.ca_file,
                       .most_bytes = query.body.empty() ? k_most_listing_bytes : k_most_error_bytes,
-                      .s3_region = region,
+                      .keeps_dots = true,
                       .longest_silence = k_longest_silence};
-  if (!settings_.key_id.empty()) {
-    request.headers.push_back(std::string{"x-amz-content-sha256: "} + k_sha256_of_nothing);
-    if (!settings_.session_token.empty()) request.headers.push_back("x-amz-security-token: " + settings_.session_token);
-  }
+  if (!settings_.key_id.empty())
+    std::ranges::move(signing_headers(request, settings_, region, clock_now()), std::back_inserter(request.headers));
   if (query.body.empty()) return request;
   request.take = [&query](std::string_view bytes) {
     if (bytes.size() > query.body.size() - query.received) return false;
@@ -132,8 +129,13 @@ void S3Client::refuse(const HttpReply& reply, const ObjectName& name) const {
     throw Forbidden{{name.url},
                     said + ": it is not public, and there are no AWS credentials",
                     "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE"};
-  if (reply.status == 403)
-    throw Forbidden{{name.url}, said + ": this key may not read it", "it needs s3:GetObject, and s3:ListBucket"};
+  if (reply.status == 403) {
+    // It names what is lacking, such as a right to the object's KMS key.
+    const std::string reason = code == "AccessDenied" ? error_message_in(reply) : "";
+    throw Forbidden{{name.url},
+                    said + ": this key may not read it" + (reason.empty() ? "" : " (" + reason + ")"),
+                    "it needs s3:GetObject and s3:ListBucket, and any right that S3 names"};
+  }
   throw Error{{name.url}, said, "check the URL, and AWS_ENDPOINT_URL"};
 }
 

@@ -5,10 +5,19 @@
 #include <algorithm>
 #include <pugixml.hpp>
 
+#include "core/json.hpp"
+
 namespace tidemark {
 namespace {
 
 constexpr std::size_t k_longest_code = 40;
+constexpr std::size_t k_longest_message = 1000;
+
+std::string part_of_error(const HttpReply& reply, const char* name) {
+  pugi::xml_document document;
+  document.load_buffer(reply.body.data(), reply.body.size());
+  return document.child("Error").child_value(name);
+}
 
 std::int64_t seconds_in(const std::string& text, const std::string& format) {
   const std::optional<Timestamp> time = Zone{}.parse(text, format);
@@ -52,10 +61,13 @@ std::optional<ObjectPart> part_in(const HttpReply& reply) {
   return is_known ? std::optional{part} : std::nullopt;
 }
 
+std::string error_message_in(const HttpReply& reply) {
+  const std::string message = part_of_error(reply, "Message");
+  return message.size() <= k_longest_message && is_utf8(message) ? printable(message) : "";
+}
+
 std::string error_code_in(const HttpReply& reply) {
-  pugi::xml_document document;
-  document.load_buffer(reply.body.data(), reply.body.size());
-  const std::string code = document.child("Error").child_value("Code");
+  const std::string code = part_of_error(reply, "Code");
   return code.size() <= k_longest_code && std::ranges::all_of(code, is_letter) ? code : "";
 }
 

@@ -43,5 +43,7 @@ struct ObjectPart {
 
 /// Such as NoSuchKey. Nothing else is taken from a refusal, since it may repeat the key and the token.
 [[nodiscard]] std::string error_code_in(const HttpReply& reply);
+/// Its reason in words, fit to be shown.
+[[nodiscard]] std::string error_message_in(const HttpReply& reply);
 
 }  // namespace tidemark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <variant>
 
@@ -111,6 +112,8 @@ struct Check {
   Tags labels{};                  ///< Of one of Deequ's rules, as is `reported`.
   std::vector<ReportedMetric> reported{};
   Names tables{};  ///< Of a source of many, those that it is for. None for all.
+  /// Where it stands for one check on each column, as an analyzer of AllColumns does: makes that of a column.
+  std::function<Check(const std::string& column)> for_column{};
 
   [[nodiscard]] const Metric& metric() const { return condition.metric(); }
   /// Null unless it is one.

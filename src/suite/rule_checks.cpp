@@ -91,6 +91,14 @@ class RuleCompiler {
 Check check_of_rule(const dqdl::Rule& rule, RuleRole role, const Suite& suite, const std::string& primary) {
   Check check{.name = rule.text, .examples = k_default_examples, .labels = rule.labels};
   check.condition = RuleCompiler{role, suite, primary, check}.compile(rule, false);
+  if (role != RuleRole::analyzer || !rule.is_for_all_columns) return check;
+  check.for_column = [rule, zone = suite.zone, primary](const std::string& column) {
+    dqdl::Rule one = rule;
+    one.is_for_all_columns = false;
+    one.parameters = {column};
+    one.text = replace_all(rule.text, "AllColumns", "\"" + column + "\"");
+    return check_of_rule(one, RuleRole::analyzer, {.zone = zone}, primary);
+  };
   return check;
 }
 

@@ -29,7 +29,8 @@ bool has_wildcard(const Metric& metric) { return std::ranges::any_of(metric.colu
 
 bool is_wildcard_check(const Check& check) {
   const Leaf* leaf = check.condition.leaf();
-  return leaf != nullptr && !leaf->pattern && has_wildcard(leaf->metric) && check.reported.empty();
+  return check.for_column ||
+         (leaf != nullptr && !leaf->pattern && has_wildcard(leaf->metric) && check.reported.empty());
 }
 
 std::vector<Metric> metrics_matching(const Metric& metric, const Names& columns) {
@@ -46,6 +47,14 @@ std::vector<Metric> metrics_matching(const Metric& metric, const Names& columns)
 void expand_wildcards(Suite& suite, const MetricsOf& metrics_of) {
   std::vector<Check> checks;
   for (const Check& check : suite.checks) {
+    if (check.for_column) {
+      for (const Metric& metric : metrics_of(Metric::named("completeness(*)"))) {
+        Check made = check.for_column(metric.columns()[0]);
+        made.wildcard_name = check.name;
+        if (std::ranges::count(suite.checks, made.name, &Check::name) == 0) checks.push_back(std::move(made));
+      }
+      continue;
+    }
     const std::vector<Metric> metrics = is_wildcard_check(check) ? metrics_of(check.metric()) : std::vector<Metric>{};
     if (metrics.empty()) checks.push_back(check);
     for (const Metric& metric : metrics) {

@@ -12,11 +12,12 @@ namespace tidemark {
 TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_discard);
 TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_fclose);
 TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_file_strerror);
-TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_fopen);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_fopen_index);
 TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_fread);
-TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_name_locate);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_get_name);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_get_num_entries);
 TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_open);
-TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_stat);
+TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_stat_index);
 TIDEMARK_LAZY(TIDEMARK_LIBZIP, zip_strerror);
 
 namespace {
@@ -40,21 +41,23 @@ Archive::Archive(const std::string& path, std::string name)
       limit_{name_, std::filesystem::file_size(path)},
       zip_{zip_open(path.c_str(), ZIP_RDONLY, nullptr), zip_discard} {
   if (!zip_) throw damaged("it is no whole zip archive");
+  for (auto place = static_cast<zip_uint64_t>(zip_get_num_entries(zip_.get(), 0)); place-- > 0;) {
+    if (const char* part = zip_get_name(zip_.get(), place, 0)) places_[lower(replace_all(part, "\\", "/"))] = place;
+  }
 }
 
 Error Archive::damaged(const std::string& how) const {
   return {{name_}, "the workbook is damaged or cut short: " + how, "fetch or export it again"};
 }
 
-bool Archive::has(const std::string& part) const {
-  return zip_name_locate(zip_.get(), part.c_str(), ZIP_FL_NOCASE) >= 0;
-}
+bool Archive::has(const std::string& part) const { return places_.contains(lower(part)); }
 
 void Archive::stream(const std::string& part, const std::function<void(std::string_view)>& take) const {
   zip_stat_t stated{};
-  if (zip_stat(zip_.get(), part.c_str(), ZIP_FL_NOCASE, &stated) != 0) throw damaged("it lacks " + excerpt(part));
+  if (!has(part) || zip_stat_index(zip_.get(), places_.at(lower(part)), 0, &stated) != 0)
+    throw damaged("it lacks " + excerpt(part));
   limit_.check(stated.size);
-  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file{zip_fopen(zip_.get(), part.c_str(), ZIP_FL_NOCASE),
+  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file{zip_fopen_index(zip_.get(), stated.index, 0),
                                                                zip_fclose};
   if (!file) throw damaged(zip_strerror(zip_.get()));
   std::string block(1 << 18, '\0');
@@ -77,8 +80,8 @@ pugi::xml_document Archive::read(const std::string& part) const {
   return document;
 }
 
-void Archive::each(const std::string& part, std::string_view list, std::string_view item,
-                   const std::function<void(pugi::xml_node)>& take) const {
+std::string Archive::each(const std::string& part, std::string_view list, std::string_view item,
+                          const std::function<void(pugi::xml_node)>& take) const {
   const RE2 opening{fmt::format(R"(<((?:[\w.-]+:)?){}(?:\s[^>]*?)?(/?)>)", list)};
   std::string pending;
   std::string item_end;  // Empty until the list has begun.
@@ -94,8 +97,9 @@ void Archive::each(const std::string& part, std::string_view list, std::string_v
     pending.erase(0, length);
   };
   stream(part, [&](std::string_view block) {
-    if (is_done) return;  // The rest is still read, for its checksum.
-    if (pending.append(block).size() > k_most_held_bytes) throw damaged("a row is larger than the limit of 64 MB");
+    if (pending.append(block).size() > k_most_held_bytes)
+      throw damaged("a row, or what follows the rows, is larger than the limit of 64 MB");
+    if (is_done) return;
     if (item_end.empty()) {
       re2::StringPiece rest{pending};
       std::string prefix;
@@ -115,6 +119,7 @@ void Archive::each(const std::string& part, std::string_view list, std::string_v
     }
   });
   if (!is_done) throw damaged(excerpt(part) + " has no whole " + std::string{list});
+  return pending;
 }
 
 }  // namespace tidemark

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <pugixml.hpp>
 #include <string>
@@ -25,9 +26,9 @@ class Archive {
   /// For a small part.
   [[nodiscard]] pugi::xml_document read(const std::string& part) const;
   /// Hands over each `item` within the part's `list`. Only a few are in memory at once, since a tree of a whole sheet
-  /// would take many times its size.
-  void each(const std::string& part, std::string_view list, std::string_view item,
-            const std::function<void(pugi::xml_node)>& take) const;
+  /// would take many times its size. Returns the XML that follows the list.
+  std::string each(const std::string& part, std::string_view list, std::string_view item,
+                   const std::function<void(pugi::xml_node)>& take) const;
 
   [[nodiscard]] const UnpackingLimit& limit() const { return limit_; }
   [[nodiscard]] Error damaged(const std::string& how) const;
@@ -38,6 +39,7 @@ class Archive {
   std::string name_;
   UnpackingLimit limit_;
   std::unique_ptr<zip, void (*)(zip*)> zip_;
+  std::map<std::string, std::uint64_t> places_;  // Of the parts, by their names in lower case and with forward slashes.
 };
 
 }  // namespace tidemark

@@ -1,5 +1,7 @@
 #include "workbook/book.hpp"
 
+#include <algorithm>
+#include <charconv>
 #include <filesystem>
 #include <map>
 
@@ -46,7 +48,54 @@ std::vector<NumberFormat> read_formats(const pugi::xml_document& styles) {
   return formats;
 }
 
+/// XML cannot hold control characters, so they stand as _x000D_. An underscore is escaped where it would look so.
+std::string unescaped(std::string_view text) {
+  constexpr std::size_t k_length = 7;
+  std::string plain;
+  for (std::size_t at = 0; (at = text.find("_x")) != std::string_view::npos;) {
+    const std::string_view escape = text.substr(at, k_length);
+    unsigned code = 0;
+    const bool is_escape = escape.size() == k_length && escape.ends_with('_') &&
+                           std::from_chars(&escape[2], &escape.back(), code, 16).ptr == &escape.back() &&
+                           (code < 0xD800 || code > 0xDFFF);
+    plain.append(text.substr(0, at))
+        .append(is_escape ? pugi::as_utf8(std::wstring(1, static_cast<wchar_t>(code)).c_str()) : "_x");
+    text.remove_prefix(at + (is_escape ? k_length : 2));
+  }
+  return plain.append(text);
+}
+
+/// The column and the row.
+std::pair<std::size_t, std::size_t> place_of_cell(std::string_view reference) {
+  constexpr std::size_t k_most_letters = 4;
+  std::size_t column = 0;
+  std::size_t at = 0;
+  for (; at < std::min(reference.size(), k_most_letters) && reference[at] >= 'A' && reference[at] <= 'Z'; ++at)
+    column = column * 26 + static_cast<std::size_t>(reference[at] - 'A' + 1);
+  std::size_t row = 0;
+  std::from_chars(reference.data() + at, reference.data() + reference.size(), row);
+  return {column, row};
+}
+
 }  // namespace
+
+CellRange CellRange::parse(std::string_view reference) {
+  const auto [first_column, first_row] = place_of_cell(reference);
+  const auto [last_column, last_row] = place_of_cell(reference.substr(reference.find(':') + 1));
+  return {first_column, first_row, last_column, last_row};
+}
+
+std::vector<CellRange> rows_of_totals(const Archive& archive, const Book::Sheet& sheet) {
+  std::vector<CellRange> totals;
+  for (const auto& [id, relation] : relations_of(archive, sheet.part)) {
+    if (relation.kind != "table") continue;
+    const pugi::xml_document document = archive.read(relation.part);
+    CellRange range = CellRange::parse(document.document_element().attribute("ref").value());
+    range.first_row = range.last_row;
+    if (document.document_element().attribute("totalsRowCount").as_uint() > 0) totals.push_back(range);
+  }
+  return totals;
+}
 
 std::string text_of_string(pugi::xml_node string) {
   std::string text;
@@ -54,8 +103,7 @@ std::string text_of_string(pugi::xml_node string) {
     if (local_name(child.name()) == "t") text += child.child_value();
     if (local_name(child.name()) == "r") text += child_named(child, "t").child_value();
   }
-  // XML cannot hold a carriage return, and an underscore is escaped where it would look like such an escape.
-  return contains(text, "_x00") ? replace_all(replace_all(text, "_x000D_", "\r"), "_x005F_", "_") : text;
+  return unescaped(text);
 }
 
 std::optional<Book> read_book(const Archive& archive) {

@@ -24,6 +24,20 @@ struct Book {
 /// Nothing if the archive holds no workbook. Throws Error.
 [[nodiscard]] std::optional<Book> read_book(const Archive& archive);
 
+/// A block of cells. Rows and columns count from 1.
+struct CellRange {
+  std::size_t first_column = 0;
+  std::size_t first_row = 0;
+  std::size_t last_column = 0;
+  std::size_t last_row = 0;
+
+  /// Reads the likes of A2:B4, or of one cell. What is missing is 0.
+  [[nodiscard]] static CellRange parse(std::string_view reference);
+};
+
+/// Those that the sheet's tables declare as such. Throws Error.
+[[nodiscard]] std::vector<CellRange> rows_of_totals(const Archive& archive, const Book::Sheet& sheet);
+
 /// Of a shared or an inline string, which may be in runs of several fonts.
 [[nodiscard]] std::string text_of_string(pugi::xml_node string);
 

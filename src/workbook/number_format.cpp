@@ -43,7 +43,7 @@ NumberFormat NumberFormat::written(std::string_view code) {
   static const RE2 k_elapsed{R"((?i)\[(h+|m+|s+)\])"};
   static const RE2 k_decoration{R"re((?i)"[^"]*"|\[[^\]]*\]|[\\_*].|general)re"};
   std::string plain{code};
-  if (RE2::PartialMatch(plain, k_elapsed)) return {Meaning::time_of_day};
+  if (RE2::PartialMatch(plain, k_elapsed)) return {Meaning::duration};
   RE2::GlobalReplace(&plain, k_decoration, "");
   plain = lower(plain.substr(0, plain.find(';')));
   const auto has = [&](const char* letters) { return plain.find_first_of(letters) != std::string::npos; };
@@ -56,6 +56,7 @@ NumberFormat NumberFormat::written(std::string_view code) {
 
 NumberFormat NumberFormat::built_in(unsigned id) {
   const auto is_in = [&](unsigned first, unsigned last) { return id >= first && id <= last; };
+  if (id == 46) return {Meaning::duration};
   if (is_in(18, 21) || is_in(45, 47) || is_in(32, 33)) return {Meaning::time_of_day};
   // From 27 on they are those of East Asia.
   return {is_in(14, 22) || is_in(27, 36) || is_in(50, 58) ? Meaning::date : Meaning::number};
@@ -65,8 +66,11 @@ std::string spell_number(std::string_view stored, NumberFormat format, Epoch epo
   const std::optional<double> number = parse_number(stored);
   if (!number || is_long_integer(stored)) return std::string{stored};
   const bool is_in_calendar = *number >= 0 && *number < k_first_day_of_10000;
-  if (format.meaning == Meaning::date && is_in_calendar) return spell_date(*number, epoch);
-  if (format.meaning == Meaning::time_of_day && is_in_calendar)
+  // A format may show only the time of a whole date.
+  const bool has_date = format.meaning == Meaning::date ||
+                        (format.meaning == Meaning::time_of_day && *number >= k_day_after_the_false_leap_day);
+  if (has_date && is_in_calendar) return spell_date(*number, epoch);
+  if ((format.meaning == Meaning::time_of_day || format.meaning == Meaning::duration) && is_in_calendar)
     return spell_time_of_day(std::llround(*number * k_millis_a_day));
   const bool is_whole = *number == std::floor(*number) && std::abs(*number) < k_exact_limit;
   if (!is_whole) return exact_number(*number);

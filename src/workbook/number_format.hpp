@@ -7,7 +7,7 @@ namespace tidemark {
 
 /// What a cell's format says about the meaning of its number. How it rounds or decorates the number is left aside.
 struct NumberFormat {
-  enum class Meaning { number, code, date, time_of_day };
+  enum class Meaning { number, code, date, time_of_day, duration };
   Meaning meaning = Meaning::number;
   std::size_t digits = 0;  ///< Of a code, which is padded with zeros.
 

@@ -1,3 +1,6 @@
+#include <regex>
+
+#include "core/json.hpp"
 #include "support/fixtures.hpp"
 #include "support/servers.hpp"
 
@@ -23,6 +26,11 @@ std::string with_events(const std::string& kind) {
 }
 
 Names every_kind() { return at_hand({"source.db", "postgres", "mysql", "trino"}); }
+
+/// Each repository makes them with a key of its own.
+std::string without_digests(const Node& point) {
+  return std::regex_replace(stored_json(point), std::regex{"#[0-9a-f]{12}"}, "#");
+}
 
 TEST_CASE("a table has the history that its file has", "[database]") {
   const Sandbox sandbox;
@@ -54,7 +62,7 @@ checks:
     const Node::List expected = history("events.csv", every);
     const Node::List got = history("{url: '" + location + "', table: events}", every);
     REQUIRE(got.size() == expected.size());
-    for (std::size_t i = 0; i < got.size(); ++i) CHECK(got[i] == expected[i]);
+    for (std::size_t i = 0; i < got.size(); ++i) CHECK(without_digests(got[i]) == without_digests(expected[i]));
   }
 }
 

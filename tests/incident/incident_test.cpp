@@ -56,7 +56,9 @@ TEST_CASE("--fail-on new stops for whatever is news", "[incident]") {
     int code;
   };
   const auto row = GENERATE(values<Case>({
-      {"another check on the same column is the same fault", "20,1,a\n1,1,b", "200,1,a\n1,1,b", 0},
+      {"it is a little worse", "20,1,a\n1,1,b", "22,1,a\n1,1,b", 0},
+      {"it is far worse", "20,1,a\n1,1,b", "90,1,a\n1,1,b", 1},
+      {"it fails a check that it passed", "95,1,a\n1,1,b", "105,1,a\n1,1,b", 1},
       {"another column", "20,1,a\n1,1,b", "20,20,a\n1,1,b", 1},
       {"another segment", "20,1,a\n1,1,b", "20,1,a\n20,1,b", 1},
       {"it has moved to another segment", "20,1,a\n1,1,b", "1,1,a\n20,1,b", 1},
