@@ -22,7 +22,7 @@ install(FILES "${PROJECT_BINARY_DIR}/tidemarkConfigVersion.cmake" DESTINATION "$
 
 install(FILES man/tidemark.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES man/tidemark-suite.5 DESTINATION "${CMAKE_INSTALL_MANDIR}/man5")
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs sample-data TYPE DOC PATTERN "*.db*" EXCLUDE)
 install(DIRECTORY docs/schemas DESTINATION "${CMAKE_INSTALL_DATADIR}/tidemark")
 

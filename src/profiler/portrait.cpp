@@ -86,6 +86,14 @@ void add_spreads(Dataset& data, Portrait& portrait) {
     measure_spreads(data, std::span{spreading}.subspan(first, std::min(k_spreads_in_a_scan, spreading.size() - first)));
 }
 
+/// A watch reads 03/04/26 as the date that is nearest to its night. A profile has no night to go by.
+void forget_doubtful_times(Dataset& data, ColumnProfile& profile) {
+  if (!profile.times || data.column(profile.name).guess.doubt == Doubt::none) return;
+  profile.times.reset();
+  data.notice(fmt::format("the dates of {} can be read in several ways, so it has no quantiles; see --date-format",
+                          excerpt(profile.name)));
+}
+
 }  // namespace
 
 Portrait take_portrait(Dataset& data, const ProfileOptions& options) {
@@ -102,6 +110,7 @@ Portrait take_portrait(Dataset& data, const ProfileOptions& options) {
     rest = rest.subspan(some.size());
   }
   add_spreads(data, portrait);
+  for (ColumnPortrait& column : portrait.columns) forget_doubtful_times(data, column.profile);
   return portrait;
 }
 

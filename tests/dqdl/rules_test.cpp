@@ -62,10 +62,25 @@ TEST_CASE("Spark's SQL keeps its meaning", "[dqdl]") {
                "n / 0 is null and 1.5e1 / -2.5 = -6 and 8 / n / 2 = 2 and 1 / .5 = 2 and 1 / 1e-1 = 10",
                "(select 6 / sum(2) over ()) = 3", "substr('abc', 0, 2) = 'ab' and array(1, 2)[0] = 1",
                "extract(dow from date '2026-03-08') = 1 and add_months('2026-01-31', 1) = date '2026-02-28'",
-               "isnull(nothing) and nvl(nothing, 1) in (1, 2)");
+               "isnull(nothing) and nvl(nothing, 1) in (1, 2)",
+               "cast(timestamp '1970-01-01 01:00:00' as long) - cast(timestamp '1970-01-01 00:00:00' as long) = 3600",
+               "cast('2025-03' as date) = date '2025-03-01' and cast(2.5 as decimal) = 3",
+               "(select v from (values (1), (null)) t(v) order by v limit 1) is null",
+               "abs((select kurtosis(v) from (values (1), (2), (3), (4)) t(v)) + 1.36) < 1e-9",
+               "date_part('dow', date '2026-03-08') = 1", "ltrim('x', 'xxa') = 'a' and left('abc', -1) = ''");
   CAPTURE(sql, dqdl::from_spark_sql(sql));
   CHECK(Engine{}.query("SELECT count(*) FROM (SELECT 'x' AS \"a b\", 2 AS n, NULL AS nothing) WHERE " +
                        dqdl::from_spark_sql(sql))[0][0] == 1);
+}
+
+TEST_CASE("the analyzer ColumnValues gives a text's lengths, and needs its column", "[dqdl]") {
+  const Sandbox sandbox;
+  write("d.csv", "word\nab\ncdefg\n");
+  write("r.dqdl", R"(Analyzers = [ ColumnValues "word" ])");
+  const Ran ran = must({"verify", "r.dqdl", "--source", "d.csv"});
+  CHECK(ran.item("checks")["metrics"]["Column.word.MaximumLength"] == 5);
+  write("d.csv", "other\nab\n");
+  CHECK(cli({"verify", "r.dqdl", "--source", "d.csv"}).code == 3);
 }
 
 TEST_CASE("whole numbers and dates turn into text as in Spark", "[dqdl]") {

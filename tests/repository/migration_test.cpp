@@ -61,7 +61,7 @@ TEST_CASE("the migration keeps every row, and what Deequ reads", "[repository]")
   const Node before = Node::List{all_stored(location), deequs_part()};
   must({"mark", "retire", "--metric", "schema", "--repo", location});
   must({"mark", "clear", "--metric", "schema", "--repo", location});
-  CHECK(version_of(location) == 2);
+  CHECK(version_of(location) == k_format_version);
   CHECK(Node{Node::List{all_stored(location), deequs_part()}} == before);
 }
 

@@ -146,7 +146,7 @@ TEST_CASE("a damaged, foreign or newer file is refused and left as it is", "[rep
     sqlite3_exec(database, change.c_str(), nullptr, nullptr, nullptr);
     sqlite3_close(database);
   } else {
-    write(file, change.empty() ? sound.substr(0, sound.size() / 2) : replace_all(sound, "\"version\": 2", change));
+    write(file, change.empty() ? sound.substr(0, sound.size() / 2) : replace_all(sound, "\"version\": 3", change));
   }
   const std::string content = read_file(file, 1);
   for (const Names& words :

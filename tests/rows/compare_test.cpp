@@ -3,6 +3,7 @@
 #include <array>
 #include "engine/engine.hpp"
 #include "support/fixtures.hpp"
+#include "support/servers.hpp"
 
 namespace tidemark {
 namespace {
@@ -97,6 +98,50 @@ TEST_CASE("a tolerance forgives numbers, and a missing column is a difference", 
   CHECK(compare("1%", "n*").code == 0);
   CHECK(compare("1%", "other").code == 1);
   CHECK_FALSE(contains(cli({"compare", "a.csv", "b.csv", "--key", "id", "--no-examples"}).said, "201"));
+}
+
+TEST_CASE("without a key, whole rows are counted on each side", "[rows]") {
+  const Sandbox sandbox;
+  write("a.csv", "k,v\nx,1\nx,1\nx,1\ny,\n");
+  write("b.csv", "v,k\n,y\n1.0,x\n2,z\n");
+  const Ran ran = cli({"compare", "a.csv", "b.csv", "--different-rows", "rows.csv"});
+  CHECK(ran.code == 1);
+  CHECK(counts_in(ran) == "[2,0,2,1]");
+  CHECK(must({"analyze", "rows.csv", "--metric", "size", "--by", "tidemark_difference"}).each("metrics", "value") ==
+        "2 1");
+}
+
+TEST_CASE("a tolerance holds for the column that it names", "[rows]") {
+  const Sandbox sandbox;
+  write("a.csv", "id,ref,kg,price\n1,7000000000000000001,5,100\n2,1,5,100\n3,1,5,100\n");
+  write("b.csv", "id,ref,kg,price\n1,7000000000000000009,5,100\n2,1,5.4,101\n3,1,5.6,100\n");
+  const Ran ran = cli({"compare", "a.csv", "b.csv", "--key", "id", "--tolerance", "price=2%", "--tolerance", "0.5",
+                       "--different-rows", "rows.csv"});
+  CHECK(counts_in(ran) == "[1,2,0,0]");
+  CHECK(read_file("rows.csv", 1) ==
+        "id,ref_left,ref_right,kg_left,kg_right,price_left,price_right,tidemark_difference\n"
+        "1,7000000000000000001,7000000000000000009,5,5,100,100,changed\n"
+        "3,1,1,5,5.6,100,100,changed\n");
+}
+
+TEST_CASE("nested values are compared by value, in any format", "[rows]") {
+  const Sandbox sandbox;
+  write("a.jsonl", R"({"id":1,"u":{"a":1.0,"l":[1,2]}})"
+                   "\n"
+                   R"({"id":2,"u":{"a":1,"l":[1,2]}})");
+  Engine{}.run("COPY (SELECT 1 AS id, {l: [1, 2], a: 1} AS u UNION ALL SELECT 2, {l: [2, 1], a: 1}) TO 'b.parquet'");
+  CHECK(counts_in(cli({"compare", "a.jsonl", "b.parquet", "--key", "id"})) == "[1,1,0,0]");
+}
+
+TEST_CASE("a database's long numbers keep all their digits", "[rows][database]") {
+  const Sandbox sandbox;
+  const std::string location = fresh_database(GENERATE(from_range(at_hand({"source.db", "postgres"}))));
+  run_sql(location, "CREATE TABLE a (id integer, v numeric)");
+  run_sql(location, "CREATE TABLE b (id integer, v numeric)");
+  run_sql(location, "INSERT INTO a VALUES (1, 900719925474099301), (2, 0.5)");
+  run_sql(location, "INSERT INTO b VALUES (1, 900719925474099302), (2, 0.50)");
+  CHECK(counts_in(cli({"compare", location, location, "--left", "table=a", "--right", "table=b", "--key", "id"})) ==
+        "[1,1,0,0]");
 }
 
 }  // namespace

@@ -93,7 +93,7 @@ TEST_CASE("a profile that needs another provider says so", "[source]") {
   const Variable profile{"AWS_PROFILE", "night"};
   const Variable key{"AWS_ACCESS_KEY_ID", ""};
   const Variable secret{"AWS_SECRET_ACCESS_KEY", ""};
-  CHECK_REFUSES(AwsSettings::load(), Error, "through role_arn");
+  CHECK_REFUSES(AwsSettings::load(), Error, "the profile's role_arn");
 }
 
 }  // namespace

@@ -17,6 +17,7 @@
 #include "dqdl/spark_sql.hpp"
 #include "draft/mqe.hpp"
 #include "engine/sql_tokens.hpp"
+#include "lake/avro_container.hpp"
 #include "lake/delta_files.hpp"
 #include "rollup/expression.hpp"
 #include "rule/expectation.hpp"
@@ -195,6 +196,12 @@ bool counts_minutes(const MqeCondition& condition) {
 
 bool mqe_counts_minutes(const std::string& text) { return counts_minutes(parse_mqe(text)); }
 
+/// The text is a header's metadata and all that follows it.
+bool readable_avro_stays_so(const std::string& text) {
+  const std::string once = readable_avro("Obj\x01" + text);
+  return readable_avro(once) == once;
+}
+
 bool log_is_read_in_order(const std::string& text) {
   const Names commits = files_of_version(split(text, ' '), {}, "table").commits;
   return std::ranges::adjacent_find(commits, std::greater_equal{}) == commits.end();
@@ -292,6 +299,13 @@ const std::vector<ParserLaw>& parser_laws() {
        {"00000000000000000000", "00000000000000000001", "09223372036854775807", ".json ", ".checkpoint", ".parquet ",
         ".0000000001", " "},
        log_is_read_in_order},
+      {"avro_container",
+       {"\x02\x16"
+        "avro.schema\x0c\"null\"",
+        "\x02\x14"
+        "avro.codec\x12zstandard",
+        std::string(1, '\0'), "0123456789abcdef", "\x02", "\x01", "\xff", "(\xb5/\xfd"},
+       readable_avro_stays_so},
       {"number_format",
        {"yy", "m", "h", "0", "\"", "[", "]", "\\", ";", "|", "45000", ".5", "e300", "-"},
        formats_keep_cells_plain},

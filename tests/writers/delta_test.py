@@ -76,15 +76,37 @@ class DeltaTest(Sandbox):
 
     def test_what_would_give_wrong_numbers_is_refused(self):
         write_deltalake("t", pa.table({"n": [1, 2]}))
-        for feature in ("deletionVectors", "columnMapping", "somethingNew"):
-            commit(1, {"protocol": {"minReaderVersion": 3, "minWriterVersion": 7, "readerFeatures": [feature]}})
-            self.refuses("t", feature)
+        commit(1, {"protocol": {"minReaderVersion": 3, "minWriterVersion": 7, "readerFeatures": ["somethingNew"]}})
+        self.refuses("t", "somethingNew")
+        actions = map(json.loads, pathlib.Path(f"t/_delta_log/{0:020}.json").read_text().splitlines())
+        metadata = next(action["metaData"] for action in actions if "metaData" in action)
+        commit(1, {"metaData": metadata | {"configuration": {"delta.columnMapping.mode": "name"}}})
+        self.refuses("t", "columnMapping")
         self.measures("t", {"size": 2}, "--snapshot", "0")
         self.refuses("t", "no version 7", "--snapshot", "7")
         commit(1)
         data = next(pathlib.Path("t").glob("*.parquet"))
         data.write_bytes(data.read_bytes()[:-1])
         self.refuses("t", data.name)
+
+    def test_deletion_vectors_are_refused_only_where_a_live_file_has_one(self):
+        write_deltalake("t", pa.table({"n": [1, 2]}))
+        commit(1, {"protocol": {"minReaderVersion": 3, "minWriterVersion": 7, "readerFeatures": ["deletionVectors"]}})
+        self.measures("t", {"size": 2})
+        data = next(pathlib.Path("t").glob("*.parquet"))
+        vector = {"storageType": "i", "pathOrInlineDv": "0", "sizeInBytes": 1, "cardinality": 1}
+        commit(2, {"add": {"path": data.name, "size": data.stat().st_size, "partitionValues": {}, "deletionVector": vector}})
+        self.refuses("t", "deletion")
+
+    def test_a_hudi_table_is_not_taken_for_plain_files(self):
+        pathlib.Path("t/.hoodie").mkdir(parents=True)
+        pq.write_table(pa.table({"n": [1]}), "t/a.parquet")
+        self.refuses("t", "Hudi")
+
+    def test_a_nested_time_in_int96_is_an_instant(self):
+        noon = datetime.datetime(2026, 3, 9, 12, tzinfo=datetime.UTC)
+        pq.write_table(pa.table({"event": [{"at": noon}]}), "t.parquet", use_deprecated_int96_timestamps=True)
+        self.measures("t.parquet", {"freshness(event.at)": 3600}, "--at", "2026-03-09T13:00:00Z", "--timezone", "Asia/Tokyo")
 
     def test_a_glob_leaves_out_deleted_rows(self):
         write_deltalake("t", pa.table({"n": [1, 2, 3]}))

@@ -101,7 +101,24 @@ class IcebergTest(Sandbox):
         expected = {"freshness(at)": 3600, "freshness(wall)": 36_000, 'size(where="user.age = 3 AND user.height IS NULL")': 1, "completeness(id)": 1}
         self.measures("shop/t", expected, "--at", "2026-03-09T13:00:00Z", "--timezone", "Asia/Tokyo")
         table.update_schema().rename_column("user.age", "years").commit()
-        self.refuses("shop/t", "renamed")
+        self.measures("shop/t", {"sum(user.years)": 3})
+
+    def test_names_beyond_avros_own_and_manifests_in_zstd(self):
+        rows = pa.table({"größe": ["S", "L"], "user": [{"last seen": 1}, {"last seen": 2}]})
+        table = self.catalog.create_table("shop.t", rows.schema, properties={"write.avro.compression-codec": "zstd"})
+        table.update_spec().add_identity("größe").commit()
+        table.append(rows)
+        self.measures("shop/t", {"count_distinct(größe)": 2, 'sum(column="user.last seen")': 3})
+
+    def test_a_table_that_was_dropped_and_made_again_is_not_read_as_the_old_one(self):
+        old = self.create("t", {"n": pa.int64()})
+        for n in range(3):
+            old.append(pa.table({"n": [n]}))
+        self.catalog.drop_table("shop.t")
+        table = self.create("t", {"n": pa.int64()})
+        table.append(pa.table({"n": [7]}))
+        self.refuses("shop/t", "metadata")
+        self.measures(table.metadata_location.removeprefix("file://"), {"sum(n)": 7})
 
     def test_a_night_on_s3_fetches_only_the_files_that_may_have_its_rows(self):
         table = self.create("t", {"day": pa.date32(), "at": pa.timestamp("us", "UTC"), "label": pa.string(), "n": pa.int64()})

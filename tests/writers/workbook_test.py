@@ -40,6 +40,16 @@ class WorkbookTest(Sandbox):
         self.refuses("b.xlsx", "--totals")
         self.measures("b.xlsx", {"sum(sold)": 3}, "--totals", "drop")
 
+    def test_a_declared_totals_row_is_known_by_any_label(self):
+        with xlsxwriter.Workbook("b.xlsx") as book:
+            columns = [{"header": "shop", "total_string": "Yhteensä"}, {"header": "sold", "total_function": "sum", "total_value": 3}]
+            book.add_worksheet().add_table("A1:B4", {"data": [["a", 1], ["b", 2]], "columns": columns, "total_row": True})
+        self.measures("b.xlsx", {"sum(sold)": 3}, "--totals", "drop")
+
+    def test_a_cell_keeps_its_own_type(self):
+        save([["kg", "price", "code"], [1.234, "1,5", "1E2"], [2.0, "2,5", "100"]])
+        self.measures("b.xlsx", {"sum(kg)": 3.234, "sum(price)": 4, "count_distinct(code)": 2}, "--decimal", ",")
+
     def test_many_rows_cross_the_blocks_that_are_read(self):
         save([["n", "text"], *([n, f"row {n}"] for n in range(20_000))])
         self.measures("b.xlsx", {"sum(n)": 199_990_000, "count_distinct(text)": 20_000})
