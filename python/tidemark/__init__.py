@@ -3,6 +3,7 @@
 Each function takes the flags of its command as keywords: `memory_limit="2GB"` is `--memory-limit 2GB`.
 """
 
+from ._answer import Result
 from ._commands import analyze, compare, history, profile, record, verify
 from ._errors import ChecksFailed, EvaluationError, TidemarkError, UsageError
 from ._results import (
@@ -17,7 +18,6 @@ from ._results import (
     Point,
     Profile,
     Recorded,
-    Result,
     Status,
     Verification,
 )

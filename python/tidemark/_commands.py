@@ -8,9 +8,10 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from ._answer import Result
 from ._errors import EvaluationError, TidemarkError, UsageError
 from ._program import Reply, flags, private_folder, run, word
-from ._results import Analysis, AnyResult, Comparison, History, Profile, Recorded, Result, Verification, result_from
+from ._results import Analysis, AnyResult, Comparison, History, Profile, Recorded, Verification, result_from
 from ._tables import Data, Location, location_of
 
 Suite = Location | Mapping[str, Any]

@@ -1,9 +1,4 @@
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from ._results import Result
+from ._answer import Result
 
 
 class TidemarkError(Exception):
