@@ -15,7 +15,7 @@ blocks() { awk -v start="$1" -v end="$2" '$0 == end { inside = 0 } inside; $0 ==
 
 examples=0
 for page in "$root"/README.md "$root"/docs/*.md "$root"/man/tidemark.1; do
-  enter_orders
+  enter_orders "$root/sample-data"
   cp history.db tidemark.db
   cp "$root/tests/recorded/deequ/repository.json" deequ-metrics.json
   run_lines "$page" < <(blocks '```sh' '```' "$page" && blocks .EX .EE "$page" | sed 's/\\-/-/g')

@@ -1,6 +1,6 @@
-# Holds suites, and each command's real output, against the installed schemas.
-: "${prefix:?}" "${root:?}"
-schemas=$prefix/share/tidemark/schemas
+# Holds suites, and each command's real output, against the schemas.
+: "${root:?}"
+schemas=$root/docs/schemas
 
 expect 0 tidemark init 'nights/*.csv' -o drafted.yaml
 for suite in readme.yaml manual.yaml drafted.yaml "$root"/tests/stored/*/suite.yaml sample-data/*/{orders,hosts,events}.yaml; do

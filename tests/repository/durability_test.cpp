@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 #include <list>
 #include <random>
@@ -47,6 +48,12 @@ std::set<Timestamp> whole_nights(const std::string& location) {
   return nights;
 }
 
+/// A release asks for more of them than each change can wait for.
+int kills_wanted() {
+  const char* given = std::getenv("TIDEMARK_TEST_KILLS");
+  return given != nullptr ? std::stoi(given) : 20;
+}
+
 TEST_CASE("a writer that is killed loses nothing that it acknowledged, and leaves no half run", "[repository]") {
   const Sandbox sandbox;
   const std::string location = stored_repository(GENERATE(from_range(stored_kinds())));
@@ -55,7 +62,7 @@ TEST_CASE("a writer that is killed loses nothing that it acknowledged, and leave
   std::set<Timestamp> acknowledged;
   double seconds = 0.02;
   int number = 0;
-  for (int kills = 0; kills < 200 || acknowledged.empty(); ++number) {
+  for (int kills = 0; kills < kills_wanted(); ++number) {
     Process writer{night(location, number)};
     std::this_thread::sleep_for(
         std::chrono::duration<double>{seconds * std::uniform_real_distribution{0.7, 1.1}(random)});
@@ -63,7 +70,7 @@ TEST_CASE("a writer that is killed loses nothing that it acknowledged, and leave
     const int code = writer.wait();
     if (code != 0 && code != 128 + SIGKILL) FAIL(writer.said());
     if (code == 0) acknowledged.insert(day(number));
-    kills += code == 0 ? 0 : 1;
+    kills += code == 0 || acknowledged.empty() ? 0 : 1;  // Until one has got through, they may all come too early.
     seconds *= code == 0 ? 0.9 : 1.02;  // So that on any machine the kills fall near the end, where it writes.
   }
   must(night(location, number));
