@@ -1,4 +1,4 @@
-# The C libraries that are loaded only when a run needs them; see src/core/lazy_library.hpp.
+# The C libraries that are loaded only when a run needs them; see src/base/lazy_library.hpp.
 # Defines tidemark_lazy, which has their headers and a TIDEMARK_LIB<NAME> for each, and lazy_packages for Debian.
 add_library(tidemark_lazy INTERFACE)
 target_link_libraries(tidemark_lazy INTERFACE ${CMAKE_DL_LIBS})

@@ -1,8 +1,8 @@
 include("${PROJECT_SOURCE_DIR}/cmake/PageFiles.cmake")
-tidemark_embed_page("${CMAKE_CURRENT_SOURCE_DIR}/report/web")
+tidemark_embed_page("${CMAKE_CURRENT_SOURCE_DIR}/front/report/web")
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER library_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+list(FILTER library_sources EXCLUDE REGEX "/src/front/cli/[^/]*$")
 add_library(tidemark_parts STATIC ${library_sources})
 tidemark_unite(tidemark_parts)
 set_target_properties(tidemark_parts PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
@@ -30,13 +30,13 @@ target_link_libraries(tidemark_library PRIVATE tidemark_parts)
 target_link_options(tidemark_library PRIVATE "LINKER:--version-script=${exports}")
 
 # The commands are a library too, so that tests can run them in process.
-file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB command_sources CONFIGURE_DEPENDS front/cli/*.cpp)
 list(FILTER command_sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(tidemark_commands STATIC ${command_sources})
 tidemark_unite(tidemark_commands)
 target_link_libraries(tidemark_commands PUBLIC tidemark_parts fmt::fmt Threads::Threads PRIVATE CLI11::CLI11)
 
-add_executable(tidemark cli/main.cpp)
+add_executable(tidemark front/cli/main.cpp)
 # DuckDB comes first, since the loader looks for its 20,000 symbols in each library before it.
 target_link_libraries(tidemark PRIVATE DuckDB::duckdb tidemark_commands)
 set_target_properties(tidemark PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")

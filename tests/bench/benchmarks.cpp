@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <map>
 
-#include "core/files.hpp"
-#include "core/mistakes.hpp"
+#include "base/files.hpp"
+#include "base/mistakes.hpp"
 #include "harness.hpp"
 
 namespace tidemark {

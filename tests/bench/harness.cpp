@@ -10,8 +10,8 @@
 #include <chrono>
 #include <random>
 
-#include "core/files.hpp"
-#include "strategy/robust.hpp"
+#include "base/files.hpp"
+#include "logic/strategy/robust.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {

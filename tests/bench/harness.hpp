@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "core/text.hpp"
-#include "core/time.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
 
 namespace tidemark {
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "core/files.hpp"
-#include "core/json.hpp"
+#include "base/files.hpp"
+#include "base/json.hpp"
 #include "harness.hpp"
 #include "tidemark/error.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 #include "harness.hpp"
 
 namespace tidemark {

@@ -6,11 +6,12 @@
 #include <cmath>
 #include <filesystem>
 
-#include "analyzer/incremental.hpp"
-#include "core/files.hpp"
-#include "core/json.hpp"
+#include "base/files.hpp"
+#include "base/json.hpp"
 #include "harness.hpp"
-#include "repository/store.hpp"
+#include "history/open/open_store.hpp"
+#include "history/store/store.hpp"
+#include "measure/analyzer/incremental.hpp"
 
 namespace tidemark {
 namespace {

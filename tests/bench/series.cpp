@@ -6,12 +6,12 @@
 #include <filesystem>
 #include <utility>
 
-#include "core/files.hpp"
-#include "core/yaml.hpp"
+#include "base/files.hpp"
+#include "base/yaml.hpp"
 #include "harness.hpp"
-#include "rule/window.hpp"
-#include "strategy/registry.hpp"
-#include "strategy/robust.hpp"
+#include "logic/rule/window.hpp"
+#include "logic/strategy/registry.hpp"
+#include "logic/strategy/robust.hpp"
 #include "tidemark/repository.hpp"
 
 namespace tidemark {

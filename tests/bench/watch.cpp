@@ -4,9 +4,10 @@
 
 #include <filesystem>
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 #include "harness.hpp"
-#include "repository/profiles.hpp"
+#include "history/ledger/profiles.hpp"
+#include "history/open/open_store.hpp"
 
 namespace tidemark {
 namespace {

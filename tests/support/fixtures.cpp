@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <fstream>
 
-#include "cli/run.hpp"
-#include "core/written_time.hpp"
+#include "base/written_time.hpp"
+#include "front/cli/run.hpp"
 
 namespace tidemark {
 

@@ -3,11 +3,11 @@
 #include <string>
 #include <vector>
 
-#include "core/bounds.hpp"
-#include "core/files.hpp"
-#include "core/json.hpp"
-#include "core/text.hpp"
-#include "core/time.hpp"
+#include "base/files.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "logic/model/bounds.hpp"
 #include "support/catch.hpp"
 
 template <>

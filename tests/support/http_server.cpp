@@ -9,7 +9,7 @@
 #include <csignal>
 #include <cstdlib>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace tidemark {
 namespace {

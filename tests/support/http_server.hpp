@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 
 struct ssl_ctx_st;
 

@@ -9,8 +9,8 @@
 #include <csignal>
 #include <thread>
 
-#include "core/files.hpp"
-#include "core/time.hpp"
+#include "base/files.hpp"
+#include "base/time.hpp"
 
 namespace tidemark {
 

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "core/text.hpp"
+#include "base/text.hpp"
 
 namespace tidemark {
 

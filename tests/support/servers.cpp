@@ -4,10 +4,10 @@
 
 #include <cstdlib>
 
-#include "core/json.hpp"
-#include "database/url.hpp"
-#include "engine/engine.hpp"
-#include "engine/sql.hpp"
+#include "base/json.hpp"
+#include "data/database/url.hpp"
+#include "data/engine/engine.hpp"
+#include "data/engine/sql.hpp"
 #include "support/fixtures.hpp"
 
 namespace tidemark {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "database/database.hpp"
+#include "data/database/database.hpp"
 
 namespace tidemark {
 

@@ -1,0 +1,134 @@
+#include "config/draft/draft.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+#include <span>
+
+#include "base/call.hpp"
+#include "base/files.hpp"
+#include "base/location.hpp"
+#include "config/draft/keys.hpp"
+
+namespace tidemark {
+namespace {
+
+Node source_node(const DraftOptions& options) {
+  if (options.reading.is_null()) return options.source_path;
+  Node::Map keys = options.reading.map();
+  keys.emplace(keys.begin(), is_url(options.source_path) && !is_object_url(options.source_path) ? "url" : "path",
+               options.source_path);
+  return keys;
+}
+
+/// The file's name up to a year or a wildcard, so that orders-2026-03-09.csv is `orders`. Or else the suite's or the
+/// folder's.
+std::string dataset_name(const Source& source, const DraftOptions& options) {
+  if (source.database() != nullptr && !source.database()->table.empty()) return source.database()->table;
+  const std::string fixed_part = options.source_path.substr(0, options.source_path.find_first_of("*?[{"));
+  for (const std::string& path : {fixed_part, options.suite_path, folder_of(fixed_part)}) {
+    std::string name = std::filesystem::path{path}.filename();
+    const auto year =
+        std::search_n(name.begin(), name.end(), 4, true, [](char c, bool /*wanted*/) { return is_digit(c); });
+    name.resize(std::min(name.find('.'), static_cast<std::size_t>(year - name.begin())));
+    name.erase(name.find_last_not_of("-_ ") + 1);
+    if (!name.empty() && !name.ends_with('=')) return name;
+  }
+  return "data";
+}
+
+bool has_repeated_keys(std::span<const WatchedNight> nights) {
+  const auto repeats = [](const WatchedNight& night) { return night.profile.keys && night.profile.keys->repeated > 0; };
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(nights, repeats)) >= nights.size();
+}
+
+/// Adds the key to the rule and the nights, if there is one.
+void learn_key(Feed& feed, WatchRule& rule, std::vector<WatchedNight>& nights) {
+  rule.key = find_snapshot_key(nights);
+  if (rule.key.empty()) return;
+  std::vector<WatchedNight> keyed = feed.nights(rule);
+  if (has_repeated_keys(keyed)) {
+    rule.key.clear();
+  } else {
+    nights = std::move(keyed);
+  }
+}
+
+Rehearsal rehearse(const WatchRule& rule, const Schedule& schedule, std::vector<WatchedNight>& nights) {
+  Rehearsal rehearsal{.nights = nights.size(), .newest = schedule.zone.brief(nights.back().time)};
+  std::vector<const WatchedNight*> earlier;
+  for (WatchedNight& night : nights) {
+    const WatchVerdict verdict = judge_night(rule, schedule, night, earlier, {});
+    night.faults = verdict.faults;
+    earlier.push_back(&night);
+    if (!verdict.out.empty() && verdict.out[0].status == Status::fail)
+      rehearsal.red.push_back(schedule.zone.brief(night.time) + ": " + verdict.out[0].message.text());
+  }
+  return rehearsal;
+}
+
+std::vector<SettingDraft> settings_of(const Feed& feed, const DraftOptions& options, const WatchedNight& newest) {
+  const Schedule schedule = feed.schedule();
+  std::vector<SettingDraft> settings{
+      {"dataset", dataset_name(feed.source(), options),
+       "Run it each night with `tidemark verify`. The keys are in `man tidemark-suite`."},
+      {"source", source_node(options), feed.has_periods() ? "" : "For a new file each day, put {date} in the path."},
+      {"repository", "tidemark.db"},
+      {"every", feed.every()}};
+  if (schedule.zone.name() != "UTC") settings.push_back({"timezone", schedule.zone.name()});
+  if (!options.time_column.empty())
+    settings.push_back({"time_column", options.time_column, "Each run measures the last complete day."});
+  if (feed.is_dated() && newest.time < schedule.zone.period_start(options.now, schedule.every.value()))
+    settings.push_back({"lag", feed.every(),
+                        "A run is for the period before it. Remove this if the running one's file is there by then."});
+  const TableProfile& table = newest.profile.table;
+  const auto dates_every_row = [&](const ColumnProfile& column) {
+    return column.kind == ColumnKind::time && column.filled == table.rows;
+  };
+  if (const auto time = std::ranges::find_if(table.columns, dates_every_row);
+      !feed.has_periods() && time != table.columns.end()) {
+    settings.push_back(
+        {.comment = "If the source holds many days, uncomment this. Each run then measures one day of it, and\n"
+                    "`tidemark backfill` gives the watch its history at once.\ntime_column: " +
+                    printable(time->name)});
+  }
+  return settings;
+}
+
+CheckDraft watch_check(const WatchRule& rule) {
+  const std::string comment = "The rows and every column, each night against the earlier ones. It needs no thresholds.";
+  if (rule.key.empty()) return {Node::Map{{"watch", true}}, comment};
+  return {Node::Map{{"watch", Node::Map{{"key", Node::List{rule.key.begin(), rule.key.end()}}}}},
+          comment + "\nThe table lists the same things each night, so each is judged by its own past too."};
+}
+
+}  // namespace
+
+DataDraft draft_suite(Feed& feed, const DraftOptions& options) {
+  WatchRule rule;
+  std::vector<WatchedNight> nights = feed.nights(rule);
+  const auto has_rows = [](const WatchedNight& night) { return night.profile.table.rows > 0; };
+  const auto newest = std::ranges::find_if(nights.rbegin(), nights.rend(), has_rows);
+  if (newest == nights.rend())
+    throw Error{{without_secrets(feed.source().location())},
+                "the data has no rows to learn from",
+                "run init on a typical file"};
+
+  DataDraft draft{{.settings = settings_of(feed, options, *newest)}};
+  for (const ColumnProfile& column : newest->profile.table.columns) {
+    if (column.kind == ColumnKind::other)
+      draft.suite.left_out.push_back(
+          fmt::format("column {} is nested or binary, so it is watched only for empty cells", excerpt(column.name)));
+  }
+  learn_key(feed, rule, nights);
+  draft.suite.checks.push_back(watch_check(rule));
+  if (const std::optional<std::string> id = find_row_id(nights); id && rule.key.empty() && feed.is_always_unique(*id))
+    draft.suite.checks.push_back({Node::Map{{"metric", "primary_key(" + plain_argument(*id) + ")"}},
+                                  "A missing or repeated id, in even one row."});
+  if (feed.has_periods()) draft.rehearsal = rehearse(rule, feed.schedule(), nights);
+  return draft;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,72 @@
+#include "config/draft/suite_draft.hpp"
+
+#include <yaml-cpp/yaml.h>
+
+#include <algorithm>
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_line_width = 110;
+
+enum class Style { one_line, block };
+
+void emit(YAML::Emitter& out, const Node& node, Style style, bool has_variables) {
+  if (node.is_map()) {
+    out << (style == Style::one_line ? YAML::Flow : YAML::Block) << YAML::BeginMap;
+    for (const auto& [key, value] : node.map()) {
+      out << YAML::Key << key << YAML::Value;
+      emit(out, value, style, has_variables);
+    }
+    out << YAML::EndMap;
+  } else if (node.is_list()) {
+    const bool is_plain = std::ranges::none_of(node.list(), &Node::is_map);
+    out << (is_plain || style == Style::one_line ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
+    for (const Node& item : node.list()) emit(out, item, style, has_variables);
+    out << YAML::EndSeq;
+  } else if (node.is_text()) {
+    out << (has_variables ? node.text() : replace_all(node.text(), "${", "$${"));
+  } else if (node.is_flag()) {
+    out << node.flag();
+  } else {
+    out << exact_number(node.number());
+  }
+}
+
+std::string yaml_of(const Node& node, Style style, bool has_variables = false) {
+  YAML::Emitter out;
+  emit(out, node, style, has_variables);
+  return out.c_str();
+}
+
+std::string comment_lines(const std::string& comment, const std::string& indent) {
+  std::string text;
+  for (const std::string& line : comment.empty() ? Names{} : split(comment, '\n'))
+    text += indent + "# " + printable(line) + "\n";
+  return text;
+}
+
+std::string check_lines(const Node& keys) {
+  std::string text = yaml_of(keys, Style::one_line);
+  if (text.size() > k_line_width || keys.map().size() == 1) text = yaml_of(keys, Style::block);
+  return "  - " + replace_all(text, "\n", "\n    ") + "\n";
+}
+
+}  // namespace
+
+std::string write_suite(const SuiteDraft& draft) {
+  std::string text;
+  for (const SettingDraft& setting : draft.settings) {
+    text += comment_lines(setting.comment, "");
+    if (!setting.key.empty())
+      text += yaml_of(Node::Map{{setting.key, setting.value}}, Style::block, setting.has_variables) + "\n";
+  }
+  text += "\nchecks:\n";
+  for (const CheckDraft& check : draft.checks) {
+    if (!check.comment.empty() && &check != draft.checks.data()) text += "\n";
+    text += comment_lines(check.comment, "  ") + check_lines(check.keys);
+  }
+  return text;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/node.hpp"
+#include "base/text.hpp"
+
+namespace tidemark {
+
+/// One of a suite's own keys. Without a key, it is only its comment.
+struct SettingDraft {
+  std::string key{};
+  Node value{};
+  std::string comment{};       ///< Stands above it, and may have several lines.
+  bool has_variables = false;  ///< Otherwise a `${` in it is kept as text.
+};
+
+struct CheckDraft {
+  Node keys{};
+  std::string comment{};  ///< Opens a group of checks.
+};
+
+/// A suite that is yet to be written. Whatever makes suites gives one of these.
+struct SuiteDraft {
+  std::vector<SettingDraft> settings{};
+  std::vector<CheckDraft> checks{};
+  Names left_out{};  ///< What the suite does not cover, for the user to know.
+};
+
+/// YAML that reads back as the draft has it.
+[[nodiscard]] std::string write_suite(const SuiteDraft& draft);
+
+}  // namespace tidemark

@@ -1,0 +1,276 @@
+#include "config/suite/suite.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <set>
+
+#include <utility>
+#include "base/digest.hpp"
+#include "base/files.hpp"
+#include "base/location.hpp"
+#include "base/mistakes.hpp"
+#include "base/written_time.hpp"
+#include "config/suite/check_parser.hpp"
+#include "config/suite/rule_checks.hpp"
+#include "config/suite/suite_document.hpp"
+#include "data/database/database.hpp"
+#include "data/place/written_source.hpp"
+#include "logic/model/tags.hpp"
+
+namespace tidemark {
+namespace {
+
+void read_schedule(const SuiteDocument& root, Suite& suite, Mistakes& mistakes) {
+  const auto read = [&](const char* key, const auto& apply) {
+    if (root[key].given()) mistakes.attempt([&] { apply(root[key]); });
+  };
+  read("every", [&](const Setting& value) { suite.every = value.period(); });
+  read("lag", [&](const Setting& value) { suite.lag = value.duration(); });
+  read("span", [&](const Setting& value) { suite.span = value.duration(); });
+  read("max_age", [&](const Setting& value) { suite.max_age = value.duration(); });
+  read("time_column", [&](const Setting& value) { suite.time_column = value.text(); });
+  read("max_learning", [&](const Setting& value) {
+    if (!root["since"].given())
+      value.fail("'max_learning' needs 'since', the date on which the suite began",
+                 "it must be in the suite, since the repository is what might get lost");
+    const auto since = [&](Timestamp clock) {
+      return parse_given_time(root["since"].text(), suite.zone, clock, root["since"].where()).from;
+    };
+    if (since(clock_now()) != since(Timestamp{}))
+      root["since"].fail(
+          "'since' moves with the clock, so learning would never end",
+          "write a date, such as " + suite.zone.brief(suite.zone.period_start(clock_now(), {.days = 1})));
+    suite.learning_ends = suite.zone.add(since(Timestamp{}), value.duration());
+  });
+  read("since", [&](const Setting& value) {
+    if (!root["max_learning"].given()) value.fail("'since' needs 'max_learning'", "add max_learning: 14d, for example");
+  });
+}
+
+void read_identity(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite) {
+  for (const Setting& tags : root.each("tags")) suite.tags = merged(suite.tags, tags.tags());
+  suite.name = suite.file == k_standard_input ? "suite" : file_stem(suite.file);
+  if (root["dataset"].given()) {
+    suite.name = root["dataset"].text();
+    if (!suite.tags.emplace("dataset", suite.name).second && suite.tags["dataset"] != suite.name)
+      root["dataset"].fail("'dataset' and the tag dataset differ");
+  }
+  if (root["name"].given()) suite.name = root["name"].text();
+  suite.tags = redacted(merged(suite.tags, overrides.tags));
+  if (root["owner"].given()) suite.owner = root["owner"].text();
+  if (root["description"].given()) suite.description = root["description"].text();
+}
+
+/// `--table` picks one of them.
+TableSet read_tables(const Setting& source, WrittenSource home) {
+  for (const char* key : {"table", "query"}) {
+    if (source[key].given()) source[key].fail(fmt::format("a source has tables or a {}, not both", key));
+  }
+  if (!home.query.empty() || home.path == "-" || is_web_url(home.path))
+    source["tables"].fail("'tables' needs a database or a folder");
+  const Names patterns = source["tables"].texts();
+  if (patterns.empty()) source["tables"].fail("'tables' is empty", R"(write tables: ["*"] for all)");
+  std::string picked = std::exchange(home.table, {});
+  return {std::move(home), patterns, source["exclude"].texts(), std::move(picked)};
+}
+
+/// A named check takes the place of an included one of that name.
+std::vector<Setting> written_checks(const SuiteDocument& root) {
+  std::vector<Setting> items;
+  for (const Setting& list : root.each("checks")) {
+    if (!list.node().is_list()) continue;
+    const std::vector<Setting> own = list.items();
+    for (const Setting& check : own) {
+      const Node& name = check.node()["name"];
+      std::erase_if(items, [&](const Setting& earlier) { return !name.is_null() && earlier.node()["name"] == name; });
+    }
+    items.insert(items.end(), own.begin(), own.end());
+  }
+  return items;
+}
+
+void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite) {
+  const Setting setting = root["source"];
+  if (!setting.given() && overrides.source.empty()) return;
+  WrittenSource written = setting.given() ? WrittenSource::parse(setting, {"tables", "exclude"}) : WrittenSource{};
+  written.rest.suite_folder = folder_of(root.path());
+  if (!overrides.source.empty()) {
+    written.path = overrides.source;
+    written.folder.clear();
+    written.rest.is_stand_in = setting.given();
+    // A plain file stands in for the rows themselves, wherever the suite would have found them.
+    if (!file_head(written.path, 1).empty() && !is_sqlite_file(written.path) &&
+        !written.path.ends_with(".metadata.json")) {
+      written.table = written.query = written.rest.reading.snapshot = "";
+    }
+  }
+  written.rest.references = references_of(root.each("references"), overrides.references);
+  written.apply({overrides.reading, "", "options"});
+  written.rest.reading.narrows_types =
+      std::ranges::any_of(written_checks(root), [](const Setting& check) { return check["dqdl"].given(); });
+  if (root["incremental"].given()) written.rest.incremental = root["incremental"].flag();
+  if (setting.node()["tables"].is_null()) {
+    if (setting.node().find("exclude") != nullptr) setting["exclude"].fail("'exclude' goes with 'tables'");
+    suite.source = written.locate(setting.where());
+    return;
+  }
+  if (suite.tags.contains(k_table_tag))
+    setting["tables"].fail("each table gets its name as the tag dataset, so the suite cannot have one",
+                           "use 'name' for the suite, and --table for one table");
+  suite.tables = read_tables(setting, written);
+  if (!suite.tables->is_folder()) written.table = "*";
+  suite.source = written.locate(setting.where());
+}
+
+/// A suite that gives its own name is known by its source as written, so that each checkout of it is the same suite.
+/// One that is named after its file, as any checks.yaml is, also by where that source lies.
+std::string data_digest(const SuiteDocument& root) {
+  const WrittenSource written =
+      root["source"].given() ? WrittenSource::parse(root["source"], {"tables", "exclude"}) : WrittenSource{};
+  const bool is_placed = root["name"].given() || root["dataset"].given() || is_url(written.path);
+  const std::string path =
+      is_placed ? without_secrets(written.path)
+                : canonical_path(beside(root["source"].where().file, written.path.empty() ? "." : written.path));
+  return digest_text(join({path, written.table, written.query}, "\n"));
+}
+
+/// A pattern over a metric's history needs tonight's point, and a series of its own for its count.
+void complete_patterns(Suite& suite, Mistakes& mistakes) {
+  std::set<std::pair<std::string, Names>> measured;
+  for (const Check& check : suite.checks) {
+    for (const Leaf* leaf : check.condition.leaves()) {
+      if (!measured.emplace(leaf->metric.key(), check.by).second && leaf->pattern)
+        mistakes.add(
+            {leaf->where, "two patterns would be counted as " + leaf->metric.text(), "give each check a name"});
+    }
+  }
+  std::vector<Check> implied;
+  for (const Check& check : suite.checks) {
+    const std::optional<Metric> over = check.pattern() != nullptr ? check.pattern()->over : std::nullopt;
+    if (!suite.source || !over || !measured.emplace(over->key(), check.by).second) continue;
+    Check& added = implied.emplace_back(Check{.condition = {Leaf{check.condition.where(), *over}}, .by = check.by});
+    added.name = default_name(added);
+  }
+  suite.checks.insert(suite.checks.end(), implied.begin(), implied.end());
+}
+
+void read_checks(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite, bool measures,
+                 Mistakes& mistakes) {
+  std::size_t examples = 0;
+  mistakes.attempt([&] { examples = parse_examples(root["examples"], k_default_examples); });
+  const std::vector<Setting> items = written_checks(root);
+  const auto is_list = [](const Setting& checks) { return checks.node().is_list() || checks.node().is_null(); };
+  if (items.empty() || !std::ranges::all_of(root.each("checks"), is_list)) {
+    return mistakes.add(
+        {root["checks"].where(), "a suite needs a list of checks", "add 'checks:' and below it '- metric: size'"});
+  }
+  std::set<std::string> names;
+  for (const Setting& item : items) {
+    mistakes.attempt([&] {
+      suite.checks.push_back(parse_check(item, suite, measures, examples));
+      for (const Leaf* leaf : suite.checks.back().condition.leaves()) {
+        if ((measures || leaf->pattern) && overrides.check_sql) overrides.check_sql(*leaf, suite);
+      }
+      if (!names.insert(join(suite.checks.back().tables, ",") + " " + suite.checks.back().name).second)
+        item.fail("two checks are named " + excerpt(suite.checks.back().name), "give one of them a name of its own");
+    });
+  }
+  // What reading the source has to say is said for all the checks, so the strictest of them decides.
+  if (suite.source)
+    suite.source->show_values = examples > 0 && std::ranges::count(suite.checks, 0U, &Check::examples) == 0;
+}
+
+}  // namespace
+
+Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
+  if (is_ruleset(path)) return load_ruleset(path, overrides);
+  SuiteDocument root{path};
+  Suite suite{path};
+  if (overrides.notify == Notify::checked) suite.warnings = root.unset_variables("notify");
+  const Node written_targets = root["notify"].node();
+  if (overrides.notify == Notify::ignored || !suite.warnings.empty()) root.erase("notify");
+  Mistakes mistakes;
+  root.expand_variables(mistakes);
+  mistakes.attempt([&] {
+    root.allow_only({"name",        "dataset",     "source", "repository", "every",        "lag",     "timezone",
+                     "tags",        "time_column", "span",   "max_age",    "max_learning", "since",   "examples",
+                     "incremental", "notify",      "checks", "owner",      "description",  "include", "references"});
+  });
+  mistakes.attempt([&] { read_identity(root, overrides, suite); });
+  mistakes.attempt([&] {
+    if (root["timezone"].given()) suite.zone = Zone{root["timezone"].text(), root["timezone"].where()};
+    if (!overrides.timezone.empty()) suite.zone = Zone{overrides.timezone, {"--timezone"}};
+  });
+  mistakes.attempt([&] {
+    read_source(root, overrides, suite);
+    suite.data_digest = data_digest(root);
+  });
+  mistakes.attempt([&] {
+    if (!root["repository"].given()) return;
+    const std::string location = root["repository"].text();
+    if (location.empty())
+      root["repository"].fail("'repository' is empty", "set the variable that it reads, or leave the key out");
+    suite.repository =
+        location == "memory:" || is_url(location) ? location : beside(root["repository"].where().file, location);
+  });
+  mistakes.attempt([&] { suite.notify = parse_targets(root["notify"]); });
+  suite.target_names = target_names(root["notify"].given() ? root["notify"].node() : written_targets);
+  read_schedule(root, suite, mistakes);
+  suite.slices_each_run = !suite.time_column.empty();
+  if (!overrides.time_column.empty()) suite.time_column = overrides.time_column;
+  if (!suite.time_column.empty() && !suite.every) suite.every = Duration{.days = 1};
+
+  const bool measures = root["source"].given() || !overrides.source.empty();
+  const bool has_patterns =
+      std::ranges::any_of(written_checks(root), [](const Setting& check) { return check["pattern"].given(); });
+  for (const char* key : {"span", "max_age", "time_column", "incremental"}) {
+    const bool for_source = is_one_of(key, {"time_column", "incremental"});
+    if (root[key].given() && for_source != measures && !has_patterns)
+      suite.warnings.emplace_back(root[key].where(), fmt::format("'{}' has no effect in a suite {} a source", key,
+                                                                 measures ? "with" : "without"));
+  }
+  read_checks(root, overrides, suite, measures, mistakes);
+  complete_patterns(suite, mistakes);
+  assign_ids(suite.checks, suite.name);
+  mistakes.raise();
+  return suite;
+}
+
+Names Suite::unshown_columns() const {
+  Names columns;
+  for (const Check& check : checks) {
+    for (const Leaf* leaf : check.examples == 0 ? check.condition.leaves() : std::vector<const Leaf*>{})
+      std::ranges::transform(leaf->metric.columns(), std::back_inserter(columns), lower);
+  }
+  return columns;
+}
+
+Names inputs_of(const Suite& suite) {
+  Names inputs;
+  if (suite.source) {
+    inputs.push_back(suite.source->location());
+    for (const Reference& reference : suite.source->references) inputs.push_back(reference.source->location());
+  }
+  for (const Check& check : suite.checks) {
+    for (const Leaf* leaf : check.condition.leaves()) {
+      if (leaf->pattern && leaf->pattern->events) inputs.push_back(leaf->pattern->events->location());
+      const Node& other = leaf->metric.option("references");
+      if (other.is_text()) inputs.push_back(beside(suite.file, other.text()));
+    }
+  }
+  return inputs;
+}
+
+std::string choose_repository(const std::string& flag, const Suite* suite) {
+  if (!flag.empty()) return flag;
+  if (suite != nullptr && !suite->repository.empty()) return suite->repository;
+  const char* variable = std::getenv("TIDEMARK_REPO");
+  // CI gives an empty text for a secret that is missing, and a throwaway file in its place would learn for ever.
+  if (variable != nullptr && *variable == 0)
+    throw UsageError{{"TIDEMARK_REPO"}, "it is empty", "give it a repository, or unset it"};
+  return variable != nullptr ? variable : "tidemark.db";
+}
+
+}  // namespace tidemark

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/suite/check.hpp"
+#include "config/suite/target.hpp"
+#include "data/place/table_set.hpp"
+#include "history/ledger/ledger.hpp"
+#include "logic/model/pseudonyms.hpp"
+
+namespace tidemark {
+
+/// Has the name of the table, where a source has many.
+constexpr const char* k_table_tag = "dataset";
+/// Tells apart the sources that one file of rules is run on.
+constexpr const char* k_source_tag = "source";
+
+struct Suite {
+  std::string file{};
+  std::string name{};
+  std::string owner{};  ///< Of the checks that name none, as is the description.
+  std::string description{};
+  std::optional<Source> source{};    ///< Without one, the suite judges stored series.
+  std::optional<TableSet> tables{};  ///< With it, the suite stands for one of each table, and `source` for any of them.
+  std::string table{};               ///< Its own, in such a suite of one table.
+  std::optional<Error> absence{};    ///< Why the source is known not to be there.
+  std::string data_digest{};         ///< Of which data it reads. Copies of one suite agree in it.
+  bool needs_source = false;         ///< It is a file of rules, which names none.
+  std::string source_name{};         ///< Of such a file: what its data is called on every night.
+  std::string repository{};          ///< Empty if it names none.
+  Zone zone{};
+  Tags tags{};
+  std::optional<Duration> every{};
+  std::optional<Duration> lag{};
+  std::optional<Duration> span{};
+  std::optional<Duration> max_age{};
+  std::optional<Timestamp> learning_ends{};
+  std::string time_column{};
+  bool slices_each_run = false;  ///< The time column is its own, and not only that of a backfill.
+  std::vector<Check> checks{};
+  std::vector<Target> notify{};
+  Names target_names{};           ///< Known also where the webhooks themselves are not read.
+  std::vector<Error> warnings{};  ///< What is allowed, but cannot be meant.
+  Pseudonyms pseudonyms{};        ///< It has its key once the suite has met its repository.
+
+  /// In lower case: those that a check without examples is about. No other check may show their cells.
+  [[nodiscard]] Names unshown_columns() const;
+
+  [[nodiscard]] const std::string& owner_of(const Check& check) const {
+    return check.owner.empty() ? owner : check.owner;
+  }
+  [[nodiscard]] Claimant claimant() const { return {name, file, data_digest, !table.empty()}; }
+  /// Whether the run itself finds the values, rather than judging stored ones.
+  [[nodiscard]] bool measures(const Leaf& leaf) const { return source || leaf.pattern; }
+  [[nodiscard]] bool measures(const Check& check) const { return source || check.pattern() != nullptr; }
+};
+
+/// Commands that send nothing must work without the webhooks' secrets. With `checked`, an unset one is a warning.
+enum class Notify { needed, checked, ignored };
+
+/// What the command line puts in place of a suite's own keys.
+struct SuiteOverrides {
+  std::string source{};
+  Node reading{};  ///< Reading options, by their keys.
+  std::string timezone{};
+  Tags tags{};
+  std::string time_column{};
+  Notify notify = Notify::needed;
+  Tags references{};  ///< Each name with its data.
+  /// Called for each leaf that is to be measured, to throw UsageError if an engine would reject its SQL.
+  std::function<void(const Leaf&, const Suite&)> check_sql{};
+};
+
+/// Reads a suite without touching its data. Throws ManyMistakes, with every mistake that it can find.
+[[nodiscard]] Suite load_suite(const std::string& path, const SuiteOverrides& overrides = {});
+
+/// The data that it reads: paths or globs from where the program runs, which may have `{date}` in them, and URLs.
+[[nodiscard]] Names inputs_of(const Suite& suite);
+
+/// The first of the flag, the suite's key, TIDEMARK_REPO and tidemark.db.
+[[nodiscard]] std::string choose_repository(const std::string& flag, const Suite* suite);
+
+}  // namespace tidemark

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <list>
+
+#include "base/mistakes.hpp"
+#include "base/setting.hpp"
+
+namespace tidemark {
+
+/// A suite's file with those that it includes, as one mapping whose values still know where they were written.
+class SuiteDocument {
+ public:
+  /// Throws UsageError for a file that cannot be read, and for files that include each other.
+  explicit SuiteDocument(const std::string& path);
+
+  /// Whether a variable under the key is not set, in any of the files.
+  [[nodiscard]] std::vector<Error> unset_variables(const std::string& key) const;
+  void erase(const std::string& key);
+  void expand_variables(Mistakes& mistakes);
+  /// Throws UsageError.
+  void allow_only(const Names& keys) const;
+
+  /// The suite's own, or else that of the last file included that has it. A suite's identity is never inherited.
+  [[nodiscard]] Setting operator[](std::string_view key) const;
+  /// Each file's, the included ones first.
+  [[nodiscard]] std::vector<Setting> each(std::string_view key) const;
+  [[nodiscard]] const std::string& path() const { return files_.back().path; }
+
+ private:
+  struct File {
+    std::string path;
+    Node content;
+
+    [[nodiscard]] Setting root() const { return {content, path, "the suite"}; }
+  };
+
+  void add(const std::string& path, Names including);
+
+  std::list<File> files_;  // Each after those that it includes.
+};
+
+}  // namespace tidemark

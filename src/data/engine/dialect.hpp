@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "data/database/database.hpp"
+
+namespace tidemark {
+
+/// Where the engines' SQL differs. All else that the analyzers write is understood by each of them.
+/// The texts are formats. A null one is something that the engine lacks.
+struct Dialect {
+  const char* name;
+  bool calls_back = false;  ///< SQL can call functions of ours, which read times and cut periods.
+  bool audits = false;      ///< Rows have each raw cell beside its typed value, and a scan checks the guessed kinds.
+  bool counts_distinct_in_scan = false;    ///< Counting distinct values beside other aggregates costs no sort.
+  bool tests_subqueries_in_scan = false;   ///< An aggregate may hold a subquery, which then runs once.
+  std::size_t most_aggregates = SIZE_MAX;  ///< In one statement.
+  const char* sum;
+  const char* exact_sum = "sum({})";
+  const char* exact_range = "CAST(max({0}) AS DECIMAL(38, 0)) - CAST(min({0}) AS DECIMAL(38, 0))";
+  const char* mean;
+  const char* variance;
+  const char* correlation;
+  const char* quantile;       ///< Of {0} at {1}, interpolated.
+  const char* data_quantile;  ///< Likewise, but a value of the data.
+  const char* finite;
+  const char* search;      ///< Whether the pattern {1} is found in {0}.
+  const char* whole_text;  ///< The pattern that matches only all of a text.
+  /// Spellings in RE2's patterns, each with the engine's own.
+  std::vector<std::pair<const char*, const char*>> pattern_words;
+  const char* by_bytes;           ///< Text, for ordering.
+  const char* comparable = "{}";  ///< A value of any type, so that it can be grouped.
+  const char* float_text;         ///< For a number that is not whole, where a cast would not write it as DuckDB does.
+  const char* millis;             ///< Of a date or time, which without a zone is in the session's.
+  const char* instant;            ///< From Unix seconds.
+  const char* whole_or_null;      ///< A double as a BIGINT, and null for an infinity.
+  const char* row_hash;           ///< A BIGINT of an array of texts or, with `hashes_any_type`, of a list of cells.
+  bool hashes_any_type = false;
+  bool correlates;                 ///< Whether any subquery may refer to the query around it.
+  bool reads_text_as_time = true;  ///< Whether a time may be compared with '2026-03-09'.
+
+  [[nodiscard]] std::string is_finite(const std::string& number) const;
+  [[nodiscard]] std::string finds(const std::string& text, const std::string& pattern) const;
+  [[nodiscard]] std::string matches(const std::string& text, const std::string& pattern) const;
+};
+
+/// Whether the database has a dialect of its own, and so can run the analyzers' SQL.
+[[nodiscard]] inline bool can_compute(Vendor vendor) { return vendor == Vendor::postgres || vendor == Vendor::trino; }
+[[nodiscard]] const Dialect& dialect_of(Vendor vendor);
+/// Fills in one of a dialect's formats.
+[[nodiscard]] std::string spell(const char* format, const std::string& first, const std::string& second = {});
+
+}  // namespace tidemark

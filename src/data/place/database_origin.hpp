@@ -1,0 +1,16 @@
+#pragma once
+
+#include "data/source/origin.hpp"
+#include "data/source/source.hpp"
+
+namespace tidemark {
+
+/// A table or query of a database, opened read-only. PostgreSQL and Trino compute on it themselves, unless the source
+/// says otherwise; other rows are copied into the engine. Throws Error.
+[[nodiscard]] std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source,
+                                                           const ReadingOptions& reading);
+
+/// For reading. Throws Error.
+[[nodiscard]] std::unique_ptr<Database> open_source_database(const Engine& engine, const DatabaseRows& source);
+
+}  // namespace tidemark

@@ -1,0 +1,224 @@
+#include "front/app/backfill.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/date_pattern.hpp"
+#include "base/pace.hpp"
+#include "data/engine/sql_tokens.hpp"
+#include "history/ledger/marks.hpp"
+#include "history/open/open_store.hpp"
+#include "history/store/overlay_store.hpp"
+#include "night/judge/series_inputs.hpp"
+#include "night/run/adoption.hpp"
+#include "night/run/loading.hpp"
+#include "night/run/past_nights.hpp"
+#include "night/run/watch_commit.hpp"
+
+namespace tidemark {
+namespace {
+
+/// Why a backfill cannot know the leaf's past values. Empty if it can.
+std::string why_unknowable(const Check& check, const Leaf& leaf, const Suite& suite) {
+  if (check.is_on_history()) return "it counts in stored points, which tidemark match can try";
+  // Freshness depends on when a run took place. And files that are read as one have the columns of them all.
+  const Files* files = suite.source.value().files();
+  const bool reads_files_as_one = !suite.time_column.empty() && files != nullptr && files->may_be_many();
+  const Node& predicate = leaf.metric.option("predicate");
+  if (has_tokens(leaf.metric.where() + "\n" + (predicate.is_text() ? predicate.text() : ""), "run_time", "("))
+    return "it depends on when a run took place";
+  const bool is_lost = leaf.metric.unit() == Unit::age || (leaf.metric.unit() == Unit::columns && reads_files_as_one);
+  return is_lost ? "the rows do not tell what it was on past nights" : "";
+}
+
+/// One series' periods, by whether they have rows.
+struct Nights {
+  SeriesInput with_rows;
+  SeriesInput without_rows;
+};
+
+/// Each segment from its first period on, as the nights themselves would have measured it.
+std::vector<Nights> nights_of(const Suite& suite, const Check& check, const Measured& measured,
+                              const std::vector<Timestamp>& periods) {
+  std::map<Names, Timestamp> first_seen;
+  if (check.by.empty()) first_seen.emplace(Names{}, periods[0]);
+  for (const auto& [group, measurement] : measured.groups) first_seen.try_emplace(group.segment, group.period);
+  if (first_seen.size() * periods.size() > k_max_groups) {
+    throw Error{{suite.file},
+                "periods times segments come to more than the limit of 2,000,000",
+                "take a shorter range with --from and --to"};
+  }
+  std::vector<Nights> all;
+  for (const auto& [segment, first] : first_seen) {
+    const SeriesInput series{segment_tags(suite, check.by, segment)};
+    Nights& nights = all.emplace_back(Nights{series, series});
+    for (auto period = std::ranges::lower_bound(periods, first); period != periods.end(); ++period) {
+      const Group group{*period, segment};
+      (measured.groups.contains(group) ? nights.with_rows : nights.without_rows)
+          .candidates.push_back({*period, measured.at(group)});
+    }
+  }
+  return all;
+}
+
+/// A table may have shed old rows since the night that measured them, and that value must not be lost to "no rows".
+/// Nor may "no rows" bring a retired segment back. Returns how many values it left out for these reasons.
+std::size_t save_nights(Ledger& ledger, const Suite& suite, const Metric& metric, const Nights& nights) {
+  const Tags& tags = nights.with_rows.tags;
+  const std::optional<SeriesId> known = ledger.rows().series_id(metric, tags);
+  const auto would_harm = [&](const Candidate& night) {
+    const std::vector<StoredPoint> stored = ledger.rows().points(*known, {night.time, night.time}, 1);
+    return stored.empty() ? is_retired(ledger, *known, night.time) : stored[0].value != night.measurement.value;
+  };
+  const auto save = [&](const std::vector<Candidate>& candidates) {
+    std::vector<StoredPoint> points;
+    for (const auto& [time, measurement] : candidates) {
+      if (measurement.defined()) points.push_back(stored_point(suite, metric, time, measurement));
+    }
+    if (!points.empty()) ledger.put_points(ledger.claim(metric, tags, suite.claimant(), points[0].time), points);
+  };
+  save(nights.with_rows.candidates);
+  std::vector<Candidate> empty = nights.without_rows.candidates;
+  const std::size_t spared = std::erase_if(
+      empty, [&](const Candidate& night) { return known && night.measurement.defined() && would_harm(night); });
+  save(empty);
+  return spared;
+}
+
+/// Each night is judged, though no verdict is kept: what was wrong in it must not be learnt.
+void save_watch(const Check& check, const Suite& suite, const PastValues<Profiles>& past, Ledger& ledger,
+                const std::function<void(double)>& progress, BackfillResult& result) {
+  WatchMemory memory{ledger, suite, *check.watch()};
+  std::set<std::pair<std::string, Tags>> series;
+  Pace pace{progress, past.periods.size()};
+  for (const Timestamp time : past.periods) {
+    const Profile& profile = past.values.at(time);
+    // As for a metric, a table may have shed the rows that its night saw.
+    if (profile.table.rows == 0 && !memory.stored_times({time, time}).empty()) continue;
+    WatchChanges changes = judge_watch({ledger, suite, check, {time, time, time, time}}, memory, profile).changes;
+    save_watched_night(changes, suite, ledger);
+    std::set<std::pair<std::string, Tags>> tonight;
+    for (const SignalPoints& points : changes.points) tonight.emplace(points.metric.key(), points.series.tags);
+    result.points += tonight.size();
+    series.merge(tonight);
+    memory.remember(std::move(changes.night));
+    pace.step();
+  }
+  result.series += series.size();
+}
+
+void save_leaf(const Check& check, const Leaf& leaf, const Suite& suite, const PastValues<Measured>& past,
+               Ledger& ledger, BackfillResult& result) {
+  for (const Nights& nights : nights_of(suite, check, past.values, past.periods)) {
+    ++result.series;
+    for (const SeriesInput* input : {&nights.with_rows, &nights.without_rows}) {
+      for (const Candidate& candidate : input->candidates)
+        ++(candidate.measurement.defined() ? result.points : result.undefined);
+    }
+    const std::size_t spared = save_nights(ledger, suite, leaf.metric, nights);
+    result.points -= spared;
+    result.spared += spared;
+  }
+}
+
+void save_all(const Selection& selection, const PastNights& past, Ledger& ledger, const VerifyOptions& options,
+              BackfillResult& result) {
+  std::set<std::pair<std::string, Names>> done;
+  for (const Check* check : selection.checks) {
+    if (const auto watch = past.watches.find(check); watch != past.watches.end())
+      save_watch(*check, selection.suite, watch->second, ledger, options.progress, result);
+    for (const Leaf* leaf : check->condition.leaves()) {
+      if (!done.emplace(leaf->metric.key(), check->by).second) continue;
+      if (const std::string why = why_unknowable(*check, *leaf, selection.suite); !why.empty()) {
+        result.notices.push_back(leaf->metric.text() + " is left out: " + why);
+      } else if (const auto values = past.leaves.find(leaf); values != past.leaves.end()) {
+        save_leaf(*check, *leaf, selection.suite, values->second, ledger, result);
+      }
+    }
+  }
+}
+
+PastNights measure_past(SuiteMeasurer& measurer, const RangeOptions& given, Timestamp now) {
+  const Suite& suite = measurer.suite();
+  if (!suite.source) throw UsageError{{suite.file}, "the suite has no source", "give one with --source"};
+  const bool has_dated_files = suite.source->files() != nullptr && has_date(suite.source->files()->path);
+  if (suite.time_column.empty() && !has_dated_files)
+    throw UsageError{{suite.file},
+                     "backfill needs the column that dates each row, or files with {date} in their path",
+                     "add --time-column COLUMN"};
+  const Duration period = suite.every.value_or(Duration{.days = 1});
+  // Only whole periods are measured: a part of one would be stored as a small one.
+  TimeRange range = parse_range(given, suite.zone, now);
+  if (range.from != Timestamp::min()) range.from = suite.zone.period_start(range.from, period);
+  if (range.to != Timestamp::max()) range.to = suite.zone.next_period(range.to, period) - k_instant;
+  range.to = std::min(range.to, suite.zone.period_start(now, period) - k_instant);
+  return suite.time_column.empty() ? measure_by_file_names(measurer, range, now)
+                                   : measure_by_time_column(measurer, range, now);
+}
+
+BackfillResult backfill_suite(SuiteMeasurer& measurer, const BackfillOptions& options, Timestamp now) {
+  const Suite& suite = measurer.suite();
+  const PastNights past = measure_past(measurer, options.range, now);
+  BackfillResult result{.zone = suite.zone, .periods = past.periods, .errors = past.errors, .notices = past.notices};
+  const bool has_values = !past.periods.empty() && (!past.leaves.empty() || !past.watches.empty());
+  if (!has_values && !past.errors.empty()) return result;
+  if (!has_values)
+    throw Error{
+        {suite.file}, "no row lies in a complete period of that range", "check the time column, --from and --to"};
+
+  const std::string location = choose_repository(options.run.repository, &suite);
+  const auto store = options.run.dry_run
+                         ? overlay_on(open_store(store_exists(location) ? location : "memory:", Access::read))
+                         : open_store(location, Access::write);
+  Transaction transaction{*store, Access::write};
+  Ledger ledger{*store, location};
+  adopt_history(measurer.suite(), past.periods.back(), ledger);
+  save_all(measurer.selection(), past, ledger, options.run, result);
+  if (result.series == 0 && result.errors.empty())
+    throw Error{{suite.file}, "none of its metrics can be known for past nights", join(result.notices, "; ")};
+  transaction.commit();
+  std::ranges::move(store->notices(), std::back_inserter(result.notices));
+  if (result.spared > 0)
+    result.notices.push_back("left out " + counted(result.spared, "point") +
+                             " of periods that have no rows now, but were measured or retired before");
+  return result;
+}
+
+void add_table(BackfillResult table, BackfillResult& all) {
+  std::vector<Timestamp> periods;
+  std::ranges::set_union(all.periods, table.periods, std::back_inserter(periods));
+  all.periods = std::move(periods);
+  all.series += table.series;
+  all.points += table.points;
+  all.undefined += table.undefined;
+  all.spared += table.spared;
+  std::ranges::move(table.errors, std::back_inserter(all.errors));
+  std::ranges::copy_if(table.notices, std::back_inserter(all.notices),
+                       [&](const std::string& notice) { return !is_one_of(notice, all.notices); });
+}
+
+}  // namespace
+
+BackfillResult backfill(const std::string& path, const BackfillOptions& options, Timestamp now) {
+  const auto measurers =
+      load_suites({path}, options.run, {.tables = TablesOf::data, .time_column = options.time_column});
+  if (measurers.size() == 1) return backfill_suite(*measurers[0], options, now);
+  BackfillResult all{.zone = measurers.at(0)->suite().zone};
+  for (const auto& measurer : measurers) {
+    try {
+      add_table(backfill_suite(*measurer, options, now), all);
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& problem) {
+      all.errors.emplace_back(problem.where,
+                              "table " + excerpt(measurer->suite().tags.at(k_table_tag)) + ": " + problem.what(),
+                              problem.hint);
+    }
+    measurer->rest();
+  }
+  return all;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,72 @@
+#include "front/app/backtest.hpp"
+
+#include <algorithm>
+
+#include "history/open/open_store.hpp"
+#include "history/store/overlay_store.hpp"
+#include "night/judge/series_inputs.hpp"
+#include "night/judge/watching.hpp"
+#include "night/run/adoption.hpp"
+#include "night/run/loading.hpp"
+
+namespace tidemark {
+namespace {
+
+CheckOutcome replay(CheckContext context, TimeRange range) {
+  if (context.check.watch() != nullptr) return replay_watch(context, range);
+  return judge_check(context, [&](const Leaf& leaf, const CursorId& /*cursor*/) {
+    std::vector<SeriesInput> inputs = replayed_inputs(context, leaf, range);
+    // Without --to, windows stop at the newest point rather than run on to today.
+    if (range.to == Timestamp::max() && !inputs.empty()) context.run.until = Timestamp::min();
+    return inputs;
+  });
+}
+
+/// Returns whether any check could be evaluated.
+bool replay_suite(SuiteMeasurer& measurer, Ledger& ledger, TimeRange range, Timestamp end, bool with_reports,
+                  Backtest& result) {
+  const Suite& suite = measurer.suite();
+  measurer.expand_wildcards(stored_matches(suite, ledger));
+  adopt_history(measurer.suite(), end, ledger);
+  bool any_evaluated = false;
+  for (const Check* check : measurer.selection().checks) {
+    const CheckContext context{ledger, suite, *check, {end, end, end}};
+    CheckOutcome outcome = replay(context, range);
+    if (with_reports && check->watch() != nullptr)
+      result.overview.watches.push_back(
+          with_replayed_nights(watch_heading(suite, *check), ledger, range, outcome.signals));
+    for (Timeline& timeline : outcome.timelines) {
+      any_evaluated = any_evaluated || timeline.findings.back().status != Status::error;
+      if (with_reports) result.overview.reports.push_back(replayed_report(context, timeline));
+      result.replays.push_back({suite.name, check->name, check->metric().text(), std::move(timeline)});
+    }
+  }
+  return any_evaluated;
+}
+
+}  // namespace
+
+Backtest backtest(const std::string& path, const BacktestOptions& options, Timestamp now) {
+  const auto measurers = load_suites({path}, options.run, {.tables = TablesOf::history});
+  const Suite& suite = measurers.at(0)->suite();
+  const TimeRange range = parse_range(options.range, suite.zone, now);
+  const std::string location = choose_repository(options.run.repository, &suite);
+  const auto store = overlay_on(open_store(location, Access::read));
+  const Transaction never_committed{*store, Access::write};
+  Ledger ledger{*store, location};
+  Backtest result{
+      .suite = suite.name, .overview = {.zone = suite.zone, .every = suite.every}, .notices = measurers[0]->notices()};
+  bool any_evaluated = false;
+  for (const auto& measurer : measurers) {
+    if (replay_suite(*measurer, ledger, range, std::min(range.to, now), options.with_reports, result))
+      any_evaluated = true;
+  }
+  if (!any_evaluated) {
+    throw Error{{suite.file},
+                "none of its checks has history in that range",
+                "tidemark backfill or tidemark record gives it some"};
+  }
+  return result;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "front/app/incidents.hpp"
+#include "front/app/mark.hpp"
+
+namespace tidemark {
+
+// The command that has these options, quoted for a shell and without secrets.
+
+[[nodiscard]] std::string command_line(const MarkOptions& options);
+[[nodiscard]] std::string command_line(const AckOptions& options);
+
+}  // namespace tidemark

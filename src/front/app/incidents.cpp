@@ -1,0 +1,154 @@
+#include "front/app/incidents.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+#include <utility>
+
+#include "base/written_time.hpp"
+#include "front/app/next_steps.hpp"
+#include "history/ledger/incidents.hpp"
+#include "history/ledger/roster.hpp"
+#include "history/open/open_store.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr Duration k_default_acknowledgement{.days = 14};
+
+/// One suite with one set of tags, which has incidents of its own.
+struct SuiteRuns {
+  Series series;
+  IncidentNight newest;
+};
+
+std::vector<SuiteRuns> find_runs(const Ledger& ledger, const Context& context, Timestamp until = Timestamp::max()) {
+  std::vector<SuiteRuns> found;
+  const Metric no_metric;
+  for (const Series& series : ledger.rows().find_series(&no_metric, context.tags)) {
+    const auto table = series.tags.find(k_table_tag);
+    if (context.tables && table != series.tags.end() && !context.tables->admits(table->second)) continue;
+    for (const Roster& roster : ledger.all<Roster>(series.id)) {
+      if (!context.suite_name.empty() && roster.suite != context.suite_name) continue;
+      if (auto night = ledger.latest<IncidentNight>(series.id, roster.suite, {.to = until}))
+        found.push_back({series, std::move(*night)});
+    }
+  }
+  return found;
+}
+
+ShownIncident shown(IncidentView view, const SuiteRuns& runs, const Context& context, const RepositoryOptions& where) {
+  auto [occasion, command] = acknowledging(view, where);
+  return {std::move(view), context.zone, runs.series.tags, std::move(occasion), std::move(command)};
+}
+
+/// A night that was verified again, after later ones, may end an incident that those still have.
+void add_resolved(const Ledger& ledger, const SuiteRuns& runs, const Context& context, IncidentList& list) {
+  std::set<std::string> listed;
+  for (const Incident& incident : runs.newest.incidents.open) listed.insert(incident.id);
+  std::vector<IncidentNight> nights =
+      ledger.named<IncidentNight>(runs.series.id, runs.newest.suite, {.to = runs.newest.time});
+  Timestamp next = runs.newest.time;
+  for (auto night = nights.rbegin(); night != nights.rend(); next = (night++)->time) {
+    std::vector<IncidentView> views = ended_incidents(ledger, runs.series.id, *night);
+    // One that was found after the next night had been verified is ended by that night.
+    std::ranges::move(
+        ended_incidents(ledger, runs.series.id, {night->suite, next, {}, {.ended = night->incidents.open}}),
+        std::back_inserter(views));
+    for (IncidentView& view : views) {
+      if (listed.insert(view.incident.id).second) list.incidents.push_back(shown(std::move(view), runs, context, {}));
+    }
+  }
+}
+
+Timestamp end_of_acknowledgement(const std::string& until, const Zone& zone, Timestamp present) {
+  const std::optional<Duration> length = until.empty()         ? k_default_acknowledgement
+                                         : parse_number(until) ? std::nullopt
+                                                               : parse_duration(until);
+  const Timestamp end = length ? zone.add(present, *length) : parse_given_time(until, zone, present, {"--until"}).to;
+  if (end < present)
+    throw UsageError{{"--until"}, zone.brief(end) + " has passed", "give a later date, or a length such as 7d"};
+  return end;
+}
+
+Error unknown_incident(const std::string& id, const Context& context, const std::vector<SuiteRuns>& all) {
+  Names open;
+  for (const SuiteRuns& runs : all) {
+    for (const Incident& incident : runs.newest.incidents.open) open.push_back(incident.id);
+  }
+  return {{context.repository},
+          "no open incident has the id " + excerpt(id),
+          open.empty() ? "none is open; tidemark incidents --all lists past ones" : suggest(id, open)};
+}
+
+}  // namespace
+
+Node shown_node(const ShownIncident& incident) {
+  Node node = incident_node(incident.view);
+  node.entry("tags") = tags_to_node(incident.tags);
+  if (!incident.command.empty()) node.entry("command") = incident.command;
+  return node;
+}
+
+void sort_by_urgency(std::vector<ShownIncident>& incidents) {
+  std::ranges::stable_sort(incidents, {}, [](const ShownIncident& one) { return urgency_rank(one.view); });
+}
+
+IncidentList stored_incidents(const Ledger& ledger, const Context& context, const IncidentOptions& options,
+                              Timestamp until) {
+  IncidentList list;
+  const std::vector<SuiteRuns> all = find_runs(ledger, context, until);
+  for (const SuiteRuns& runs : all) {
+    for (IncidentView& view : open_incidents(ledger, runs.series.id, runs.newest, context.now))
+      list.incidents.push_back(shown(std::move(view), runs, context, options.where));
+    if (options.all) add_resolved(ledger, runs, context, list);
+  }
+  sort_by_urgency(list.incidents);
+  if (all.empty()) list.notices.emplace_back("no run has looked for incidents yet; tidemark verify does");
+  return list;
+}
+
+IncidentList list_incidents(const IncidentOptions& options, Timestamp now) {
+  const Context context{options.where, now};
+  const auto store = open_store(context.repository, Access::read);
+  const Transaction reading{*store, Access::read};
+  return stored_incidents(Ledger{*store}, context, options);
+}
+
+ShownIncident acknowledge(const AckOptions& options, Timestamp now) {
+  if (options.undo && !(options.until.empty() && options.note.empty()))
+    throw UsageError{{"--undo"}, "it takes no --until or --note"};
+  const Context context{options.where, now};
+  const auto store = open_store(context.repository, Access::read);
+  Transaction transaction{*store, Access::write};
+  Ledger ledger{*store};
+  const std::vector<SuiteRuns> all = find_runs(ledger, context);
+  for (const SuiteRuns& runs : all) {
+    const IncidentNight& night = runs.newest;
+    const auto incident = std::ranges::find(night.incidents.open, lower(options.id), &Incident::id);
+    if (incident == night.incidents.open.end()) continue;
+    std::optional<Acknowledgement> known = find_acknowledgement(ledger, runs.series.id, night.suite, incident->id);
+    if (options.undo) {
+      if (!known) throw Error{{context.repository}, "the incident " + incident->id + " is not acknowledged"};
+      ledger.erase(runs.series.id, StoredAcknowledgement{night.suite, *std::exchange(known, std::nullopt)});
+    } else {
+      if (incident->status() == Status::error)
+        throw Error{{},
+                    "the incident " + incident->id + " is an error, which cannot be acknowledged",
+                    "a check that cannot be evaluated guards nothing: mend it, or take it out of the suite"};
+      // The time tells this acknowledgement from one that the incident has outgrown.
+      known = {incident->id,
+               std::max(now, incident->outgrown.value_or(Timestamp{}) + k_instant),
+               end_of_acknowledgement(options.until, context.zone, night.clock(now)),
+               options.note.empty() && known ? known->note : options.note,
+               incident->failures,
+               incident->hotspot};
+      ledger.put(runs.series.id, StoredAcknowledgement{night.suite, *known});
+    }
+    transaction.commit();
+    return shown(view_of(*incident, std::move(known), night.time, night.clock(now)), runs, context, options.where);
+  }
+  throw unknown_incident(options.id, context, all);
+}
+
+}  // namespace tidemark

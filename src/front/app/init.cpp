@@ -1,0 +1,119 @@
+#include "front/app/init.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/core.h>
+#include "base/date_pattern.hpp"
+#include "base/files.hpp"
+#include "base/location.hpp"
+#include "config/draft/dbt.hpp"
+#include "config/draft/skywalking.hpp"
+#include "config/draft/tables_draft.hpp"
+#include "data/engine/dialect.hpp"
+#include "data/place/database_origin.hpp"
+#include "front/app/inputs.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr std::size_t k_usual_skywalking = 8;
+
+/// A suite's paths start from its own folder.
+std::string as_seen_from(const std::string& suite, const std::string& path) {
+  namespace fs = std::filesystem;
+  if (suite.empty() || path == "-" || is_url(path) || fs::path{path}.is_absolute()) return without_secrets(path);
+  const fs::path whole = fs::path{canonical_path(fs::absolute(path).parent_path())} / fs::path{path}.filename();
+  return whole.lexically_proximate(fs::path{canonical_path(suite)}.parent_path());
+}
+
+Initialised from_skywalking(const InitOptions& options) {
+  const SuiteDraft draft = convert_skywalking(
+      options.from_skywalking, static_cast<int>(options.skywalking_version.value_or(k_usual_skywalking)));
+  Initialised result{write_suite(draft)};
+  for (const std::string& note : draft.left_out) result.notices.push_back("not carried over: " + note);
+  if (!options.skywalking_version)
+    result.notices.emplace_back(
+        "the rules count as SkyWalking 8.6 and later do; for the later alarms of 6 and 7, add --skywalking-version 6");
+  return result;
+}
+
+Initialised from_tables(const InitOptions& options, const FoundTables& tables, const Zone& zone) {
+  const SuiteDraft draft =
+      draft_for_tables({as_seen_from(options.output, tables.home),
+                        reading_options_node(options.reading.reading_options), options.output, options.time_column},
+                       tables.names, zone);
+  return {write_suite(draft),
+          {fmt::format("{} has {}, and the suite watches each", without_secrets(tables.home),
+                       counted(tables.names.size(), "table"))}};
+}
+
+Initialised from_dbt(const InitOptions& options, Engine& engine) {
+  if (!is_database(options.data))
+    throw UsageError{{without_secrets(options.data)},
+                     "--from-dbt needs the database that dbt builds",
+                     "name a SQLite file, or a server's URL"};
+  const auto database = open_source_database(engine, {options.data});
+  const bool computes_here = !can_compute(database->vendor());
+  const SuiteDraft draft =
+      convert_dbt(options.from_dbt, list_tables(*database),
+                  {as_seen_from(options.output, options.data), reading_options_node(options.reading.reading_options)},
+                  engine.zone(), computes_here ? &engine : nullptr);
+  Initialised result{write_suite(draft)};
+  if (computes_here) result.notices.emplace_back("any where now runs as DuckDB's SQL, in which = and LIKE mind case");
+  for (const std::string& note : draft.left_out) result.notices.push_back("not carried over: " + note);
+  return result;
+}
+
+Initialised from_feed(const InitOptions& options, Engine& engine, Timestamp now) {
+  Feed feed{engine, options.reading.source(options.data), options.time_column, now};
+  const std::string& path = feed.is_dated() ? feed.source().files()->path : options.data;
+  const DataDraft draft =
+      draft_suite(feed, {as_seen_from(options.output, path), reading_options_node(options.reading.reading_options),
+                         options.output, options.time_column, now});
+  Initialised result{write_suite(draft.suite), feed.notices(), draft.rehearsal};
+  std::ranges::copy(draft.suite.left_out, std::back_inserter(result.notices));
+  return result;
+}
+
+Initialised from_data(const InitOptions& options, Timestamp now) {
+  Engine engine{options.reading.engine(), parse_zone(options.timezone)};
+  const auto tables =
+      options.from_dbt.empty() ? tables_at(engine, options.reading.written_source(options.data)) : std::nullopt;
+  Initialised result = !options.from_dbt.empty() ? from_dbt(options, engine)
+                       : tables                  ? from_tables(options, *tables, engine.zone())
+                                                 : from_feed(options, engine, now);
+  if (without_secrets(options.data) != options.data)
+    result.notices.emplace_back(
+        "the suite has the URL without its password and parameters; add what it needs as ${VARIABLE}");
+  return result;
+}
+
+}  // namespace
+
+Initialised init_suite(const InitOptions& options, Timestamp now) {
+  if (options.data.empty() == options.from_skywalking.empty())
+    throw UsageError{
+        {}, "init takes either DATA or --from-skywalking", "for example: tidemark init orders.csv -o orders.yaml"};
+  if (has_date(options.data) && file_exists(options.data))
+    throw UsageError{{options.data},
+                     "the file has {date} in its very name, which a suite would take for the night's date",
+                     "rename it"};
+  Inputs inputs;
+  inputs.add_data(options.data);
+  inputs.add_argument(options.from_skywalking);
+  inputs.add_argument(options.from_dbt);
+  // A suite that lies among its data may be written again.
+  const bool is_suite = options.output.ends_with(".yaml") || options.output.ends_with(".yml");
+  const bool is_read = !is_suite || options.data.empty() || !options.from_dbt.empty() ||
+                       canonical_path(options.data) == canonical_path(options.output);
+  if (file_exists(options.output) && is_read && inputs.includes(options.output))
+    throw UsageError{{options.output}, "the suite would overwrite a file that init reads", "name another file"};
+  if (!options.output.empty() && file_exists(options.output) && !options.force)
+    throw UsageError{{options.output}, "the file exists", "name another, or add --force to replace it"};
+  Initialised result = options.data.empty() ? from_skywalking(options) : from_data(options, now);
+  if (!options.output.empty()) replace_file(options.output, result.suite);
+  return result;
+}
+
+}  // namespace tidemark

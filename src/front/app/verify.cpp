@@ -1,0 +1,296 @@
+#include "front/app/verify.hpp"
+
+#include <algorithm>
+#include <list>
+#include <map>
+#include <memory>
+
+#include "base/files.hpp"
+#include "base/location.hpp"
+#include "base/mistakes.hpp"
+#include "front/app/aftermath.hpp"
+#include "front/app/check_results.hpp"
+#include "front/app/inputs.hpp"
+#include "front/app/next_steps.hpp"
+#include "history/open/open_store.hpp"
+#include "history/store/overlay_store.hpp"
+#include "night/notify/outbox.hpp"
+#include "night/run/adoption.hpp"
+#include "night/run/file_states.hpp"
+#include "night/run/loading.hpp"
+#include "night/run/row_handover.hpp"
+#include "night/run/wrong_times.hpp"
+
+namespace tidemark {
+namespace {
+
+/// One suite on its way through the stages.
+struct SuiteJob {
+  std::unique_ptr<SuiteMeasurer> measurer;
+  std::string repository{};
+  RunTime time{};
+  Measurements measurements{};
+  Run run{};
+  std::vector<SeriesResult> results{};
+  std::vector<WatchReport> watches{};
+  Timestamp now{};
+  Names notices{};
+  bool is_alone = false;
+
+  [[nodiscard]] const Suite& suite() const { return measurer->suite(); }
+
+  /// After each stage, so that memory does not grow with the suites. One alone keeps its data open for a closer look.
+  void rest() const {
+    if (!is_alone) measurer->rest();
+  }
+};
+
+/// A repository, with the suites that use it.
+struct Destination {
+  std::string location;
+  std::vector<SuiteJob*> jobs{};
+  std::unique_ptr<Store> store{};
+};
+/// Ordered by their canonical names, so that two processes lock in the same order.
+using Destinations = std::map<std::string, Destination>;
+
+/// It takes no lock, since it is what takes long.
+void measure(SuiteJob& job) {
+  FileStates kept = load_file_states(job.repository, job.suite());
+  try {
+    job.measurements = job.measurer->measure(measure_options(job.suite(), job.time), std::move(kept));
+  } catch (const UsageError&) {
+    throw;
+  } catch (const Error& problem) {
+    job.measurements = {.unreadable = problem};
+  }
+  job.rest();
+}
+
+Destinations destinations_of(std::list<SuiteJob>& jobs) {
+  Destinations destinations;
+  for (SuiteJob& job : jobs) {
+    const std::string name = is_file_store(job.repository) ? canonical_path(job.repository) : job.repository;
+    destinations.try_emplace(name, Destination{job.repository}).first->second.jobs.push_back(&job);
+  }
+  return destinations;
+}
+
+void open(Destination& destination, bool dry_run, VerifyResult& result) {
+  const std::string& location = destination.location;
+  const bool is_missing = location != "memory:" && !store_exists(location);
+  const bool file_exists_before = is_file_store(location) && file_exists(location);
+  // Suites that only judge stored series can do nothing with a new repository, and one left behind would hide the typo.
+  const bool may_create =
+      std::ranges::any_of(destination.jobs, [](const SuiteJob* job) { return job->measurer->reads_data(); });
+  if (dry_run) {
+    destination.store = overlay_on(open_store(is_missing && may_create ? "memory:" : location, Access::read));
+  } else {
+    destination.store = open_store(location, is_missing && !may_create ? Access::read : Access::write);
+  }
+  if (!is_missing) return;
+  result.repository_created = !dry_run;
+  const std::string shown = without_secrets(location);
+  result.notices.push_back(dry_run ? "there is no repository at " + shown + ", so no check has history"
+                                   : (file_exists_before ? "the repository " + shown + " was empty, and starts anew"
+                                                         : "created the repository " + shown) +
+                                         "; no check has history yet");
+}
+
+ShownIncident shown_in(const Run& run, const IncidentView& view, const VerifyOptions& options) {
+  auto [occasion, command] = view.resolved ? NextStep{} : step_for(run, view, options);
+  return {view, run.suite->zone, run.suite->tags, std::move(occasion), std::move(command)};
+}
+
+void queue_events(const Run& run, const std::vector<RaisedEvent>& raised, const VerifyOptions& options,
+                  Ledger& ledger) {
+  const Suite& suite = *run.suite;
+  if (raised.empty() || suite.notify.empty()) return;
+  std::vector<const IncidentView*> views = run.incidents.seen();
+  for (const IncidentView& view : run.incidents.ended()) views.push_back(&view);
+  Node::List incidents;
+  for (const IncidentView* view : views)
+    incidents.push_back(shown_node(shown_in(run, without_private_cells(*view), options)));
+  std::map<CheckId, const Names*> routes;
+  for (const Check& check : suite.checks) {
+    if (check.notify) routes[check.id] = &*check.notify;
+  }
+  for (const Target& target : suite.notify) {
+    Node::List events;
+    for (const auto& [check, event, incident] : raised) {
+      if (routes.contains(check) && !is_one_of(target.name, *routes.at(check))) continue;
+      events.push_back(event_node(event));
+      if (!incident.empty()) events.back().entry("incident") = incident;
+    }
+    enqueue(ledger, {suite.name, suite.tags}, target, events, incidents);
+  }
+}
+
+void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options, bool with_reports) {
+  SuiteMeasurer& measurer = *job.measurer;
+  adopt_history(measurer.suite(), job.time.time, ledger);
+  job.run = weigh(judge_run(measurer.selection(), job.measurements, ledger, job.time,
+                            [&]() -> Engine& { return measurer.engine(); }));
+  job.rest();
+  if (!options.dry_run) job.notices = guard_past_period(job.run, ledger);
+  withdraw_future_nights(job.run, job.now, ledger);
+  job.run = find_incidents(std::move(job.run), ledger);
+  job.run.changes.labels = options.labels;
+  queue_events(job.run, commit(job.run, ledger), options, ledger);
+  job.results = results_of(job.run, ledger, options, with_reports);
+  for (const Check* check : measurer.selection().checks) {
+    if (with_reports && check->watch() != nullptr)
+      job.watches.push_back(with_stored_nights(watch_heading(job.suite(), *check), ledger, {.to = job.time.time}));
+  }
+}
+
+/// No transaction ends until every suite is judged, since a later one may yet turn out to be wrong.
+void judge_and_store_all(Destinations& destinations, const VerifyOptions& options, bool with_reports,
+                         VerifyResult& result) {
+  std::list<Transaction> transactions;
+  for (auto& [name, destination] : destinations) {
+    open(destination, options.dry_run, result);
+    transactions.emplace_back(*destination.store, Access::write);
+    Ledger ledger{*destination.store, destination.location};
+    for (SuiteJob* job : destination.jobs) judge_and_store(*job, ledger, options, with_reports);
+    std::ranges::move(destination.store->notices(), std::back_inserter(result.notices));
+  }
+  for (Transaction& transaction : transactions) transaction.commit();
+}
+
+void locate_faults(const Destination& destination, Names& notices) {
+  for (SuiteJob* job : destination.jobs) {
+    try {
+      if (add_hotspots(job->run, *job->measurer, notices)) save_hotspots(job->run, *destination.store);
+    } catch (const Error& problem) {
+      notices.push_back("could not store where the fault lies: " + full_message(problem));
+    }
+    job->rest();
+  }
+}
+
+void notify(const Destination& destination, Names& notices) {
+  for (const SuiteJob* job : destination.jobs) {
+    const Suite& suite = job->suite();
+    if (suite.notify.empty()) continue;
+    try {
+      std::ranges::move(deliver(*destination.store, {suite.name, suite.tags}, suite.notify),
+                        std::back_inserter(notices));
+    } catch (const Error& problem) {
+      // The run is stored by now, and so are its letters. The other suites would only wait for the same lock.
+      return notices.push_back("could not notify, and the outbox keeps the events for the next run: " +
+                               full_message(problem));
+    }
+  }
+}
+
+/// A suite that came through a pipe could not be looked into before.
+void refuse_rows_on_inputs(const RowFiles& files, const Suite& suite) {
+  if (!files.are_wanted()) return;
+  Inputs inputs;
+  for (const std::string& input : inputs_of(suite)) inputs.add_argument(input);
+  for (const std::string& path : files.paths()) {
+    if (inputs.includes(path))
+      throw UsageError{{path}, "the rows would overwrite a file that the suite reads", "name another file"};
+  }
+}
+
+void hand_over(SuiteJob& job, const RowFiles& files, Verification& verification) {
+  try {
+    verification.rows = hand_over_rows(*job.measurer, job.measurements, files, verification.result.notices);
+  } catch (const Error& problem) {
+    verification.result.errors.emplace_back(problem.where, std::string{"no rows were written: "} + problem.what(),
+                                            problem.hint);
+    verification.result.status = Status::error;
+  }
+}
+
+void add_incident(SeriesResult& one, const Run& run) {
+  one.details.owner = run.suite->owner_of(*one.findings->check);
+  if (one.result.status < Status::warn) return;
+  const IncidentView& view = *run.incidents.of(one.failure);
+  one.details.incident = view.incident.id;
+  one.details.leads = view.lead().id == one.failure;
+  one.details.is_acknowledged = view.state == IncidentState::acknowledged;
+}
+
+void collect(SuiteJob& job, const VerifyOptions& options, Verification& verification) {
+  VerifyResult& result = verification.result;
+  std::ranges::move(job.measurer->notices(), std::back_inserter(result.notices));
+  std::ranges::move(job.notices, std::back_inserter(result.notices));
+  std::ranges::move(inputs_of(job.suite()), std::back_inserter(verification.inputs));
+  // The tables of a database that does not answer all have one error.
+  if (job.run.unreadable && std::ranges::count(result.errors, full_message(*job.run.unreadable),
+                                               [](const Error& known) { return full_message(known); }) == 0)
+    result.errors.push_back(*job.run.unreadable);
+  for (const IncidentView* view : job.run.incidents.seen())
+    verification.incidents.push_back(shown_in(job.run, *view, options));
+  for (const IncidentView& view : job.run.incidents.ended())
+    verification.resolved.push_back(shown_in(job.run, view, options));
+  std::ranges::move(job.watches, std::back_inserter(verification.overview.watches));
+  add_examples(job.run, job.results, *job.measurer, result.notices);
+  job.rest();
+  if (!job.suite().checks.empty()) verification.runs.push_back({job.suite().name, job.suite().file, job.suite().tags});
+  for (SeriesResult& one : job.results) {
+    result.status = std::max(result.status, one.result.status);
+    add_incident(one, job.run);
+    verification.details.push_back(std::move(one.details));
+    result.checks.push_back(std::move(one.result));
+    if (one.report) verification.overview.reports.push_back(std::move(*one.report));
+  }
+}
+
+}  // namespace
+
+VerifyResult verify(const std::vector<std::string>& paths, const VerifyOptions& options) {
+  return verify_suites(paths, {options}, clock_now(), {}).result;
+}
+
+Verification verify_suites(const Names& paths, const RunOptions& options, Timestamp now, const Products& products) {
+  if (paths.empty()) throw UsageError{{}, "no suite was given"};
+  std::list<SuiteJob> jobs;
+  for (auto& measurer :
+       load_suites(paths, options, {.notify = options.dry_run ? Notify::ignored : Notify::needed, .now = now})) {
+    const Suite& suite = measurer->suite();
+    if (suite.needs_source && !suite.source)
+      throw UsageError{{suite.file}, "a file of rules names no data", "add --source DATA"};
+    refuse_rows_on_inputs(products.rows, suite);
+    jobs.push_back(
+        {std::move(measurer), choose_repository(options.repository, &suite), run_time(suite, options.at, now)});
+    jobs.back().now = now;
+  }
+  if (products.rows.are_wanted() && (jobs.size() > 1 || !jobs.front().suite().source))
+    throw UsageError{{},
+                     "--failing-rows and --passing-rows take the rows of one dataset",
+                     "run one suite that has a source, and pick one of many tables with --table"};
+  products.rows.remove();
+  Verification verification{{.time = jobs.front().time.time, .timezone = jobs.front().suite().zone.name()}};
+  jobs.front().is_alone = jobs.size() == 1;
+  verification.overview.zone = jobs.front().suite().zone;
+  if (jobs.size() == 1) verification.overview.every = jobs.front().suite().every;
+  for (SuiteJob& job : jobs) measure(job);
+  Destinations destinations = destinations_of(jobs);
+  judge_and_store_all(destinations, options, products.with_reports, verification.result);
+  for (const auto& [name, destination] : destinations) {
+    locate_faults(destination, verification.result.notices);
+    notify(destination, verification.result.notices);
+  }
+  if (products.rows.are_wanted()) hand_over(jobs.front(), products.rows, verification);
+  for (SuiteJob& job : jobs) collect(job, options, verification);
+  sort_by_urgency(verification.incidents);
+  return verification;
+}
+
+Statements explain_suites(const Names& paths, const RunOptions& options, Timestamp now) {
+  Statements statements;
+  for (const auto& measurer : load_suites(paths, options, {.tables = TablesOf::data})) {
+    const Suite& suite = measurer->suite();
+    const MeasureOptions when = measure_options(suite, run_time(suite, options.at, now));
+    FileStates kept = load_file_states(choose_repository(options.repository, &suite), suite);
+    std::ranges::move(measurer->explain(when, std::move(kept)), std::back_inserter(statements.sql));
+    std::ranges::move(measurer->notices(), std::back_inserter(statements.notices));
+  }
+  return statements;
+}
+
+}  // namespace tidemark

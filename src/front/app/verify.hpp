@@ -1,0 +1,45 @@
+#pragma once
+
+#include "front/app/check_results.hpp"
+#include "front/app/incidents.hpp"
+#include "front/app/overview.hpp"
+#include "measure/rows/row_files.hpp"
+#include "tidemark/verify.hpp"
+
+namespace tidemark {
+
+struct SuiteRun {
+  std::string suite;
+  std::string file;
+  Tags tags;
+};
+
+struct Verification {
+  VerifyResult result{};
+  std::vector<CheckDetails> details{};     ///< One for each of the result's checks.
+  std::vector<ShownIncident> incidents{};  ///< Those in which the run found failures, the most urgent first.
+  std::vector<ShownIncident> resolved{};   ///< Those that it ended.
+  Overview overview{};                     ///< Without the incidents. It has reports where they were asked for.
+  std::vector<SuiteRun> runs{};
+  std::optional<RowCounts> rows{};  ///< Where they were handed over.
+  Names inputs{};                   ///< The data that the suites read.
+};
+
+/// What a run is to make beside its verdicts.
+struct Products {
+  bool with_reports = false;
+  RowFiles rows{};
+};
+
+/// As the public `verify`, at the time `now`.
+[[nodiscard]] Verification verify_suites(const Names& paths, const RunOptions& options, Timestamp now,
+                                         const Products& products);
+
+/// The SQL that a command would run.
+struct Statements {
+  Names sql{};
+  Names notices{};
+};
+[[nodiscard]] Statements explain_suites(const Names& paths, const RunOptions& options, Timestamp now);
+
+}  // namespace tidemark

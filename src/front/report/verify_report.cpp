@@ -1,0 +1,78 @@
+#include "front/report/verify_report.hpp"
+
+#include "base/mistakes.hpp"
+#include "base/time.hpp"
+#include "front/report/page.hpp"
+#include "front/report/verify_text.hpp"
+#include "logic/model/status.hpp"
+#include "logic/model/tags.hpp"
+
+namespace tidemark {
+namespace {
+
+Node check_node(const CheckResult& check, const CheckDetails& details) {
+  Node node = Node::Map{{"suite", check.suite},
+                        {"name", check.name},
+                        {"metric", check.series.metric},
+                        {"tags", tags_to_node(check.series.tags)},
+                        {"time", iso_time(check.time)},
+                        {"status", status_name(check.status)},
+                        {"value", check.value},
+                        {"lower", check.lower},
+                        {"upper", check.upper},
+                        {"history_points", check.history_points},
+                        {"message", check.message + (check.next_step.empty() ? "" : "; " + check.next_step)}};
+  node.entry("file") = check.where.file;
+  if (check.where.line > 0) node.entry("line") = check.where.line;
+  if (check.broken_rows > 0) node.entry("broken_rows") = check.broken_rows;
+  if (!check.examples.empty()) node.entry("examples") = Node::List{check.examples.begin(), check.examples.end()};
+  for (const ExampleRow& row : details.example_rows) node.entry("example_rows").push(row.node());
+  if (!details.metrics.is_null()) node.entry("metrics") = details.metrics;
+  if (!details.labels.empty()) node.entry("labels") = tags_to_node(details.labels);
+  if (!details.owner.empty()) node.entry("owner") = details.owner;
+  if (!details.incident.empty()) node.entry("incident") = details.incident;
+  if (details.is_acknowledged) node.entry("acknowledged") = true;
+  return node;
+}
+
+Node::List incident_nodes(const std::vector<ShownIncident>& incidents) {
+  Node::List nodes;
+  for (const ShownIncident& incident : incidents) nodes.push_back(shown_node(incident));
+  return nodes;
+}
+
+}  // namespace
+
+Output verify_output(Verification verification, const VerifyOptions& options, const FailOn& fail_on) {
+  VerifyResult& result = verification.result;
+  Node::List checks;
+  for (std::size_t i = 0; i < result.checks.size(); ++i)
+    checks.push_back(check_node(result.checks[i], verification.details[i]));
+  Output output{
+      .document = Node::Map{{"status", status_name(result.status)},
+                            {"time", iso_time(result.time)},
+                            {"repository_created", result.repository_created},
+                            {"labels", tags_to_node(options.labels)}},
+      .rows = "checks",
+      .columns = {"time", "suite", "name", "metric", "status", "value", "lower", "upper", "history_points", "message"},
+      .notices = result.notices,
+      .errors = result.errors};
+  for (const auto& [suite, file, tags] : verification.runs)
+    output.document.entry("runs").push(Node::Map{{"suite", suite}, {"file", file}, {"tags", tags_to_node(tags)}});
+  output.document.entry("incidents") = incident_nodes(verification.incidents);
+  output.document.entry("resolved") = incident_nodes(verification.resolved);
+  output.document.entry("checks") = std::move(checks);
+  output.document.entry("fail_on") = fail_on.word();
+  if (verification.rows)
+    output.document.entry("rows") =
+        Node::Map{{"failing", verification.rows->failing}, {"passing", verification.rows->passing}};
+  Page page{.overview = std::move(verification.overview)};
+  if (result.checks.front().suite == result.checks.back().suite) page.title = result.checks.front().suite;
+  std::vector<ShownIncident>& shown = page.overview.incidents = verification.incidents;
+  shown.insert(shown.end(), verification.resolved.begin(), verification.resolved.end());
+  output.page = std::make_shared<Page>(std::move(page));
+  output.text = [kept = std::move(verification), options](bool colour) { return verify_text(kept, options, colour); };
+  return output;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,172 @@
+#include "history/ledger/incidents.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "base/json.hpp"
+#include "base/setting.hpp"
+
+namespace tidemark {
+namespace {
+
+Node failure_node(const Failure& failure) {
+  Node node = Node::Map{{"check", failure.id.check.key},
+                        {"metric", failure.id.metric},
+                        {"tags", tags_to_node(failure.id.tags)},
+                        {"name", failure.name},
+                        {"status", status_name(failure.status)},
+                        {"reason", std::string{reason_name(failure.reason)}},
+                        {"since", to_millis(failure.since)},
+                        {"columns", Node::List{failure.columns.begin(), failure.columns.end()}},
+                        {"segment", tags_to_node(failure.segment)},
+                        {"aspect", std::string{aspect_name(failure.aspect)}},
+                        {"seen", to_millis(failure.seen)},
+                        {"message", failure.message.kept()}};
+  for (const auto& [key, number] : {std::pair{"value", failure.value},
+                                    {"lower", failure.lower},
+                                    {"upper", failure.upper},
+                                    {"signal_score", failure.signal_score.value_or(k_no_value)}}) {
+    if (std::isfinite(number)) node.entry(key) = number;
+  }
+  if (!failure.filter.empty()) node.entry("filter") = failure.filter;
+  if (failure.is_of_key) node.entry("of_key") = true;
+  if (!failure.owner.empty()) node.entry("owner") = failure.owner;
+  if (!failure.description.empty()) node.entry("description") = failure.description;
+  return node;
+}
+
+std::string text_if_any(const Node& node) { return node.is_null() ? "" : node.text(); }
+
+std::optional<Timestamp> time_if_any(const Node& node) {
+  return node.is_null() ? std::nullopt : std::optional{from_millis(node.number())};
+}
+
+Failure read_failure(const Node& node, const std::string& suite) {
+  const Status status = parse_status(node["status"].text());
+  const Node& score = node["signal_score"];
+  return {.id = {{suite, node["check"].text()},
+                 node["metric"].text(),
+                 tags_from_node(node["tags"]),
+                 status == Status::error},
+          .name = node["name"].text(),
+          .status = status,
+          .reason = parse_reason(node["reason"].text()),
+          .since = from_millis(node["since"].number()),
+          .seen = from_millis(node["seen"].number_or(node["since"].number())),
+          .columns = Setting{node["columns"], "", "columns"}.texts(),
+          .segment = tags_from_node(node["segment"]),
+          .filter = text_if_any(node["filter"]),
+          .aspect = parse_aspect(node["aspect"].text()),
+          .value = node["value"].number_or(k_no_value),
+          .lower = node["lower"].number_or(-k_infinity),
+          .upper = node["upper"].number_or(k_infinity),
+          .signal_score = score.is_null() ? std::nullopt : std::optional{score.number()},
+          .is_of_key = !node["of_key"].is_null(),
+          .message = node["message"].text(),
+          .owner = text_if_any(node["owner"]),
+          .description = text_if_any(node["description"])};
+}
+
+/// Adds what an incident and its acknowledgement both have.
+Node with_findings(Node node, const Failures& failures, const std::optional<Hotspot>& hotspot) {
+  for (const Failure& failure : failures) node.entry("failures").push(failure_node(failure));
+  if (hotspot) {
+    node.entry("hotspot") =
+        Node::Map{{"segment", tags_to_node(hotspot->segment)}, {"file", hotspot->file}, {"all", hotspot->is_all}};
+  }
+  return node;
+}
+
+Failures read_failures(const Node& node, const std::string& suite) {
+  Failures failures;
+  for (const Node& failure : node["failures"].list()) failures.push_back(read_failure(failure, suite));
+  if (failures.empty()) throw Error{{}, "the repository has an incident without failures", "restore it from a backup"};
+  return failures;
+}
+
+std::optional<Hotspot> read_hotspot(const Node& node) {
+  const Node& hotspot = node["hotspot"];
+  if (hotspot.is_null()) return std::nullopt;
+  return Hotspot{tags_from_node(hotspot["segment"]), hotspot["file"].text(), hotspot["all"].flag()};
+}
+
+Node stored_incident(const Incident& incident) {
+  Node node = Node::Map{{"id", incident.id},
+                        {"since", to_millis(incident.since)},
+                        {"new_at", to_millis(incident.new_at)},
+                        {"worst", status_name(incident.worst)}};
+  if (incident.outgrown) node.entry("outgrown") = to_millis(*incident.outgrown);
+  return with_findings(std::move(node), incident.failures, incident.hotspot);
+}
+
+std::vector<Incident> read_incidents(const Node& nodes, const std::string& suite) {
+  std::vector<Incident> incidents;
+  for (const Node& node : nodes.list()) {
+    incidents.push_back({node["id"].text(), from_millis(node["since"].number()), from_millis(node["new_at"].number()),
+                         parse_status(node["worst"].text()), read_failures(node, suite), read_hotspot(node),
+                         time_if_any(node["outgrown"])});
+  }
+  return incidents;
+}
+
+}  // namespace
+
+Record IncidentNight::encode() const {
+  Node body = Node::Map{};
+  if (given_time) body.entry("at") = to_millis(*given_time);
+  for (const Incident& incident : incidents.open) body.entry("open").push(stored_incident(incident));
+  for (const Incident& incident : incidents.ended) body.entry("ended").push(stored_incident(incident));
+  return {k_kind, suite, time, stored_json(body)};
+}
+
+IncidentNight IncidentNight::decode(const Record& record) {
+  const Node body = parse_json(record.body);
+  return {record.name,
+          record.time,
+          time_if_any(body["at"]),
+          {read_incidents(body["open"], record.name), read_incidents(body["ended"], record.name)}};
+}
+
+Record StoredAcknowledgement::encode() const {
+  const auto& [incident, given, until, note, failures, hotspot] = acknowledgement;
+  const Node body = Node::Map{{"given", to_millis(given)}, {"until", to_millis(until)}, {"note", note}};
+  return {k_kind, record_name(suite, incident), {}, stored_json(with_findings(body, failures, hotspot))};
+}
+
+StoredAcknowledgement StoredAcknowledgement::decode(const Record& record) {
+  const auto [suite, id] = split_record_name(record.name);
+  const Node body = parse_json(record.body);
+  return {suite,
+          {id, from_millis(body["given"].number()), from_millis(body["until"].number()), body["note"].text(),
+           read_failures(body, suite), read_hotspot(body)}};
+}
+
+std::optional<Acknowledgement> find_acknowledgement(const Ledger& ledger, std::optional<SeriesId> run,
+                                                    const std::string& suite, const std::string& id) {
+  std::optional<StoredAcknowledgement> stored = ledger.latest<StoredAcknowledgement>(run, record_name(suite, id));
+  return stored ? std::optional{std::move(stored->acknowledgement)} : std::nullopt;
+}
+
+std::vector<IncidentView> open_incidents(const Ledger& ledger, std::optional<SeriesId> run, const IncidentNight& night,
+                                         Timestamp now) {
+  std::vector<IncidentView> views;
+  for (const Incident& incident : night.incidents.open) {
+    views.push_back(
+        view_of(incident, find_acknowledgement(ledger, run, night.suite, incident.id), night.time, night.clock(now)));
+  }
+  std::ranges::stable_sort(views, {}, urgency_rank);
+  return views;
+}
+
+std::vector<IncidentView> ended_incidents(const Ledger& ledger, std::optional<SeriesId> run,
+                                          const IncidentNight& night) {
+  std::vector<IncidentView> views;
+  for (const Incident& incident : night.incidents.ended) {
+    views.push_back({incident, extent_of(incident.failures), IncidentState::resolved,
+                     find_acknowledgement(ledger, run, night.suite, incident.id), night.time});
+  }
+  return views;
+}
+
+}  // namespace tidemark

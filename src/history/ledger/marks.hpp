@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+
+#include "history/ledger/history.hpp"
+
+namespace tidemark {
+
+struct Marked {
+  SeriesKey series;
+  Mark mark;
+};
+
+// Each returns the marks that it set or cleared. If there are none, nothing has changed.
+
+/// Marks the points of the matching series within `at`, or else the newest of each.
+[[nodiscard]] std::vector<Marked> set_marks(Ledger& ledger, MarkKind kind, const HistoryQuery& series,
+                                            const std::optional<TimeRange>& at);
+[[nodiscard]] std::vector<Marked> clear_marks(Ledger& ledger, const HistoryQuery& series, TimeRange at);
+
+[[nodiscard]] bool is_retired(const Ledger& ledger, SeriesId series, Timestamp until);
+
+}  // namespace tidemark

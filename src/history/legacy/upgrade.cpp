@@ -1,0 +1,104 @@
+#include "history/legacy/upgrade.hpp"
+
+#include "history/ledger/ledger.hpp"
+#include "history/ledger/profiles.hpp"
+#include "history/store/overlay_store.hpp"
+#include "logic/model/tags.hpp"
+
+namespace tidemark {
+namespace {
+
+/// Format 2 could store scaled row counts over the measured ones, which its profiles still have.
+void restore_row_counts(Ledger& ledger, const Series& watch) {
+  const Metric size = Metric::named("size");
+  const auto restore = [&](const Tags& tags, Timestamp time, double rows) {
+    const std::optional<SeriesId> series = ledger.rows().series_id(size, tags);
+    const std::vector<StoredPoint> stored =
+        series ? ledger.rows().points(*series, {time, time}, 1) : std::vector<StoredPoint>{};
+    const StoredPoint measured{time, rows};
+    if (!stored.empty() && stored[0].value != rows) ledger.put_points(*series, {&measured, 1});
+  };
+  for (const StoredNight& stored : ledger.named<StoredNight>(watch.id, StoredNight::k_name)) {
+    const auto& [time, profile, faults] = stored.night;
+    restore(watch.tags, time, profile.table.rows);
+    for (const auto& [segment, table] : profile.segments) restore(merged(watch.tags, segment), time, table.rows);
+  }
+}
+
+/// Secrets are now masked before a series is named, and its history must be found under that name.
+void mask_secrets(Ledger& ledger, const Series& series) {
+  const std::string metric = redacted(series.metric);
+  const Tags tags = redacted(series.tags);
+  if (metric != series.metric || tags != series.tags)
+    ledger.move_rows(series.id, ledger.add_series(Metric::named(metric), tags));
+}
+
+class UpgradingStore final : public Store {
+ public:
+  explicit UpgradingStore(std::shared_ptr<Store> old) : old_{std::move(old)} {}
+
+  void begin(Access access) override {
+    rows_ = access == Access::write ? old_ : overlay_on(old_);
+    rows_->begin(Access::write);
+    try {
+      upgrade_rows(*rows_, old_->found_format());
+    } catch (const Error&) {
+      rows_->rollback();
+      throw;
+    }
+  }
+  void commit() override { rows_->commit(); }
+  void rollback() noexcept override { rows_->rollback(); }
+
+  std::vector<Series> find_series(const Metric* metric, const Tags& tags) override {
+    return rows_->find_series(metric, tags);
+  }
+  std::optional<SeriesId> series_id(const Metric& metric, const Tags& tags) override {
+    return rows_->series_id(metric, tags);
+  }
+  SeriesId add_series(const Metric& metric, const Tags& tags) override { return rows_->add_series(metric, tags); }
+
+  std::vector<StoredPoint> points(SeriesId series, TimeRange range, std::size_t last) override {
+    return rows_->points(series, range, last);
+  }
+  void put_points(SeriesId series, std::span<const StoredPoint> points) override { rows_->put_points(series, points); }
+  void erase_points(SeriesId series, TimeRange range) override { rows_->erase_points(series, range); }
+
+  std::vector<StoredVerdict> verdicts(SeriesId series, TimeRange range) override {
+    return rows_->verdicts(series, range);
+  }
+  void put_verdict(SeriesId series, const StoredVerdict& verdict) override { rows_->put_verdict(series, verdict); }
+  void erase_verdict(SeriesId series, const StoredVerdict& verdict) override { rows_->erase_verdict(series, verdict); }
+  void erase_verdicts(SeriesId series, TimeRange range) override { rows_->erase_verdicts(series, range); }
+
+  std::vector<Record> records(SeriesId series, const std::optional<std::string>& kind,
+                              const std::optional<std::string>& name, TimeRange range, std::size_t last) override {
+    return rows_->records(series, kind, name, range, last);
+  }
+  void put_record(SeriesId series, const Record& record) override { rows_->put_record(series, record); }
+  void erase_record(SeriesId series, const Record& record) override { rows_->erase_record(series, record); }
+
+  Names find_damage() override { return rows_->find_damage(); }
+
+ private:
+  std::shared_ptr<Store> old_;
+  std::shared_ptr<Store> rows_;  // What the transaction works on.
+};
+
+}  // namespace
+
+void upgrade_rows(Store& store, std::size_t from) {
+  if (from >= k_format_version) return;
+  Ledger ledger{store};
+  const std::vector<Series> all = store.find_series(nullptr, {});
+  for (const Series& series : all) {
+    if (series.metric.starts_with("watch")) restore_row_counts(ledger, series);
+  }
+  for (const Series& series : all) mask_secrets(ledger, series);
+}
+
+std::unique_ptr<Store> upgrading(std::shared_ptr<Store> old) {
+  return std::make_unique<UpgradingStore>(std::move(old));
+}
+
+}  // namespace tidemark

@@ -1,0 +1,94 @@
+#include "logic/incident/incident.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+#include <set>
+
+#include "base/node.hpp"
+
+namespace tidemark {
+namespace {
+
+Node text_or_null(const std::string& text) { return text.empty() ? Node{} : Node{text}; }
+
+}  // namespace
+
+std::string Hotspot::words() const {
+  return (is_all ? "all in " : "mostly in ") + (file.empty() ? format_tags(segment) : file);
+}
+
+Status Incident::status() const { return std::ranges::max(failures, {}, &Failure::status).status; }
+
+const char* state_name(IncidentState state) {
+  constexpr std::array k_names{"new", "ongoing", "acknowledged", "resolved"};
+  return k_names.at(static_cast<std::size_t>(state));
+}
+
+Tags IncidentView::segment() const {
+  return extent.segment.empty() && incident.hotspot ? incident.hotspot->segment : extent.segment;
+}
+
+std::string IncidentView::owner() const {
+  const auto owned = std::ranges::find_if(incident.failures, [](const Failure& one) { return !one.owner.empty(); });
+  return !lead().owner.empty() || owned == incident.failures.end() ? lead().owner : owned->owner;
+}
+
+std::string IncidentView::summary() const {
+  const Failure& first = lead();
+  const bool speaks_for_itself = first.is_signal() || first.reason == Reason::unreadable;
+  std::string text = speaks_for_itself ? first.message.text() : first.name + ": " + first.message.text();
+  if (!first.segment.empty() && !first.is_of_key) text += "; in " + format_tags(first.segment);
+  return incident.hotspot ? text + "; " + incident.hotspot->words() : text;
+}
+
+IncidentView view_of(Incident incident, std::optional<Acknowledgement> acknowledgement, Timestamp time,
+                     Timestamp clock) {
+  const bool is_covered =
+      acknowledgement && clock <= acknowledgement->until && incident.outgrown != acknowledgement->given;
+  const IncidentState state = is_covered                ? IncidentState::acknowledged
+                              : incident.new_at == time ? IncidentState::fresh
+                                                        : IncidentState::ongoing;
+  Extent extent = extent_of(incident.failures);
+  return {std::move(incident), std::move(extent), state, std::move(acknowledgement)};
+}
+
+std::tuple<IncidentState, int, std::int64_t> urgency_rank(const IncidentView& view) {
+  return {view.state, view.resolved ? 0 : -static_cast<int>(view.incident.status()), -to_millis(view.incident.since)};
+}
+
+IncidentView without_private_cells(IncidentView view) {
+  for (Failure& failure : view.incident.failures) failure.message = Message{failure.message.kept()};
+  return view;
+}
+
+Node incident_node(const IncidentView& view) {
+  const Incident& incident = view.incident;
+  Node::List checks;
+  std::set<std::string> named;
+  for (const Failure& failure : incident.failures) {
+    if (named.insert(failure.name).second) checks.emplace_back(failure.name);
+  }
+  const bool has_note = view.acknowledgement && view.state >= IncidentState::acknowledged;
+  Node node = Node::Map{{"id", incident.id},
+                        {"suite", view.suite()},
+                        {"columns", Node::List{view.extent.columns.begin(), view.extent.columns.end()}},
+                        {"segment", tags_to_node(view.segment())},
+                        {"checks", std::move(checks)},
+                        {"since", iso_time(incident.since)},
+                        {"state", state_name(view.state)},
+                        {"status", status_name(incident.status())},
+                        {"owner", text_or_null(view.owner())},
+                        {"note", text_or_null(has_note ? view.acknowledgement->note : "")},
+                        {"summary", view.summary()}};
+  if (!view.lead().description.empty()) node.entry("description") = view.lead().description;
+  if (incident.hotspot && !incident.hotspot->file.empty()) node.entry("file") = incident.hotspot->file;
+  if (view.state == IncidentState::acknowledged) node.entry("until") = iso_time(view.acknowledgement.value().until);
+  if (view.resolved) node.entry("resolved") = iso_time(*view.resolved);
+  return node;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <optional>
+
+#include "base/time.hpp"
+#include "logic/incident/causes.hpp"
+
+namespace tidemark {
+
+/// Where a search of the rows found most of a fault. It is a segment or a file.
+struct Hotspot {
+  Tags segment{};
+  std::string file{};
+  bool is_all = true;  ///< No other row is at fault.
+
+  /// "all in country=FR".
+  [[nodiscard]] std::string words() const;
+};
+
+/// The failures of one suite that have one cause, and go on from night to night.
+struct Incident {
+  std::string id{};
+  Timestamp since{};
+  Timestamp new_at{};           ///< The run that opened it, or in which it last grew markedly.
+  Status worst = Status::warn;  ///< Of all its nights.
+  Failures failures{};          ///< At least one.
+  std::optional<Hotspot> hotspot{};
+  /// The `given` of an acknowledgement that it has outgrown, which stays ended if the fault shrinks again.
+  std::optional<Timestamp> outgrown{};
+
+  [[nodiscard]] Status status() const;
+};
+
+/// Someone's word that an incident is known, as it was then.
+struct Acknowledgement {
+  std::string incident{};
+  Timestamp given{};
+  Timestamp until{};
+  std::string note{};
+  Failures failures{};
+  std::optional<Hotspot> hotspot{};
+};
+
+enum class IncidentState { fresh, ongoing, acknowledged, resolved };
+
+/// As users read it: a fresh one is "new".
+[[nodiscard]] const char* state_name(IncidentState state);
+
+/// An incident as it stands at one run, with all that is said of it.
+struct IncidentView {
+  Incident incident{};
+  Extent extent{};
+  IncidentState state = IncidentState::fresh;
+  std::optional<Acknowledgement> acknowledgement{};  ///< Also one that has ended.
+  std::optional<Timestamp> resolved{};
+
+  [[nodiscard]] const Failure& lead() const { return incident.failures.at(extent.lead); }
+  [[nodiscard]] const std::string& suite() const { return lead().id.check.suite; }
+  /// By the checks or else by the search.
+  [[nodiscard]] Tags segment() const;
+  /// The first that its checks have. Empty if none has one.
+  [[nodiscard]] std::string owner() const;
+  /// What is wrong and where, in one line.
+  [[nodiscard]] std::string summary() const;
+};
+
+/// `time` is the run's, and `clock` what an acknowledgement's end is compared with.
+[[nodiscard]] IncidentView view_of(Incident incident, std::optional<Acknowledgement> acknowledgement, Timestamp time,
+                                   Timestamp clock);
+
+/// Lowest for the new ones. Within a state it goes by status, and then by which is younger.
+[[nodiscard]] std::tuple<IncidentState, int, std::int64_t> urgency_rank(const IncidentView& view);
+
+/// As it may be sent.
+[[nodiscard]] IncidentView without_private_cells(IncidentView view);
+
+/// As JSON output and webhooks have it.
+[[nodiscard]] Node incident_node(const IncidentView& view);
+
+}  // namespace tidemark

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "logic/watch/signals.hpp"
+
+namespace tidemark {
+
+/// A count among a total, such as of the empty cells among the rows.
+struct Share {
+  double count = 0;
+  double of = 0;
+};
+
+/// Judges one column's signals, each of which reads a number off the column's profile. One that gives nothing for a
+/// night leaves that night out.
+class ColumnJudge {
+ public:
+  using ReadShare = std::function<std::optional<Share>(const ColumnNight&)>;
+  using ReadLevel = std::function<std::optional<double>(const ColumnNight&)>;
+
+  ColumnJudge(const WatchContext& context, const Topic& topic, const ColumnNight& tonight,
+              std::span<const ColumnNight> past);
+
+  [[nodiscard]] const WatchContext& context() const { return context_; }
+  [[nodiscard]] const ColumnNight& tonight() const { return tonight_; }
+  [[nodiscard]] const ColumnProfile& column() const { return *tonight_.column; }
+  [[nodiscard]] const std::string& name() const { return column().name; }
+  [[nodiscard]] std::span<const ColumnNight> past() const { return past_; }
+  [[nodiscard]] bool is_of_segment() const { return !topic_.segment.empty(); }
+
+  /// Nothing if tonight has no reading.
+  [[nodiscard]] std::optional<Trace> shares(const ReadShare& read) const;
+  [[nodiscard]] std::optional<Trace> levels(const ReadLevel& read) const;
+
+  /// Says "email `words` in 40% of its cells, usually 2% to 5%". `most_score` is asked only of a surprising share.
+  void judge_share(const char* signal_name, const Message& words, Side side, Trait trait, const ReadShare& read,
+                   const std::function<double()>& most_score = {}) const;
+  void add(const char* signal_name, const Trace& trace, const Surprise& surprise, const SignalSheet::Words& words,
+           Trait trait = Trait::content) const;
+  void fail(const char* signal_name, Reason reason, double value, Message message) const;
+
+ private:
+  [[nodiscard]] Signal signal(const char* signal_name) const;
+
+  const WatchContext& context_;
+  const Topic& topic_;
+  const ColumnNight& tonight_;
+  std::span<const ColumnNight> past_;
+  bool is_nightly_value_;
+};
+
+[[nodiscard]] inline double logarithm(double value) { return std::log(std::max(value, 1e-300)); }
+
+// The groups of a column's signals, each in a file of its name.
+void judge_values(const ColumnJudge& judge);
+void judge_numbers(const ColumnJudge& judge);
+void judge_text(const ColumnJudge& judge);
+void judge_times(const ColumnJudge& judge);
+
+}  // namespace tidemark

@@ -1,0 +1,76 @@
+// The signals about a column of times.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <optional>
+
+#include "logic/watch/column_judge.hpp"
+
+namespace tidemark {
+namespace {
+
+constexpr double k_day_seconds = 86'400;
+/// In days. A change of the clocks moves every time by an hour, and must not alarm.
+constexpr double k_least_age_noise = 0.5 / 24;
+
+struct Landmark {
+  const char* signal;
+  const char* words;
+  double TimeSummary::*time;
+};
+
+constexpr std::array k_landmarks{
+    Landmark{"newest_age", "newest time", &TimeSummary::newest},
+    Landmark{"median_age", "median", &TimeSummary::median},
+    Landmark{"early_age", "first decile", &TimeSummary::early},
+};
+
+/// Hours matter near the night itself, and only months matter a year from it.
+double age_scale(double seconds) { return std::asinh(seconds / k_day_seconds); }
+
+Message age_message(const ColumnJudge& judge, const Landmark& landmark, const Signal& signal) {
+  const bool is_older = signal.reason == Reason::above;
+  const double beyond = std::abs(signal.value - (is_older ? signal.upper : signal.lower));
+  const Timestamp time = from_millis(judge.column().times.value().*landmark.time * 1000);
+  return Message{
+             fmt::format("{} is {} than usual: its {}", judge.name(), is_older ? "older" : "newer", landmark.words)} +
+         Message::naming(", " + judge.context().zone.brief(time) + ",", "") +
+         fmt::format(" is {} too {}", format_duration(std::chrono::minutes{std::llround(beyond / 60)}),
+                     is_older ? "early" : "late");
+}
+
+void judge_age(const ColumnJudge& judge, const Landmark& landmark) {
+  Trace trace =
+      judge
+          .levels([&](const ColumnNight& night) -> std::optional<double> {
+            if (!night.column->times) return std::nullopt;
+            return static_cast<double>(to_millis(night.when->time)) / 1000 - *night.column->times.*landmark.time;
+          })
+          .value();
+  // Few times leave wide gaps, in which a landmark strays by chance.
+  const TimeSummary& times = judge.column().times.value();
+  const double gap = std::min(times.newest - times.early, k_day_seconds) / k_day_seconds /
+                     std::min(times.count, judge.column().distinct);
+  const LevelScale scale{age_scale, std::max(k_least_age_noise, std::min(gap, 4 * k_least_age_noise))};
+  judge.add(landmark.signal, trace, level_surprise(trace.past, trace.tonight, scale),
+            [&](const Signal& signal, const std::string& /*value*/, const std::string& /*usual*/) {
+              return age_message(judge, landmark, signal);
+            });
+}
+
+}  // namespace
+
+void judge_times(const ColumnJudge& judge) {
+  if (!judge.column().times) return;
+  for (const Landmark& landmark : k_landmarks) judge_age(judge, landmark);
+  judge.judge_share("midnight_share", "is at midnight", Side::both, Trait::content,
+                    [](const ColumnNight& night) -> std::optional<Share> {
+                      if (!night.column->times) return std::nullopt;
+                      return Share{night.column->times->midnights, night.column->times->count};
+                    });
+}
+
+}  // namespace tidemark

@@ -1,0 +1,85 @@
+// The signals about which values a column has, and about the shapes of its text, which are listed in the same way.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <span>
+
+#include "logic/watch/column_judge.hpp"
+#include "logic/watch/frequent_signals.hpp"
+#include "logic/watch/precedent.hpp"
+
+namespace tidemark {
+namespace {
+
+/// On the scale of logarithms: the number of distinct values fails when it is about halved or doubled.
+constexpr double k_least_variety_noise = 0.1;
+/// With this many values, the same ones as often again are no chance.
+constexpr double k_values_to_see_stalling = 10;
+
+const std::vector<Frequent>* values_of(const ColumnProfile& column) { return &column.values; }
+
+void judge_variety(const ColumnJudge& judge) {
+  const auto per_cell = [](const ColumnNight& night) {
+    return night.column->cells > 0 ? std::optional{night.column->distinct / night.column->cells} : std::nullopt;
+  };
+  const Trace counts = judge
+                           .levels([&](const ColumnNight& night) {
+                             return per_cell(night) ? std::optional{night.column->distinct} : std::nullopt;
+                           })
+                           .value();
+  const Trace ratios = judge.levels(per_cell).value();
+  if (counts.past.empty()) return;
+  // Categories keep their number when the table grows, and ids their share.
+  const LevelScale scale{logarithm, std::max(k_least_variety_noise, 0.5 / counts.past.back().value), Side::both};
+  judge.add(
+      "distinct_values", counts,
+      weaker(level_surprise(counts.past, counts.tonight, scale), level_surprise(ratios.past, ratios.tonight, scale)),
+      [&](const Signal& signal, const std::string& /*value*/, const std::string& usual) {
+        return fmt::format("{} has {}, usually {}", judge.name(),
+                           counted(static_cast<std::size_t>(signal.value), "distinct value"), usual);
+      });
+  if (!std::ranges::all_of(ratios.past, [](const Reading& one) { return one.value == 1; })) return;
+  judge.judge_share("repeated_share", "repeats a value", Side::rise, Trait::defect, [](const ColumnNight& night) {
+    return Share{night.column->cells - night.column->distinct, night.column->cells};
+  });
+}
+
+/// As after a join with a table that was not refreshed.
+void judge_stalling(const ColumnJudge& judge) {
+  const std::span<const ColumnNight> past = judge.past();
+  const auto is_same = [](const ColumnNight& a, const ColumnNight& b) {
+    return a.column->content == b.column->content;
+  };
+  if (past.size() < k_nights_to_learn || judge.column().distinct < k_values_to_see_stalling ||
+      !is_same(past.back(), judge.tonight()))
+    return;
+  std::vector<bool> stood_still;
+  for (std::size_t i = 1; i < past.size(); ++i) stood_still.push_back(is_same(past[i - 1], past[i]));
+  const Precedent precedent = precedent_in(stood_still);
+  if (precedent == Precedent::usual) return;
+  judge.fail(
+      "unchanged", Reason::unexpected, 1,
+      fmt::format("{} has just the values of {}, and {}", judge.name(),
+                  judge.context().zone.brief(past.back().when->time),
+                  precedent == Precedent::none ? "had changed on each night" : "has never stood still for so long"));
+}
+
+}  // namespace
+
+void judge_values(const ColumnJudge& judge) {
+  judge.judge_share(
+      "top_share", Message{"is "} + value_words(judge.column(), judge.column().values[0]), Side::rise, Trait::content,
+      [](const ColumnNight& night) {
+        return Share{night.column->values.empty() ? 0 : night.column->values[0].count, night.column->cells};
+      });
+  judge_variety(judge);
+  if (judge.is_of_segment()) return;
+  judge_stalling(judge);
+  // Where each night brings its own dates, no value is ever usual.
+  if (judge.column().times && judge.column().kind == ColumnKind::time) return;
+  judge_frequent(judge, {"value", values_of, value_words});
+}
+
+}  // namespace tidemark

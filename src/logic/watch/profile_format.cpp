@@ -1,0 +1,204 @@
+#include "logic/watch/profile_format.hpp"
+
+#include <cmath>
+
+#include "logic/model/bounds.hpp"
+#include "logic/model/tags.hpp"
+#include "tidemark/error.hpp"
+
+namespace tidemark {
+namespace {
+
+/// Takes the items of a list one after another.
+class Items {
+ public:
+  explicit Items(const Node& list) : items_{list.list()} {}
+
+  const Node& next() {
+    if (at_ == items_.size())
+      throw Error{{}, "the repository is damaged: a profile is cut short", "restore it from a backup"};
+    return items_[at_++];
+  }
+  double number() { return next().number(); }
+  TextId id() { return static_cast<TextId>(number()); }
+  [[nodiscard]] bool done() const { return at_ == items_.size(); }
+
+ private:
+  const Node::List& items_;
+  std::size_t at_ = 0;
+};
+
+Node names_node(const Names& names) { return Node::List{names.begin(), names.end()}; }
+
+Names read_names(const Node& node) {
+  Names names;
+  for (const Node& name : node.list()) names.push_back(name.text());
+  return names;
+}
+
+/// Each is its text or else its id, and then its count.
+Node frequent_node(const std::vector<Frequent>& list) {
+  Node::List items;
+  for (const Frequent& one : list) {
+    items.push_back(one.text ? Node{*one.text} : Node{one.id});
+    items.emplace_back(one.count);
+  }
+  return items;
+}
+
+std::vector<Frequent> read_frequent(const Node& node) {
+  std::vector<Frequent> list;
+  list.reserve(node.list().size() / 2);
+  for (Items items{node}; !items.done();) {
+    const Node& name = items.next();
+    list.push_back(name.is_text() ? Frequent{text_id(name.text()), items.number(), name.text()}
+                                  : Frequent{static_cast<TextId>(name.number()), items.number()});
+  }
+  return list;
+}
+
+Node text_node(const TextSummary& text) {
+  return Node::List{text.padded, text.non_ascii,     text.garbled,
+                    text.upper,  text.lower,         text.numeric,
+                    text.length, text.length_spread, frequent_node(text.shapes)};
+}
+
+TextSummary read_text(Items in) {
+  return {in.number(), in.number(), in.number(),
+          in.number(), in.number(), in.number(),
+          in.number(), in.number(), read_frequent(in.next())};
+}
+
+Node numbers_node(const NumberSummary& numbers) {
+  const Quantiles& at = numbers.quantiles;
+  return Node::List{numbers.count,
+                    numbers.zeros,
+                    numbers.negatives,
+                    numbers.whole,
+                    numbers.decimals,
+                    numbers.magnitude,
+                    numbers.magnitude_spread,
+                    numbers.spread,
+                    at.lowest,
+                    at.low,
+                    at.median,
+                    at.high,
+                    at.highest,
+                    numbers.commas};
+}
+
+NumberSummary read_numbers(Items in) {
+  return {in.number(), in.number(), in.number(),
+          in.number(), in.number(), in.number(),
+          in.number(), in.number(), {in.number(), in.number(), in.number(), in.number(), in.number()},
+          in.number()};
+}
+
+Node times_node(const TimeSummary& times) {
+  return Node::List{times.count, times.midnights, times.early, times.median, times.newest};
+}
+
+TimeSummary read_times(Items in) { return {in.number(), in.number(), in.number(), in.number(), in.number()}; }
+
+ColumnKind read_kind(const std::string& name) {
+  for (int kind = 0; kind < static_cast<int>(ColumnKind::other); ++kind) {
+    if (name == kind_name(static_cast<ColumnKind>(kind))) return static_cast<ColumnKind>(kind);
+  }
+  return ColumnKind::other;
+}
+
+Node column_node(const ColumnProfile& column) {
+  return Node::List{column.name,
+                    kind_name(column.kind),
+                    column.filled,
+                    column.cells,
+                    column.distinct,
+                    column.placeholders,
+                    column.content,
+                    frequent_node(column.values),
+                    column.text ? text_node(*column.text) : Node{},
+                    column.numbers ? numbers_node(*column.numbers) : Node{},
+                    column.times ? times_node(*column.times) : Node{}};
+}
+
+ColumnProfile read_column(Items in) {
+  ColumnProfile column{
+      in.next().text(), read_kind(in.next().text()), in.number(), in.number(), in.number(), in.number(),
+      in.id(),          read_frequent(in.next())};
+  if (const Node& text = in.next(); !text.is_null()) column.text = read_text(Items{text});
+  if (const Node& numbers = in.next(); !numbers.is_null()) column.numbers = read_numbers(Items{numbers});
+  if (const Node& times = in.next(); !times.is_null()) column.times = read_times(Items{times});
+  return column;
+}
+
+Node table_node(const TableProfile& table) {
+  Node::List columns;
+  for (const ColumnProfile& column : table.columns) columns.push_back(column_node(column));
+  return Node::List{table.rows, table.fingerprint, table.sampled, table.distinct, table.all_twice, std::move(columns)};
+}
+
+TableProfile read_table_profile(Items in) {
+  TableProfile table{in.number(), in.number(), in.number(), in.number(), in.next().flag()};
+  const Node::List& columns = in.next().list();
+  table.columns.reserve(columns.size());
+  for (const Node& column : columns) table.columns.push_back(read_column(Items{column}));
+  return table;
+}
+
+}  // namespace
+
+Node night_to_node(const WatchedNight& night) {
+  const Profile& profile = night.profile;
+  Node node;
+  node.entry("table") = table_node(profile.table);
+  if (!profile.unwatched.empty()) node.entry("unwatched") = names_node(profile.unwatched);
+  if (profile.columns_are_implied) node.entry("implied") = true;
+  for (const auto& [tags, table] : profile.segments)
+    node.entry("segments").push(Node::List{tags_to_node(tags), table_node(table)});
+  for (const Topic& fault : night.faults)
+    node.entry("faults").push(
+        Node::List{tags_to_node(fault.segment), fault.key ? Node{*fault.key} : Node{}, fault.column});
+  return node;
+}
+
+WatchedNight night_from_node(const Node& node, Timestamp time) {
+  WatchedNight night{
+      time, {read_table_profile(Items{node["table"]}), read_names(node["unwatched"]), node["implied"] == true}};
+  for (const Node& segment : node["segments"].list()) {
+    Items in{segment};
+    const Tags tags = tags_from_node(in.next());
+    night.profile.segments[tags] = read_table_profile(Items{in.next()});
+  }
+  for (const Node& fault : node["faults"].list()) {
+    Items in{fault};
+    Topic topic{tags_from_node(in.next())};
+    if (const Node& key = in.next(); key.is_number()) topic.key = static_cast<TextId>(key.number());
+    topic.column = in.next().text();
+    night.faults.insert(std::move(topic));
+  }
+  return night;
+}
+
+Node keys_to_node(const KeyProfile& keys) {
+  Node::List rows;
+  rows.reserve(keys.rows.size());
+  for (const KeyRow& row : keys.rows) {
+    Node::List items{row.id, names_node(row.labels), row.rows};
+    for (const double number : row.numbers) items.push_back(std::isfinite(number) ? Node{number} : Node{});
+    rows.emplace_back(std::move(items));
+  }
+  return Node::List{names_node(keys.key), keys.repeated, keys.listed, names_node(keys.columns), std::move(rows)};
+}
+
+KeyProfile keys_from_node(const Node& node) {
+  Items in{node};
+  KeyProfile keys{read_names(in.next()), in.number(), in.next().flag(), read_names(in.next())};
+  for (const Node& stored : in.next().list()) {
+    Items items{stored};
+    KeyRow& row = keys.rows.emplace_back(KeyRow{items.id(), read_names(items.next()), items.number()});
+    for (std::size_t i = 0; i < keys.columns.size(); ++i) row.numbers.push_back(items.next().number_or(k_no_value));
+  }
+  return keys;
+}
+
+}  // namespace tidemark

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "base/time.hpp"
+#include "logic/watch/profile.hpp"
+
+namespace tidemark {
+
+/// How often each text occurs among a column's sampled cells.
+using CellCounts = std::unordered_map<std::string, double>;
+
+/// How a column's cells are read.
+struct CellReading {
+  std::function<std::optional<double>(std::string_view)> number{};
+  using ReadTime = std::function<std::optional<Timestamp>(std::string_view)>;
+  /// Where 03/04/2026 leaves a choice, the whole column is read in the way that fits most cells, and lies nearest.
+  std::vector<ReadTime> times{};
+  Timestamp around{};
+  /// The file has the cells as this very text. A stored time's text is only ours.
+  bool is_written = true;
+  bool keeps_cells = true;
+  Zone zone{};
+};
+
+/// Fills in all of the profile that rests on the sample. It has its name and kind.
+void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfile& column);
+
+[[nodiscard]] bool is_garbled(std::string_view text);
+[[nodiscard]] bool is_placeholder(std::string_view text);
+
+}  // namespace tidemark

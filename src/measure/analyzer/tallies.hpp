@@ -1,0 +1,92 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <bitset>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+
+#include "measure/analyzer/analyzer.hpp"
+
+namespace tidemark {
+
+/// Looks at a metric's values as they pass in the shared scan. In the usual case it then knows their frequencies, which
+/// spares a scan and its hash table. In any other it gives up. Values may be added from several threads at once.
+class ValueTally {
+ public:
+  virtual ~ValueTally() = default;
+  /// Of a group that has so many values. Nothing if it gave up.
+  [[nodiscard]] virtual std::optional<Frequencies> frequencies(double values) = 0;
+};
+
+/// How many more values the proofs of one scan may hold between them, at 8 bytes each.
+using ValueBudget = std::atomic<std::int64_t>;
+
+/// Proves that no value is there twice. They may be hashes, since keys whose hashes differ are distinct.
+class KeyProof final : public ValueTally {
+ public:
+  explicit KeyProof(ValueBudget& budget) : budget_{budget} {}
+
+  void add(std::span<const std::int64_t> values);
+  [[nodiscard]] std::optional<Frequencies> frequencies(double values) override;
+
+ private:
+  enum class Stage { collecting, proved, given_up };
+  static constexpr std::size_t k_page_size = 1 << 16;
+  static constexpr std::size_t k_pages = 1 << 12;
+  static constexpr unsigned k_bucket_bits = 8;
+
+  [[nodiscard]] bool set_bit(std::uint64_t offset);
+  [[nodiscard]] bool lists_a_repeat() const;
+  void end(Stage stage);
+
+  ValueBudget& budget_;
+  std::mutex mutex_;
+  Stage stage_ = Stage::collecting;
+  // Values near the first, as serial numbers are, take one bit each.
+  std::optional<std::uint64_t> origin_;
+  std::vector<std::unique_ptr<std::bitset<k_page_size>>> pages_{k_pages};
+  // The others are listed, in buckets that are small enough to be searched within the processor's cache.
+  std::array<std::vector<std::uint64_t>, 1U << k_bucket_bits> buckets_;
+  std::int64_t listed_ = 0;
+};
+
+/// Counts each value of a column that has few.
+class FewValues final : public ValueTally {
+ public:
+  void add(std::span<const std::string_view> values);
+  [[nodiscard]] std::optional<Frequencies> frequencies(double values) override;
+
+ private:
+  std::mutex mutex_;
+  std::atomic<bool> has_given_up_ = false;
+  std::map<std::string, double, std::less<>> counts_;
+};
+
+/// What a tally is to look at.
+struct TallyRequest {
+  enum class Kind { key_proof, few_values };
+  Kind kind;
+  std::string value;  ///< SQL that is null for the rows that do not count.
+};
+
+/// The tallies of one scan. Requests for the same value share one.
+class Tallies {
+ public:
+  struct Entry {
+    std::shared_ptr<ValueTally> tally;
+    std::string aggregate;  ///< Feeds the tally, and counts the values.
+  };
+
+  explicit Tallies(Dataset& data) : data_{data} {}
+  [[nodiscard]] const Entry& of(const TallyRequest& request);
+
+ private:
+  Dataset& data_;
+  ValueBudget budget_ = 0;
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+
+#include "logic/incident/failure.hpp"
+#include "measure/analyzer/planner.hpp"
+
+namespace tidemark {
+
+/// How single rows bear on a failure, as SQL on Dataset::rows.
+struct Suspects {
+  /// A number for each row, whose mean is out. It is null for a row that has no say, and empty where none has.
+  std::string reading{};
+  double lower = -k_infinity;  ///< Of that mean, where all is well.
+  double upper = k_infinity;
+  bool bounds_the_sum = false;  ///< Of all the rows, rather than their mean.
+  std::string offending{};      ///< Holds for the rows that are at fault. Empty where only all of them together are.
+  std::string filter{};         ///< Empty for all rows.
+  std::vector<const Column*> columns{};
+};
+
+/// For a check of the metric that `job` measures. Nothing where no rows can be told apart, as for a count of rows.
+[[nodiscard]] std::optional<Suspects> suspects_of_metric(const Dataset& data, const Metric& metric, const Job& job,
+                                                         const Failure& failure);
+/// Likewise for a watch's signal of that name.
+[[nodiscard]] std::optional<Suspects> suspects_of_signal(const Dataset& data, const std::string& signal,
+                                                         const Failure& failure);
+
+/// The rows of the run's period and of the failure's segment that pass the filter, as `FROM … WHERE …`.
+[[nodiscard]] std::string rows_in_question(Dataset& data, const std::string& rows,
+                                           const std::optional<Slicing>& slicing, const Suspects& suspects,
+                                           const Tags& segment);
+
+}  // namespace tidemark

@@ -1,0 +1,169 @@
+#include "measure/profiler/profile_sql.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <span>
+
+#include "data/engine/sql.hpp"
+#include "measure/analyzer/planner.hpp"
+
+namespace tidemark {
+namespace {
+
+/// A prime near 2^20, so that a sum of remainders over a billion rows is still exact in a double.
+constexpr int k_fingerprint_modulus = 1'048'573;
+/// Trino takes at most 254 items in one array.
+constexpr std::size_t k_most_array_items = 200;
+
+std::string sql_array(const Names& items) {
+  Names arrays;
+  for (std::span rest{items}; !rest.empty(); rest = rest.subspan(std::min(rest.size(), k_most_array_items))) {
+    const std::span part = rest.first(std::min(rest.size(), k_most_array_items));
+    arrays.push_back("ARRAY[" + join({part.begin(), part.end()}, ", ") + "]");
+  }
+  return "(" + join(arrays, " || ") + ")";
+}
+
+Names labels_of(const std::vector<const Column*>& columns) {
+  Names labels;
+  for (const Column* column : columns) labels.push_back("coalesce(" + column->label() + ", '')");
+  return labels;
+}
+
+/// "1, 2, 3", for GROUP BY.
+std::string first_places(std::size_t count) {
+  Names places;
+  while (places.size() < count) places.push_back(std::to_string(places.size() + 1));
+  return join(places, ", ");
+}
+
+}  // namespace
+
+ProfileSql::ProfileSql(Dataset& data, std::vector<const Column*> columns, std::vector<const Column*> by,
+                       const std::optional<Slicing>& slicing, Usage& usage, std::vector<const Column*> unwatched)
+    : data_{data}, columns_{std::move(columns)}, by_{std::move(by)}, unwatched_{std::move(unwatched)} {
+  std::ranges::copy_if(columns_, std::back_inserter(sampled_),
+                       [](const Column* column) { return column->kind() != Kind::other; });
+  if (!slicing) return;
+  const SlicingSql sql = render_slicing(data, *slicing, usage);
+  period_ = fmt::format("CAST(coalesce({}, {}) AS BIGINT)", sql.period, to_millis(k_no_time));
+  in_range_ = sql.in_range;
+}
+
+bool ProfileSql::is_stored_time(const Column& column) {
+  return column.kind() == Kind::time && !column.stored_type.empty();
+}
+
+std::string ProfileSql::text_of_cell(const Column& column) const {
+  if (column.stored_type.empty()) return column.cell();
+  if (is_stored_time(column))
+    return fmt::format("CAST({} AS VARCHAR)", spell(data_.dialect().whole_or_null, data_.millis(column)));
+  return column.label();
+}
+
+std::string ProfileSql::row_hash() const {
+  std::vector<const Column*> all = columns_;
+  all.insert(all.end(), unwatched_.begin(), unwatched_.end());
+  return hash_of(all);
+}
+
+std::string ProfileSql::hash_of(const std::vector<const Column*>& columns) const {
+  const Dialect& dialect = data_.dialect();
+  Names cells{"'row'"};
+  for (const Column* column : columns) {
+    if (dialect.hashes_any_type) {
+      cells.push_back(column->cell());
+    } else if (column->kind() != Kind::other) {
+      cells.push_back(text_of_cell(*column));
+    }
+  }
+  return spell(dialect.row_hash, dialect.hashes_any_type ? join(cells, ", ") : sql_array(cells));
+}
+
+std::string ProfileSql::group_label() const {
+  Names parts = labels_of(by_);
+  parts.insert(parts.begin(), "CAST(" + period_ + " AS VARCHAR)");
+  return join(parts, " || chr(31) || ");
+}
+
+std::string ProfileSql::from(const std::string& condition) const {
+  Names conditions{in_range_, condition};
+  std::erase(conditions, "");
+  return fmt::format("FROM {} AS source{}{}", data_.rows(), conditions.empty() ? "" : " WHERE ",
+                     join(conditions, " AND "));
+}
+
+std::string ProfileSql::sampled(const SampleRates& rates) const {
+  if (rates.empty()) return from();
+  std::map<std::int64_t, Names> groups;
+  for (const auto& [label, rate] : rates) groups[rate].push_back(label);
+  std::string rate = std::to_string(groups.begin()->first);
+  if (is_grouped()) {
+    rate = "CASE";
+    for (const auto& [each, labels] : groups)
+      rate += fmt::format(" WHEN {} IN ({}) THEN {}", group_label(), sql_texts(labels), each);
+    rate += " ELSE 1 END";
+  }
+  // By the row's content, so that it is the same on every run and in any order, and keeps a row with its repeats.
+  return from(fmt::format("{} % {} = 0", row_hash(), rate));
+}
+
+std::string ProfileSql::totals(const Names& audit, std::size_t most_groups) const {
+  Names selected{group_label(), sql_double(period_)};
+  std::ranges::move(labels_of(by_), std::back_inserter(selected));
+  const std::string grouping = is_grouped() ? " GROUP BY " + first_places(selected.size()) : "";
+  selected.push_back(sql_double("count(*)"));
+  selected.push_back(sql_double(fmt::format("sum(abs({} % {}))", hash_of(columns_), k_fingerprint_modulus)));
+  for (const Column* column : columns_) selected.push_back(sql_double("count(" + column->cell() + ")"));
+  for (const std::string& aggregate : audit) selected.push_back(sql_double(aggregate));
+  return fmt::format("SELECT {} {}{} LIMIT {}", join(selected, ", "), from(), grouping, most_groups);
+}
+
+std::string ProfileSql::sample_rows(const SampleRates& rates) const {
+  Names selected{group_label(), row_hash()};
+  for (const Column* column : sampled_) selected.push_back(text_of_cell(*column));
+  // Sorting also packs a thin sample, whose nearly empty chunks would otherwise fill DuckDB's buffers.
+  const bool is_sorted = is_grouped() || !rates.empty();
+  return fmt::format("SELECT {} {}{}", join(selected, ", "), sampled(rates), is_sorted ? " ORDER BY 1, 2" : "");
+}
+
+std::string ProfileSql::sample_cells(const SampleRates& rates) const {
+  Names cells;
+  for (const Column* column : sampled_) cells.push_back(text_of_cell(*column));
+  return fmt::format(
+      "SELECT part, place, cell, count(*) FROM (SELECT {} AS part, {} AS cells {}) AS picked "
+      "CROSS JOIN UNNEST(cells) WITH ORDINALITY AS unnested(cell, place) WHERE cell IS NOT NULL GROUP BY 1, 2, 3 ORDER "
+      "BY 1",
+      group_label(), sql_array(cells), sampled(rates));
+}
+
+std::string ProfileSql::sample_repeats(const SampleRates& rates) const {
+  return fmt::format(
+      "SELECT part, {}, {}, {} FROM (SELECT {} AS part, {} AS hashed, count(*) AS n {} GROUP BY 1, 2) AS counts GROUP "
+      "BY 1",
+      sql_double("sum(n)"), sql_double("count(*)"), sql_double("sum(n % 2)"), group_label(), row_hash(),
+      sampled(rates));
+}
+
+std::string ProfileSql::key_counts(const std::vector<const Column*>& key) const {
+  return fmt::format(
+      "SELECT part, {}, {} FROM (SELECT {} AS part, {} AS label, count(*) AS n {} GROUP BY 1, 2) AS counts GROUP BY 1",
+      sql_double("count(*)"), sql_double("count(CASE WHEN n > 1 THEN 1 END)"), group_label(),
+      join(labels_of(key), " || chr(31) || "), from());
+}
+
+std::string ProfileSql::key_rows(const std::vector<const Column*>& key, const std::vector<const Column*>& numbers,
+                                 const Names& groups) const {
+  Names selected = labels_of(key);
+  selected.insert(selected.begin(), group_label());
+  const std::string grouping = first_places(selected.size());
+  selected.push_back(sql_double("count(*)"));
+  for (const Column* column : numbers) selected.push_back("max(" + text_of_cell(*column) + ")");
+  return fmt::format("SELECT {} {} GROUP BY {}", join(selected, ", "),
+                     from(fmt::format("{} IN ({})", group_label(), sql_texts(groups))), grouping);
+}
+
+}  // namespace tidemark

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "measure/analyzer/slicing.hpp"
+
+namespace tidemark {
+
+/// For each group, by its label: one row in so many is sampled. It is 1 for those that are not here.
+using SampleRates = std::map<std::string, std::int64_t>;
+
+/// The statements behind a profile. Each gives a group's label first: its period, and then its segment.
+class ProfileSql {
+ public:
+  /// Throws Error if the time column will not do.
+  ProfileSql(Dataset& data, std::vector<const Column*> columns, std::vector<const Column*> by,
+             const std::optional<Slicing>& slicing, Usage& usage, std::vector<const Column*> unwatched = {});
+
+  /// Those whose cells can be had as text, in the order in which the sample has them.
+  [[nodiscard]] const std::vector<const Column*>& sampled_columns() const { return sampled_; }
+
+  /// The period, each `by` value, the rows, the fingerprint, each column's filled cells, and then `audit`.
+  [[nodiscard]] std::string totals(const Names& audit, std::size_t most_groups) const;
+  /// The sample's rows, group after group: a hash of the row, and then its cells.
+  [[nodiscard]] std::string sample_rows(const SampleRates& rates) const;
+  /// The same in counts, so that no row leaves a database: a sampled column's place from 1, a value and its count.
+  [[nodiscard]] std::string sample_cells(const SampleRates& rates) const;
+  /// The sample's rows, its distinct ones, and those that are there an odd number of times.
+  [[nodiscard]] std::string sample_repeats(const SampleRates& rates) const;
+  /// The number of keys, and of those that have more than one row.
+  [[nodiscard]] std::string key_counts(const std::vector<const Column*>& key) const;
+  /// For the given groups: each key's labels, its rows, and each of `numbers` as text.
+  [[nodiscard]] std::string key_rows(const std::vector<const Column*>& key, const std::vector<const Column*>& numbers,
+                                     const Names& groups) const;
+
+  /// Whether the sample has the column as Unix milliseconds, since every engine writes times in its own way.
+  [[nodiscard]] static bool is_stored_time(const Column& column);
+
+ private:
+  [[nodiscard]] std::string text_of_cell(const Column& column) const;
+  [[nodiscard]] std::string hash_of(const std::vector<const Column*>& columns) const;
+  /// Of all its cells, so that rows are no repeats only because few columns are watched.
+  [[nodiscard]] std::string row_hash() const;
+  [[nodiscard]] std::string group_label() const;
+  [[nodiscard]] std::string from(const std::string& condition = {}) const;
+  [[nodiscard]] std::string sampled(const SampleRates& rates) const;
+  [[nodiscard]] bool is_grouped() const { return !in_range_.empty() || !by_.empty(); }
+
+  Dataset& data_;
+  std::vector<const Column*> columns_;
+  std::vector<const Column*> sampled_;
+  std::vector<const Column*> by_;
+  std::vector<const Column*> unwatched_;
+  std::string period_ = "0";
+  std::string in_range_;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "night/judge/check_context.hpp"
+
+namespace tidemark {
+
+/// The marks that change what a series is judged by.
+struct SeriesMarks {
+  std::vector<Timestamp> excluded{};
+  std::vector<Timestamp> baselines{};
+
+  [[nodiscard]] bool empty() const { return excluded.empty() && baselines.empty(); }
+};
+[[nodiscard]] SeriesMarks marks_of(const CheckContext& context, const SeriesInput& input, TimeRange range);
+
+/// The input's numbers, after up to `lead` stored ones from `from` on. No mark is applied.
+[[nodiscard]] std::vector<Point> points_with_lead(const CheckContext& context, const SeriesInput& input, Timestamp from,
+                                                  std::size_t lead);
+
+/// The history that a test's values are judged by. It is cleaned here, once, ahead of every strategy: marks, failed
+/// points and the suite's `history` keys are all applied. It moves forward with the candidates.
+class CleanHistory {
+ public:
+  CleanHistory(const CheckContext& context, const Leaf& leaf, const SeriesInput& input);
+
+  /// Takes in what is strictly before `time`, which must not go back.
+  void advance_to(Timestamp time);
+  /// Notes that the input's value at this time has just failed.
+  void note_failure(Timestamp time);
+
+  [[nodiscard]] std::span<const Point> points() const { return std::span{points_}.subspan(begin_); }
+  /// One for each of `points`, for a metric that gives a structure.
+  [[nodiscard]] std::span<const Node> structures() const {
+    return std::span{structures_}.subspan(std::min(begin_, structures_.size()));
+  }
+  /// The tags of the series that has the point at this time, which `history.tags` may make another than the input.
+  [[nodiscard]] const Tags& tags_at(Timestamp time) const;
+
+ private:
+  struct Entry {
+    StoredPoint point;
+    SeriesId series;
+  };
+  [[nodiscard]] std::vector<StoredPoint> usable(const CheckContext& context, SeriesId series,
+                                                std::vector<StoredPoint> points,
+                                                std::optional<TimeRange> judged_again) const;
+  void load(const CheckContext& context, SeriesId series, TimeRange judged);
+
+  const Leaf& leaf_;
+  const Zone& zone_;
+  const SeriesInput& input_;
+  std::vector<Series> sources_;  // Those that `history.tags` picks.
+  std::vector<Entry> entries_;
+  std::size_t taken_ = 0;
+  std::vector<Timestamp> failures_;
+  std::vector<Timestamp> baselines_;
+  std::vector<Point> points_;
+  std::vector<Node> structures_;
+  std::size_t begin_ = 0;
+};
+
+}  // namespace tidemark

@@ -1,0 +1,146 @@
+#include "night/judge/judging.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "history/ledger/history.hpp"
+#include "logic/model/status.hpp"
+#include "logic/model/tags.hpp"
+#include "night/judge/clean_history.hpp"
+#include "night/judge/windows.hpp"
+
+namespace tidemark {
+namespace {
+
+/// A judge rule on all the candidates in one pass. That is far quicker than on each alone, but possible only where no
+/// mark or `history` key gives each point a history of its own.
+class SlidingRule {
+ public:
+  SlidingRule(const CheckContext& context, const JudgeTest& test, const SeriesInput& input)
+      : test_{test},
+        points_{points_with_lead(context, input, Timestamp::min(), test.rule.points_needed())},
+        checks_{test.rule.evaluate(points_)} {}
+
+  [[nodiscard]] Finding at(Timestamp time) const {
+    const auto earlier =
+        static_cast<std::size_t>(std::ranges::lower_bound(points_, time, {}, &Point::time) - points_.begin());
+    const std::size_t needed = test_.points_needed({});
+    return earlier < needed ? still_learning(earlier, needed) : test_.finding_of(checks_[earlier - needed]);
+  }
+
+ private:
+  const JudgeTest& test_;
+  std::vector<Point> points_;
+  std::vector<RuleCheck> checks_;
+};
+
+/// Judges one candidate after another, oldest first.
+class PointJudge {
+ public:
+  PointJudge(const CheckContext& context, const Leaf& leaf, const SeriesInput& input)
+      : context_{context}, leaf_{leaf}, input_{input} {
+    const auto* rule = leaf.find<JudgeTest>();
+    if (rule != nullptr && !leaf.history.given && marks_of(context, input, {}).empty())
+      sliding_.emplace(context, *rule, input);
+    const auto needs_history = [&](const Test& test) { return kind_of(test).reads_history && !slides(test); };
+    if (std::ranges::any_of(leaf.tests, needs_history)) history_.emplace(context, leaf, input);
+    if (const auto* anomaly = leaf.find<AnomalyTest>())
+      replay_ = anomaly->strategy.detector->replay(context.suite.measures(leaf) ? SeriesKind::gauge
+                                                                                : context.ledger.kind_of(input.id));
+    if (leaf.find<SchemaTest>() == nullptr) return;
+    for (const Owner& owner : context.ledger.all<Owner>(input.id))
+      upgraded_ = owner.file.empty() ? Timestamp::max() : owner.upgraded.value_or(upgraded_);
+  }
+
+  Finding judge(const Candidate& candidate) {
+    const Measurement& measured = candidate.measurement;
+    if (!measured.defined()) return without_value(candidate);
+    Finding finding{.time = candidate.time, .value = measured.value, .broken_rows = measured.broken_rows};
+    const Evidence evidence = evidence_for(candidate);
+    for (const Test& test : leaf_.tests)
+      combine(finding, slides(test) ? sliding_->at(candidate.time) : hold(test, evidence));
+    if (finding.message.empty() && leaf_.find<WindowTest>() == nullptr)
+      finding.message = std::isnan(measured.value) ? "recorded" : short_number(measured.value);
+    finding.message.add_clause(measured.remark);
+    if (!is_failure(finding.status)) return finding;
+    if (finding.began)
+      finding.message.add_clause(
+          describe_run(labels_at(context_.ledger, history_tags(*finding.began), *finding.began)));
+    if (finding.broken_rows > 0) finding.message.add_clause("broken by " + counted(finding.broken_rows, "row"));
+    if (history_) history_->note_failure(candidate.time);
+    return finding;
+  }
+
+ private:
+  [[nodiscard]] Finding without_value(const Candidate& candidate) const {
+    const std::string& reason = candidate.measurement.reason;
+    if (leaf_.passes_without_rows && candidate.measurement.wants_rows)
+      return {.time = candidate.time, .message = "it passes only because " + reason};
+    const bool passes =
+        leaf_.without_value == WithoutValue::is_noted || leaf_.without_value == WithoutValue::is_noted_even_on_error;
+    return {.time = candidate.time,
+            .status = passes ? Status::pass : Status::fail,
+            .reason = passes                                       ? Reason::within
+                      : leaf_.without_value == WithoutValue::fails ? Reason::no_value
+                                                                   : Reason::unexpected,
+            .message = "no value: " + reason};
+  }
+
+  [[nodiscard]] bool slides(const Test& test) const { return sliding_ && std::holds_alternative<JudgeTest>(test); }
+
+  /// Those of the series from which the point at this time came.
+  [[nodiscard]] const Tags& history_tags(Timestamp time) const {
+    return history_ ? history_->tags_at(time) : input_.tags;
+  }
+
+  Evidence evidence_for(const Candidate& candidate) {
+    Evidence evidence{.metric = leaf_.metric,
+                      .point = {candidate.time, candidate.measurement.value},
+                      .structure = candidate.measurement.structure,
+                      .min_points = leaf_.history.min_points,
+                      .earlier_are_of_format_1 = candidate.time <= upgraded_,
+                      .replay = replay_.get(),
+                      .key = context_.suite.pseudonyms.key()};
+    if (history_) {
+      history_->advance_to(candidate.time);
+      evidence.history = history_->points();
+      evidence.earlier_structures = history_->structures();
+    }
+    return evidence;
+  }
+
+  const CheckContext& context_;
+  const Leaf& leaf_;
+  const SeriesInput& input_;
+  std::unique_ptr<Replay> replay_;
+  std::optional<SlidingRule> sliding_;
+  std::optional<CleanHistory> history_;
+  Timestamp upgraded_ = Timestamp::min();
+};
+
+}  // namespace
+
+std::string describe_run(const Tags& labels) { return labels.empty() ? "" : "it began with " + format_tags(labels); }
+
+Timeline judge_series(const CheckContext& context, const Leaf& leaf, const SeriesInput& input) {
+  Timeline timeline{input.tags};
+  std::vector<Finding>& findings = timeline.findings;
+  findings.reserve(input.candidates.size() + input.absences.size());
+  if (input.candidates.empty()) return {input.tags, input.absences};
+  PointJudge judge{context, leaf, input};
+  for (const Candidate& candidate : input.candidates) {
+    findings.push_back(judge.judge(candidate));
+    // While a gap is allowed, the newest point stays the answer: a failure does not pass by growing old.
+    findings.back().was_judged = findings.size() <= input.already_judged;
+    findings.back().context_only = findings.back().was_judged && findings.size() < input.candidates.size();
+  }
+  const auto first_absence = findings.insert(findings.end(), input.absences.begin(), input.absences.end());
+  std::ranges::inplace_merge(findings, first_absence, {}, &Finding::time);
+
+  if (!context.suite.measures(leaf)) timeline.progress.through = input.candidates.back().time;
+  if (const auto* window = leaf.find<WindowTest>()) apply_window(context, *window, input, timeline);
+  return timeline;
+}
+
+}  // namespace tidemark

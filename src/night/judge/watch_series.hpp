@@ -1,0 +1,23 @@
+#pragma once
+
+#include "config/suite/suite.hpp"
+#include "history/ledger/ledger.hpp"
+
+namespace tidemark {
+
+// Signals as series, and back. That is how marks, alarms, `history` and the report come to work on a watch.
+
+[[nodiscard]] Metric signal_metric(const std::string& name, const Names& columns);
+/// The column that a signal of that metric is about. Empty for the rows and for keys.
+[[nodiscard]] std::string column_of_signal(const std::string& metric);
+/// Whether it takes rows to judge a signal of that metric.
+[[nodiscard]] bool is_signal_of_columns(const std::string& metric);
+/// Where its cells must not be stored, a key's tags have its id in place of its value.
+[[nodiscard]] Tags signal_tags(const Suite& suite, const WatchRule& rule, const Signal& signal, bool shows_cells);
+
+/// The stored series whose tags a signal of the watch could have.
+[[nodiscard]] std::vector<Series> watched_series(const Ledger& ledger, const Suite& suite, const WatchRule& rule);
+/// A mark on the watch's own series counts for all. One on any metric of a column counts for that column's signals.
+[[nodiscard]] std::vector<WatchMark> watch_marks(const Ledger& ledger, const Suite& suite, const Watch& watch);
+
+}  // namespace tidemark

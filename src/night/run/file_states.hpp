@@ -1,0 +1,14 @@
+#pragma once
+
+#include "config/suite/suite.hpp"
+#include "history/ledger/ledger.hpp"
+#include "measure/analyzer/incremental.hpp"
+
+namespace tidemark {
+
+/// None unless the suite is incremental and the repository exists.
+[[nodiscard]] FileStates load_file_states(const std::string& location, const Suite& suite);
+/// A null state is erased.
+void save_file_states(Ledger& ledger, const Suite& suite, const FileStates& changes);
+
+}  // namespace tidemark

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "config/suite/wildcards.hpp"
+#include "measure/analyzer/planner.hpp"
+#include "night/run/run.hpp"
+#include "tidemark/verify.hpp"
+
+namespace tidemark {
+
+/// What the program takes beside the library's options, whose layout is fixed.
+struct RunOptions : VerifyOptions {
+  Tags references{};  ///< Each name with its data.
+};
+
+/// A suite, with the engine that has checked its SQL and will measure it. The engine starts on first use.
+class SuiteMeasurer {
+ public:
+  /// Throws ManyMistakes.
+  SuiteMeasurer(const std::string& path, const RunOptions& options, Notify notify, const std::string& time_column = {});
+  SuiteMeasurer(Suite suite, const RunOptions& options);
+
+  [[nodiscard]] const Suite& suite() const { return suite_; }
+  [[nodiscard]] Suite& suite() { return suite_; }
+  [[nodiscard]] const Selection& selection() const { return selection_; }
+  /// Whether any selected check has values of its own, rather than stored ones.
+  [[nodiscard]] bool reads_data() const;
+  Engine& engine();
+
+  /// Changes the suite's checks, once. `measure` does so by the data's columns, unless it has been done.
+  void expand_wildcards(const MetricsOf& metrics_of);
+  /// The same by the columns of the data that `options` name. Throws Error.
+  void expand_wildcards(const MeasureOptions& options);
+
+  /// Measures all the selected checks together. Throws Error if the source cannot be read.
+  /// With `kept`, an incremental source's files are read only where that lacks them.
+  [[nodiscard]] Measurements measure(const MeasureOptions& options, std::optional<FileStates> kept = {});
+  /// The statements that `measure` would run for the analyzers.
+  [[nodiscard]] Names explain(const MeasureOptions& options, FileStates kept);
+  // For a closer look at the data that was measured last. The suite must have a source.
+  Dataset& data();
+  [[nodiscard]] const std::optional<Slicing>& slicing() const { return options_.slicing; }
+  /// Throws Error.
+  [[nodiscard]] Job bind(const Metric& metric);
+
+  /// Where the rows are in DuckDB, which for a database means a copy of them.
+  Measurer& measurer_here() { return measurer().here(); }
+
+  /// Gives back the engine and its memory, unless the data could not be read again. What needs them opens them anew.
+  void rest();
+
+  /// Warnings about the suite, and what reading its source left out.
+  [[nodiscard]] Names notices() const;
+
+ private:
+  /// The analyzers' requests, first those of the leaves, and then those that checks report.
+  struct Requests {
+    std::vector<Request> requests;
+    std::vector<const Leaf*> leaves;
+    std::vector<const ReportedMetric*> reported;
+  };
+
+  void select(const RunOptions& options);
+  void select_checks();
+  void open(const MeasureOptions& options, std::optional<FileStates> kept);
+  [[nodiscard]] Names reading_notices() const;
+  [[nodiscard]] Requests requests() const;
+  [[nodiscard]] std::vector<Measured> measure_all(const std::vector<Request>& requests);
+  [[nodiscard]] PatternCount count_rows(const Check& check);
+  [[nodiscard]] Watched profile(const Check& check);
+  [[nodiscard]] ProfileOptions profile_options(const Check& check) const;
+  Measurer& measurer();
+
+  Suite suite_;
+  Selection selection_{suite_};
+  Names only_;
+  bool has_wildcards_ = false;
+  EngineOptions engine_options_;
+  MeasureOptions options_;
+  bool needs_every_column_ = false;
+  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<IncrementalMeasurer> incremental_;
+  std::unique_ptr<Dataset> data_;
+  std::unique_ptr<Measurer> measurer_;
+  Names notices_;
+};
+
+}  // namespace tidemark
