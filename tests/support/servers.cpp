@@ -5,9 +5,9 @@
 #include <cstdlib>
 
 #include "base/json.hpp"
+#include "data/database/sql.hpp"
 #include "data/database/url.hpp"
 #include "data/engine/engine.hpp"
-#include "data/engine/sql.hpp"
 #include "support/fixtures.hpp"
 
 namespace tidemark {

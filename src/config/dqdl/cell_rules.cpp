@@ -5,7 +5,7 @@
 
 #include "base/overloaded.hpp"
 #include "config/dqdl/translating.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark::dqdl {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "config/dqdl/spark_casts.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/engine/sql_tokens.hpp"
 
 namespace tidemark::dqdl {

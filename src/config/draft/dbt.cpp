@@ -7,7 +7,7 @@
 #include "base/call.hpp"
 #include "base/files.hpp"
 #include "config/draft/dbt_tests.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/engine/sql_tokens.hpp"
 #include "logic/model/metric.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/mistakes.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/engine/sql_tokens.hpp"
 
 namespace tidemark {

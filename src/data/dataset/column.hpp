@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "data/engine/dialect.hpp"
+#include "data/database/dialect.hpp"
 #include "data/files/kinds.hpp"
 #include "data/source/origin.hpp"
 

@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "base/mistakes.hpp"
+#include "data/database/sql.hpp"
 #include "data/dataset/cell_options.hpp"
-#include "data/engine/sql.hpp"
 #include "data/files/layout.hpp"
 #include "data/files/written_number.hpp"
 #include "data/place/idle_options.hpp"

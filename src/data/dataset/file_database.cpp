@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "base/files.hpp"
+#include "data/database/sql.hpp"
 #include "data/dataset/dataset.hpp"
 #include "data/engine/scratch_table.hpp"
-#include "data/engine/sql.hpp"
 
 namespace tidemark {
 namespace {

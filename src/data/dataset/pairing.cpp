@@ -7,7 +7,7 @@
 
 #include "base/digest.hpp"
 #include "base/json.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark {
 namespace {

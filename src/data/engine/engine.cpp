@@ -11,9 +11,9 @@
 #include "base/files.hpp"
 #include "base/location.hpp"
 #include "data/database/database.hpp"
+#include "data/database/sql.hpp"
 #include "data/engine/handle.hpp"
 #include "data/engine/object_reader.hpp"
-#include "data/engine/sql.hpp"
 
 namespace tidemark {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "base/json.hpp"
 #include "base/mistakes.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/files/file_opener.hpp"
 #include "data/files/json_fields.hpp"
 #include "data/files/nested_fields.hpp"

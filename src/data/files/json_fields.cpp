@@ -6,7 +6,7 @@
 #include <set>
 
 #include "base/json.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/files/layout.hpp"
 #include "data/files/nested_fields.hpp"
 #include "logic/rule/schema_rule.hpp"

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/files/layout.hpp"
 
 namespace tidemark {

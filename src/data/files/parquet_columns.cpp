@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/files.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/files/nested_fields.hpp"
 #include "data/files/partition_folders.hpp"
 

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "base/files.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark {
 namespace {

@@ -7,7 +7,7 @@
 #include <array>
 #include <map>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark {
 namespace {

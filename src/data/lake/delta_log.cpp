@@ -8,7 +8,7 @@
 
 #include "base/files.hpp"
 #include "base/json.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/lake/column_types.hpp"
 #include "data/lake/delta_files.hpp"
 #include "data/lake/places.hpp"

@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/location.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/files/nested_fields.hpp"
 #include "data/lake/places.hpp"
 #include "data/place/lake_values.hpp"

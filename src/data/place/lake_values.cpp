@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark {
 namespace {

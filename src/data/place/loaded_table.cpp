@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark {
 

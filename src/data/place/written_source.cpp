@@ -3,8 +3,8 @@
 #include "base/files.hpp"
 #include "base/mistakes.hpp"
 #include "base/yaml.hpp"
+#include "data/database/dialect.hpp"
 #include "data/database/url.hpp"
-#include "data/engine/dialect.hpp"
 #include "data/files/plain_file.hpp"
 #include "data/storage/s3_client.hpp"
 

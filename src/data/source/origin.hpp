@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "data/engine/dialect.hpp"
+#include "data/database/dialect.hpp"
 #include "data/engine/engine.hpp"
 
 namespace tidemark {

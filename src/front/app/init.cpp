@@ -10,7 +10,7 @@
 #include "config/draft/dbt.hpp"
 #include "config/draft/skywalking.hpp"
 #include "config/draft/tables_draft.hpp"
-#include "data/engine/dialect.hpp"
+#include "data/database/dialect.hpp"
 #include "data/place/database_origin.hpp"
 #include "front/app/inputs.hpp"
 

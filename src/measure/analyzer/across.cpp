@@ -6,8 +6,8 @@
 #include <array>
 
 #include <set>
+#include "data/database/sql.hpp"
 #include "data/dataset/pairing.hpp"
-#include "data/engine/sql.hpp"
 #include "data/engine/sql_tokens.hpp"
 #include "measure/analyzer/analyzer.hpp"
 

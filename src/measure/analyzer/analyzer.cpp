@@ -1,5 +1,5 @@
 #include "measure/analyzer/analyzer.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 #include <fmt/core.h>
 

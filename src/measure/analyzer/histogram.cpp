@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "measure/analyzer/analyzer.hpp"
 
 namespace tidemark {

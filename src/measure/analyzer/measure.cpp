@@ -8,7 +8,7 @@
 #include <span>
 
 #include "base/json.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "measure/analyzer/column_copy.hpp"
 #include "measure/analyzer/planner.hpp"
 

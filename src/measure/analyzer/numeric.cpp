@@ -6,7 +6,7 @@
 #include <array>
 #include <cmath>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "measure/analyzer/analyzer.hpp"
 #include "measure/analyzer/sketches.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "measure/analyzer/merging.hpp"
 
 namespace tidemark {

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/written_time.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/files/written_number.hpp"
 #include "measure/analyzer/analyzer.hpp"
 

@@ -10,7 +10,7 @@
 #include <numbers>
 #include <set>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "data/database/sql.hpp"
 #include "data/dataset/binder.hpp"
-#include "data/engine/sql.hpp"
 
 namespace tidemark {
 namespace {

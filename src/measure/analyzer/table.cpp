@@ -6,7 +6,7 @@
 
 #include <re2/re2.h>
 #include <algorithm>
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/files/layout.hpp"
 #include "measure/analyzer/analyzer.hpp"
 

@@ -6,7 +6,7 @@
 #include <map>
 #include <optional>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark {
 namespace {

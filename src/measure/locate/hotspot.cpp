@@ -6,7 +6,7 @@
 #include <cmath>
 #include <optional>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "logic/model/personal.hpp"
 
 namespace tidemark {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <optional>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "logic/watch/summary.hpp"
 
 namespace tidemark {

@@ -6,8 +6,8 @@
 #include <cmath>
 
 #include "base/mistakes.hpp"
+#include "data/database/sql.hpp"
 #include "data/dataset/binder.hpp"
-#include "data/engine/sql.hpp"
 #include "data/files/written_number.hpp"
 #include "logic/model/bounds.hpp"
 #include "logic/model/tags.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "measure/analyzer/measure.hpp"
 
 namespace tidemark {

@@ -7,7 +7,7 @@
 #include <optional>
 #include <span>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "measure/analyzer/planner.hpp"
 
 namespace tidemark {

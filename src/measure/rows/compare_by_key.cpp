@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "data/database/sql.hpp"
 #include "data/dataset/pairing.hpp"
 #include "data/engine/scratch_table.hpp"
-#include "data/engine/sql.hpp"
 #include "logic/watch/watch.hpp"
 #include "measure/rows/comparing.hpp"
 

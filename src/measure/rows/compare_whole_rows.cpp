@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "data/database/sql.hpp"
 #include "data/engine/scratch_table.hpp"
-#include "data/engine/sql.hpp"
 #include "measure/rows/comparing.hpp"
 
 namespace tidemark {

@@ -7,7 +7,7 @@
 
 #include "base/files.hpp"
 #include "base/json.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "measure/rows/copy_in_order.hpp"
 
 namespace tidemark {

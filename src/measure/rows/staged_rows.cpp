@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "measure/rows/copy_in_order.hpp"
 
 namespace tidemark {

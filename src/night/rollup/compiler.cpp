@@ -5,7 +5,7 @@
 #include <map>
 
 #include "base/mistakes.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "night/rollup/layers.hpp"
 #include "night/rollup/operators.hpp"
 

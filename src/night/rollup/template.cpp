@@ -11,7 +11,7 @@
 #include "base/json.hpp"
 #include "base/location.hpp"
 #include "base/setting.hpp"
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 #include "data/files/plain_file.hpp"
 
 namespace tidemark {

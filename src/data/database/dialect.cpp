@@ -1,10 +1,10 @@
-#include "data/engine/dialect.hpp"
+#include "data/database/dialect.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "data/engine/sql.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark {
 
