@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "base/json.hpp"
+#include "data/database/drivers.hpp"
 #include "data/database/sql.hpp"
-#include "data/database/url.hpp"
 #include "data/engine/engine.hpp"
 #include "support/fixtures.hpp"
 
@@ -21,7 +21,7 @@ const char* server_url(const std::string& kind) {
 
 std::unique_ptr<Database> connect_to(const std::string& location) {
   using Mode = DatabaseOptions::Mode;
-  return open_database(location, {.mode = vendor_of(location) == Vendor::trino ? Mode::read_only : Mode::create});
+  return open_database(location, {.mode = driver_of(location).tables ? Mode::create : Mode::read_only});
 }
 
 }  // namespace
@@ -65,14 +65,14 @@ std::string restore_stored(const std::string& version, const std::string& kind) 
 }
 
 void load_table(const std::string& location, const std::string& table, const Names& columns, const std::string& file) {
-  const Vendor vendor = vendor_of(location);
+  const Driver* driver = &driver_of(location);
   Names casts;
   Names declared;
   for (const std::string& column : columns) {
     const Names words = split(column, ' ');
     std::string type = words[1] == "double" ? "double precision" : words[1];
-    if (vendor == Vendor::trino && type == "text") type = "varchar";
-    if (vendor == Vendor::mysql && type == "timestamp") type = "datetime";
+    if (driver == &trino_driver() && type == "text") type = "varchar";
+    if (driver == &mysql_driver() && type == "timestamp") type = "datetime";
     casts.push_back("CAST(line[" + std::to_string(casts.size() + 1) + "] AS " + type + ")");
     declared.push_back(words[0] + " " + type);
   }
@@ -85,7 +85,7 @@ void load_table(const std::string& location, const std::string& table, const Nam
     rows.push_back("(" + join(cells, ", ") + ")");
   }
   std::string values = "VALUES " + join(rows, ", ");
-  if (vendor == Vendor::trino) {  // It takes a minute to plan thousands of literals.
+  if (driver == &trino_driver()) {  // It takes a minute to plan thousands of literals.
     const std::string json = sql_text(strict_json(Node::List{lines.begin(), lines.end()}));
     values = "SELECT " + join(casts, ", ") + " FROM UNNEST(CAST(json_parse(" + json +
              ") AS array(array(varchar)))) AS given (line)";

@@ -5,8 +5,8 @@
 #include <charconv>
 
 #include "base/files.hpp"
-#include "data/database/drivers.hpp"
-#include "data/database/url.hpp"
+#include "base/location.hpp"
+#include "data/database/connecting.hpp"
 
 namespace tidemark {
 
@@ -19,47 +19,24 @@ std::optional<std::int64_t> Database::integer(const std::string& sql, std::initi
 }
 
 std::string Database::placeholder(std::size_t number) const {
-  return vendor() == Vendor::postgres ? fmt::format("${}", number) : "?";
+  return spell(driver().placeholder, std::to_string(number));
 }
 
 std::string Database::time_placeholder(std::size_t number) const {
-  if (vendor() == Vendor::sqlite) return placeholder(number);
-  return fmt::format("CAST({} AS {})", placeholder(number), vendor() == Vendor::mysql ? "DATETIME(3)" : "timestamp");
+  return spell(driver().time_placeholder, placeholder(number));
 }
 
 std::string Database::quoted(std::string_view name) const {
-  // SQLite takes an unknown name in double quotes for a text.
-  const std::string quote = vendor() == Vendor::mysql || vendor() == Vendor::sqlite ? "`" : "\"";
+  const std::string quote = driver().quote;
   return quote + replace_all(name, quote, quote + quote) + quote;
 }
 
 void Database::begin_reading() {
-  run(vendor() == Vendor::postgres ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" : "BEGIN");
+  run(driver().begin_reading);
   after_begin();
 }
 
-void Database::begin_writing(int lock) {
-  if (vendor() == Vendor::sqlite) return run("BEGIN IMMEDIATE");
-  if (vendor() == Vendor::postgres) {
-    run("BEGIN ISOLATION LEVEL READ COMMITTED");  // So that it sees what the lock's last holder wrote.
-    try {
-      after_begin();
-      return run(fmt::format("SELECT pg_advisory_xact_lock(1413762379, {})", lock));
-    } catch (const Error&) {
-      rollback();
-      throw;
-    }
-  }
-  if (integer(fmt::format("SELECT GET_LOCK(CONCAT('tidemark {} ', LEFT(SHA2(DATABASE(), 256), 32)), {})", lock,
-                          k_lock_wait_seconds)) != 1)
-    throw Error{
-        {name()}, "another process has kept the database locked for two minutes", "run again when it has finished"};
-  run("START TRANSACTION");
-}
-
-void Database::unlock() {
-  if (vendor() == Vendor::mysql) run("DO RELEASE_ALL_LOCKS()");
-}
+void Database::begin_writing(int /*lock*/) { throw Error{{name()}, fmt::format("{} can only be read", driver().name)}; }
 
 void Database::commit() {
   run("COMMIT");
@@ -130,19 +107,6 @@ std::string hex_text(std::string_view bytes) {
 
 Error timed_out(const std::string& name, Millis timeout) {
   return {{name}, "the query was cancelled after " + format_duration(timeout), "raise --timeout"};
-}
-
-std::unique_ptr<Database> open_database(const std::string& location, const DatabaseOptions& options) {
-  switch (vendor_of(location)) {
-    case Vendor::postgres:
-      return open_postgres(location, options);
-    case Vendor::mysql:
-      return open_mysql(location, options);
-    case Vendor::trino:
-      return open_trino(location, options);
-    default:
-      return open_sqlite(location, options);
-  }
 }
 
 bool is_sqlite_file(const std::string& path) { return file_head(path, 16).starts_with("SQLite format 3"); }

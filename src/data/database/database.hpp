@@ -8,11 +8,10 @@
 
 #include "base/time.hpp"
 #include "base/value.hpp"
+#include "data/database/driver.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {
-
-enum class Vendor { sqlite, postgres, mysql, trino, duckdb };
 
 /// What a column is declared to hold. Times come as text, and booleans as 0 and 1. SQLite's may hold anything.
 enum class DbType { any, integer, decimal, single, real, boolean, text, date, time, zoned_time, other };
@@ -53,7 +52,7 @@ class Database {
 
   virtual ~Database() = default;
 
-  [[nodiscard]] virtual Vendor vendor() const = 0;
+  [[nodiscard]] virtual const Driver& driver() const = 0;
   /// Its location, without secrets.
   [[nodiscard]] virtual const std::string& name() const = 0;
 
@@ -78,8 +77,11 @@ class Database {
 
   /// Starts a transaction that sees one state throughout.
   void begin_reading();
-  /// Starts a transaction, after waiting for up to two minutes for those that name the same lock.
-  void begin_writing(int lock);
+  /// Starts a transaction, after waiting for up to two minutes for those that name the same lock. Only for a
+  /// driver that has `tables`.
+  virtual void begin_writing(int lock);
+  /// The type of a column that each new table must have as its primary key, if this server insists on one.
+  [[nodiscard]] virtual std::optional<std::string> required_key_type() { return std::nullopt; }
   void commit();
   void rollback() noexcept;
 
@@ -88,7 +90,8 @@ class Database {
                        const ColumnReader& on_columns) = 0;
   /// For the settings that last as long as a transaction.
   virtual void after_begin() {}
-  void unlock();
+  /// For a lock that outlasts its transaction.
+  virtual void unlock() {}
 };
 
 /// Inserts rows a few hundred at a time.

@@ -8,12 +8,7 @@
 
 namespace tidemark {
 
-const Dialect& dialect_of(Vendor vendor) {
-  // Their rounding gives a constant column some spread. Adding 0 times the other leaves only the rows that have both.
-  constexpr const char* k_variance = "CASE WHEN min({0}) = max({0}) THEN 0 ELSE var_pop({0}) END";
-  constexpr const char* k_correlation =
-      "CASE WHEN min({0} + 0 * {1}) < max({0} + 0 * {1}) AND min({1} + 0 * {0}) < max({1} + 0 * {0}) THEN corr({0}, "
-      "{1}) END";
+const Dialect& duckdb_dialect() {
   static const Dialect k_duckdb{
       .name = "DuckDB",
       .calls_back = true,
@@ -38,55 +33,7 @@ const Dialect& dialect_of(Vendor vendor) {
       .row_hash = "CAST(hash(hash({})) >> 1 AS BIGINT)",
       .hashes_any_type = true,
       .correlates = true};
-  static const Dialect k_postgres{.name = "PostgreSQL",
-                                  .most_aggregates = 1500,  // A result has at most 1,664 columns, with the keys.
-                                  .sum = "sum({})",
-                                  .mean = "avg({})",
-                                  .variance = k_variance,
-                                  .correlation = k_correlation,
-                                  .quantile = "percentile_cont({1}) WITHIN GROUP (ORDER BY {0})",
-                                  .data_quantile = "percentile_disc({1}) WITHIN GROUP (ORDER BY {0})",
-                                  .finite = "(abs({}) < 'Infinity')",
-                                  .search = "({} ~ {})",
-                                  .whole_text = "^(?:{})$",
-                                  // Its \b is a backspace.
-                                  .pattern_words = {{"\\b", "\\y"},
-                                                    {"\\B", "\\Y"},
-                                                    {"\\z", "\\Z"},
-                                                    {"\\p{L}", "[:alpha:]"},
-                                                    {"\\p{N}", "[:digit:]"},
-                                                    {"\\pL", "[:alpha:]"},
-                                                    {"\\pN", "[:digit:]"}},
-                                  .by_bytes = "{} COLLATE \"C\"",
-                                  .comparable = "CAST({} AS VARCHAR)",
-                                  .float_text = "CAST({} AS VARCHAR)",
-                                  .millis = "floor(extract(epoch FROM CAST({} AS timestamptz)) * 1000)",
-                                  .instant = "to_timestamp({})",
-                                  .whole_or_null = "CASE WHEN abs({0}) < 1e18 THEN CAST({0} AS BIGINT) END",
-                                  .row_hash = "hashtextextended(array_to_string({}, chr(31), chr(30)), 0)",
-                                  .correlates = true};
-  static const Dialect k_trino{
-      .name = "Trino",
-      .sum = "sum({})",
-      .exact_sum = "sum(CAST({} AS DECIMAL(38, 0)))",
-      .mean = "avg({})",
-      .variance = k_variance,
-      .correlation = k_correlation,
-      .quantile = nullptr,
-      .data_quantile = nullptr,
-      .finite = "is_finite({})",
-      .search = "regexp_like({}, {})",
-      .whole_text = "\\A(?:{})\\z",
-      .pattern_words = {},
-      .by_bytes = "{}",
-      .float_text = "CASE WHEN {0} IS NOT NULL THEN format('%s', {0}) END",
-      .millis = "floor(round(to_unixtime(CAST({} AS timestamp(6) with time zone)) * 1e6) / 1e3)",
-      .instant = "from_unixtime({})",
-      .whole_or_null = "TRY_CAST({} AS BIGINT)",
-      .row_hash = "from_big_endian_64(xxhash64(to_utf8(array_join({}, chr(31), chr(30)))))",
-      .correlates = false,
-      .reads_text_as_time = false};
-  return vendor == Vendor::postgres ? k_postgres : vendor == Vendor::trino ? k_trino : k_duckdb;
+  return k_duckdb;
 }
 
 std::string spell(const char* format, const std::string& first, const std::string& second) {

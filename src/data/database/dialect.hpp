@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <string>
-
-#include "data/database/database.hpp"
+#include <utility>
+#include <vector>
 
 namespace tidemark {
 
@@ -45,9 +45,15 @@ struct Dialect {
   [[nodiscard]] std::string matches(const std::string& text, const std::string& pattern) const;
 };
 
-/// Whether the database has a dialect of its own, and so can run the analyzers' SQL.
-[[nodiscard]] inline bool can_compute(Vendor vendor) { return vendor == Vendor::postgres || vendor == Vendor::trino; }
-[[nodiscard]] const Dialect& dialect_of(Vendor vendor);
+// For engines whose rounding gives a constant column some spread. Adding 0 times the other leaves only the rows that
+// have both.
+constexpr const char* k_variance_of_rounded = "CASE WHEN min({0}) = max({0}) THEN 0 ELSE var_pop({0}) END";
+constexpr const char* k_correlation_of_rounded =
+    "CASE WHEN min({0} + 0 * {1}) < max({0} + 0 * {1}) AND min({1} + 0 * {0}) < max({1} + 0 * {0}) THEN corr({0}, "
+    "{1}) END";
+
+/// That of the engine in this process.
+[[nodiscard]] const Dialect& duckdb_dialect();
 /// Fills in one of a dialect's formats.
 [[nodiscard]] std::string spell(const char* format, const std::string& first, const std::string& second = {});
 

@@ -4,17 +4,13 @@
 
 namespace tidemark {
 
-constexpr int k_lock_wait_seconds = 120;
-constexpr int k_connect_seconds = 15;
+// A new vendor is a file with its `Database` and its `Driver`, a line here, and an entry in drivers.cpp.
+[[nodiscard]] const Driver& sqlite_driver();
+[[nodiscard]] const Driver& postgres_driver();
+[[nodiscard]] const Driver& mysql_driver();
+[[nodiscard]] const Driver& trino_driver();
 
-[[nodiscard]] std::unique_ptr<Database> open_sqlite(const std::string& path, const DatabaseOptions& options);
-[[nodiscard]] std::unique_ptr<Database> open_postgres(const std::string& url, const DatabaseOptions& options);
-[[nodiscard]] std::unique_ptr<Database> open_mysql(const std::string& url, const DatabaseOptions& options);
-[[nodiscard]] std::unique_ptr<Database> open_trino(const std::string& url, const DatabaseOptions& options);
-
-/// A cell that came as text, as the value that its column's type makes it.
-[[nodiscard]] Value typed_value(std::string_view text, DbType type);
-/// Bytes as text, the way PostgreSQL writes them.
-[[nodiscard]] std::string hex_text(std::string_view bytes);
+/// SQLite's for a path. Throws UsageError for an unknown scheme, and for a URL in which the password could be misread.
+[[nodiscard]] const Driver& driver_of(const std::string& location, const Location& where = {});
 
 }  // namespace tidemark

@@ -8,6 +8,7 @@
 #include "base/interrupt.hpp"
 #include "base/lazy_library.hpp"
 #include "base/written_time.hpp"
+#include "data/database/connecting.hpp"
 #include "data/database/drivers.hpp"
 #include "data/database/url.hpp"
 
@@ -189,10 +190,28 @@ class Mysql final : public Database {
                                             : fmt::format("SET max_execution_time = {}", options.timeout->count()));
   }
 
-  [[nodiscard]] Vendor vendor() const override { return Vendor::mysql; }
+  [[nodiscard]] const Driver& driver() const override { return mysql_driver(); }
   [[nodiscard]] const std::string& name() const override { return name_; }
 
+  void begin_writing(int lock) override {
+    if (integer(fmt::format("SELECT GET_LOCK(CONCAT('tidemark {} ', LEFT(SHA2(DATABASE(), 256), 32)), {})", lock,
+                            k_lock_wait_seconds)) != 1)
+      throw Error{
+          {name_}, "another process has kept the database locked for two minutes", "run again when it has finished"};
+    run("START TRANSACTION");
+  }
+
+  /// Managed servers and MariaDB's clusters often want one.
+  std::optional<std::string> required_key_type() override {
+    bool is_required = false;
+    run("SHOW VARIABLES WHERE Variable_name IN ('sql_require_primary_key', 'innodb_force_primary_key')", {},
+        [&](ValueRow row) { is_required = is_required || text_of(row[1]) == "ON"; });
+    return is_required ? std::optional<std::string>{"BIGINT AUTO_INCREMENT INVISIBLE PRIMARY KEY"} : std::nullopt;
+  }
+
  private:
+  void unlock() override { run("DO RELEASE_ALL_LOCKS()"); }
+
   void connect() {
     tls_ = tls_of(url_);
     handle_ = try_to_connect(url_, tls_);
@@ -320,8 +339,25 @@ class Mysql final : public Database {
 
 }  // namespace
 
-std::unique_ptr<Database> open_mysql(const std::string& url, const DatabaseOptions& options) {
-  return std::make_unique<Mysql>(url, options);
+const Driver& mysql_driver() {
+  static const Driver k_driver{
+      .name = "MySQL",
+      .schemes = {"mysql", "mariadb"},
+      .open = open_as<Mysql>,
+      .quote = "`",
+      .time_placeholder = "CAST({} AS DATETIME(3))",
+      .list_tables = "SELECT '', table_name, table_type FROM information_schema.tables WHERE table_schema = DATABASE()",
+      .gives_times_without_offset = true,
+      .tables = TableSpelling{.label = "VARCHAR(191) COLLATE utf8mb4_bin",
+                              .whole = "BIGINT",
+                              .real = "DOUBLE",
+                              .text = "LONGTEXT",
+                              .time = "DATETIME(3)",
+                              .exists = "SELECT engine = 'InnoDB' FROM information_schema.tables WHERE table_schema = "
+                                        "DATABASE() AND table_name = ?",
+                              .options = " ENGINE = InnoDB CHARSET = utf8mb4",
+                              .index = "CREATE INDEX {1} ON {0} ({1})"}};
+  return k_driver;
 }
 
 }  // namespace tidemark

@@ -5,6 +5,7 @@
 
 #include "base/interrupt.hpp"
 #include "base/lazy_library.hpp"
+#include "data/database/connecting.hpp"
 #include "data/database/drivers.hpp"
 #include "data/database/url.hpp"
 
@@ -96,8 +97,19 @@ class Postgres final : public Database {
       Postgres::execute("SELECT 1", {}, [](ValueRow /*row*/) {}, {});  // It may not know the zone.
   }
 
-  [[nodiscard]] Vendor vendor() const override { return Vendor::postgres; }
+  [[nodiscard]] const Driver& driver() const override { return postgres_driver(); }
   [[nodiscard]] const std::string& name() const override { return name_; }
+
+  void begin_writing(int lock) override {
+    run("BEGIN ISOLATION LEVEL READ COMMITTED");  // So that it sees what the lock's last holder wrote.
+    try {
+      after_begin();
+      run(fmt::format("SELECT pg_advisory_xact_lock(1413762379, {})", lock));
+    } catch (const Error&) {
+      rollback();
+      throw;
+    }
+  }
 
  private:
   /// They are local, since a pooler gives the session to other clients between transactions.
@@ -226,8 +238,55 @@ class Postgres final : public Database {
 
 }  // namespace
 
-std::unique_ptr<Database> open_postgres(const std::string& url, const DatabaseOptions& options) {
-  return std::make_unique<Postgres>(url, options);
+const Driver& postgres_driver() {
+  static const Dialect k_dialect{.name = "PostgreSQL",
+                                 .most_aggregates = 1500,  // A result has at most 1,664 columns, with the keys.
+                                 .sum = "sum({})",
+                                 .mean = "avg({})",
+                                 .variance = k_variance_of_rounded,
+                                 .correlation = k_correlation_of_rounded,
+                                 .quantile = "percentile_cont({1}) WITHIN GROUP (ORDER BY {0})",
+                                 .data_quantile = "percentile_disc({1}) WITHIN GROUP (ORDER BY {0})",
+                                 .finite = "(abs({}) < 'Infinity')",
+                                 .search = "({} ~ {})",
+                                 .whole_text = "^(?:{})$",
+                                 // Its \b is a backspace.
+                                 .pattern_words = {{"\\b", "\\y"},
+                                                   {"\\B", "\\Y"},
+                                                   {"\\z", "\\Z"},
+                                                   {"\\p{L}", "[:alpha:]"},
+                                                   {"\\p{N}", "[:digit:]"},
+                                                   {"\\pL", "[:alpha:]"},
+                                                   {"\\pN", "[:digit:]"}},
+                                 .by_bytes = "{} COLLATE \"C\"",
+                                 .comparable = "CAST({} AS VARCHAR)",
+                                 .float_text = "CAST({} AS VARCHAR)",
+                                 .millis = "floor(extract(epoch FROM CAST({} AS timestamptz)) * 1000)",
+                                 .instant = "to_timestamp({})",
+                                 .whole_or_null = "CASE WHEN abs({0}) < 1e18 THEN CAST({0} AS BIGINT) END",
+                                 .row_hash = "hashtextextended(array_to_string({}, chr(31), chr(30)), 0)",
+                                 .correlates = true};
+  static const Driver k_driver{
+      .name = "PostgreSQL",
+      .schemes = {"postgresql", "postgres"},
+      .open = open_as<Postgres>,
+      .placeholder = "${}",
+      .begin_reading = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY",
+      // Unlike information_schema, this also has what the user may not read, which must fail and not go unwatched.
+      .list_tables = R"(SELECT CASE WHEN nspname = current_schema() THEN '' ELSE nspname::text END, relname::text,
+       CASE WHEN relkind IN ('v', 'f') THEN 'VIEW' ELSE 'TABLE' END
+FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE relkind IN ('r', 'p', 'm', 'v', 'f') AND NOT relispartition
+  AND nspname <> 'information_schema' AND left(nspname, 3) <> 'pg_')",
+      .tables = TableSpelling{.label = "text",
+                              .whole = "bigint",
+                              .real = "double precision",
+                              .text = "text",
+                              .time = "timestamp(3)",
+                              .exists = "SELECT 1 FROM pg_class WHERE relname = $1 AND pg_table_is_visible(oid)",
+                              .index = "CREATE INDEX ON {0} ({1})"},
+      .dialect = &k_dialect};
+  return k_driver;
 }
 
 }  // namespace tidemark

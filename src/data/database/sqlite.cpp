@@ -8,6 +8,7 @@
 
 #include "base/file_version.hpp"
 #include "base/files.hpp"
+#include "data/database/connecting.hpp"
 #include "data/database/drivers.hpp"
 
 namespace tidemark {
@@ -57,8 +58,10 @@ class Sqlite final : public Database {
     if (options_.timeout) sqlite3_progress_handler(opened, 10'000, is_late, &deadline_);
   }
 
-  [[nodiscard]] Vendor vendor() const override { return Vendor::sqlite; }
+  [[nodiscard]] const Driver& driver() const override { return sqlite_driver(); }
   [[nodiscard]] const std::string& name() const override { return path_; }
+
+  void begin_writing(int /*lock*/) override { run("BEGIN IMMEDIATE"); }
 
  private:
   /// A reader of a WAL file makes two more beside it. In a read-only folder it cannot, and beside a file that is
@@ -190,8 +193,27 @@ class Sqlite final : public Database {
 
 }  // namespace
 
-std::unique_ptr<Database> open_sqlite(const std::string& path, const DatabaseOptions& options) {
-  return std::make_unique<Sqlite>(path, options);
+const Driver& sqlite_driver() {
+  static const Driver k_driver{
+      .name = "SQLite",
+      .schemes = {},
+      .open = open_as<Sqlite>,
+      .quote = "`",  // It takes an unknown name in double quotes for a text.
+      .time_placeholder = "{}",
+      .list_tables =
+          "SELECT '', name, upper(type) FROM sqlite_master WHERE type IN ('table', 'view') AND "
+          "substr(name, 1, 7) <> 'sqlite_'",
+      .has_schemas = false,
+      .enforces_types = false,
+      .tables = TableSpelling{.label = "TEXT",
+                              .whole = "INTEGER",
+                              .real = "REAL",
+                              .text = "TEXT",
+                              .time = "TIMESTAMP",
+                              .exists = "SELECT 1 FROM sqlite_master WHERE name = ? COLLATE NOCASE",
+                              .stored_name = "SELECT name FROM sqlite_master WHERE name = ? COLLATE NOCASE",
+                              .index = "CREATE INDEX IF NOT EXISTS {2} ON {0} ({1})"}};
+  return k_driver;
 }
 
 }  // namespace tidemark

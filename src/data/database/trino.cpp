@@ -7,6 +7,7 @@
 
 #include "base/interrupt.hpp"
 #include "base/json.hpp"
+#include "data/database/connecting.hpp"
 #include "data/database/drivers.hpp"
 #include "data/database/url.hpp"
 #include "data/storage/http.hpp"
@@ -84,7 +85,7 @@ class Trino final : public Database {
     }
   }
 
-  [[nodiscard]] Vendor vendor() const override { return Vendor::trino; }
+  [[nodiscard]] const Driver& driver() const override { return trino_driver(); }
   [[nodiscard]] const std::string& name() const override { return name_; }
 
  private:
@@ -236,8 +237,37 @@ class Trino final : public Database {
 
 }  // namespace
 
-std::unique_ptr<Database> open_trino(const std::string& url, const DatabaseOptions& options) {
-  return std::make_unique<Trino>(url, options);
+const Driver& trino_driver() {
+  static const Dialect k_dialect{
+      .name = "Trino",
+      .sum = "sum({})",
+      .exact_sum = "sum(CAST({} AS DECIMAL(38, 0)))",
+      .mean = "avg({})",
+      .variance = k_variance_of_rounded,
+      .correlation = k_correlation_of_rounded,
+      .quantile = nullptr,
+      .data_quantile = nullptr,
+      .finite = "is_finite({})",
+      .search = "regexp_like({}, {})",
+      .whole_text = "\\A(?:{})\\z",
+      .pattern_words = {},
+      .by_bytes = "{}",
+      .float_text = "CASE WHEN {0} IS NOT NULL THEN format('%s', {0}) END",
+      .millis = "floor(round(to_unixtime(CAST({} AS timestamp(6) with time zone)) * 1e6) / 1e3)",
+      .instant = "from_unixtime({})",
+      .whole_or_null = "TRY_CAST({} AS BIGINT)",
+      .row_hash = "from_big_endian_64(xxhash64(to_utf8(array_join({}, chr(31), chr(30)))))",
+      .correlates = false,
+      .reads_text_as_time = false};
+  static const Driver k_driver{
+      .name = "Trino",
+      .schemes = {"trino"},
+      .open = open_as<Trino>,
+      .list_tables = R"(SELECT CASE WHEN current_schema IS NULL THEN table_schema ELSE '' END, table_name, table_type
+FROM information_schema.tables
+WHERE table_schema <> 'information_schema' AND (current_schema IS NULL OR table_schema = current_schema))",
+      .dialect = &k_dialect};
+  return k_driver;
 }
 
 }  // namespace tidemark

@@ -14,25 +14,6 @@ TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_url_cleanup);
 TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_url_get);
 TIDEMARK_LAZY(TIDEMARK_LIBCURL, curl_url_set);
 
-Vendor vendor_of(const std::string& location, const Location& where) {
-  static const std::map<std::string, Vendor> k_schemes{{"postgresql", Vendor::postgres},
-                                                       {"postgres", Vendor::postgres},
-                                                       {"mysql", Vendor::mysql},
-                                                       {"mariadb", Vendor::mysql},
-                                                       {"trino", Vendor::trino}};
-  if (!is_url(location)) return Vendor::sqlite;
-  const std::size_t end = location.find("://");
-  const auto scheme = k_schemes.find(location.substr(0, end));
-  if (end == std::string::npos || scheme == k_schemes.end()) {
-    throw UsageError{where, "a URL must start with postgresql://, mysql:// or trino://",
-                     "name a SQLite file by its path; only data can lie at s3:// or https://"};
-  }
-  if (has_stray_at(location))
-    throw UsageError{where, "the URL has an @ that does not end its user and password",
-                     "within them and in parameters, write @ as %40, / as %2F, ? as %3F and # as %23"};
-  return scheme->second;
-}
-
 Url Url::parse(const std::string& text, const Names& known) {
   const Location where{without_secrets(text)};
   const std::unique_ptr<CURLU, void (*)(CURLU*)> handle{curl_url(), curl_url_cleanup};

@@ -1,15 +1,13 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "base/location.hpp"
-#include "data/database/database.hpp"
+#include "base/text.hpp"
 
 namespace tidemark {
-
-/// SQLite for a path. Throws UsageError for an unknown scheme, and for a URL in which the password could be misread.
-[[nodiscard]] Vendor vendor_of(const std::string& location, const Location& where = {});
 
 /// With each part decoded.
 struct Url {

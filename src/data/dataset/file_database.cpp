@@ -33,7 +33,10 @@ class FileDatabase final : public Database {
     notices.insert(notices.end(), data.notices().begin(), data.notices().end());
   }
 
-  [[nodiscard]] Vendor vendor() const override { return Vendor::duckdb; }
+  [[nodiscard]] const Driver& driver() const override {
+    static const Driver k_driver{.name = "DuckDB"};
+    return k_driver;
+  }
   [[nodiscard]] const std::string& name() const override { return name_; }
 
  private:

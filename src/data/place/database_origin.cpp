@@ -9,8 +9,8 @@
 #include "base/files.hpp"
 #include "base/location.hpp"
 #include "data/database/catalog.hpp"
+#include "data/database/drivers.hpp"
 #include "data/database/sql.hpp"
-#include "data/database/url.hpp"
 #include "data/place/loaded_table.hpp"
 #include "data/place/pulling.hpp"
 #include "logic/model/bounds.hpp"
@@ -66,7 +66,7 @@ class RemoteTable final : public Origin {
   [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
   [[nodiscard]] std::string table() const override { return table_; }
   [[nodiscard]] bool shows_rows() const override { return false; }
-  [[nodiscard]] const Dialect& dialect() const override { return dialect_of(database_->vendor()); }
+  [[nodiscard]] const Dialect& dialect() const override { return *database_->driver().dialect; }
 
   [[nodiscard]] Table query(Engine& /*engine*/, const std::string& sql) override {
     Table table;
@@ -134,8 +134,8 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
   std::vector<Origin::Field> fields = fields_of(rows.columns, name);
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const DbType type = rows.columns[i].type;
-    // SQLite's declarations promise nothing, so there the values decide.
-    if (database.vendor() == Vendor::sqlite || type <= DbType::decimal || type == DbType::other) {
+    // Where declarations promise nothing, the values decide.
+    if (!database.driver().enforces_types || type <= DbType::decimal || type == DbType::other) {
       const bool is_flag = type == DbType::boolean && rows.table->storage(i) == CellStorage::integer;
       fields[i].type = is_flag ? "BOOLEAN" : type_name(rows.table->storage(i));
     }
@@ -143,7 +143,7 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
       fields[i].type = time_type(engine, rows.table->flush(), i);
     if (type == DbType::any) fields[i].shown_type = "any";
     if (type > DbType::boolean || rows.table->storage(i) != CellStorage::text) continue;
-    if (database.vendor() == Vendor::sqlite && !rows.table->holds_only_numbers(i)) {
+    if (!database.driver().enforces_types && !rows.table->holds_only_numbers(i)) {
       if (type != DbType::any) fields[i].shown_type += ", with text in some rows";
     } else {
       fields[i].type = exact_type(engine, rows.table->flush(), i);
@@ -159,9 +159,8 @@ std::unique_ptr<Database> open_source_database(const Engine& engine, const Datab
   if (!is_url(location) && !file_exists(location)) throw Error{{location}, "there is no such file", "check the path"};
   if (!is_database(location))
     throw Error{{location}, "this is not a SQLite file", "table and query are for databases; filter a file with where"};
-  // MySQL gives times on the session's clock, on which an hour repeats. So only a query, which may use it, gets the
-  // zone.
-  const bool needs_zone = vendor_of(location) != Vendor::mysql || source.table.empty();
+  // In UTC no hour repeats. So there only a query, which may use the session's zone, gets it.
+  const bool needs_zone = !driver_of(location).gives_times_without_offset || source.table.empty();
   return open_database(
       location,
       {.timeout = engine.options().timeout, .zone = needs_zone ? engine.zone().name() : "UTC", .role = "source"});

@@ -1,10 +1,10 @@
 #include "data/place/written_source.hpp"
 
 #include "base/files.hpp"
+#include "base/location.hpp"
 #include "base/mistakes.hpp"
 #include "base/yaml.hpp"
-#include "data/database/dialect.hpp"
-#include "data/database/url.hpp"
+#include "data/database/drivers.hpp"
 #include "data/files/plain_file.hpp"
 #include "data/storage/s3_client.hpp"
 
@@ -115,14 +115,14 @@ void WrittenSource::apply(const Setting& mapping) {
 
 Source WrittenSource::locate(const Location& where) const {
   Source source = rest;
-  const Vendor vendor = is_remote_file(path) ? Vendor::sqlite : vendor_of(path, where);
+  const Driver& driver = is_remote_file(path) ? sqlite_driver() : driver_of(path, where);
   const Files files{path, folder};
   const bool picks_rows = !table.empty() || !query.empty();
   if (is_remote_file(path)) require_sound_url(path, picks_rows, where);
-  if (!picks_rows && (vendor != Vendor::sqlite || is_sqlite_file(files.location()))) throw needs_table(source, where);
+  if (!picks_rows && (driver.is_server() || is_sqlite_file(files.location()))) throw needs_table(source, where);
   if (picks_rows) {
-    source.place = DatabaseRows{vendor == Vendor::sqlite ? files.location() : path, table, query,
-                                can_compute(vendor) && !computes_locally};
+    source.place = DatabaseRows{driver.is_server() ? path : files.location(), table, query,
+                                driver.can_compute() && !computes_locally};
   } else if (path == "-") {
     source.place = StandardInput{};
   } else if (is_web_url(path)) {

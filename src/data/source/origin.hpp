@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "data/database/database.hpp"
 #include "data/database/dialect.hpp"
 #include "data/engine/engine.hpp"
 
@@ -71,7 +72,7 @@ class Origin {
   }
 
   /// Of the engine that holds the rows.
-  [[nodiscard]] virtual const Dialect& dialect() const { return dialect_of(Vendor::duckdb); }
+  [[nodiscard]] virtual const Dialect& dialect() const { return duckdb_dialect(); }
   /// Runs SQL there. Throws QueryError if it is the SQL that fails, and any other Error if it is the engine.
   [[nodiscard]] virtual Table query(Engine& engine, const std::string& sql) { return engine.query(sql); }
 

@@ -10,7 +10,6 @@
 #include "config/draft/dbt.hpp"
 #include "config/draft/skywalking.hpp"
 #include "config/draft/tables_draft.hpp"
-#include "data/database/dialect.hpp"
 #include "data/place/database_origin.hpp"
 #include "front/app/inputs.hpp"
 
@@ -54,7 +53,7 @@ Initialised from_dbt(const InitOptions& options, Engine& engine) {
                      "--from-dbt needs the database that dbt builds",
                      "name a SQLite file, or a server's URL"};
   const auto database = open_source_database(engine, {options.data});
-  const bool computes_here = !can_compute(database->vendor());
+  const bool computes_here = !database->driver().can_compute();
   const SuiteDraft draft =
       convert_dbt(options.from_dbt, list_tables(*database),
                   {as_seen_from(options.output, options.data), reading_options_node(options.reading.reading_options)},

@@ -3,8 +3,9 @@
 #include <filesystem>
 
 #include "base/files.hpp"
+#include "base/location.hpp"
 #include "data/database/database.hpp"
-#include "data/database/url.hpp"
+#include "data/database/drivers.hpp"
 #include "history/deequ/json_store.hpp"
 #include "history/legacy/upgrade.hpp"
 #include "history/sql/sql_store.hpp"
@@ -14,7 +15,7 @@ namespace tidemark {
 namespace {
 
 const std::string& postgres_url(const std::string& location) {
-  if (!location.starts_with("postgres") || vendor_of(location) != Vendor::postgres) {
+  if (!location.starts_with("postgres") || &driver_of(location) != &postgres_driver()) {
     throw UsageError{{},
                      "a repository must be a file, memory: or a postgresql:// URL",
                      "name a SQLite file such as history.db, for example"};

@@ -69,7 +69,7 @@ ALTER TABLE tidemark_verdicts ADD COLUMN title text, ADD COLUMN reason text, ADD
 static_assert(k_migrations.size() == k_format_version);
 
 std::int64_t stored_version(Database& database) {
-  if (database.vendor() == Vendor::postgres) {
+  if (!is_sqlite(database)) {
     const auto has = [&](const char* table) {
       return database.integer("SELECT count(*) FROM pg_class WHERE relname = $1 AND pg_table_is_visible(oid)",
                               {table}) > 0;
@@ -106,20 +106,19 @@ std::size_t format_version(Database& database) {
 }
 
 void migrate(Database& database, std::size_t from_version) {
-  const bool is_sqlite = database.vendor() == Vendor::sqlite;
   for (const Migration& step : std::span{k_migrations}.subspan(from_version)) {
-    for (const std::string& statement : split(is_sqlite ? step.sqlite : step.postgres, ';')) {
+    for (const std::string& statement : split(is_sqlite(database) ? step.sqlite : step.postgres, ';')) {
       if (!statement.empty()) database.run(statement);
     }
   }
-  if (is_sqlite) database.run(fmt::format("PRAGMA application_id = {}", k_application_id));
-  database.run((is_sqlite ? "PRAGMA user_version = " : "UPDATE tidemark_format SET version = ") +
+  if (is_sqlite(database)) database.run(fmt::format("PRAGMA application_id = {}", k_application_id));
+  database.run((is_sqlite(database) ? "PRAGMA user_version = " : "UPDATE tidemark_format SET version = ") +
                std::to_string(k_format_version));
 }
 
 void create_tables(Database& database) {
   // Readers and one writer can then work at once.
-  if (database.vendor() == Vendor::sqlite) database.run("PRAGMA journal_mode = WAL");
+  if (is_sqlite(database)) database.run("PRAGMA journal_mode = WAL");
   database.begin_writing(k_repository_lock);
   if (format_version(database) == 0) migrate(database, 0);  // Unless another process was first.
   database.commit();

@@ -6,9 +6,12 @@ namespace tidemark {
 
 constexpr int k_repository_lock = 1;
 
+/// Otherwise it is PostgreSQL, the one server in which a repository can lie.
+[[nodiscard]] inline bool is_sqlite(const Database& database) { return !database.driver().is_server(); }
+
 /// What a table's name starts with. In PostgreSQL they share a schema with others.
 [[nodiscard]] inline const char* table_prefix(const Database& database) {
-  return database.vendor() == Vendor::postgres ? "tidemark_" : "";
+  return is_sqlite(database) ? "" : "tidemark_";
 }
 
 /// The repository's format version; 0 if it has no tables yet. Throws Error if it is newer than ours, or no repository.

@@ -23,7 +23,7 @@ class SqlStore final : public Store {
  public:
   SqlStore(std::unique_ptr<Database> database, std::size_t version)
       : database_{std::move(database)}, found_format_{version == 0 ? k_format_version : version} {
-    if (is_sqlite()) {
+    if (is_sqlite(*database_)) {
       database_->run("PRAGMA synchronous = FULL");   // A run that was reported as saved survives a power cut.
       database_->run("PRAGMA cache_size = -65536");  // Up to 64 MB. With 2, a run of many series spills page by page.
     }
@@ -67,8 +67,9 @@ class SqlStore final : public Store {
 
   std::optional<SeriesId> series_id(const Metric& metric, const Tags& tags) override {
     return database_->integer(
-        spelt(is_sqlite() ? "SELECT id FROM @series WHERE key = $1 AND tags = $2"
-                          : "SELECT id FROM @series WHERE key || tags = $1 || $2 AND length(key) = length($1)"),
+        spelt(is_sqlite(*database_)
+                  ? "SELECT id FROM @series WHERE key = $1 AND tags = $2"
+                  : "SELECT id FROM @series WHERE key || tags = $1 || $2 AND length(key) = length($1)"),
         {metric.key(), stored_json(tags_to_node(tags))});
   }
 
@@ -76,7 +77,8 @@ class SqlStore final : public Store {
     if (const auto known = series_id(metric, tags)) return *known;
     run("INSERT INTO @series (key, tags, metric) VALUES ($1, $2, $3)",
         {metric.key(), stored_json(tags_to_node(tags)), metric.text()});
-    const SeriesId id = database_->integer(is_sqlite() ? "SELECT last_insert_rowid()" : "SELECT lastval()").value();
+    const SeriesId id =
+        database_->integer(is_sqlite(*database_) ? "SELECT last_insert_rowid()" : "SELECT lastval()").value();
     for (const auto& [name, value] : tags) run("INSERT INTO @series_tags VALUES ($1, $2, $3)", {name, value, id});
     return id;
   }
@@ -185,7 +187,8 @@ class SqlStore final : public Store {
   Names find_damage() override {
     Names damage;
     if (!database_->integer(spelt("SELECT id FROM @series LIMIT 1"))) damage.emplace_back(k_never_written);
-    if (!is_sqlite()) return damage;  // PostgreSQL enforces the references, and fails a read of what is damaged.
+    if (!is_sqlite(*database_))
+      return damage;  // PostgreSQL enforces the references, and fails a read of what is damaged.
     run("SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok' UNION ALL "
         "SELECT DISTINCT 'rows of ' || \"table\" || ' belong to no series' FROM pragma_foreign_key_check",
         {}, [&](ValueRow row) { damage.push_back(text_of(row[0])); });
@@ -193,8 +196,6 @@ class SqlStore final : public Store {
   }
 
  private:
-  [[nodiscard]] bool is_sqlite() const { return database_->vendor() == Vendor::sqlite; }
-
   /// Looks again in each transaction, since another process may have migrated, and our own migration been rolled back.
   void settle_format(Access access) {
     found_format_ = format_version(*database_);
@@ -228,7 +229,8 @@ class SqlStore final : public Store {
   /// `sql` lives for ever, and has an @ before each table.
   const std::string& spelt(const char* sql) {
     std::string& text = spelt_[sql];
-    if (text.empty()) text = replace_all(replace_all(sql, "@", table_prefix(*database_)), "$", is_sqlite() ? "?" : "$");
+    if (text.empty())
+      text = replace_all(replace_all(sql, "@", table_prefix(*database_)), "$", is_sqlite(*database_) ? "?" : "$");
     return text;
   }
   void run(const char* sql, std::initializer_list<Value> parameters, const Database::RowReader& on_row = {}) {

@@ -15,44 +15,13 @@ constexpr int k_rollup_lock = 2;
 constexpr const char* k_progress = "tidemark_progress";
 constexpr const char* k_of_dataset = " WHERE result_table = ? AND dataset = ?";
 
-struct TableSpelling {
-  std::array<const char*, 5> types;  ///< By FieldClass, with a type for names in place of none.
-  const char* exists;                ///< Gives 1, or 0 for a table that has no transactions, or no row.
-  const char* options;
-  const char* index;
-};
-
-const TableSpelling& spelling_for(const Database& database) {
-  static const std::map<Vendor, TableSpelling> k_spellings{
-      {Vendor::sqlite,
-       {{"TEXT", "INTEGER", "REAL", "TEXT", "TIMESTAMP"},
-        "SELECT 1 FROM sqlite_master WHERE name = ? COLLATE NOCASE",
-        "",
-        "CREATE INDEX IF NOT EXISTS {1} ON {0} (tidemark_period)"}},
-      {Vendor::postgres,
-       {{"text", "bigint", "double precision", "text", "timestamp(3)"},
-        "SELECT 1 FROM pg_class WHERE relname = $1 AND pg_table_is_visible(oid)",
-        "",
-        "CREATE INDEX ON {0} (tidemark_period)"}},
-      {Vendor::mysql,
-       {{"VARCHAR(191) COLLATE utf8mb4_bin", "BIGINT", "DOUBLE", "LONGTEXT", "DATETIME(3)"},
-        "SELECT engine = 'InnoDB' FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name = ?",
-        " ENGINE = InnoDB CHARSET = utf8mb4",
-        "CREATE INDEX tidemark_period ON {0} (tidemark_period)"}}};
-  return k_spellings.at(database.vendor());
-}
-
-/// As managed MySQL servers and MariaDB's clusters often do.
-bool requires_primary_key(Database& database) {
-  bool is_required = false;
-  if (database.vendor() != Vendor::mysql) return is_required;
-  database.run("SHOW VARIABLES WHERE Variable_name IN ('sql_require_primary_key', 'innodb_force_primary_key')", {},
-               [&](ValueRow row) { is_required = is_required || text_of(row[1]) == "ON"; });
-  return is_required;
-}
+const TableSpelling& spelling_for(const Database& database) { return database.driver().tables.value(); }
 
 const char* type_in(const Database& database, FieldClass type) {
-  return spelling_for(database).types.at(static_cast<std::size_t>(type));
+  const TableSpelling& spelling = spelling_for(database);
+  // By FieldClass, with a type for names in place of none.
+  const std::array types{spelling.label, spelling.whole, spelling.real, spelling.text, spelling.time};
+  return types.at(static_cast<std::size_t>(type));
 }
 
 }  // namespace
@@ -94,9 +63,8 @@ void ResultTable::create() {
                     type_in(database_, FieldClass::whole), spelling.options));
   }
   if (exists(name_)) {
-    if (database_.vendor() == Vendor::sqlite)  // Which takes Stats for stats, as the record of progress must then.
-      database_.run("SELECT name FROM sqlite_master WHERE name = ? COLLATE NOCASE", {std::string{name_}},
-                    [&](ValueRow row) { name_ = text_of(row[0]); });
+    if (spelling.stored_name != nullptr)  // It takes Stats for stats, as the record of progress must then.
+      database_.run(spelling.stored_name, {std::string{name_}}, [&](ValueRow row) { name_ = text_of(row[0]); });
     return;
   }
   // A table that was dropped took its periods along. First, since MySQL commits at each CREATE.
@@ -104,10 +72,10 @@ void ResultTable::create() {
   Names declared;
   for (const auto& [column, type] : columns_)
     declared.push_back(database_.quoted(column) + " " + type_in(database_, type));
-  if (requires_primary_key(database_))
-    declared.emplace_back("tidemark_row BIGINT AUTO_INCREMENT INVISIBLE PRIMARY KEY");
+  if (const std::optional<std::string> type = database_.required_key_type())
+    declared.push_back("tidemark_row " + *type);
   database_.run(fmt::format("CREATE TABLE {} ({}){}", database_.quoted(name_), join(declared, ", "), spelling.options));
-  database_.run(fmt::format(fmt::runtime(spelling.index), database_.quoted(name_),
+  database_.run(fmt::format(fmt::runtime(spelling.index), database_.quoted(name_), "tidemark_period",
                             database_.quoted("tidemark_period_of_" + name_)));
 }
 
@@ -118,7 +86,7 @@ void ResultTable::check_columns() {
                 [&](const DbColumns& columns) {
                   for (const DbColumn& column : columns) {
                     present.push_back(lower(column.name));
-                    if (column.type == DbType::integer && database_.vendor() != Vendor::sqlite)
+                    if (column.type == DbType::integer && database_.driver().enforces_types)
                       rounding.push_back(present.back());
                   }
                 });

@@ -7,8 +7,9 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "base/location.hpp"
 #include "base/mistakes.hpp"
-#include "data/database/url.hpp"
+#include "data/database/drivers.hpp"
 #include "data/dataset/file_database.hpp"
 #include "history/open/open_store.hpp"
 #include "night/rollup/job.hpp"
@@ -27,7 +28,7 @@ struct LoadedTemplates {
       mistakes.attempt([&] { specs = read_template(path); });
       for (RollupSpec& spec : specs) {
         mistakes.attempt([&] {
-          if (!is_remote_file(spec.source)) (void)vendor_of(spec.source, spec.where);
+          if (!is_remote_file(spec.source)) (void)driver_of(spec.source, spec.where);
           const RollupJob& job = jobs.emplace_back(std::move(spec), engine, misfit);
           if (!identities.emplace(job.summary().name, job.summary().table).second)
             throw UsageError{job.spec().where, "two datasets of one name write to one table", "rename one"};
@@ -46,8 +47,8 @@ void check_locations(const std::list<RollupJob>& jobs, const RollupOptions& opti
   const auto is_destination = [&](const std::string& path) {
     return !is_url(path) && canonical_path(path) == canonical_path(options.destination);
   };
-  if (vendor_of(options.destination, {"--dest"}) == Vendor::trino)
-    throw UsageError{{"--dest"}, "Trino can only be a source"};
+  if (const Driver& driver = driver_of(options.destination, {"--dest"}); !driver.tables)
+    throw UsageError{{"--dest"}, fmt::format("{} can only be a source", driver.name)};
   for (const char* ending : {".csv", ".json", ".jsonl", ".parquet"}) {
     if (lower(options.destination).ends_with(ending))
       throw UsageError{{"--dest"}, "the destination is a database", "name a SQLite file, such as stats.db"};
@@ -58,8 +59,8 @@ void check_locations(const std::list<RollupJob>& jobs, const RollupOptions& opti
     const std::string& source = job.spec().source.empty() ? options.source.path : job.spec().source;
     if (source.empty())
       throw UsageError{job.spec().where, "the dataset has no source", "add --source, or give its <source> a url"};
-    const bool is_path = !is_remote_file(source) && vendor_of(source, {"--source"}) == Vendor::sqlite &&
-                         source != "-" && !is_glob(source);
+    const bool is_path =
+        !is_remote_file(source) && !driver_of(source, {"--source"}).is_server() && source != "-" && !is_glob(source);
     if (is_path && !file_exists(source) && !is_destination(source))
       throw Error{{source}, "there is no such file", "check the path"};
   }
