@@ -31,6 +31,7 @@ struct VerifyOptions {
   std::optional<std::chrono::milliseconds> timeout{};
   /// Called from another thread during a long scan, with the share done, and with 1 at its end.
   std::function<void(double)> progress{};
+  Tags references{};  ///< The name of each further dataset, with its data.
 };
 
 /// What one check said of one series.
@@ -51,6 +52,10 @@ struct CheckResult {
   std::vector<double> recent_values{};  ///< Oldest first, and ending with `value`.
   std::string local_time{};             ///< `time` for people, in the suite's zone.
   Location where{};                     ///< Of the check, in its suite.
+  std::string incident{};               ///< Its id. Empty unless the check warns, fails or is an error.
+  bool is_acknowledged = false;
+  std::string owner{};
+  Tags labels{};  ///< Those of a rule in DQDL.
 };
 
 struct VerifyResult {

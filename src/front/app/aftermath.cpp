@@ -72,12 +72,12 @@ void add_examples(const Run& run, std::vector<SeriesResult>& results, SuiteMeasu
         (illustrated.contains(view) || view->extent.subjects.empty() || view->lead().aspect == Aspect::lost_value))
       continue;
     try {
-      one.details.example_rows = examples_of(failure, measurer);
+      one.result.example_rows = examples_of(failure, measurer);
     } catch (const Error&) {
       notices.push_back(one.result.name + ": found no examples, since the query for them failed");
       ++searched;
     }
-    for (const ExampleRow& row : one.details.example_rows) one.result.examples.push_back(row.text());
+    for (const ExampleRow& row : one.result.example_rows) one.result.examples.push_back(row.text());
     if (one.findings->check->pattern() != nullptr) one.result.examples = matches_of(*run.suite, one);
     if (one.result.examples.empty()) continue;
     ++searched;

@@ -8,6 +8,7 @@
 #include "base/date_pattern.hpp"
 #include "base/pace.hpp"
 #include "data/engine/sql_tokens.hpp"
+#include "front/app/request.hpp"
 #include "history/ledger/marks.hpp"
 #include "history/open/open_store.hpp"
 #include "history/store/overlay_store.hpp"
@@ -202,8 +203,9 @@ void add_table(BackfillResult table, BackfillResult& all) {
 }  // namespace
 
 BackfillResult backfill(const std::string& path, const BackfillOptions& options, Timestamp now) {
-  const auto measurers =
-      load_suites({path}, options.run, {.tables = TablesOf::data, .time_column = options.time_column});
+  RunRequest request = request_of(options.run);
+  request.overrides.time_column = options.time_column;
+  const auto measurers = load_suites({path}, request, {.tables = TablesOf::data});
   if (measurers.size() == 1) return backfill_suite(*measurers[0], options, now);
   BackfillResult all{.zone = measurers.at(0)->suite().zone};
   for (const auto& measurer : measurers) {

@@ -5,11 +5,12 @@
 
 #include "front/app/context.hpp"
 #include "night/run/suite_measurer.hpp"
+#include "tidemark/verify.hpp"
 
 namespace tidemark {
 
 struct BackfillOptions {
-  RunOptions run{};
+  VerifyOptions run{};
   std::string time_column{};
   RangeOptions range{};
 };

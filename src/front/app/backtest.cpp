@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "front/app/request.hpp"
 #include "history/open/open_store.hpp"
 #include "history/store/overlay_store.hpp"
 #include "night/judge/series_inputs.hpp"
@@ -47,7 +48,7 @@ bool replay_suite(SuiteMeasurer& measurer, Ledger& ledger, TimeRange range, Time
 }  // namespace
 
 Backtest backtest(const std::string& path, const BacktestOptions& options, Timestamp now) {
-  const auto measurers = load_suites({path}, options.run, {.tables = TablesOf::history});
+  const auto measurers = load_suites({path}, request_of(options.run), {.tables = TablesOf::history});
   const Suite& suite = measurers.at(0)->suite();
   const TimeRange range = parse_range(options.range, suite.zone, now);
   const std::string location = choose_repository(options.run.repository, &suite);

@@ -3,11 +3,12 @@
 #include "front/app/context.hpp"
 #include "front/app/overview.hpp"
 #include "night/run/suite_measurer.hpp"
+#include "tidemark/verify.hpp"
 
 namespace tidemark {
 
 struct BacktestOptions {
-  RunOptions run{};  ///< Its repository, time zone, tags and `only`.
+  VerifyOptions run{};  ///< Its repository, time zone, tags and `only`.
   RangeOptions range{};
   bool with_reports = false;
 };

@@ -70,10 +70,10 @@ std::vector<SeriesResult> results_of(const Run& run, const Ledger& ledger, const
       twin = twins->name_one(context);
     }
     for (const Timeline& timeline : findings.outcome.timelines) {
-      SeriesResult& one = results.emplace_back(SeriesResult{&findings, result_of(context, timeline, options)});
+      SeriesResult& one = results.emplace_back(SeriesResult{&findings, {result_of(context, timeline, options)}});
       one.failure = failure_id(context.check, timeline, one.result.status);
-      one.details.labels = context.check.labels;
-      if (findings.reported.contains(timeline.tags)) one.details.metrics = findings.reported.at(timeline.tags);
+      one.result.labels = context.check.labels;
+      if (findings.reported.contains(timeline.tags)) one.result.metrics = findings.reported.at(timeline.tags);
       if (!twin.empty()) one.result.message += "; " + twin;
       if (!with_reports) continue;
       one.report = report_of(context, timeline, one.result.time);

@@ -10,23 +10,19 @@
 
 namespace tidemark {
 
-/// What the program knows of a result beyond the public CheckResult.
-struct CheckDetails {
-  std::string incident{};  ///< Its id. Empty unless it warns, fails or is an error.
-  bool leads = false;      ///< Among that incident's results.
-  bool is_acknowledged = false;
-  std::string owner{};
+/// A result, with what only the program's own reports need.
+struct ShownCheck : CheckResult {
+  bool leads = false;  ///< Among its incident's results.
   std::vector<ExampleRow> example_rows{};
   Node metrics{};  ///< Of one of Deequ's rules, by the names that it has for them.
-  Tags labels{};
 };
 
 /// What one check said of one series, as users get it.
 struct SeriesResult {
   const CheckFindings* findings = nullptr;
-  CheckResult result{};
+  ShownCheck result{};
   FailureId failure{};  ///< What it goes by, if it is one.
-  CheckDetails details{};
+
   std::optional<SeriesReport> report{};
 };
 

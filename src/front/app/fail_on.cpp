@@ -20,10 +20,8 @@ bool FailOn::stops(const Verification& verification) const {
       return incident.view.state == IncidentState::fresh && incident.view.incident.status() >= *least;
     });
   }
-  for (std::size_t i = 0; i < verification.details.size(); ++i) {
-    if (verification.result.checks[i].status >= *least && !verification.details[i].is_acknowledged) return true;
-  }
-  return false;
+  return std::ranges::any_of(
+      verification.checks, [&](const CheckResult& check) { return check.status >= *least && !check.is_acknowledged; });
 }
 
 }  // namespace tidemark

@@ -19,7 +19,7 @@ LintedFile lint_file(const std::string& path) {
     check_conditions(pattern, engine);
     return {path, counted(pattern.steps.size(), "step")};
   }
-  const SuiteMeasurer loaded{path, {}, Notify::checked};
+  const SuiteMeasurer loaded{path, {.overrides = {.notify = Notify::checked}}};
   return {path, counted(loaded.suite().checks.size(), "check"), loaded.suite().warnings};
 }
 

@@ -12,6 +12,7 @@
 #include "front/app/check_results.hpp"
 #include "front/app/inputs.hpp"
 #include "front/app/next_steps.hpp"
+#include "front/app/request.hpp"
 #include "history/open/open_store.hpp"
 #include "history/store/overlay_store.hpp"
 #include "night/notify/outbox.hpp"
@@ -76,7 +77,7 @@ Destinations destinations_of(std::list<SuiteJob>& jobs) {
   return destinations;
 }
 
-void open(Destination& destination, bool dry_run, VerifyResult& result) {
+void open(Destination& destination, bool dry_run, Verification& verification) {
   const std::string& location = destination.location;
   const bool is_missing = location != "memory:" && !store_exists(location);
   const bool file_exists_before = is_file_store(location) && file_exists(location);
@@ -89,12 +90,13 @@ void open(Destination& destination, bool dry_run, VerifyResult& result) {
     destination.store = open_store(location, is_missing && !may_create ? Access::read : Access::write);
   }
   if (!is_missing) return;
-  result.repository_created = !dry_run;
+  verification.repository_created = !dry_run;
   const std::string shown = without_secrets(location);
-  result.notices.push_back(dry_run ? "there is no repository at " + shown + ", so no check has history"
-                                   : (file_exists_before ? "the repository " + shown + " was empty, and starts anew"
-                                                         : "created the repository " + shown) +
-                                         "; no check has history yet");
+  verification.notices.push_back(dry_run
+                                     ? "there is no repository at " + shown + ", so no check has history"
+                                     : (file_exists_before ? "the repository " + shown + " was empty, and starts anew"
+                                                           : "created the repository " + shown) +
+                                           "; no check has history yet");
 }
 
 ShownIncident shown_in(const Run& run, const IncidentView& view, const VerifyOptions& options) {
@@ -146,14 +148,14 @@ void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options
 
 /// No transaction ends until every suite is judged, since a later one may yet turn out to be wrong.
 void judge_and_store_all(Destinations& destinations, const VerifyOptions& options, bool with_reports,
-                         VerifyResult& result) {
+                         Verification& verification) {
   std::list<Transaction> transactions;
   for (auto& [name, destination] : destinations) {
-    open(destination, options.dry_run, result);
+    open(destination, options.dry_run, verification);
     transactions.emplace_back(*destination.store, Access::write);
     Ledger ledger{*destination.store, destination.location};
     for (SuiteJob* job : destination.jobs) judge_and_store(*job, ledger, options, with_reports);
-    std::ranges::move(destination.store->notices(), std::back_inserter(result.notices));
+    std::ranges::move(destination.store->notices(), std::back_inserter(verification.notices));
   }
   for (Transaction& transaction : transactions) transaction.commit();
 }
@@ -197,60 +199,54 @@ void refuse_rows_on_inputs(const RowFiles& files, const Suite& suite) {
 
 void hand_over(SuiteJob& job, const RowFiles& files, Verification& verification) {
   try {
-    verification.rows = hand_over_rows(*job.measurer, job.measurements, files, verification.result.notices);
+    verification.rows = hand_over_rows(*job.measurer, job.measurements, files, verification.notices);
   } catch (const Error& problem) {
-    verification.result.errors.emplace_back(problem.where, std::string{"no rows were written: "} + problem.what(),
-                                            problem.hint);
-    verification.result.status = Status::error;
+    verification.errors.emplace_back(problem.where, std::string{"no rows were written: "} + problem.what(),
+                                     problem.hint);
+    verification.status = Status::error;
   }
 }
 
 void add_incident(SeriesResult& one, const Run& run) {
-  one.details.owner = run.suite->owner_of(*one.findings->check);
+  one.result.owner = run.suite->owner_of(*one.findings->check);
   if (one.result.status < Status::warn) return;
   const IncidentView& view = *run.incidents.of(one.failure);
-  one.details.incident = view.incident.id;
-  one.details.leads = view.lead().id == one.failure;
-  one.details.is_acknowledged = view.state == IncidentState::acknowledged;
+  one.result.incident = view.incident.id;
+  one.result.leads = view.lead().id == one.failure;
+  one.result.is_acknowledged = view.state == IncidentState::acknowledged;
 }
 
 void collect(SuiteJob& job, const VerifyOptions& options, Verification& verification) {
-  VerifyResult& result = verification.result;
-  std::ranges::move(job.measurer->notices(), std::back_inserter(result.notices));
-  std::ranges::move(job.notices, std::back_inserter(result.notices));
+  std::ranges::move(job.measurer->notices(), std::back_inserter(verification.notices));
+  std::ranges::move(job.notices, std::back_inserter(verification.notices));
   std::ranges::move(inputs_of(job.suite()), std::back_inserter(verification.inputs));
   // The tables of a database that does not answer all have one error.
-  if (job.run.unreadable && std::ranges::count(result.errors, full_message(*job.run.unreadable),
+  if (job.run.unreadable && std::ranges::count(verification.errors, full_message(*job.run.unreadable),
                                                [](const Error& known) { return full_message(known); }) == 0)
-    result.errors.push_back(*job.run.unreadable);
+    verification.errors.push_back(*job.run.unreadable);
   for (const IncidentView* view : job.run.incidents.seen())
     verification.incidents.push_back(shown_in(job.run, *view, options));
   for (const IncidentView& view : job.run.incidents.ended())
     verification.resolved.push_back(shown_in(job.run, view, options));
   std::ranges::move(job.watches, std::back_inserter(verification.overview.watches));
-  add_examples(job.run, job.results, *job.measurer, result.notices);
+  add_examples(job.run, job.results, *job.measurer, verification.notices);
   job.rest();
   if (!job.suite().checks.empty()) verification.runs.push_back({job.suite().name, job.suite().file, job.suite().tags});
   for (SeriesResult& one : job.results) {
-    result.status = std::max(result.status, one.result.status);
+    verification.status = std::max(verification.status, one.result.status);
     add_incident(one, job.run);
-    verification.details.push_back(std::move(one.details));
-    result.checks.push_back(std::move(one.result));
+    verification.checks.push_back(std::move(one.result));
     if (one.report) verification.overview.reports.push_back(std::move(*one.report));
   }
 }
 
 }  // namespace
 
-VerifyResult verify(const std::vector<std::string>& paths, const VerifyOptions& options) {
-  return verify_suites(paths, {options}, clock_now(), {}).result;
-}
-
-Verification verify_suites(const Names& paths, const RunOptions& options, Timestamp now, const Products& products) {
+Verification verify_suites(const Names& paths, const VerifyOptions& options, Timestamp now, const Products& products) {
   if (paths.empty()) throw UsageError{{}, "no suite was given"};
   std::list<SuiteJob> jobs;
-  for (auto& measurer :
-       load_suites(paths, options, {.notify = options.dry_run ? Notify::ignored : Notify::needed, .now = now})) {
+  const RunRequest request = request_of(options, options.dry_run ? Notify::ignored : Notify::needed);
+  for (auto& measurer : load_suites(paths, request, {.now = now})) {
     const Suite& suite = measurer->suite();
     if (suite.needs_source && !suite.source)
       throw UsageError{{suite.file}, "a file of rules names no data", "add --source DATA"};
@@ -264,16 +260,16 @@ Verification verify_suites(const Names& paths, const RunOptions& options, Timest
                      "--failing-rows and --passing-rows take the rows of one dataset",
                      "run one suite that has a source, and pick one of many tables with --table"};
   products.rows.remove();
-  Verification verification{{.time = jobs.front().time.time, .timezone = jobs.front().suite().zone.name()}};
+  Verification verification{.time = jobs.front().time.time};
   jobs.front().is_alone = jobs.size() == 1;
   verification.overview.zone = jobs.front().suite().zone;
   if (jobs.size() == 1) verification.overview.every = jobs.front().suite().every;
   for (SuiteJob& job : jobs) measure(job);
   Destinations destinations = destinations_of(jobs);
-  judge_and_store_all(destinations, options, products.with_reports, verification.result);
+  judge_and_store_all(destinations, options, products.with_reports, verification);
   for (const auto& [name, destination] : destinations) {
-    locate_faults(destination, verification.result.notices);
-    notify(destination, verification.result.notices);
+    locate_faults(destination, verification.notices);
+    notify(destination, verification.notices);
   }
   if (products.rows.are_wanted()) hand_over(jobs.front(), products.rows, verification);
   for (SuiteJob& job : jobs) collect(job, options, verification);
@@ -281,9 +277,9 @@ Verification verify_suites(const Names& paths, const RunOptions& options, Timest
   return verification;
 }
 
-Statements explain_suites(const Names& paths, const RunOptions& options, Timestamp now) {
+Statements explain_suites(const Names& paths, const VerifyOptions& options, Timestamp now) {
   Statements statements;
-  for (const auto& measurer : load_suites(paths, options, {.tables = TablesOf::data})) {
+  for (const auto& measurer : load_suites(paths, request_of(options), {.tables = TablesOf::data})) {
     const Suite& suite = measurer->suite();
     const MeasureOptions when = measure_options(suite, run_time(suite, options.at, now));
     FileStates kept = load_file_states(choose_repository(options.repository, &suite), suite);

@@ -14,9 +14,14 @@ struct SuiteRun {
   Tags tags;
 };
 
+/// All that the public VerifyResult is made from, and what only the program's reports need.
 struct Verification {
-  VerifyResult result{};
-  std::vector<CheckDetails> details{};     ///< One for each of the result's checks.
+  Status status = Status::pass;
+  Timestamp time{};
+  std::vector<ShownCheck> checks{};
+  Names notices{};
+  std::vector<Error> errors{};
+  bool repository_created = false;
   std::vector<ShownIncident> incidents{};  ///< Those in which the run found failures, the most urgent first.
   std::vector<ShownIncident> resolved{};   ///< Those that it ended.
   Overview overview{};                     ///< Without the incidents. It has reports where they were asked for.
@@ -32,7 +37,7 @@ struct Products {
 };
 
 /// As the public `verify`, at the time `now`.
-[[nodiscard]] Verification verify_suites(const Names& paths, const RunOptions& options, Timestamp now,
+[[nodiscard]] Verification verify_suites(const Names& paths, const VerifyOptions& options, Timestamp now,
                                          const Products& products);
 
 /// The SQL that a command would run.
@@ -40,6 +45,6 @@ struct Statements {
   Names sql{};
   Names notices{};
 };
-[[nodiscard]] Statements explain_suites(const Names& paths, const RunOptions& options, Timestamp now);
+[[nodiscard]] Statements explain_suites(const Names& paths, const VerifyOptions& options, Timestamp now);
 
 }  // namespace tidemark

@@ -21,7 +21,7 @@ Flag source_flag(VerifyOptions& options) {
 
 Flag only_flag(VerifyOptions& options) { return flag("--only", "NAME", "Only the check with this name", options.only); }
 
-RunOptions with_reading(RunOptions options, const DataOptions& data, const Invocation& invocation) {
+VerifyOptions with_reading(VerifyOptions options, const DataOptions& data, const Invocation& invocation) {
   options.reading_options = data.reading_options;
   options.memory_limit = data.memory_limit;
   options.threads = data.threads;
@@ -60,19 +60,19 @@ class VerifyAction final : public Action {
   }
 
   Reply run(const Invocation& invocation) override {
-    const RunOptions options = with_reading(options_, data_, invocation);
+    const VerifyOptions options = with_reading(options_, data_, invocation);
     if (explain_) return {statements_output(explain_suites(invocation.operands, options, invocation.now))};
     Verification verification =
         verify_suites(invocation.operands, options, invocation.now, {invocation.wants("html"), rows_});
-    const ExitCode code = verification.result.status == Status::error ? k_exit_error
-                          : fail_on_.stops(verification)              ? k_exit_found
-                                                                      : k_exit_ok;
+    const ExitCode code = verification.status == Status::error ? k_exit_error
+                          : fail_on_.stops(verification)       ? k_exit_found
+                                                               : k_exit_ok;
     Names inputs = verification.inputs;
     return {verify_output(std::move(verification), options, fail_on_), code, std::move(inputs)};
   }
 
  private:
-  RunOptions options_;
+  VerifyOptions options_;
   RowFiles rows_;
   DataOptions data_;
   bool explain_ = false;

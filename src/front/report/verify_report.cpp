@@ -10,7 +10,7 @@
 namespace tidemark {
 namespace {
 
-Node check_node(const CheckResult& check, const CheckDetails& details) {
+Node check_node(const ShownCheck& check) {
   Node node = Node::Map{{"suite", check.suite},
                         {"name", check.name},
                         {"metric", check.series.metric},
@@ -26,12 +26,12 @@ Node check_node(const CheckResult& check, const CheckDetails& details) {
   if (check.where.line > 0) node.entry("line") = check.where.line;
   if (check.broken_rows > 0) node.entry("broken_rows") = check.broken_rows;
   if (!check.examples.empty()) node.entry("examples") = Node::List{check.examples.begin(), check.examples.end()};
-  for (const ExampleRow& row : details.example_rows) node.entry("example_rows").push(row.node());
-  if (!details.metrics.is_null()) node.entry("metrics") = details.metrics;
-  if (!details.labels.empty()) node.entry("labels") = tags_to_node(details.labels);
-  if (!details.owner.empty()) node.entry("owner") = details.owner;
-  if (!details.incident.empty()) node.entry("incident") = details.incident;
-  if (details.is_acknowledged) node.entry("acknowledged") = true;
+  for (const ExampleRow& row : check.example_rows) node.entry("example_rows").push(row.node());
+  if (!check.metrics.is_null()) node.entry("metrics") = check.metrics;
+  if (!check.labels.empty()) node.entry("labels") = tags_to_node(check.labels);
+  if (!check.owner.empty()) node.entry("owner") = check.owner;
+  if (!check.incident.empty()) node.entry("incident") = check.incident;
+  if (check.is_acknowledged) node.entry("acknowledged") = true;
   return node;
 }
 
@@ -44,19 +44,17 @@ Node::List incident_nodes(const std::vector<ShownIncident>& incidents) {
 }  // namespace
 
 Output verify_output(Verification verification, const VerifyOptions& options, const FailOn& fail_on) {
-  VerifyResult& result = verification.result;
   Node::List checks;
-  for (std::size_t i = 0; i < result.checks.size(); ++i)
-    checks.push_back(check_node(result.checks[i], verification.details[i]));
+  for (const ShownCheck& check : verification.checks) checks.push_back(check_node(check));
   Output output{
-      .document = Node::Map{{"status", status_name(result.status)},
-                            {"time", iso_time(result.time)},
-                            {"repository_created", result.repository_created},
+      .document = Node::Map{{"status", status_name(verification.status)},
+                            {"time", iso_time(verification.time)},
+                            {"repository_created", verification.repository_created},
                             {"labels", tags_to_node(options.labels)}},
       .rows = "checks",
       .columns = {"time", "suite", "name", "metric", "status", "value", "lower", "upper", "history_points", "message"},
-      .notices = result.notices,
-      .errors = result.errors};
+      .notices = verification.notices,
+      .errors = verification.errors};
   for (const auto& [suite, file, tags] : verification.runs)
     output.document.entry("runs").push(Node::Map{{"suite", suite}, {"file", file}, {"tags", tags_to_node(tags)}});
   output.document.entry("incidents") = incident_nodes(verification.incidents);
@@ -67,7 +65,8 @@ Output verify_output(Verification verification, const VerifyOptions& options, co
     output.document.entry("rows") =
         Node::Map{{"failing", verification.rows->failing}, {"passing", verification.rows->passing}};
   Page page{.overview = std::move(verification.overview)};
-  if (result.checks.front().suite == result.checks.back().suite) page.title = result.checks.front().suite;
+  if (verification.checks.front().suite == verification.checks.back().suite)
+    page.title = verification.checks.front().suite;
   std::vector<ShownIncident>& shown = page.overview.incidents = verification.incidents;
   shown.insert(shown.end(), verification.resolved.begin(), verification.resolved.end());
   output.page = std::make_shared<Page>(std::move(page));

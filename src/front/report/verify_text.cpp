@@ -29,17 +29,16 @@ class VerifyText {
  public:
   VerifyText(const Verification& verification, bool colour)
       : verification_{verification},
-        checks_{verification.result.checks},
+        checks_{verification.checks},
         colour_{colour},
         shared_tags_{checks_.at(0).series.tags} {
-    for (std::size_t i = 0; i < checks_.size(); ++i) {
-      const CheckResult& check = checks_[i];
+    for (const ShownCheck& check : checks_) {
       shared_tags_ = common_tags(std::move(shared_tags_), check.series.tags);
       one_suite_ = one_suite_ && check.suite == checks_[0].suite;
       one_time_ = one_time_ && check.time == checks_[0].time;
-      const CheckDetails& details = verification.details[i];
-      Results& group = details.incident.empty() ? others_ : by_incident_[details.incident];
-      group.insert(details.leads ? group.begin() : group.end(), &check);
+
+      Results& group = check.incident.empty() ? others_ : by_incident_[check.incident];
+      group.insert(check.leads ? group.begin() : group.end(), &check);
     }
     std::ranges::stable_sort(others_, std::greater{}, &CheckResult::status);
   }
@@ -72,7 +71,7 @@ class VerifyText {
     if (one_suite_ && has_tags(context, {{"dataset", checks_[0].suite}})) context.erase("dataset");
     Names heading{one_suite_ ? checks_[0].suite : "", one_time_ ? checks_[0].local_time : "", format_tags(context)};
     std::erase(heading, "");
-    const auto acknowledged = std::ranges::count(verification_.details, true, &CheckDetails::is_acknowledged);
+    const auto acknowledged = std::ranges::count(checks_, true, &CheckResult::is_acknowledged);
     return fmt::format("{}{}{}{}{}\n", printable(join(heading, " ")), heading.empty() ? "" : ": ",
                        count_statuses(statuses, colour_),
                        acknowledged > 0 ? fmt::format(" ({} acknowledged)", acknowledged) : "",
@@ -127,7 +126,7 @@ class VerifyText {
   }
 
   const Verification& verification_;
-  const std::vector<CheckResult>& checks_;
+  const std::vector<ShownCheck>& checks_;
   bool colour_;
   Tags shared_tags_;
   bool one_suite_ = true;

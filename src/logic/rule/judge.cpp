@@ -6,7 +6,6 @@
 #include <functional>
 #include <numeric>
 
-#include "base/yaml.hpp"
 #include "logic/model/bounds.hpp"
 
 namespace tidemark {
@@ -216,11 +215,6 @@ std::vector<Event> events_of(std::span<const RuleCheck> checks) {
     if (const auto event = alarm.observe(check.time, check.holds, check.restraint)) events.push_back(*event);
   }
   return events;
-}
-
-std::vector<Event> judge_events(const std::string& spec, std::span<const Point> series) {
-  const Node node = parse_flag_value(spec, "judge");
-  return events_of(JudgeRule::parse({node, "", "judge"}).evaluate(series));
 }
 
 }  // namespace tidemark

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/yaml.hpp"
 #include "logic/model/bounds.hpp"
 #include "logic/rule/name_filter.hpp"
 
@@ -128,11 +127,6 @@ std::string WindowRule::describe(const RuleCheck& check, const Tags& tags) const
 
 std::string WindowRule::never_fires() const {
   return count > period ? fmt::format("it asks for {} of only {} steps", count, period) : "";
-}
-
-std::vector<Event> window_events(const std::string& spec, std::span<const Point> series, Timestamp until) {
-  const Node node = parse_flag_value(spec, "window");
-  return events_of(WindowRule::parse({node, "", "window"}, {}).evaluate(series, until));
 }
 
 }  // namespace tidemark

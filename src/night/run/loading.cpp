@@ -38,9 +38,9 @@ std::set<std::string> remembered_tables(const Suite& suite, const std::string& l
 }
 
 /// A file of rules names no data. The first that it runs on has its plain tags, and any other a history of its own.
-void keep_sources_apart(Suite& suite, const RunOptions& options) {
+void keep_sources_apart(Suite& suite, const RunRequest& request) {
   if (suite.source_name.empty()) return;
-  const std::string first = stored_rosters(suite, choose_repository(options.repository, &suite))[suite.tags].source;
+  const std::string first = stored_rosters(suite, choose_repository(request.repository, &suite))[suite.tags].source;
   if (first.empty() || first == suite.source_name || !suite.tags.emplace(k_source_tag, suite.source_name).second)
     return;
   suite.warnings.emplace_back(Location{suite.file},
@@ -94,14 +94,14 @@ Suite suite_of_table(Suite suite, const std::string& table, Source source) {
   return suite;
 }
 
-std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunOptions& options, const LoadOptions& load) {
+std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunRequest& request, const LoadOptions& load) {
   const Suite& suite = loaded.suite();
   const TableSet& tables = suite.tables.value();
   const Location home{
       without_secrets(Files{tables.home.path, is_url(tables.home.path) ? "" : tables.home.folder}.location())};
   std::set<std::string> remembered;
   if (load.tables != TablesOf::data)
-    remembered = remembered_tables(suite, choose_repository(options.repository, &suite));
+    remembered = remembered_tables(suite, choose_repository(request.repository, &suite));
   std::set<std::string> expected = remembered;
   std::erase_if(expected, [&](const std::string& table) { return table.empty() || !tables.admits(table); });
   std::map<std::string, Source> present;
@@ -109,7 +109,7 @@ std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunOptions& opt
   try {
     if (load.tables == TablesOf::data) present = tables.find(loaded.engine(), std::nullopt);
     if (load.tables == TablesOf::tonight)
-      present = tables.find(loaded.engine(), measure_options(suite, run_time(suite, options.at, load.now)).date);
+      present = tables.find(loaded.engine(), measure_options(suite, run_time(suite, request.at, load.now)).date);
   } catch (const UsageError&) {
     throw;
   } catch (const Error& problem) {
@@ -142,7 +142,7 @@ std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunOptions& opt
   if (tables.picked.empty() && load.tables == TablesOf::tonight) require_tables_of_checks(suite, suites);
   for (auto later = suites.begin() + 1; later != suites.end(); ++later) later->warnings.clear();
   std::erase_if(suites, [](const Suite& one) { return one.checks.empty(); });
-  if (load.tables != TablesOf::tonight || !tables.picked.empty() || !options.only.empty()) return suites;
+  if (load.tables != TablesOf::tonight || !tables.picked.empty() || !request.only.empty()) return suites;
   for (const std::string& table : remembered) {
     if (std::ranges::count(suites, table, &Suite::table) == 0) suites.push_back(without_checks(suite, table));
   }
@@ -166,13 +166,13 @@ MetricsOf stored_matches(const Suite& suite, const Ledger& ledger) {
   };
 }
 
-std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const RunOptions& options,
+std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const RunRequest& request,
                                                         const LoadOptions& load) {
   std::vector<std::unique_ptr<SuiteMeasurer>> suites;
   Mistakes mistakes;
   for (const std::string& path : paths)
     mistakes.attempt([&] {
-      suites.push_back(std::make_unique<SuiteMeasurer>(path, options, load.notify, load.time_column));
+      suites.push_back(std::make_unique<SuiteMeasurer>(path, request));
       if (suites.size() > 1) suites.back()->rest();
     });
   mistakes.raise();
@@ -182,13 +182,13 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
     const Suite& suite = loaded->suite();
     for (const Check& check : suite.checks) names.push_back(check.name);
     const auto [first, is_new] = files.emplace(
-        std::pair{choose_repository(options.repository, &suite) + "\n" + suite.name, suite.tags}, suite.file);
+        std::pair{choose_repository(request.repository, &suite) + "\n" + suite.name, suite.tags}, suite.file);
     if (!is_new)
       mistakes.add({{suite.file},
                     first->second + " is also named " + excerpt(suite.name) + ", and has the same tags",
                     "give one of them its own 'dataset' or 'name'"});
   }
-  for (const std::string& wanted : options.only) {
+  for (const std::string& wanted : request.only) {
     if (!is_one_of(wanted, names))
       mistakes.add({{"--only"}, "no check is named " + excerpt(wanted), suggest(wanted, names)});
   }
@@ -197,10 +197,10 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
   std::vector<std::unique_ptr<SuiteMeasurer>> of_tables;
   for (auto& loaded : suites) {
     if (loaded->suite().tables) {
-      for (Suite& one : suites_of_tables(*loaded, options, load))
-        of_tables.push_back(std::make_unique<SuiteMeasurer>(std::move(one), options));
+      for (Suite& one : suites_of_tables(*loaded, request, load))
+        of_tables.push_back(std::make_unique<SuiteMeasurer>(std::move(one), request));
     } else {
-      keep_sources_apart(loaded->suite(), options);
+      keep_sources_apart(loaded->suite(), request);
       of_tables.push_back(std::move(loaded));
     }
   }

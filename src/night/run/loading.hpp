@@ -12,16 +12,14 @@ enum class TablesOf {
 };
 
 struct LoadOptions {
-  Notify notify = Notify::ignored;
   TablesOf tables = TablesOf::tonight;
   Timestamp now{};
-  std::string time_column{};
 };
 
 /// Loads each file, and throws the mistakes of all of them together. An --only that names no check is one too. A suite
 /// of many tables comes as one for each, and throws Error if it has none. For tonight, a table that the suite no longer
 /// has comes once more, without checks, so that its alarms end.
-[[nodiscard]] std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const RunOptions& options,
+[[nodiscard]] std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const RunRequest& request,
                                                                       const LoadOptions& load);
 
 /// The metrics of a wildcard that the suite has stored series of.

@@ -23,13 +23,8 @@ bool feeds(const Check& check, const Check& fed) {
 
 }  // namespace
 
-SuiteMeasurer::SuiteMeasurer(const std::string& path, const RunOptions& options, Notify notify,
-                             const std::string& time_column)
-    : engine_options_{options.memory_limit, options.threads, options.progress, options.timeout} {
-  SuiteOverrides overrides{options.source,    reading_options_node(options.reading_options),
-                           options.timezone,  options.tags,
-                           time_column,       notify,
-                           options.references};
+SuiteMeasurer::SuiteMeasurer(const std::string& path, const RunRequest& request) : engine_options_{request.engine} {
+  SuiteOverrides overrides = request.overrides;
   overrides.check_sql = [this](const Leaf& leaf, const Suite& suite) {
     suite_.zone = suite.zone;
     if (leaf.pattern) check_conditions(leaf.pattern->pattern, engine());
@@ -40,21 +35,20 @@ SuiteMeasurer::SuiteMeasurer(const std::string& path, const RunOptions& options,
                        [this]() -> Engine& { return engine(); });
   };
   suite_ = load_suite(path, overrides);
-  select(options);
+  select(request);
 }
 
-SuiteMeasurer::SuiteMeasurer(Suite suite, const RunOptions& options)
-    : suite_{std::move(suite)},
-      engine_options_{options.memory_limit, options.threads, options.progress, options.timeout} {
-  select(options);
+SuiteMeasurer::SuiteMeasurer(Suite suite, const RunRequest& request)
+    : suite_{std::move(suite)}, engine_options_{request.engine} {
+  select(request);
 }
 
-void SuiteMeasurer::select(const RunOptions& options) {
-  if (suite_.source && !options.examples) suite_.source->show_values = false;
+void SuiteMeasurer::select(const RunRequest& request) {
+  if (suite_.source && !request.shows_cells) suite_.source->show_values = false;
   for (Check& check : suite_.checks) {
-    if (!options.examples) check.examples = 0;
+    if (!request.shows_cells) check.examples = 0;
   }
-  only_ = options.only;
+  only_ = request.only;
   has_wildcards_ = suite_.source && std::ranges::any_of(suite_.checks, is_wildcard_check);
   select_checks();
 }

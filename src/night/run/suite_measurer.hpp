@@ -6,21 +6,16 @@
 #include "config/suite/wildcards.hpp"
 #include "measure/analyzer/planner.hpp"
 #include "night/run/run.hpp"
-#include "tidemark/verify.hpp"
+#include "night/run/run_request.hpp"
 
 namespace tidemark {
-
-/// What the program takes beside the library's options, whose layout is fixed.
-struct RunOptions : VerifyOptions {
-  Tags references{};  ///< Each name with its data.
-};
 
 /// A suite, with the engine that has checked its SQL and will measure it. The engine starts on first use.
 class SuiteMeasurer {
  public:
   /// Throws ManyMistakes.
-  SuiteMeasurer(const std::string& path, const RunOptions& options, Notify notify, const std::string& time_column = {});
-  SuiteMeasurer(Suite suite, const RunOptions& options);
+  SuiteMeasurer(const std::string& path, const RunRequest& request);
+  SuiteMeasurer(Suite suite, const RunRequest& request);
 
   [[nodiscard]] const Suite& suite() const { return suite_; }
   [[nodiscard]] Suite& suite() { return suite_; }
@@ -62,7 +57,7 @@ class SuiteMeasurer {
     std::vector<const ReportedMetric*> reported;
   };
 
-  void select(const RunOptions& options);
+  void select(const RunRequest& request);
   void select_checks();
   void open(const MeasureOptions& options, std::optional<FileStates> kept);
   [[nodiscard]] Names reading_notices() const;
