@@ -1,7 +1,7 @@
 # For the tests that are written in bash. It enters a scratch folder, which is removed at the end.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-cd "$work"
+cd "$work" || exit
 unset TIDEMARK_REPO
 
 fail() {
@@ -20,7 +20,7 @@ says() { grep -qF -- "$1" said || fail "expected '$1' in:" "$(head -c 2000 said)
 
 # enter_orders SAMPLE_DATA: a folder that has the orders' history up to their bad night.
 enter_orders() {
-  cd "$(mktemp -d -p "$work")"
+  cd "$(mktemp -d -p "$work")" || exit
   cp -R "$1" "$1/orders/." .
   expect 0 tidemark backfill orders.yaml --time-column created_at --to 2026-03-23
 }
