@@ -8,7 +8,9 @@ namespace {
 TEST_CASE("passwords leave any text, and what only looks like one stays", "[core]") {
   for (const char* text :
        {"see postgresql://etl:hunter2@db/crm.", "mysql://u:a/hunter2@x@db", "https://u:hunter2@example.com",
-        "trino://db/x?password=hunter2&a=b", "host=db user=u password=hunter2", "password=hunter2 dbname=d"})
+        "trino://db/x?password=hunter2&a=b", "host=db user=u password=hunter2", "password=hunter2 dbname=d",
+        "Server=db;User Id=u;Password=hunter2;", "PWD=hunter2;UID=u", "https://hunter2hunter2hunter2@git.example/r",
+        "https://h/x?token=hunter2&a=b&sig=hunter2"})
     CHECK_FALSE(contains(redacted(text), "hunter2"));
   for (const char* text : {"postgresql://db:5432/crm,ops@example.com", "https://example.com:8443/a@b",
                            "mysql://user@host:3306/d", R"(size(where="password=1"))"})

@@ -12,6 +12,7 @@
 #include "data/files/written_number.hpp"
 #include "data/place/idle_options.hpp"
 #include "data/place/open_origin.hpp"
+#include "logic/model/personal.hpp"
 
 namespace tidemark {
 namespace {
@@ -174,8 +175,11 @@ const Column& Dataset::column(std::string_view name) const {
                 "two columns are named " + excerpt(name),
                 "name the one that you mean, such as " + excerpt(first->name)};
   Names names;
-  for (const Column& each : columns_) names.push_back(each.name);
-  std::string hint = suggest(name, names);
+  // Of a file that has lost its header, the names are somebody's cells.
+  for (const Column& each : columns_) {
+    if (!is_private("", each.name)) names.push_back(each.name);
+  }
+  std::string hint = names.size() == columns_.size() ? suggest(name, names) : "the file may have lost its header";
   if (hint.starts_with("choose")) hint = replace_all(hint, "choose one of", "its columns are");
   throw Error{{this->name()}, "there is no column " + excerpt(name), hint};
 }
@@ -327,7 +331,8 @@ std::string Dataset::cell_rows() const {
   return filler_ == Filler::dropped ? fmt::format("(SELECT * FROM {} WHERE NOT {})", cells(), is_filler()) : cells();
 }
 
-Names Dataset::coarsened_cells() const {
+Names Dataset::read_exactly() {
+  origin_->keep_all_digits();
   Names notices;
   for (const std::string& column : origin_->coarsened_columns(engine_))
     notices.push_back(fmt::format("{}: column {} has instants in nanoseconds, which are cut to microseconds", name(),

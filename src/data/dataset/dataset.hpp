@@ -67,8 +67,8 @@ class Dataset {
   [[nodiscard]] std::string written_rows() const;
   /// A subquery of each column's `cell` alone.
   [[nodiscard]] std::string cell_rows() const;
-  /// For what promises each cell as it is: a notice of those that cannot be read so.
-  [[nodiscard]] Names coarsened_cells() const;
+  /// For what promises each cell as it is, before it makes its SQL. Gives a notice of those that cannot be read so.
+  [[nodiscard]] Names read_exactly();
   /// A subquery of each file, with the number of its first row.
   [[nodiscard]] std::string first_rows_of_files() const;
   /// The same as `rows`, from a subquery that has each column's `cell`.

@@ -12,6 +12,7 @@
 #include "data/database/sql.hpp"
 #include "data/files/file_opener.hpp"
 #include "data/files/json_fields.hpp"
+#include "data/files/json_numbers.hpp"
 #include "data/files/nested_fields.hpp"
 #include "data/files/partition_folders.hpp"
 #include "data/files/row_lines.hpp"
@@ -220,9 +221,20 @@ void FileSet::find_header_fields(Names& notices) {
   }
 }
 
-std::string FileSet::paths() const {
+void FileSet::keep_all_digits() {
+  if (format_ != Format::json) return;
+  for (File& file : files_) {
+    if (std::exchange(file.tidied, true)) continue;
+    const std::string copy = scratch_.new_file_name();
+    if (!write_with_long_numbers_quoted(file.path, copy)) continue;
+    places_[copy] = places_.at(file.path);
+    file.path = copy;
+  }
+}
+
+std::string FileSet::paths(std::string File::*path) const {
   Names literals;
-  for (const File& file : files_) literals.push_back(escape_glob(file.path));
+  for (const File& file : files_) literals.push_back(escape_glob(file.*path));
   return sql_texts(literals);
 }
 
@@ -282,7 +294,7 @@ std::optional<std::string> FileSet::table_with_records() const {
       "(SELECT * FROM {} POSITIONAL JOIN (SELECT CAST(json AS VARCHAR) AS {} FROM read_json_objects([{}], format = "
       "'auto', "
       "compression = 'uncompressed', hive_partitioning = false)))",
-      table(), k_record_column, paths());
+      table(), k_record_column, paths(&File::untidied_path));
 }
 
 Names FileSet::coarsened_columns(Engine& engine) const {

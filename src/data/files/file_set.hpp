@@ -25,6 +25,7 @@ class FileSet final : public Origin {
   [[nodiscard]] std::size_t file_bytes() const override { return bytes_; }
   [[nodiscard]] std::string table_with_files() const override { return table_of(true); }
   [[nodiscard]] std::optional<std::string> table_with_records() const override;
+  void keep_all_digits() override;
   [[nodiscard]] Names coarsened_columns(Engine& engine) const override;
   [[nodiscard]] std::string file_name(const std::string& file) const override { return read_as(file).name; }
   [[nodiscard]] std::vector<std::size_t> lines_in(const std::string& file,
@@ -56,7 +57,7 @@ class FileSet final : public Origin {
   [[nodiscard]] std::string table_of(bool with_files) const;
   [[nodiscard]] std::string delimited_table(bool with_files) const;
   [[nodiscard]] const File& read_as(const std::string& path) const;
-  [[nodiscard]] std::string paths() const;
+  [[nodiscard]] std::string paths(std::string File::*path = &File::path) const;
 
   Source source_;
   std::string name_;

@@ -61,6 +61,8 @@ class Origin {
   }
   /// As `table`, with `k_record_column`: each row as its JSON file has it. Nothing for other formats.
   [[nodiscard]] virtual std::optional<std::string> table_with_records() const { return std::nullopt; }
+  /// From now on its SQL gives each number with all the digits that were written, which may cost a copy.
+  virtual void keep_all_digits() {}
   /// The columns whose instants are stored more finely than they can be read.
   [[nodiscard]] virtual Names coarsened_columns(Engine& /*engine*/) const { return {}; }
   /// What the user calls a file of `k_file_column`.

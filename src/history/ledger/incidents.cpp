@@ -148,6 +148,19 @@ std::optional<Acknowledgement> find_acknowledgement(const Ledger& ledger, std::o
   return stored ? std::optional{std::move(stored->acknowledgement)} : std::nullopt;
 }
 
+void amend_failures(Ledger& ledger, SeriesId run, const std::string& suite,
+                    const std::function<void(Failure&)>& amend) {
+  for (IncidentNight& night : ledger.named<IncidentNight>(run, suite)) {
+    for (Incident& incident : night.incidents.open) std::ranges::for_each(incident.failures, amend);
+    if (!night.incidents.open.empty()) ledger.put(run, night);
+  }
+  for (StoredAcknowledgement& stored : ledger.all<StoredAcknowledgement>(run)) {
+    if (stored.suite != suite) continue;
+    std::ranges::for_each(stored.acknowledgement.failures, amend);
+    ledger.put(run, stored);
+  }
+}
+
 std::vector<IncidentView> open_incidents(const Ledger& ledger, std::optional<SeriesId> run, const IncidentNight& night,
                                          Timestamp now) {
   std::vector<IncidentView> views;

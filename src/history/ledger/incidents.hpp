@@ -38,6 +38,9 @@ struct StoredAcknowledgement {
 [[nodiscard]] std::optional<Acknowledgement> find_acknowledgement(const Ledger& ledger, std::optional<SeriesId> run,
                                                                   const std::string& suite, const std::string& id);
 
+/// Changes each failure of the suite's open incidents and of their acknowledgements, on all nights.
+void amend_failures(Ledger& ledger, SeriesId run, const std::string& suite, const std::function<void(Failure&)>& amend);
+
 /// The night's open incidents, the most urgent first.
 [[nodiscard]] std::vector<IncidentView> open_incidents(const Ledger& ledger, std::optional<SeriesId> run,
                                                        const IncidentNight& night, Timestamp now);

@@ -128,13 +128,14 @@ std::vector<Series> Ledger::replace(const SeriesFamily& family, TimeRange range,
   return dropped;
 }
 
-void Ledger::move_rows(SeriesId from, SeriesId to) {
+bool Ledger::move_rows(SeriesId from, SeriesId to) {
   const SeriesRows moved = SeriesRows::of(store_, from);
-  if (moved.empty()) return;
+  if (moved.empty()) return false;
   const SeriesRows own = SeriesRows::of(store_, to);
   moved.erase_from(store_, from);
   moved.put_into(store_, to);
   own.put_into(store_, to);
+  return true;
 }
 
 void Ledger::move_in_time(SeriesId series, const std::function<Timestamp(Timestamp)>& moved) {

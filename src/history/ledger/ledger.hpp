@@ -89,8 +89,8 @@ class Ledger {
   std::vector<Series> replace(const SeriesFamily& family, TimeRange range, std::span<const SeriesPoints> given,
                               const std::optional<Claimant>& claimant);
 
-  /// Gives all the rows of a series to another. Its own rows at the same keys stay.
-  void move_rows(SeriesId from, SeriesId to);
+  /// Gives all the rows of a series to another. Its own rows at the same keys stay. False if it had none.
+  bool move_rows(SeriesId from, SeriesId to);
   /// Gives each row of the series the time that `moved` returns. A row that stays beats one that comes to its key.
   void move_in_time(SeriesId series, const std::function<Timestamp(Timestamp)>& moved);
 

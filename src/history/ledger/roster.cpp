@@ -1,5 +1,6 @@
 #include "history/ledger/roster.hpp"
 
+#include <fmt/format.h>
 #include <algorithm>
 
 #include "base/json.hpp"
@@ -17,6 +18,7 @@ Node::List entry_nodes(const std::vector<Roster::Entry>& entries) {
                                  {"by", Node::List{check.by.begin(), check.by.end()}},
                                  {"file", check.file},
                                  {"owner", check.owner}});
+    if (!check.scope.empty()) nodes.back().entry("scope") = check.scope;
   }
   return nodes;
 }
@@ -26,7 +28,8 @@ std::vector<Roster::Entry> read_entries(const Node& nodes) {
   for (const Node& check : nodes.list()) {
     entries.push_back({check["key"].text(), check["base_key"].text(), check["name"].text(), check["metric"].text(),
                        Setting{check["by"], "", "by"}.texts(), check["file"].text(),
-                       check["owner"].is_text() ? check["owner"].text() : ""});
+                       check["owner"].is_text() ? check["owner"].text() : "",
+                       check["scope"].is_text() ? check["scope"].text() : ""});
   }
   return entries;
 }
@@ -41,9 +44,13 @@ const Roster::Entry* Roster::find(const std::string& key) const {
 const std::string& Roster::place_watch(const std::string& key, const std::string& name, const Ledger& ledger,
                                        const Tags& tags) {
   if (const auto known = watches.find(key); known != watches.end()) return known->second;
-  const Metric own = Metric::named("watch(" + name + ")");
-  const bool is_first = std::ranges::count(watches, "watch", &Tags::value_type::second) == 0;
-  return watches[key] = is_first && !ledger.rows().series_id(own, tags) ? "watch" : own.text();
+  const auto is_taken = [&](const std::string& metric) {
+    return std::ranges::count(watches, metric, &Tags::value_type::second) > 0;
+  };
+  std::string own = Metric::named("watch(" + name + ")").text();
+  if (!is_taken("watch") && !ledger.rows().series_id(Metric::named(own), tags)) return watches[key] = "watch";
+  for (int number = 2; is_taken(own); ++number) own = Metric::named(fmt::format("watch({}_{})", name, number)).text();
+  return watches[key] = own;
 }
 
 Record Roster::encode() const {

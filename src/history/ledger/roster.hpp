@@ -20,6 +20,7 @@ struct Roster {
     Names by{};
     std::string file{};  ///< As Ledger::stored_path gives it. Several files of one suite name may share a repository.
     std::string owner{};
+    std::string scope{};  ///< Of a watch: a digest of what it looks at, by which it is known when its name changes.
 
     bool operator==(const Entry&) const = default;
   };

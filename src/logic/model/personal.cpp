@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/secrets.hpp"
@@ -16,7 +17,18 @@ using WordList = std::string_view;
 
 constexpr WordList k_persons =
     " agent applicant assignee author buyer cardholder client contact customer doctor driver employee guest holder"
-    " manager member owner passenger patient person recipient sender staff student subscriber user ";
+    " manager member owner passenger patient person recipient sender staff student subscriber user who ";
+/// Whose names are no person's.
+constexpr WordList k_things =
+    " airline airport app article branch brand campaign carrier category channel city color colour company country"
+    " county department device district event feature file host item job metric model page plan product project "
+    "province"
+    " region service shop site sku state station store table team town vendor warehouse ";
+/// Each cell of such a column is private, whatever its form.
+constexpr WordList k_words_for_secrets =
+    " apikey birthdate birthday cvv dob iban passport passwd password pwd secret ssn token ";
+constexpr std::array k_phrases_for_secrets{" api key ", " card number ", " birth date ", " of birth ",
+                                           " social security "};
 constexpr WordList k_parts_of_names = " family first full given last maiden middle nick ";
 constexpr WordList k_words_for_names =
     " firstname fname forename fullname lastname lname nachname nickname surname username vorname ";
@@ -112,7 +124,13 @@ ColumnPrivacy::ColumnPrivacy(std::string_view column) {
   const Names words = words_in(column);
   if (words.empty()) return;
   const bool is_of_persons = has_any(words, k_persons);
-  may_have_names_ = words.back() == "name" || words.back() == "names";
+  const std::string phrase = " " + join(words, " ") + " ";
+  const bool is_of_things = words.size() > 1 && is_among(words[words.size() - 2], k_things);
+  may_have_names_ = (words.back() == "name" || words.back() == "names") && !is_of_things;
+  // The kind or the number of tokens is no secret.
+  has_secrets_ = is_among(words.back(), k_words_for_secrets) || words.back() == "ip" ||
+                 std::ranges::any_of(k_phrases_for_secrets, [&](const char* end) { return phrase.ends_with(end); }) ||
+                 (words.back() == "number" && has_any(words, k_words_for_secrets));
   may_have_persons_ = is_among(words.back(), k_persons) || words.back() == "by";
   has_names_ =
       has_any(words, k_words_for_names) || (may_have_names_ && (is_of_persons || has_any(words, k_parts_of_names)));
@@ -135,7 +153,7 @@ Privacy ColumnPrivacy::of(std::string_view cell) const {
     return Privacy::person;
   const bool is_sensitive = (is_full_name && may_have_names_) || is_like_phone(text) || is_like_address(text, words) ||
                             (has_phones_ && digits_in(text) >= k_least_local_phone_digits) ||
-                            (has_addresses_ && !text.empty()) ||
+                            ((has_addresses_ || has_secrets_) && !text.empty()) ||
                             spaced_words >= (has_remarks_ ? k_words_of_a_remark : k_words_of_free_text) ||
                             redacted(std::string{text}) != text;
   return is_sensitive ? Privacy::sensitive : Privacy::none;

@@ -38,6 +38,7 @@ class ColumnPrivacy {
   bool has_phones_ = false;
   bool has_addresses_ = false;
   bool has_remarks_ = false;
+  bool has_secrets_ = false;
   bool numbers_persons_ = false;
   bool is_pay_ = false;
 };

@@ -110,6 +110,10 @@ bool WatchRule::watches(const std::string& column) const {
   return std::ranges::any_of(columns, matches) && std::ranges::none_of(exclude, matches);
 }
 
+std::string WatchRule::scope() const {
+  return digest_text(lower(join({join(columns, ","), join(exclude, ","), join(key, ","), join(by, ",")}, "\n")));
+}
+
 When Schedule::when(Timestamp time) const {
   const WallTime wall = zone.wall(time);
   const Millis period = every ? std::max(every->nominal(), k_day) : k_day;

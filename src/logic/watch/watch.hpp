@@ -23,6 +23,8 @@ struct WatchRule {
   [[nodiscard]] static WatchRule parse(const Setting& setting);
   /// Without regard to case.
   [[nodiscard]] bool watches(const std::string& column) const;
+  /// A digest of what it looks at.
+  [[nodiscard]] std::string scope() const;
 };
 
 /// Whether the name is the pattern, or matches it as a glob, without regard to case.

@@ -57,11 +57,11 @@ void require_sound(const Pairing& pairing, const CompareRequest& request) {
 
 Differences compare_once(Dataset& left, Dataset& right, const CompareRequest& request) {
   Differences found{.has_key = !request.key.empty()};
+  for (Dataset* side : {&left, &right}) std::ranges::move(side->read_exactly(), std::back_inserter(found.notices));
   const Pairing pairing = pair_columns(left, right, request, found);
   require_sound(pairing, request);
   (found.has_key ? compare_by_key : compare_whole_rows)(pairing, request, found);
-  for (const Dataset* side : {&left, &right})
-    std::ranges::move(side->coarsened_cells(), std::back_inserter(found.notices));
+
   return found;
 }
 

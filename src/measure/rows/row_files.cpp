@@ -22,8 +22,8 @@ void RowFiles::remove() const { std::ranges::for_each(paths(), empty_or_remove);
 
 RowCounts write_rows(Dataset& data, const std::string& wanted, const std::vector<RowRule>& rules, const RowFiles& files,
                      Names& notices) {
+  std::ranges::move(data.read_exactly(), std::back_inserter(notices));
   const StagedRows staged{data, wanted, rules};
-  std::ranges::move(data.coarsened_cells(), std::back_inserter(notices));
   std::list<DraftFile> drafts;
   for (const auto& [path, has_failed] : {std::pair{files.failing, true}, {files.passing, false}}) {
     if (path.empty()) continue;

@@ -64,14 +64,20 @@ bool is_signal_of_columns(const std::string& metric) {
   return call && !call->arguments.empty() && call->name != "watch";
 }
 
+Tags hidden_key_tags(const Names& key, TextId id, const DigestKey& digest_key) {
+  Tags tags;
+  for (const std::string& column : key) tags[column] = fmt::format("{}{:08x}", k_hidden_key, digest_key.seal(id));
+  return tags;
+}
+
+bool is_hidden_key(std::string_view tag) { return tag.starts_with(k_hidden_key); }
+
 Tags signal_tags(const Suite& suite, const WatchRule& rule, const Signal& signal, bool shows_cells) {
   Tags tags = merged(suite.tags, signal.topic.segment);
   if (!signal.topic.key) return tags;
-  const bool is_named = shows_cells && !signal.key_labels.empty();
-  for (std::size_t i = 0; i < rule.key.size(); ++i)
-    tags[rule.key[i]] = is_named
-                            ? signal.key_labels[i]
-                            : fmt::format("{}{:08x}", k_hidden_key, suite.pseudonyms.key().seal(*signal.topic.key));
+  if (!shows_cells || signal.key_labels.empty())
+    return merged(tags, hidden_key_tags(rule.key, *signal.topic.key, suite.pseudonyms.key()));
+  for (std::size_t i = 0; i < rule.key.size(); ++i) tags[rule.key[i]] = signal.key_labels[i];
   return tags;
 }
 

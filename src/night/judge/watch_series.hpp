@@ -12,6 +12,9 @@ namespace tidemark {
 [[nodiscard]] std::string column_of_signal(const std::string& metric);
 /// Whether it takes rows to judge a signal of that metric.
 [[nodiscard]] bool is_signal_of_columns(const std::string& metric);
+/// The tags of a key whose cells must not be stored.
+[[nodiscard]] Tags hidden_key_tags(const Names& key, TextId id, const DigestKey& digest_key);
+[[nodiscard]] bool is_hidden_key(std::string_view tag);
 /// Where its cells must not be stored, a key's tags have its id in place of its value.
 [[nodiscard]] Tags signal_tags(const Suite& suite, const WatchRule& rule, const Signal& signal, bool shows_cells);
 

@@ -8,6 +8,7 @@
 #include "history/ledger/roster.hpp"
 #include "history/ledger/suite_key.hpp"
 #include "logic/model/tags.hpp"
+#include "night/run/private_series.hpp"
 #include "night/run/rezoning.hpp"
 
 namespace tidemark {
@@ -34,7 +35,8 @@ std::vector<Roster::Entry> present_checks(const Suite& suite, const Roster& stor
                             check.watch() != nullptr ? "" : check.metric().key(),
                             check.by,
                             ledger.stored_path(suite.file),
-                            suite.owner_of(check)};
+                            suite.owner_of(check),
+                            check.watch() != nullptr ? check.watch()->rule.scope() : ""};
   }
   for (const Roster::Entry& entry : stored.checks) {
     if (ledger.is_another_file(entry.file, suite.file)) by_key.try_emplace(entry.key, entry);
@@ -45,15 +47,34 @@ std::vector<Roster::Entry> present_checks(const Suite& suite, const Roster& stor
   return entries;
 }
 
+/// A watch that looks at just what another did, and no longer does, is that one under a new name.
+Heirs heirs_by_scope(const Suite& suite, const Roster& stored, const Roster& present) {
+  const auto has_scope = [](const Roster& roster, const std::string& key, const std::string& scope) {
+    return roster.find(key) != nullptr && roster.find(key)->scope == scope;
+  };
+  Heirs heirs;
+  for (const Check& check : suite.checks) {
+    const std::string& scope = present.find(check.id.key)->scope;
+    if (scope.empty() || has_scope(stored, check.id.key, scope)) continue;
+    const auto was = std::ranges::find_if(stored.checks, [&](const Roster::Entry& entry) {
+      return entry.scope == scope && !has_scope(present, entry.key, scope) && !heirs.contains({suite.name, entry.key});
+    });
+    if (was != stored.checks.end()) heirs[{suite.name, was->key}] = &check;
+  }
+  return heirs;
+}
+
 Heirs find_heirs(const Suite& suite, const Roster& stored, const Roster& present) {
+  Heirs heirs = heirs_by_scope(suite, stored, present);
   std::vector<const Check*> came;
   for (const Check& check : suite.checks) {
-    if (stored.find(check.id.key) == nullptr) came.push_back(&check);
+    if (stored.find(check.id.key) == nullptr && std::ranges::count(heirs, &check, &Heirs::value_type::second) == 0)
+      came.push_back(&check);
   }
   std::vector<Roster::Entry> went = stored.checks;
-  std::erase_if(went, [&](const Roster::Entry& entry) { return present.find(entry.key) != nullptr; });
-
-  Heirs heirs;
+  std::erase_if(went, [&](const Roster::Entry& entry) {
+    return present.find(entry.key) != nullptr || heirs.contains({suite.name, entry.key});
+  });
   const auto inherit = [&](const Check* check, std::vector<Roster::Entry>::iterator entry) {
     heirs[{suite.name, entry->key}] = check;
     went.erase(entry);
@@ -90,34 +111,12 @@ Heirs find_heirs(const Suite& suite, const Roster& stored, const Roster& present
 /// Stores each row that has an heir again, under that one's id.
 template <class Row, class IdOf>
 void hand_over(std::vector<Row> rows, const IdOf& id_of, const Heirs& heirs, SeriesId series, Ledger& ledger) {
+  std::erase_if(rows, [&](Row& row) { return !heirs.contains(id_of(row)); });
+  // All go first, since two checks may have traded their ids.
+  for (const Row& row : rows) ledger.erase(series, row);
   for (Row& row : rows) {
-    const auto heir = heirs.find(id_of(row));
-    if (heir == heirs.end()) continue;
-    ledger.erase(series, row);
-    id_of(row) = heir->second->id;
+    id_of(row) = heirs.at(id_of(row))->id;
     ledger.put(series, row);
-  }
-}
-
-/// Open incidents and their acknowledgements go on under the new ids.
-void hand_over_incidents(const Suite& suite, const Heirs& heirs, SeriesId run, Ledger& ledger) {
-  const auto hand_over_failures = [&](Failures& failures) {
-    bool has_changed = false;
-    for (Failure& failure : failures) {
-      const auto heir = heirs.find(failure.id.check);
-      if (heir == heirs.end()) continue;
-      failure.id.check = heir->second->id;
-      has_changed = true;
-    }
-    return has_changed;
-  };
-  for (IncidentNight& night : ledger.named<IncidentNight>(run, suite.name)) {
-    bool has_changed = false;
-    for (Incident& incident : night.incidents.open) has_changed = hand_over_failures(incident.failures) || has_changed;
-    if (has_changed) ledger.put(run, night);
-  }
-  for (StoredAcknowledgement& stored : ledger.all<StoredAcknowledgement>(run)) {
-    if (hand_over_failures(stored.acknowledgement.failures)) ledger.put(run, stored);
   }
 }
 
@@ -146,14 +145,22 @@ void hand_over_all(const Suite& suite, const Heirs& heirs, Ledger& ledger) {
   const std::optional<SeriesId> run = ledger.run_series(suite.tags);
   if (!run || heirs.empty()) return;
   hand_over(ledger.all<PatternCursor>(run), cursors_check, heirs, *run, ledger);
-  hand_over_incidents(suite, heirs, *run, ledger);
+  amend_failures(ledger, *run, suite.name, [&](Failure& failure) {
+    const auto heir = heirs.find(failure.id.check);
+    if (heir != heirs.end()) failure.id.check = heir->second->id;
+  });
 }
 
 /// A watch keeps the series that it first got, whatever its place in the suite and its name become.
 void place_watches(Suite& suite, const Heirs& heirs, Roster& roster, const Ledger& ledger) {
+  Tags inherited;
   for (const auto& [old_id, check] : heirs) {
-    auto series = roster.watches.extract(old_id.key);
-    if (series) roster.watches[check->id.key] = series.mapped();
+    if (auto series = roster.watches.extract(old_id.key)) inherited[check->id.key] = series.mapped();
+  }
+  for (const auto& [key, series] : inherited) {
+    // The series of a watch that has lost its id to another stays taken, so that no third one learns from it.
+    if (auto displaced = roster.watches.extract(key)) roster.watches["\n" + displaced.mapped()] = displaced.mapped();
+    roster.watches[key] = series;
   }
   for (Check& check : suite.checks) {
     auto* watch = std::get_if<Watch>(&check.condition.form);
@@ -162,24 +169,11 @@ void place_watches(Suite& suite, const Heirs& heirs, Roster& roster, const Ledge
   }
 }
 
-/// Those that a release stored under the private cell itself.
-void rename_private_segments(const Suite& suite, Ledger& ledger) {
-  for (const Check& check : suite.checks) {
-    if (check.by.empty()) continue;
-    for (const Series& series : ledger.rows().find_series(&check.metric(), suite.tags)) {
-      if (!is_segment(series.tags, suite.tags, check.by)) continue;
-      Tags tags = series.tags;
-      for (const std::string& column : check.by) tags[column] = suite.pseudonyms.of(column, tags[column]);
-      if (tags != series.tags) ledger.move_rows(series.id, ledger.add_series(check.metric(), tags));
-    }
-  }
-}
-
 }  // namespace
 
 void adopt_history(Suite& suite, Timestamp time, Ledger& ledger) {
   suite.pseudonyms = Pseudonyms{find_or_make_key(ledger, suite.name)};
-  rename_private_segments(suite, ledger);
+  rename_private_series(suite, ledger);
   const Roster stored = ledger.latest<Roster>(ledger.run_series(suite.tags), suite.name)
                             .value_or(Roster{.suite = suite.name, .begun = time});
   give_way_to_other_files(suite, stored, ledger);

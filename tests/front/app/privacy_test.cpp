@@ -63,6 +63,20 @@ TEST_CASE("whoever runs the command is told which cell a private segment stands 
   CHECK_FALSE(contains(stored_and_sent(hook), "@staff.example"));
 }
 
+TEST_CASE("an acknowledged incident goes on when its private segment gets its pseudonym", "[privacy]") {
+  const Sandbox sandbox;
+  write("t.csv", "email,v\nann,-1\n");
+  write("s.yaml", "source: t.csv\nrepository: h.json\nchecks: [{metric: sum(v), by: [email], expect: '> 0'}]\n");
+  const std::string id = cli({"verify", "s.yaml", "--at", date(0)}).item("incidents")["id"].text();
+  must({"ack", id, "--suite", "s.yaml"});
+  // As a release stored it that knew no pseudonyms.
+  write("h.json", replace_all(read_file("h.json", 64), "ann", "ann@example.com"));
+  write("t.csv", "email,v\nann@example.com,-1\n");
+  const Ran ran = cli({"verify", "s.yaml", "--at", date(1)});
+  CHECK(ran.each("incidents", "id") == id);
+  CHECK(ran.each("incidents", "state") == "acknowledged");
+}
+
 TEST_CASE("a value is kept as text only if five rows share it", "[privacy]") {
   const Sandbox sandbox;
   HttpServer hook;
@@ -101,6 +115,9 @@ TEST_CASE("cells are private by their column's name or by their form", "[privacy
       {"last_name", "Example", true},
       {"street_address", "1 Main Street", true},
       {"comment", "Called twice, and will call again on Monday about the order.", true},
+      {"api_key", "k-1", true},
+      {"date_of_birth", "1980-01-02", true},
+      {"product_name", "Blue Mug", false},
       {"country", "DE", false},
       {"status", "refunded", false},
       {"day", "2026-03-09", false},

@@ -92,6 +92,16 @@ TEST_CASE("a watch keeps its own history wherever it stands in the suite", "[wat
   CHECK(is_one_of("magnitude(amount)", metrics_with(verify_night(21, in_cents), "fail")));
 }
 
+TEST_CASE("a watch that takes the name of a removed one does not take its history", "[watch]") {
+  const Sandbox sandbox;
+  learn_feed("checks: [{watch: {columns: [mail]}}, {name: amounts, watch: {columns: [amount]}}]", orders_of, 21);
+  write("s.yaml",
+        "source: feed/{date}.csv\nrepository: tidemark.db\nevery: 1d\nchecks: [{watch: {columns: [amount]}}]\n");
+  Delivery in_cents = orders_of(21);
+  in_cents.change("amount", [](const std::string& cell) { return replace_all(cell, ".", ""); });
+  CHECK(is_one_of("magnitude(amount)", metrics_with(verify_night(21, in_cents), "fail")));
+}
+
 TEST_CASE("a value that has vanished among many is not said to be in some cells", "[watch]") {
   const Sandbox sandbox;
   const auto with_towns = [](int night) {

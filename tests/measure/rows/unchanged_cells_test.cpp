@@ -43,5 +43,20 @@ TEST_CASE("JSON records come out as they went in", "[rows]") {
   CHECK(passing_rows("d.jsonl", "good.jsonl") == records);
 }
 
+TEST_CASE("a JSON number keeps the digits that no double holds", "[rows]") {
+  const Sandbox sandbox;
+  write("a.jsonl", "{\"id\":1,\"note\":\"a \\\" 0.12345678901234567891\",\"v\":12345678901234567.891}\n");
+  write("b.jsonl", "{\"id\":1,\"note\":\"a \\\" 0.12345678901234567891\",\"v\":12345678901234567.892}\n");
+  write("a.csv", "id,note,v\n1,\"a \"\" 0.12345678901234567891\",12345678901234567.891\n");
+  CHECK(cli({"compare", "a.jsonl", "b.jsonl", "--key", "id"}).code == 1);
+  CHECK(cli({"compare", "a.jsonl", "a.csv", "--key", "id"}).code == 0);
+  write("s.yaml", "source: a.jsonl\nchecks: [{metric: completeness(v), expect: 1}]\n");
+  for (const char* file : {"out.csv", "out.jsonl"}) {
+    must({"verify", "s.yaml", "--passing-rows", file});
+    CHECK_SAYS(read_file(file, 1), "12345678901234567.891");
+    CHECK_FALSE(contains(read_file(file, 1), "\"12345678901234567.891"));
+  }
+}
+
 }  // namespace
 }  // namespace tidemark
