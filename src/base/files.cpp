@@ -13,7 +13,7 @@
 
 #include "base/draft_file.hpp"
 #include "base/leftovers.hpp"
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {

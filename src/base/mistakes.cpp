@@ -1,5 +1,5 @@
 #include "base/mistakes.hpp"
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "base/secrets.hpp"
 
 #include <algorithm>

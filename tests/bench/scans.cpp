@@ -45,7 +45,7 @@ Work nightly(const Orders& orders, int runs) {
   std::vector<StoredPoint> points;
   points.reserve(past.size());
   for (const Point& point : past) points.push_back({point.time, point.value});
-  const auto store = open_store(location, Access::write);
+  const auto store = open_store(Address{location}, Access::write);
   for (const std::string& metric : metrics) {
     Transaction writing{*store, Access::write};
     const SeriesId id = store->add_series(Metric::named(metric), {});

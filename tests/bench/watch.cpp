@@ -36,7 +36,7 @@ void bench_long_table(const std::string& folder) {
 }
 
 void print_profile_size(const std::string& repository, int columns) {
-  const auto store = open_store(repository, Access::read);
+  const auto store = open_store(Address{repository}, Access::read);
   const Transaction reading{*store, Access::read};
   std::size_t bytes = 0;
   std::size_t nights = 0;

@@ -18,7 +18,7 @@ namespace tidemark {
 namespace {
 
 std::size_t version_of(const std::string& location) {
-  if (!location.ends_with(".json")) return format_version(*open_database(location, {}));
+  if (!location.ends_with(".json")) return format_version(*open_database(Address{location}, {}));
   return static_cast<std::size_t>(parse_json(read_file(location, 1)).list().back()["tidemark"]["version"].number());
 }
 
@@ -75,7 +75,7 @@ TEST_CASE("a check takes over the alarms, verdicts and cursors of its name in fo
   CHECK(cli({"verify", "suite.yaml", "--repo", location, "--at", "2026-03-03"}).code == 1);
   CHECK(must({"history", "--events", "--metric", "size", "--repo", location}).each("events", "step") == "1 2");
 
-  const auto store = open_store(location, Access::read);
+  const auto store = open_store(Address{location}, Access::read);
   const Transaction reading{*store, Access::read};
   const Ledger ledger{*store};
   const auto series = store->series_id(Metric::named("mean(amount)"), {{"dataset", "shop"}, {"city", "Köln"}});
@@ -90,7 +90,7 @@ TEST_CASE("a migration that is killed leaves format 1 whole", "[repository]") {
   const Node before = all_stored(location);
   const pid_t child = ::fork();
   if (child == 0) {
-    const auto store = open_store(location, Access::write);
+    const auto store = open_store(Address{location}, Access::write);
     const Transaction writing{*store, Access::write};
     Ledger ledger{*store};
     ledger.put(ledger.add_run_series({}), Mark{});

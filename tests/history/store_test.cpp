@@ -32,7 +32,7 @@ TEST_CASE("every store keeps the same contract", "[repository]") {
   const Sandbox sandbox;
   const std::string location = fresh_database(GENERATE(from_range(at_hand({"r.db", "r.json", "memory:", "postgres"}))));
   CAPTURE(location);
-  auto store = open_store(location, Access::write);
+  auto store = open_store(Address{location}, Access::write);
   const Metric mean = Metric::named("mean(Amount)");
   const Tags tags{{"env", "prod"}, {"odd \"name\"", ""}};
   {
@@ -53,7 +53,7 @@ TEST_CASE("every store keeps the same contract", "[repository]") {
     store->put_points(store->add_series(Metric::named("schema"), {}), {&table, 1});
     writing.commit();
   }
-  if (location != "memory:") store = open_store(location, Access::read);
+  if (location != "memory:") store = open_store(Address{location}, Access::read);
   std::optional<Transaction> transaction{std::in_place, *store, Access::write};
   const SeriesId id = store->series_id(Metric::named("mean(amount)"), tags).value_or(-1);
 

@@ -21,7 +21,7 @@ const char* server_url(const std::string& kind) {
 
 std::unique_ptr<Database> connect_to(const std::string& location) {
   using Mode = DatabaseOptions::Mode;
-  return open_database(location, {.mode = driver_of(location).tables ? Mode::create : Mode::read_only});
+  return open_database(Address{location}, {.mode = driver_of(Address{location}).tables ? Mode::create : Mode::read_only});
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ std::string restore_stored(const std::string& version, const std::string& kind) 
 }
 
 void load_table(const std::string& location, const std::string& table, const Names& columns, const std::string& file) {
-  const Driver* driver = &driver_of(location);
+  const Driver* driver = &driver_of(Address{location});
   Names casts;
   Names declared;
   for (const std::string& column : columns) {

@@ -7,9 +7,9 @@
 #include <optional>
 #include <span>
 
+#include "base/address.hpp"
 #include "base/call.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "config/draft/keys.hpp"
 
 namespace tidemark {
@@ -18,7 +18,8 @@ namespace {
 Node source_node(const DraftOptions& options) {
   if (options.reading.is_null()) return options.source_path;
   Node::Map keys = options.reading.map();
-  keys.emplace(keys.begin(), is_url(options.source_path) && !is_object_url(options.source_path) ? "url" : "path",
+  const Address address{options.source_path};
+  keys.emplace(keys.begin(), address.is_url() && !address.is(Address::Kind::object) ? "url" : "path",
                options.source_path);
   return keys;
 }
@@ -85,7 +86,7 @@ std::vector<SettingDraft> settings_of(const Feed& feed, const DraftOptions& opti
                         "A run is for the period before it. Remove this if the running one's file is there by then."});
   const TableProfile& table = newest.profile.table;
   const auto dates_every_row = [&](const ColumnProfile& column) {
-    return column.kind == ColumnKind::time && column.filled == table.rows;
+    return column.kind == Kind::time && column.filled == table.rows;
   };
   if (const auto time = std::ranges::find_if(table.columns, dates_every_row);
       !feed.has_periods() && time != table.columns.end()) {
@@ -118,7 +119,7 @@ DataDraft draft_suite(Feed& feed, const DraftOptions& options) {
 
   DataDraft draft{{.settings = settings_of(feed, options, *newest)}};
   for (const ColumnProfile& column : newest->profile.table.columns) {
-    if (column.kind == ColumnKind::other)
+    if (column.kind == Kind::other)
       draft.suite.left_out.push_back(
           fmt::format("column {} is nested or binary, so it is watched only for empty cells", excerpt(column.name)));
   }

@@ -83,7 +83,7 @@ bool may_name_things(const ColumnProfile& column) {
   const bool counts_rows =
       is_whole && column.numbers->quantiles.highest - column.numbers->quantiles.lowest + 1 == column.distinct;
   const bool is_code = is_whole && (is_named_like_key(column.name) || !counts_rows);
-  return column.distinct > 1 && (column.kind == ColumnKind::text || (column.kind == ColumnKind::number && is_code));
+  return column.distinct > 1 && (column.kind == Kind::text || (column.kind == Kind::number && is_code));
 }
 
 }  // namespace
@@ -102,14 +102,14 @@ Names find_snapshot_key(std::span<const WatchedNight> nights) {
   }
   // Those named like a key first, and then words, which say more in a message than numbers do.
   std::ranges::stable_sort(stable, std::greater{}, [&](std::size_t place) {
-    return std::pair{is_named_like_key(columns[place].name), columns[place].kind == ColumnKind::text};
+    return std::pair{is_named_like_key(columns[place].name), columns[place].kind == Kind::text};
   });
   for (const std::size_t place : stable) {
     if (tables.mostly(0, [&](std::size_t night) { return is_unique(tables.column(night, place), tables.at(night)); }))
       return {columns[place].name};
   }
   std::erase_if(stable, [&](std::size_t place) {
-    return columns[place].kind != ColumnKind::text && !is_named_like_key(columns[place].name);
+    return columns[place].kind != Kind::text && !is_named_like_key(columns[place].name);
   });
   for (const std::size_t first : stable) {
     for (const std::size_t second : stable) {

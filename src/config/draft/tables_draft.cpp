@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <set>
 
+#include "base/address.hpp"
 #include "base/date_pattern.hpp"
-#include "base/location.hpp"
 #include "config/draft/dated_paths.hpp"
 #include "data/lake/lake.hpp"
 #include "data/lake/places.hpp"
@@ -85,7 +85,7 @@ std::optional<FoundTables> tables_in_folder(Engine& engine, const TableSet& set)
 }  // namespace
 
 std::optional<FoundTables> tables_at(Engine& engine, const WrittenSource& source) {
-  if (!source.table.empty() || !source.query.empty() || is_web_url(source.path)) return std::nullopt;
+  if (!source.table.empty() || !source.query.empty() || source.address().is(Address::Kind::web)) return std::nullopt;
   const TableSet set{source};
   if (!set.is_folder()) {
     const Names names = names_of(set.find(engine, std::nullopt));

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/address.hpp"
 #include "base/digest.hpp"
 #include "base/document.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "config/suite/check_parser.hpp"
 #include "data/place/written_source.hpp"
 #include "logic/model/tags.hpp"
@@ -28,7 +28,7 @@ Condition joined(std::vector<Condition> parts, Join::Needs needs, const Location
 std::string lasting_name(const WrittenSource& source, const std::string& rules) {
   namespace fs = std::filesystem;
   std::string name = without_secrets(source.path);
-  if (!is_url(name) && name != k_standard_input) {
+  if (source.address().is(Address::Kind::path)) {
     const fs::path whole = fs::absolute(name).lexically_normal();
     std::error_code ignored;
     name = whole.lexically_proximate(fs::absolute(rules).lexically_normal().parent_path());

@@ -7,9 +7,9 @@
 #include <set>
 
 #include <utility>
+#include "base/address.hpp"
 #include "base/digest.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "base/mistakes.hpp"
 #include "base/written_time.hpp"
 #include "config/suite/check_parser.hpp"
@@ -68,7 +68,7 @@ TableSet read_tables(const Setting& source, WrittenSource home) {
   for (const char* key : {"table", "query"}) {
     if (source[key].given()) source[key].fail(fmt::format("a source has tables or a {}, not both", key));
   }
-  if (!home.query.empty() || home.path == "-" || is_web_url(home.path))
+  if (!home.query.empty() || home.address().is(Address::Kind::input) || home.address().is(Address::Kind::web))
     source["tables"].fail("'tables' needs a database or a folder");
   const Names patterns = source["tables"].texts();
   if (patterns.empty()) source["tables"].fail("'tables' is empty", R"(write tables: ["*"] for all)");
@@ -129,7 +129,7 @@ void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
 std::string data_digest(const SuiteDocument& root) {
   const WrittenSource written =
       root["source"].given() ? WrittenSource::parse(root["source"], {"tables", "exclude"}) : WrittenSource{};
-  const bool is_placed = root["name"].given() || root["dataset"].given() || is_url(written.path);
+  const bool is_placed = root["name"].given() || root["dataset"].given() || written.address().is_url();
   const std::string path =
       is_placed ? without_secrets(written.path)
                 : canonical_path(beside(root["source"].where().file, written.path.empty() ? "." : written.path));
@@ -212,8 +212,7 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
     const std::string location = root["repository"].text();
     if (location.empty())
       root["repository"].fail("'repository' is empty", "set the variable that it reads, or leave the key out");
-    suite.repository =
-        location == "memory:" || is_url(location) ? location : beside(root["repository"].where().file, location);
+    suite.repository = Address{location, folder_of(root["repository"].where().file)};
   });
   mistakes.attempt([&] { suite.notify = parse_targets(root["notify"]); });
   suite.target_names = target_names(root["notify"].given() ? root["notify"].node() : written_targets);
@@ -263,14 +262,14 @@ Names inputs_of(const Suite& suite) {
   return inputs;
 }
 
-std::string choose_repository(const std::string& flag, const Suite* suite) {
-  if (!flag.empty()) return flag;
+Address choose_repository(const std::string& flag, const Suite* suite) {
+  if (!flag.empty()) return Address{flag};
   if (suite != nullptr && !suite->repository.empty()) return suite->repository;
   const char* variable = std::getenv("TIDEMARK_REPO");
   // CI gives an empty text for a secret that is missing, and a throwaway file in its place would learn for ever.
   if (variable != nullptr && *variable == 0)
     throw UsageError{{"TIDEMARK_REPO"}, "it is empty", "give it a repository, or unset it"};
-  return variable != nullptr ? variable : "tidemark.db";
+  return Address{variable != nullptr ? variable : "tidemark.db"};
 }
 
 }  // namespace tidemark

@@ -7,7 +7,7 @@
 #include "config/suite/check.hpp"
 #include "config/suite/target.hpp"
 #include "data/place/table_set.hpp"
-#include "history/ledger/ledger.hpp"
+#include "logic/model/claimant.hpp"
 #include "logic/model/pseudonyms.hpp"
 
 namespace tidemark {
@@ -29,7 +29,7 @@ struct Suite {
   std::string data_digest{};         ///< Of which data it reads. Copies of one suite agree in it.
   bool needs_source = false;         ///< It is a file of rules, which names none.
   std::string source_name{};         ///< Of such a file: what its data is called on every night.
-  std::string repository{};          ///< Empty if it names none.
+  Address repository{};              ///< Empty if it names none.
   Zone zone{};
   Tags tags{};
   std::optional<Duration> every{};
@@ -80,6 +80,6 @@ struct SuiteOverrides {
 [[nodiscard]] Names inputs_of(const Suite& suite);
 
 /// The first of the flag, the suite's key, TIDEMARK_REPO and tidemark.db.
-[[nodiscard]] std::string choose_repository(const std::string& flag, const Suite* suite);
+[[nodiscard]] Address choose_repository(const std::string& flag, const Suite* suite);
 
 }  // namespace tidemark

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/address.hpp"
 #include "base/mistakes.hpp"
 
 namespace tidemark {
@@ -13,8 +14,7 @@ Target parse_target(const Setting& setting) {
   const Setting url = detailed ? setting["url"] : setting;
   Target target{"", setting["format"].given() ? setting["format"].choice({"json", "skywalking", "slack"}) : "json",
                 std::string{trim(url.text())}};
-  const bool is_web = lower(target.url).starts_with("http://") || lower(target.url).starts_with("https://");
-  if (!is_web || printable(target.url) != target.url)
+  if (!Address{target.url}.is(Address::Kind::web) || printable(target.url) != target.url)
     url.fail("a webhook's URL must start with http:// or https://, and be one line");
   if (setting["name"].given()) target.name = setting["name"].text();
   for (const auto& [name, value] : setting["headers"].tags()) {

@@ -4,8 +4,8 @@
 
 #include <charconv>
 
+#include "base/address.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "data/database/connecting.hpp"
 
 namespace tidemark {
@@ -111,8 +111,6 @@ Error timed_out(const std::string& name, Millis timeout) {
 
 bool is_sqlite_file(const std::string& path) { return file_head(path, 16).starts_with("SQLite format 3"); }
 
-bool is_database(const std::string& location) {
-  return (is_url(location) && !is_remote_file(location)) || is_sqlite_file(location);
-}
+bool is_database(const Address& address) { return address.is(Address::Kind::server) || is_sqlite_file(address.text()); }
 
 }  // namespace tidemark

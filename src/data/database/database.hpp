@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/address.hpp"
 #include "base/time.hpp"
 #include "base/value.hpp"
 #include "data/database/driver.hpp"
@@ -115,10 +116,10 @@ class Inserter {
 };
 
 /// `location` is a postgresql://, mysql:// or trino:// URL, or else the path of a SQLite file.
-[[nodiscard]] std::unique_ptr<Database> open_database(const std::string& location, const DatabaseOptions& options);
+[[nodiscard]] std::unique_ptr<Database> open_database(const Address& address, const DatabaseOptions& options);
 
 /// Whether the location is a URL, or a file that starts as SQLite's do.
-[[nodiscard]] bool is_database(const std::string& location);
+[[nodiscard]] bool is_database(const Address& address);
 [[nodiscard]] bool is_sqlite_file(const std::string& path);
 
 }  // namespace tidemark

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 
 namespace tidemark {
 namespace {
@@ -25,18 +25,17 @@ const Driver& driver_of_scheme(const std::string& scheme, const Location& where)
 
 }  // namespace
 
-const Driver& driver_of(const std::string& location, const Location& where) {
-  if (!is_url(location)) return sqlite_driver();
-  const std::size_t end = location.find("://");
-  const Driver& driver = driver_of_scheme(end == std::string::npos ? "" : location.substr(0, end), where);
-  if (has_stray_at(location))
+const Driver& driver_of(const Address& address, const Location& where) {
+  if (!address.is_url()) return sqlite_driver();
+  const Driver& driver = driver_of_scheme(address.scheme(), where);
+  if (address.has_stray_at())
     throw UsageError{where, "the URL has an @ that does not end its user and password",
                      "within them and in parameters, write @ as %40, / as %2F, ? as %3F and # as %23"};
   return driver;
 }
 
-std::unique_ptr<Database> open_database(const std::string& location, const DatabaseOptions& options) {
-  return driver_of(location).open(location, options);
+std::unique_ptr<Database> open_database(const Address& address, const DatabaseOptions& options) {
+  return driver_of(address).open(address.text(), options);
 }
 
 }  // namespace tidemark

@@ -11,6 +11,6 @@ namespace tidemark {
 [[nodiscard]] const Driver& trino_driver();
 
 /// SQLite's for a path. Throws UsageError for an unknown scheme, and for a URL in which the password could be misread.
-[[nodiscard]] const Driver& driver_of(const std::string& location, const Location& where = {});
+[[nodiscard]] const Driver& driver_of(const Address& address, const Location& where = {});
 
 }  // namespace tidemark

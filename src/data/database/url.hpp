@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "base/text.hpp"
 
 namespace tidemark {

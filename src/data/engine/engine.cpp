@@ -9,7 +9,7 @@
 
 #include <cmath>
 #include "base/files.hpp"
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "data/database/database.hpp"
 #include "data/database/sql.hpp"
 #include "data/engine/handle.hpp"

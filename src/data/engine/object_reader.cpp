@@ -5,7 +5,7 @@
 #include <duckdb.hpp>
 #include <utility>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 
 namespace tidemark {
 namespace {

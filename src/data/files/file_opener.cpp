@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "data/storage/object_storage.hpp"
 #include "data/storage/web_file.hpp"
 
@@ -27,8 +27,9 @@ bool is_parquet_object(ObjectStorage& objects, const std::string& path) {
 
 FileOpener::FileOpener(Engine& engine, const Names& paths, ScratchFolder& scratch)
     : engine_{engine}, scratch_{scratch} {
-  if (paths.empty() || !is_remote_file(paths[0])) return;
-  if (is_web_url(paths[0])) {
+  const Address first{paths.empty() ? "" : paths[0]};
+  if (!first.is_remote_file()) return;
+  if (first.is(Address::Kind::web)) {
     download(paths[0], copies_[paths[0]] = scratch.new_file_name(), engine.options().timeout);
     return;
   }
@@ -42,7 +43,7 @@ FileOpener::FileOpener(Engine& engine, const Names& paths, ScratchFolder& scratc
 
 PlainFile FileOpener::open(const std::string& path, const std::string& encoding,
                            std::optional<std::size_t> limit_mb) const {
-  if (!is_remote_file(path)) return open_plain(path, encoding, scratch_, limit_mb);
+  if (!Address{path}.is_remote_file()) return open_plain(path, encoding, scratch_, limit_mb);
   if (const auto copy = copies_.find(path); copy != copies_.end())
     return open_copy(without_secrets(path), copy->second, encoding, scratch_, limit_mb);
   const std::size_t size = engine_.objects().size_of(path);

@@ -8,10 +8,9 @@
 #include "base/message.hpp"
 #include "base/written_time.hpp"
 #include "data/source/source.hpp"
+#include "logic/model/kind.hpp"
 
 namespace tidemark {
-
-enum class Kind { empty, number, boolean, time, text, other };
 
 /// Which uses of a column would rest on a guess, and are refused.
 enum class Doubt { none, as_value, always };

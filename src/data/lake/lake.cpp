@@ -7,7 +7,7 @@
 #include <set>
 
 #include "base/files.hpp"
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "data/lake/delta_log.hpp"
 #include "data/lake/iceberg.hpp"
 #include "data/lake/places.hpp"

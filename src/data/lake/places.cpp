@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 
 namespace tidemark {
 

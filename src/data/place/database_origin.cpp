@@ -6,8 +6,8 @@
 #include <array>
 #include <set>
 
+#include "base/address.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "data/database/catalog.hpp"
 #include "data/database/drivers.hpp"
 #include "data/database/sql.hpp"
@@ -155,14 +155,15 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
 }  // namespace
 
 std::unique_ptr<Database> open_source_database(const Engine& engine, const DatabaseRows& source) {
-  const std::string& location = source.location;
-  if (!is_url(location) && !file_exists(location)) throw Error{{location}, "there is no such file", "check the path"};
-  if (!is_database(location))
+  const std::string& location = source.address.text();
+  if (!source.address.is_url() && !file_exists(location))
+    throw Error{{location}, "there is no such file", "check the path"};
+  if (!is_database(source.address))
     throw Error{{location}, "this is not a SQLite file", "table and query are for databases; filter a file with where"};
   // In UTC no hour repeats. So there only a query, which may use the session's zone, gets it.
-  const bool needs_zone = !driver_of(location).gives_times_without_offset || source.table.empty();
+  const bool needs_zone = !driver_of(source.address).gives_times_without_offset || source.table.empty();
   return open_database(
-      location,
+      source.address,
       {.timeout = engine.options().timeout, .zone = needs_zone ? engine.zone().name() : "UTC", .role = "source"});
 }
 

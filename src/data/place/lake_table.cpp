@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "base/files.hpp"
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "data/database/sql.hpp"
 #include "data/files/nested_fields.hpp"
 #include "data/lake/places.hpp"

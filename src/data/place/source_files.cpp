@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/date_pattern.hpp"
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "data/files/file_set.hpp"
 #include "data/files/globbing.hpp"
 #include "data/lake/lake.hpp"

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "base/address.hpp"
 #include "base/date_pattern.hpp"
-#include "base/location.hpp"
 #include "data/database/catalog.hpp"
 #include "data/lake/places.hpp"
 #include "data/place/database_origin.hpp"
@@ -48,10 +48,7 @@ bool matches_table(const std::string& pattern, const std::string& table) {
   return lower(pattern) == lower(table) || ::fnmatch(lower(pattern).c_str(), lower(table).c_str(), FNM_NOESCAPE) == 0;
 }
 
-bool TableSet::is_folder() const {
-  return is_object_url(home.path) ||
-         !is_database(is_url(home.path) ? home.path : Files{home.path, home.folder}.location());
-}
+bool TableSet::is_folder() const { return !is_database(home.address()); }
 
 bool TableSet::admits(const std::string& table) const {
   const auto matches = [&](const std::string& pattern) { return matches_table(pattern, table); };

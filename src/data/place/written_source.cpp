@@ -1,7 +1,7 @@
 #include "data/place/written_source.hpp"
 
+#include "base/address.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "base/mistakes.hpp"
 #include "base/yaml.hpp"
 #include "data/database/drivers.hpp"
@@ -26,12 +26,12 @@ std::string read_encoding(const Setting& setting) {
   return name;
 }
 
-void require_sound_url(const std::string& url, bool picks_rows, const Location& where) {
+void require_sound_url(const Address& url, bool picks_rows, const Location& where) {
   if (picks_rows)
     throw UsageError{where, "a table or a query is of a database, and this URL names files",
                      "download a SQLite file first"};
   try {
-    if (is_object_url(url)) (void)ObjectName::parse(url);
+    if (url.is(Address::Kind::object)) (void)ObjectName::parse(url.text());
   } catch (const Error& problem) {
     throw UsageError{where, problem.what(), problem.hint};
   }
@@ -115,20 +115,19 @@ void WrittenSource::apply(const Setting& mapping) {
 
 Source WrittenSource::locate(const Location& where) const {
   Source source = rest;
-  const Driver& driver = is_remote_file(path) ? sqlite_driver() : driver_of(path, where);
-  const Files files{path, folder};
+  const Address place = address();
+  const Driver& driver = place.is_remote_file() ? sqlite_driver() : driver_of(place, where);
   const bool picks_rows = !table.empty() || !query.empty();
-  if (is_remote_file(path)) require_sound_url(path, picks_rows, where);
-  if (!picks_rows && (driver.is_server() || is_sqlite_file(files.location()))) throw needs_table(source, where);
+  if (place.is_remote_file()) require_sound_url(place, picks_rows, where);
+  if (!picks_rows && is_database(place)) throw needs_table(source, where);
   if (picks_rows) {
-    source.place = DatabaseRows{driver.is_server() ? path : files.location(), table, query,
-                                driver.can_compute() && !computes_locally};
-  } else if (path == "-") {
+    source.place = DatabaseRows{place, table, query, driver.can_compute() && !computes_locally};
+  } else if (place.is(Address::Kind::input)) {
     source.place = StandardInput{};
-  } else if (is_web_url(path)) {
+  } else if (place.is(Address::Kind::web)) {
     source.place = WebFile{path};
   } else {
-    source.place = files;
+    source.place = Files{path, folder};
   }
   if (source.incremental && source.files() == nullptr)
     throw UsageError{where, "incremental is for a source of many files", "leave it out"};
@@ -175,8 +174,8 @@ UsageError needs_table(const Source& source, const Location& where) {
 }
 
 Source sibling_of(const Source& source, const std::string& name) {
-  if (source.database() == nullptr ? is_database(is_url(name) ? name : Files{name, source.suite_folder}.location())
-                                   : is_url(name)) {
+  const Address address{name, source.suite_folder};
+  if (source.database() == nullptr ? is_database(address) : address.is_url()) {
     throw Error{
         {name}, "references cannot name a database", "give it a name under the suite's references, and use that"};
   }

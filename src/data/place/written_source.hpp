@@ -17,6 +17,7 @@ struct WrittenSource {
   /// Reads a path, or a mapping with reading options, as a suite has it. The caller reads `further_keys`. Throws
   /// UsageError.
   [[nodiscard]] static WrittenSource parse(const Setting& setting, const Names& further_keys = {});
+  [[nodiscard]] Address address() const { return Address{path, folder}; }
   /// Applies the reading options in `mapping`, whose keys are a suite's. Throws UsageError.
   void apply(const Setting& mapping);
   /// Decides what kind of place it names. Throws UsageError at `where` if the options do not suit that.

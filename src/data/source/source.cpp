@@ -6,9 +6,9 @@
 #include <filesystem>
 #include <optional>
 
+#include "base/address.hpp"
 #include "base/date_pattern.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "base/overloaded.hpp"
 
 namespace tidemark {
@@ -50,7 +50,7 @@ std::string Source::location() const {
   return std::visit(Overloaded{[](const Files& files) { return files.location(); },
                                [](const StandardInput& /*input*/) { return std::string{"-"}; },
                                [](const WebFile& file) { return without_secrets(file.url); },
-                               [](const DatabaseRows& rows) { return rows.location; }},
+                               [](const DatabaseRows& rows) { return rows.address.text(); }},
                     place);
 }
 
@@ -84,14 +84,17 @@ Source dated(Source source, const Zone& zone, std::optional<Timestamp> time) {
     file->url = fill_date(file->url, zone, *time);
   }
   if (auto* rows = std::get_if<DatabaseRows>(&source.place)) {
-    for (std::string* text : {&rows->location, &rows->table, &rows->query}) {
-      if (!has_date(*text)) continue;
+    const auto of_night = [&](const std::string& text) {
+      if (!has_date(text)) return text;
       if (!time)
         throw UsageError{{},
                          "with {date} in it, the table or query is that of one night",
                          "name all nights with --table or --query"};
-      *text = fill_date(*text, zone, *time);
-    }
+      return fill_date(text, zone, *time);
+    };
+    rows->address = Address{of_night(rows->address.text())};
+    rows->table = of_night(rows->table);
+    rows->query = of_night(rows->query);
   }
   return source;
 }

@@ -4,6 +4,7 @@
 #include <variant>
 
 #include <memory>
+#include "base/address.hpp"
 #include "base/message.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
@@ -53,8 +54,8 @@ struct WebFile {
 };
 
 struct DatabaseRows {
-  std::string location{};  ///< A URL, or the path of a SQLite file from where the program runs.
-  std::string table{};     ///< Or else `query`.
+  Address address{};
+  std::string table{};  ///< Or else `query`.
   std::string query{};
   bool computes_there = false;   ///< The database runs the analyzers' SQL itself, and no row is copied.
   bool first_rows_only = false;  ///< Enough to know the columns, where rows are copied.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/address.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {
@@ -111,7 +111,7 @@ AwsSettings AwsSettings::load() {
                                    profile["s3.endpoint_url"], profile["endpoint_url"]});
   settings.endpoint.erase(settings.endpoint.find_last_not_of('/') + 1);
   if (!settings.endpoint.empty() &&
-      (!is_web_url(settings.endpoint) || without_secrets(settings.endpoint) != settings.endpoint))
+      (!Address{settings.endpoint}.is(Address::Kind::web) || without_secrets(settings.endpoint) != settings.endpoint))
     throw Error{{"AWS_ENDPOINT_URL"}, "this is not the plain URL of a server", "write it like https://s3.example.com"};
   settings.ca_file = first_given({variable("AWS_CA_BUNDLE"), profile["ca_bundle"]});
   if (const auto attempts = parse_number(first_given({variable("AWS_MAX_ATTEMPTS"), profile["max_attempts"]}));

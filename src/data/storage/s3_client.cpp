@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "data/storage/signing.hpp"
 #include "data/storage/storage.hpp"
 

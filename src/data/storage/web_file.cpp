@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "base/address.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "data/storage/patience.hpp"
 
 namespace tidemark {
@@ -44,7 +44,7 @@ void download(const std::string& url, const std::string& target, std::optional<M
       return;
     }
     if (reply.redirect.empty()) throw failed_exchange(reply, name, "SSL_CERT_FILE");
-    if (!is_web_url(reply.redirect) || (is_secure(request.url) && !is_secure(reply.redirect)))
+    if (!Address{reply.redirect}.is(Address::Kind::web) || (is_secure(request.url) && !is_secure(reply.redirect)))
       throw Error{{name}, "the server points to a URL that is less secure", "name that URL itself, if you trust it"};
     request.url = reply.redirect;
   }

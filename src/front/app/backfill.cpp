@@ -10,8 +10,6 @@
 #include "data/engine/sql_tokens.hpp"
 #include "front/app/request.hpp"
 #include "history/ledger/marks.hpp"
-#include "history/open/open_store.hpp"
-#include "history/store/overlay_store.hpp"
 #include "night/judge/series_inputs.hpp"
 #include "night/run/adoption.hpp"
 #include "night/run/loading.hpp"
@@ -159,7 +157,8 @@ PastNights measure_past(SuiteMeasurer& measurer, const RangeOptions& given, Time
                                    : measure_by_time_column(measurer, range, now);
 }
 
-BackfillResult backfill_suite(SuiteMeasurer& measurer, const BackfillOptions& options, Timestamp now) {
+BackfillResult backfill_suite(SuiteMeasurer& measurer, History& history, const BackfillOptions& options,
+                              Timestamp now) {
   const Suite& suite = measurer.suite();
   const PastNights past = measure_past(measurer, options.range, now);
   BackfillResult result{.zone = suite.zone, .periods = past.periods, .errors = past.errors, .notices = past.notices};
@@ -169,18 +168,16 @@ BackfillResult backfill_suite(SuiteMeasurer& measurer, const BackfillOptions& op
     throw Error{
         {suite.file}, "no row lies in a complete period of that range", "check the time column, --from and --to"};
 
-  const std::string location = choose_repository(options.run.repository, &suite);
-  const auto store = options.run.dry_run
-                         ? overlay_on(open_store(store_exists(location) ? location : "memory:", Access::read))
-                         : open_store(location, Access::write);
-  Transaction transaction{*store, Access::write};
-  Ledger ledger{*store, location};
+  const std::unique_ptr<Store> scratch = options.run.dry_run ? history.scratch_copy_or_empty() : nullptr;
+  Store& store = scratch ? *scratch : history.created_if_missing();
+  Transaction transaction{store, Access::write};
+  Ledger ledger{store, history.address()};
   adopt_history(measurer.suite(), past.periods.back(), ledger);
   save_all(measurer.selection(), past, ledger, options.run, result);
   if (result.series == 0 && result.errors.empty())
     throw Error{{suite.file}, "none of its metrics can be known for past nights", join(result.notices, "; ")};
   transaction.commit();
-  std::ranges::move(store->notices(), std::back_inserter(result.notices));
+  std::ranges::move(store.notices(), std::back_inserter(result.notices));
   if (result.spared > 0)
     result.notices.push_back("left out " + counted(result.spared, "point") +
                              " of periods that have no rows now, but were measured or retired before");
@@ -205,12 +202,14 @@ void add_table(BackfillResult table, BackfillResult& all) {
 BackfillResult backfill(const std::string& path, const BackfillOptions& options, Timestamp now) {
   RunRequest request = request_of(options.run);
   request.overrides.time_column = options.time_column;
-  const auto measurers = load_suites({path}, request, {.tables = TablesOf::data});
-  if (measurers.size() == 1) return backfill_suite(*measurers[0], options, now);
+  Histories histories;
+  const auto measurers = load_suites({path}, request, {.tables = TablesOf::data}, histories);
+  History& history = histories.at(choose_repository(options.run.repository, &measurers.at(0)->suite()));
+  if (measurers.size() == 1) return backfill_suite(*measurers[0], history, options, now);
   BackfillResult all{.zone = measurers.at(0)->suite().zone};
   for (const auto& measurer : measurers) {
     try {
-      add_table(backfill_suite(*measurer, options, now), all);
+      add_table(backfill_suite(*measurer, history, options, now), all);
     } catch (const UsageError&) {
       throw;
     } catch (const Error& problem) {

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "front/app/request.hpp"
-#include "history/open/open_store.hpp"
-#include "history/store/overlay_store.hpp"
 #include "night/judge/series_inputs.hpp"
 #include "night/judge/watching.hpp"
 #include "night/run/adoption.hpp"
@@ -48,13 +46,14 @@ bool replay_suite(SuiteMeasurer& measurer, Ledger& ledger, TimeRange range, Time
 }  // namespace
 
 Backtest backtest(const std::string& path, const BacktestOptions& options, Timestamp now) {
-  const auto measurers = load_suites({path}, request_of(options.run), {.tables = TablesOf::history});
+  Histories histories;
+  const auto measurers = load_suites({path}, request_of(options.run), {.tables = TablesOf::history}, histories);
   const Suite& suite = measurers.at(0)->suite();
   const TimeRange range = parse_range(options.range, suite.zone, now);
-  const std::string location = choose_repository(options.run.repository, &suite);
-  const auto store = overlay_on(open_store(location, Access::read));
+  History& history = histories.at(choose_repository(options.run.repository, &suite));
+  const auto store = history.scratch_copy();
   const Transaction never_committed{*store, Access::write};
-  Ledger ledger{*store, location};
+  Ledger ledger{*store, history.address()};
   Backtest result{
       .suite = suite.name, .overview = {.zone = suite.zone, .every = suite.every}, .notices = measurers[0]->notices()};
   bool any_evaluated = false;

@@ -19,7 +19,8 @@ std::string shell_word(const std::string& text) {
 
 /// Without its parameters, a URL might name another repository.
 std::string shown_repository(const std::string& location) {
-  return is_url(location) && contains(location, "?") ? "URL" : without_secrets(location);
+  const Address address{location};
+  return address.is_url() && contains(location, "?") ? "URL" : address.shown();
 }
 
 std::string with_value(const char* flag, const std::string& value) {

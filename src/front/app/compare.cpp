@@ -13,7 +13,7 @@ constexpr std::size_t k_differences_shown = 3;
 /// What picks a database's rows is for the side that is one.
 Source side_of(const CompareOptions& options, const std::string& path, const Tags& own, const char* flag) {
   WrittenSource source = options.reading.written_source(path);
-  if (!is_database(path)) source.table = source.query = "";
+  if (!is_database(source.address())) source.table = source.query = "";
   Names keys;
   for (const ReadingOption& option : reading_options()) keys.emplace_back(option.key);
   const Node mapping = tags_to_node(own);

@@ -49,7 +49,7 @@ struct Context {
   [[nodiscard]] TimeRange range(const RangeOptions& options) const;
 
   Timestamp now;
-  std::string repository;
+  Address repository;
   Zone zone;
   Tags tags;
   std::string suite_name;          ///< Empty without --suite.

@@ -168,7 +168,7 @@ Detection detect(const DetectOptions& options, Timestamp now) {
   const auto* anomaly = leaf.find<AnomalyTest>();
   Detection found{.has_events = anomaly == nullptr, .zone = context.zone};
   const auto store = options.file.empty() ? open_store(context.repository, Access::read) : nullptr;
-  const std::vector<SeriesData> series = store ? series_in_store(*store, query, context.repository)
+  const std::vector<SeriesData> series = store ? series_in_store(*store, query, context.repository.shown())
                                                : series_in_file(options, query.metrics, context.zone, found.notices);
   const Timestamp until = range.to == Timestamp::max() ? newest_time(series) : range.to;
 

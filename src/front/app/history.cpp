@@ -30,9 +30,9 @@ struct OpenQuery {
 
 }  // namespace
 
-Stored<History> stored_history(const HistoryOptions& options, Timestamp now) {
+Stored<SeriesHistory> stored_history(const HistoryOptions& options, Timestamp now) {
   const OpenQuery open{options, now};
-  History history = read_history(open.ledger, open.query);
+  SeriesHistory history = read_history(open.ledger, open.query);
   Names notices = open.notice_if(history.entries.empty(), "points");
   return {std::move(history), open.context.zone, std::move(notices)};
 }

@@ -23,7 +23,7 @@ struct Stored {
   Names notices{};
 };
 
-[[nodiscard]] Stored<History> stored_history(const HistoryOptions& options, Timestamp now);
+[[nodiscard]] Stored<SeriesHistory> stored_history(const HistoryOptions& options, Timestamp now);
 [[nodiscard]] Stored<std::vector<ListedEvent>> stored_events(const HistoryOptions& options, Timestamp now);
 
 }  // namespace tidemark

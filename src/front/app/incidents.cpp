@@ -76,7 +76,7 @@ Error unknown_incident(const std::string& id, const Context& context, const std:
   for (const SuiteRuns& runs : all) {
     for (const Incident& incident : runs.newest.incidents.open) open.push_back(incident.id);
   }
-  return {{context.repository},
+  return {{context.repository.shown()},
           "no open incident has the id " + excerpt(id),
           open.empty() ? "none is open; tidemark incidents --all lists past ones" : suggest(id, open)};
 }
@@ -129,7 +129,7 @@ ShownIncident acknowledge(const AckOptions& options, Timestamp now) {
     if (incident == night.incidents.open.end()) continue;
     std::optional<Acknowledgement> known = find_acknowledgement(ledger, runs.series.id, night.suite, incident->id);
     if (options.undo) {
-      if (!known) throw Error{{context.repository}, "the incident " + incident->id + " is not acknowledged"};
+      if (!known) throw Error{{context.repository.shown()}, "the incident " + incident->id + " is not acknowledged"};
       ledger.erase(runs.series.id, StoredAcknowledgement{night.suite, *std::exchange(known, std::nullopt)});
     } else {
       if (incident->status() == Status::error)

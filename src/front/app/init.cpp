@@ -4,9 +4,9 @@
 #include <filesystem>
 
 #include <fmt/core.h>
+#include "base/address.hpp"
 #include "base/date_pattern.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "config/draft/dbt.hpp"
 #include "config/draft/skywalking.hpp"
 #include "config/draft/tables_draft.hpp"
@@ -21,7 +21,8 @@ constexpr std::size_t k_usual_skywalking = 8;
 /// A suite's paths start from its own folder.
 std::string as_seen_from(const std::string& suite, const std::string& path) {
   namespace fs = std::filesystem;
-  if (suite.empty() || path == "-" || is_url(path) || fs::path{path}.is_absolute()) return without_secrets(path);
+  if (suite.empty() || !Address{path}.is(Address::Kind::path) || fs::path{path}.is_absolute())
+    return without_secrets(path);
   const fs::path whole = fs::path{canonical_path(fs::absolute(path).parent_path())} / fs::path{path}.filename();
   return whole.lexically_proximate(fs::path{canonical_path(suite)}.parent_path());
 }
@@ -48,11 +49,12 @@ Initialised from_tables(const InitOptions& options, const FoundTables& tables, c
 }
 
 Initialised from_dbt(const InitOptions& options, Engine& engine) {
-  if (!is_database(options.data))
+  const Address address{options.data};
+  if (!is_database(address))
     throw UsageError{{without_secrets(options.data)},
                      "--from-dbt needs the database that dbt builds",
                      "name a SQLite file, or a server's URL"};
-  const auto database = open_source_database(engine, {options.data});
+  const auto database = open_source_database(engine, {address});
   const bool computes_here = !database->driver().can_compute();
   const SuiteDraft draft =
       convert_dbt(options.from_dbt, list_tables(*database),

@@ -9,11 +9,11 @@
 #include <optional>
 #include <span>
 
+#include "base/address.hpp"
 #include "base/call.hpp"
 #include "base/date_pattern.hpp"
 #include "base/document.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "data/engine/sql_tokens.hpp"
 #include "data/storage/storage.hpp"
 #include "night/rollup/template.hpp"
@@ -73,7 +73,7 @@ void Inputs::add_argument(const std::string& word) {
 }
 
 void Inputs::add_name(const std::string& name, const std::string& folder, Naming naming) {
-  if (naming == Naming::no_file || name.empty() || is_url(name)) return;
+  if (naming == Naming::no_file || name.empty() || Address{name}.is_url()) return;
   if (name == "-") return add_name("/dev/stdin", "", Naming::one_file);
   const std::string path = std::filesystem::path{folder} / name;
   if (naming == Naming::many_files && (has_date(name) || is_glob(name))) {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "history/open/open_store.hpp"
 
 namespace tidemark {
@@ -22,7 +22,7 @@ MarkResult mark_points(const MarkOptions& options, Timestamp now) {
       options.mark ? set_marks(ledger, *options.mark, query, at) : clear_marks(ledger, query, at.value_or(TimeRange{}));
   if (marks.empty())
     throw Error{
-        {context.repository}, options.mark ? "no points match" : "no marks match", what_there_is(*store, query)};
+        {context.repository.shown()}, options.mark ? "no points match" : "no marks match", what_there_is(*store, query)};
   transaction.commit();
   return {std::move(marks), context.zone};
 }

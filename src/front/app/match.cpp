@@ -25,12 +25,12 @@ Pattern pattern_of(const MatchOptions& options) {
   return pattern;
 }
 
-History points_to_match(const MatchOptions& options, const Context& context) {
+SeriesHistory points_to_match(const MatchOptions& options, const Context& context) {
   const auto store = open_store(context.repository, Access::read);
   const Transaction reading{*store, Access::read};
   const HistoryQuery query{parse_metrics(options.metrics), context.tags};
-  History history = read_history(Ledger{*store}, query);
-  if (history.entries.empty()) throw Error{{context.repository}, "no points match", what_there_is(*store, query)};
+  SeriesHistory history = read_history(Ledger{*store}, query);
+  if (history.entries.empty()) throw Error{{context.repository.shown()}, "no points match", what_there_is(*store, query)};
   return history;
 }
 
@@ -45,8 +45,8 @@ Matches match(const MatchOptions& options, Timestamp now) {
   check_conditions(pattern, engine);
   std::unique_ptr<Dataset> data;
   if (options.events.empty()) {
-    const History history = points_to_match(options, context);
-    data = point_events(engine, history, context.repository);
+    const SeriesHistory history = points_to_match(options, context);
+    data = point_events(engine, history, context.repository.shown());
     pattern = over_points(pattern, history);
   } else {
     data = std::make_unique<Dataset>(engine, pulled(options.reading.source(options.events)));

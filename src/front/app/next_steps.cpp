@@ -13,7 +13,7 @@ namespace {
 RepositoryOptions where_of(const Suite& suite, const VerifyOptions& given) {
   RepositoryOptions where{given.repository, suite.file, given.timezone, given.tags};
   if (suite.file == k_standard_input)  // Which cannot be read again.
-    where = {choose_repository(given.repository, &suite),
+    where = {choose_repository(given.repository, &suite).text(),
              {},
              suite.zone.name() == "UTC" ? "" : suite.zone.name(),
              suite.tags};
@@ -94,7 +94,7 @@ NextStep step_for(const Suite& suite, const Check& check, const Timeline& timeli
 
 NextStep step_for(const Run& run, const IncidentView& incident, const VerifyOptions& given) {
   // Nothing is stored that a command could refer to.
-  if (given.dry_run || choose_repository(given.repository, run.suite) == "memory:" ||
+  if (given.dry_run || choose_repository(given.repository, run.suite).is(Address::Kind::memory) ||
       incident.state == IncidentState::acknowledged)
     return {};
   JointMark joint;

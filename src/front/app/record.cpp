@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 #include "data/series/series_file.hpp"
-#include "history/open/open_store.hpp"
+#include "history/open/history.hpp"
 #include "logic/model/tags.hpp"
 
 namespace tidemark {
@@ -60,22 +60,23 @@ Recorded record_values(const RecordOptions& options, Timestamp now) {
   const Context context{options.where, now};
   if (options.file.empty() == options.value.empty())
     throw UsageError{{}, "record takes either a FILE or --value", "a FILE of - is standard input"};
-  Recorded recorded{context.repository};
+  Recorded recorded{context.repository.shown()};
   std::vector<SeriesData> batch = given_values(options, context, recorded.notices);
   for (SeriesData& series : batch) check_and_tag(series, context.tags);
 
-  if (is_file_store(context.repository) && file_exists(context.repository) && !store_exists(context.repository))
-    recorded.notices.push_back("the repository " + context.repository + " was empty, and starts anew");
-  const auto store = open_store(context.repository, Access::write);
-  Transaction transaction{*store, Access::write};
-  Ledger ledger{*store};
+  History history{context.repository};
+  if (history.is_emptied())
+    recorded.notices.push_back("the repository " + recorded.repository + " was empty, and starts anew");
+  Store& store = history.created_if_missing();
+  Transaction transaction{store, Access::write};
+  Ledger ledger{store};
   for (const SeriesData& series : batch) {
     save_series(series, options.labels, ledger);
     ++recorded.series;
     recorded.points += series.points.size();
   }
   transaction.commit();
-  std::ranges::move(store->notices(), std::back_inserter(recorded.notices));
+  std::ranges::move(store.notices(), std::back_inserter(recorded.notices));
   return recorded;
 }
 

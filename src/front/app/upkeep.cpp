@@ -12,9 +12,9 @@ namespace {
 /// While it lasts, new files give others no right that this one denies them.
 class AsPrivateAs {
  public:
-  explicit AsPrivateAs(const std::string& file) : before_{::umask(S_IRWXG | S_IRWXO)} {
+  explicit AsPrivateAs(const Address& file) : before_{::umask(S_IRWXG | S_IRWXO)} {
     struct stat status {};
-    const bool is_file = is_file_store(file) && ::stat(file.c_str(), &status) == 0;
+    const bool is_file = file.is(Address::Kind::path) && ::stat(file.text().c_str(), &status) == 0;
     ::umask(before_ | (is_file ? ~status.st_mode & (S_IRWXG | S_IRWXO) : 0));
   }
   AsPrivateAs(const AsPrivateAs&) = delete;
@@ -29,10 +29,10 @@ class AsPrivateAs {
 
 Counts copy_repository(const std::string& from, const std::string& to) {
   if (canonical_path(from) == canonical_path(to)) throw UsageError{{}, "FROM and TO are the same repository"};
-  const auto source = open_store(from, Access::read);
+  const auto source = open_store(Address{from}, Access::read);
   (void)check_store(*source, from);  // First, so that a damaged one leaves no empty copy behind.
-  const AsPrivateAs original{from};
-  return copy_store(*source, *open_store(to, Access::write));
+  const AsPrivateAs original{Address{from}};
+  return copy_store(*source, *open_store(Address{to}, Access::write));
 }
 
 Counts prune_repository(const PruneOptions& options, Timestamp now) {
@@ -54,8 +54,8 @@ Counts prune_repository(const PruneOptions& options, Timestamp now) {
 }
 
 CheckedRepository check_repository(const RepositoryOptions& options, Timestamp now) {
-  const std::string location = Context{options, now}.repository;
-  return {location, check_store(*open_store(location, Access::read), location)};
+  const Address address = Context{options, now}.repository;
+  return {address.shown(), check_store(*open_store(address, Access::read), address.shown())};
 }
 
 }  // namespace tidemark

@@ -5,16 +5,14 @@
 #include <map>
 #include <memory>
 
+#include "base/address.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "base/mistakes.hpp"
 #include "front/app/aftermath.hpp"
 #include "front/app/check_results.hpp"
 #include "front/app/inputs.hpp"
 #include "front/app/next_steps.hpp"
 #include "front/app/request.hpp"
-#include "history/open/open_store.hpp"
-#include "history/store/overlay_store.hpp"
 #include "night/notify/outbox.hpp"
 #include "night/run/adoption.hpp"
 #include "night/run/file_states.hpp"
@@ -28,7 +26,7 @@ namespace {
 /// One suite on its way through the stages.
 struct SuiteJob {
   std::unique_ptr<SuiteMeasurer> measurer;
-  std::string repository{};
+  History* history = nullptr;
   RunTime time{};
   Measurements measurements{};
   Run run{};
@@ -48,16 +46,17 @@ struct SuiteJob {
 
 /// A repository, with the suites that use it.
 struct Destination {
-  std::string location;
+  History* history;
   std::vector<SuiteJob*> jobs{};
-  std::unique_ptr<Store> store{};
+  std::unique_ptr<Store> scratch{};  ///< Of a dry run.
+  Store* store = nullptr;
 };
 /// Ordered by their canonical names, so that two processes lock in the same order.
 using Destinations = std::map<std::string, Destination>;
 
 /// It takes no lock, since it is what takes long.
 void measure(SuiteJob& job) {
-  FileStates kept = load_file_states(job.repository, job.suite());
+  FileStates kept = load_file_states(*job.history, job.suite());
   try {
     job.measurements = job.measurer->measure(measure_options(job.suite(), job.time), std::move(kept));
   } catch (const UsageError&) {
@@ -71,27 +70,28 @@ void measure(SuiteJob& job) {
 Destinations destinations_of(std::list<SuiteJob>& jobs) {
   Destinations destinations;
   for (SuiteJob& job : jobs) {
-    const std::string name = is_file_store(job.repository) ? canonical_path(job.repository) : job.repository;
-    destinations.try_emplace(name, Destination{job.repository}).first->second.jobs.push_back(&job);
+    destinations.try_emplace(job.history->address().identity(), Destination{job.history})
+        .first->second.jobs.push_back(&job);
   }
   return destinations;
 }
 
 void open(Destination& destination, bool dry_run, Verification& verification) {
-  const std::string& location = destination.location;
-  const bool is_missing = location != "memory:" && !store_exists(location);
-  const bool file_exists_before = is_file_store(location) && file_exists(location);
+  History& history = *destination.history;
+  const bool is_missing = !history.address().is(Address::Kind::memory) && !history.exists();
+  const bool file_exists_before = history.is_emptied();
   // Suites that only judge stored series can do nothing with a new repository, and one left behind would hide the typo.
   const bool may_create =
       std::ranges::any_of(destination.jobs, [](const SuiteJob* job) { return job->measurer->reads_data(); });
   if (dry_run) {
-    destination.store = overlay_on(open_store(is_missing && may_create ? "memory:" : location, Access::read));
+    destination.scratch = may_create ? history.scratch_copy_or_empty() : history.scratch_copy();
+    destination.store = destination.scratch.get();
   } else {
-    destination.store = open_store(location, is_missing && !may_create ? Access::read : Access::write);
+    destination.store = is_missing && !may_create ? &history.existing() : &history.created_if_missing();
   }
   if (!is_missing) return;
   verification.repository_created = !dry_run;
-  const std::string shown = without_secrets(location);
+  const std::string shown = history.address().shown();
   verification.notices.push_back(dry_run
                                      ? "there is no repository at " + shown + ", so no check has history"
                                      : (file_exists_before ? "the repository " + shown + " was empty, and starts anew"
@@ -153,7 +153,7 @@ void judge_and_store_all(Destinations& destinations, const VerifyOptions& option
   for (auto& [name, destination] : destinations) {
     open(destination, options.dry_run, verification);
     transactions.emplace_back(*destination.store, Access::write);
-    Ledger ledger{*destination.store, destination.location};
+    Ledger ledger{*destination.store, destination.history->address()};
     for (SuiteJob* job : destination.jobs) judge_and_store(*job, ledger, options, with_reports);
     std::ranges::move(destination.store->notices(), std::back_inserter(verification.notices));
   }
@@ -244,15 +244,16 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
 
 Verification verify_suites(const Names& paths, const VerifyOptions& options, Timestamp now, const Products& products) {
   if (paths.empty()) throw UsageError{{}, "no suite was given"};
+  Histories histories;
   std::list<SuiteJob> jobs;
   const RunRequest request = request_of(options, options.dry_run ? Notify::ignored : Notify::needed);
-  for (auto& measurer : load_suites(paths, request, {.now = now})) {
+  for (auto& measurer : load_suites(paths, request, {.now = now}, histories)) {
     const Suite& suite = measurer->suite();
     if (suite.needs_source && !suite.source)
       throw UsageError{{suite.file}, "a file of rules names no data", "add --source DATA"};
     refuse_rows_on_inputs(products.rows, suite);
-    jobs.push_back(
-        {std::move(measurer), choose_repository(options.repository, &suite), run_time(suite, options.at, now)});
+    jobs.push_back({std::move(measurer), &histories.at(choose_repository(options.repository, &suite)),
+                    run_time(suite, options.at, now)});
     jobs.back().now = now;
   }
   if (products.rows.are_wanted() && (jobs.size() > 1 || !jobs.front().suite().source))
@@ -279,10 +280,11 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
 
 Statements explain_suites(const Names& paths, const VerifyOptions& options, Timestamp now) {
   Statements statements;
-  for (const auto& measurer : load_suites(paths, request_of(options), {.tables = TablesOf::data})) {
+  Histories histories;
+  for (const auto& measurer : load_suites(paths, request_of(options), {.tables = TablesOf::data}, histories)) {
     const Suite& suite = measurer->suite();
     const MeasureOptions when = measure_options(suite, run_time(suite, options.at, now));
-    FileStates kept = load_file_states(choose_repository(options.repository, &suite), suite);
+    FileStates kept = load_file_states(histories.at(choose_repository(options.repository, &suite)), suite);
     std::ranges::move(measurer->explain(when, std::move(kept)), std::back_inserter(statements.sql));
     std::ranges::move(measurer->notices(), std::back_inserter(statements.notices));
   }

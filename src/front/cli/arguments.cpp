@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <list>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "logic/model/catalog.hpp"
 #include "logic/strategy/registry.hpp"
 

@@ -1,6 +1,6 @@
 // The commands that look after a repository.
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "front/app/upkeep.hpp"
 #include "front/cli/action.hpp"
 #include "front/report/summaries.hpp"

@@ -49,7 +49,7 @@ Node entry_node(const Series& series, const HistoryEntry& entry) {
   return node;
 }
 
-std::string history_text(const History& history, const Zone& zone) {
+std::string history_text(const SeriesHistory& history, const Zone& zone) {
   std::vector<Names> rows;
   for (const HistoryEntry& entry : history.entries) {
     const Series& series = history.series[entry.series];
@@ -146,8 +146,8 @@ Output analyze_output(const Analysis& analysis) {
   return output;
 }
 
-Output history_output(Stored<History> stored) {
-  History& history = stored.rows;
+Output history_output(Stored<SeriesHistory> stored) {
+  SeriesHistory& history = stored.rows;
   Node::List points;
   points.reserve(history.entries.size());
   for (const HistoryEntry& entry : history.entries) points.push_back(entry_node(history.series[entry.series], entry));

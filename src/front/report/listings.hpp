@@ -13,7 +13,7 @@ namespace tidemark {
 // The outputs that are lists of rows. Text shows times in the result's zone; JSON and CSV have them in UTC.
 
 [[nodiscard]] Output analyze_output(const Analysis& analysis);
-[[nodiscard]] Output history_output(Stored<History> stored);
+[[nodiscard]] Output history_output(Stored<SeriesHistory> stored);
 [[nodiscard]] Output events_output(Stored<std::vector<ListedEvent>> stored);
 [[nodiscard]] Output detect_output(Detection detection);
 [[nodiscard]] Output backtest_output(Backtest backtest);

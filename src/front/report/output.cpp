@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/json.hpp"
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "base/mistakes.hpp"
 #include "base/secrets.hpp"
 #include "front/report/page.hpp"

@@ -105,7 +105,7 @@ class ColumnView {
   }
 
  private:
-  [[nodiscard]] bool is_time() const { return profile_.kind == ColumnKind::time; }
+  [[nodiscard]] bool is_time() const { return profile_.kind == Kind::time; }
   [[nodiscard]] Node value_node(double value) const {
     return is_time() ? Node{iso_time(from_millis(value))} : Node{value};
   }
@@ -115,7 +115,7 @@ class ColumnView {
 
   [[nodiscard]] std::vector<std::pair<std::string, double>> quantiles() const {
     if (is_time() && profile_.times) return {{"0.5", 1000 * profile_.times->median}};
-    if (profile_.kind != ColumnKind::number || !profile_.numbers) return {};
+    if (profile_.kind != Kind::number || !profile_.numbers) return {};
     const Quantiles& at = profile_.numbers->quantiles;
     return {{"0.1", at.low}, {"0.5", at.median}, {"0.9", at.high}};
   }

@@ -6,7 +6,7 @@
 #include <optional>
 #include <span>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "front/report/terminal.hpp"
 #include "logic/model/tags.hpp"
 

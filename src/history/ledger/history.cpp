@@ -68,9 +68,9 @@ Tags labels_at(const Ledger& ledger, const Tags& tags, Timestamp time) {
   return labels;
 }
 
-History read_history(const Ledger& ledger, const HistoryQuery& query) {
+SeriesHistory read_history(const Ledger& ledger, const HistoryQuery& query) {
   StoreReader& store = ledger.rows();
-  History history{matching_series(store, query), {}};
+  SeriesHistory history{matching_series(store, query), {}};
   std::map<Timestamp, std::vector<std::pair<Tags, Tags>>> runs;  // Each run's tags and labels.
   const Metric no_metric;
   for (const Series& run : store.find_series(&no_metric, {})) {

@@ -28,7 +28,7 @@ struct HistoryQuery {
 
 /// All that is known of one series at one time.
 struct HistoryEntry {
-  std::size_t series = 0;  ///< An index into History::series.
+  std::size_t series = 0;  ///< An index into SeriesHistory::series.
   StoredPoint point{};     ///< Without a value, where there is only a verdict or a mark.
   std::vector<StoredVerdict> verdicts{};
   Names marks{};
@@ -42,11 +42,11 @@ struct HistoryEntry {
 [[nodiscard]] std::map<Timestamp, HistoryEntry> entries_of(const Ledger& ledger, SeriesId series,
                                                            const HistoryQuery& query);
 
-struct History {
+struct SeriesHistory {
   std::vector<Series> series;
   std::vector<HistoryEntry> entries;  ///< Oldest first.
 };
 
-[[nodiscard]] History read_history(const Ledger& ledger, const HistoryQuery& query);
+[[nodiscard]] SeriesHistory read_history(const Ledger& ledger, const HistoryQuery& query);
 
 }  // namespace tidemark

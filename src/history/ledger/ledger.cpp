@@ -45,8 +45,8 @@ UsageError owned_by_namesake(const std::string& other_file, const Claimant& clai
 
 }  // namespace
 
-Ledger::Ledger(Store& store, const std::string& location)
-    : store_{store}, home_{is_file_store(location) ? folder_of(canonical_path(location)) : "/"} {}
+Ledger::Ledger(Store& store, const Address& address)
+    : store_{store}, home_{address.is(Address::Kind::path) && !address.empty() ? folder_of(address.identity()) : "/"} {}
 
 std::string Ledger::stored_path(const std::string& file) const {
   std::string& stored = stored_paths_[file];
@@ -72,8 +72,8 @@ SeriesId Ledger::claim(const Metric& metric, const Tags& tags, const Claimant& c
     if (own->data != claimant.data && is_another_file(own->file, claimant.file))
       throw owned_by_namesake(canonical_path(home_ + "/" + own->file), claimant, {metric.text(), tags});
   }
-  const Owner before = own != owners.end() ? *own : Owner{.since = time, .file = file};
-  put(id, Owner{claimant.suite, before.since, file, claimant.data, before.file.empty() ? time : before.upgraded});
+  const Owner before = own != owners.end() ? *own : Owner{.since = time};
+  put(id, Owner{claimant.suite, before.since, file, claimant.data, before.coarse_through});
   return id;
 }
 

@@ -5,8 +5,10 @@
 #include <optional>
 #include <span>
 
+#include "base/address.hpp"
 #include "base/secrets.hpp"
 #include "history/ledger/records.hpp"
+#include "logic/model/claimant.hpp"
 #include "logic/model/series_kind.hpp"
 
 namespace tidemark {
@@ -24,20 +26,12 @@ struct SeriesFamily {
   Names by{};
 };
 
-/// A suite, as the writer of measured points.
-struct Claimant {
-  std::string suite{};
-  std::string file{};            ///< From where the program runs.
-  std::string data{};            ///< As Owner has it.
-  bool has_many_tables = false;  ///< Each has its name as the tag dataset, so the suite cannot set that.
-};
-
 /// The repository in the program's own terms, and the only writer outside this folder. It keeps the rules that hold
 /// between rows. Every call belongs inside the store's transaction, and a const Ledger only reads.
 class Ledger {
  public:
-  /// `location` is the store's. Suites' files are remembered relative to it, so that a project's folder can be moved.
-  explicit Ledger(Store& store, const std::string& location = "memory:");
+  /// `address` is the store's. Suites' files are remembered relative to it, so that a project's folder can be moved.
+  explicit Ledger(Store& store, const Address& address = {});
 
   [[nodiscard]] StoreReader& rows() const { return store_; }
   /// The series that holds the records of the runs with these tags.

@@ -60,14 +60,14 @@ Mark Mark::decode(const Record& record) {
 
 Record Owner::encode() const {
   Node body = Node::Map{{"file", file}, {"data", data}};
-  if (upgraded) body.entry("upgraded") = to_millis(*upgraded);
+  if (coarse_through) body.entry("coarse") = to_millis(*coarse_through);
   return {k_kind, suite, since, stored_json(body)};
 }
 
 Owner Owner::decode(const Record& record) {
   const Node body = parse_json(record.body);
   return {record.name, record.time, text_or_empty(body["file"]), text_or_empty(body["data"]),
-          body["upgraded"].is_number() ? std::optional{from_millis(body["upgraded"].number())} : std::nullopt};
+          body["coarse"].is_number() ? std::optional{from_millis(body["coarse"].number())} : std::nullopt};
 }
 
 Record Labels::encode() const { return {k_kind, suite, time, stored_json(tags_to_node(redacted(labels)))}; }

@@ -19,7 +19,7 @@ namespace tidemark {
 
 enum class MarkKind {
   exclude,   ///< The point is kept out of later checks' history.
-  baseline,  ///< History starts at the point.
+  baseline,  ///< SeriesHistory starts at the point.
   retire,    ///< The series is not judged until it has a newer point.
 };
 [[nodiscard]] std::string mark_name(MarkKind kind);
@@ -39,9 +39,10 @@ struct Owner {
   static constexpr const char* k_kind = "owner";
   std::string suite{};
   Timestamp since{};
-  std::string file{};                   ///< As Ledger::stored_path gives it. Empty in format 1.
-  std::string data{};                   ///< A digest of which data the suite reads, which tells a namesake from a copy.
-  std::optional<Timestamp> upgraded{};  ///< The first point that it wrote after those of format 1.
+  std::string file{};  ///< As Ledger::stored_path gives it. It may be unknown.
+  std::string data{};  ///< A digest of which data the suite reads, which tells a namesake from a copy.
+  /// The series' schemas up to this time tell neither JSON's nested keys, nor its strings from its numbers.
+  std::optional<Timestamp> coarse_through{};
 
   [[nodiscard]] Record encode() const;
   [[nodiscard]] static Owner decode(const Record& record);

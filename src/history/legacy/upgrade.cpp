@@ -1,5 +1,6 @@
 #include "history/legacy/upgrade.hpp"
 
+#include "base/json.hpp"
 #include "history/ledger/ledger.hpp"
 #include "history/ledger/profiles.hpp"
 #include "history/store/overlay_store.hpp"
@@ -22,6 +23,19 @@ void restore_row_counts(Ledger& ledger, const Series& watch) {
     const auto& [time, profile, faults] = stored.night;
     restore(watch.tags, time, profile.table.rows);
     for (const auto& [segment, table] : profile.segments) restore(merged(watch.tags, segment), time, table.rows);
+  }
+}
+
+/// Format 1 knew neither JSON's nested keys, nor its strings from its numbers. Its owners name no file, and format 2
+/// noted in them when it first wrote.
+void note_coarse_schemas(Ledger& ledger, SeriesId series) {
+  for (const Record& record : ledger.rows().records(series, Owner::k_kind, {}, {}, k_all)) {
+    const Node body = parse_json(record.body);
+    Owner owner = Owner::decode(record);
+    if (!owner.file.empty() && !body["upgraded"].is_number()) continue;
+    const TimeRange coarse = owner.file.empty() ? TimeRange{} : before(from_millis(body["upgraded"].number()));
+    for (const StoredPoint& last : ledger.rows().points(series, coarse, 1)) owner.coarse_through = last.time;
+    ledger.put(series, owner);
   }
 }
 
@@ -93,6 +107,7 @@ void upgrade_rows(Store& store, std::size_t from) {
   const std::vector<Series> all = store.find_series(nullptr, {});
   for (const Series& series : all) {
     if (series.metric.starts_with("watch")) restore_row_counts(ledger, series);
+    if (series.metric == "schema") note_coarse_schemas(ledger, series.id);
   }
   for (const Series& series : all) mask_secrets(ledger, series);
 }

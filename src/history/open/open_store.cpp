@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "base/address.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "data/database/database.hpp"
 #include "data/database/drivers.hpp"
 #include "history/deequ/json_store.hpp"
@@ -14,13 +14,13 @@
 namespace tidemark {
 namespace {
 
-const std::string& postgres_url(const std::string& location) {
-  if (!location.starts_with("postgres") || &driver_of(location) != &postgres_driver()) {
+const Address& require_postgres(const Address& address) {
+  if (!address.text().starts_with("postgres") || &driver_of(address) != &postgres_driver()) {
     throw UsageError{{},
                      "a repository must be a file, memory: or a postgresql:// URL",
                      "name a SQLite file such as history.db, for example"};
   }
-  return location;
+  return address;
 }
 
 Error no_repository(const std::string& location) {
@@ -50,16 +50,18 @@ class EmptyStore final : public MemoryStore {
 };
 
 /// Null if there is none.
-std::unique_ptr<Store> open_current_sql_store(const std::string& location, Access access) {
-  std::unique_ptr<Store> store = open_sql_store(location, access);
+std::unique_ptr<Store> open_current_sql_store(const Address& address, Access access) {
+  std::unique_ptr<Store> store = open_sql_store(address, access);
   return store && store->found_format() < k_format_version ? upgrading(std::move(store)) : std::move(store);
 }
 
 }  // namespace
 
-bool store_exists(const std::string& location) {
-  if (!is_url(location)) return is_file_store(location) && file_exists(location) && !is_emptied(location);
-  return open_sql_store(postgres_url(location), Access::read) != nullptr;
+std::unique_ptr<Store> open_if_there(const Address& address) {
+  if (address.is_url()) return open_current_sql_store(require_postgres(address), Access::read);
+  const bool is_there =
+      !address.is(Address::Kind::memory) && file_exists(address.text()) && !is_emptied(address.text());
+  return is_there ? open_store(address, Access::read) : nullptr;
 }
 
 bool looks_like_store(const std::string& path) {
@@ -67,15 +69,16 @@ bool looks_like_store(const std::string& path) {
   return is_sqlite_file(path) || (trim(head).starts_with('[') && contains(head, "\"resultKey\""));
 }
 
-std::unique_ptr<Store> open_store(const std::string& location, Access access) {
-  if (location == "memory:") return std::make_unique<MemoryStore>();
-  if (location.empty() || is_url(location)) {
-    auto store = open_current_sql_store(postgres_url(location), access);
+std::unique_ptr<Store> open_store(const Address& address, Access access) {
+  const std::string& location = address.text();
+  if (address.is(Address::Kind::memory)) return std::make_unique<MemoryStore>();
+  if (address.empty() || address.is_url()) {
+    auto store = open_current_sql_store(require_postgres(address), access);
     return store ? std::move(store) : throw no_repository(location);
   }
   if (access == Access::read && !file_exists(location)) throw no_repository(location);
   if (lower(location).ends_with(".json")) return open_json_store(location);
-  auto store = open_current_sql_store(location, access);
+  auto store = open_current_sql_store(address, access);
   return store ? std::move(store) : std::make_unique<EmptyStore>(location);
 }
 

@@ -245,10 +245,10 @@ class SqlStore final : public Store {
 
 }  // namespace
 
-std::unique_ptr<Store> open_sql_store(const std::string& location, Access access) {
+std::unique_ptr<Store> open_sql_store(const Address& address, Access access) {
   using Mode = DatabaseOptions::Mode;
   auto database =
-      open_database(location, {.mode = access == Access::write ? Mode::create : Mode::write, .role = "repository"});
+      open_database(address, {.mode = access == Access::write ? Mode::create : Mode::write, .role = "repository"});
   const std::size_t version = format_version(*database);
   if (access == Access::read && version == 0) return nullptr;
   return std::make_unique<SqlStore>(std::move(database), version);

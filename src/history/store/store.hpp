@@ -7,7 +7,6 @@
 #include <string>
 #include <vector>
 
-#include "base/location.hpp"
 #include "base/time.hpp"
 #include "logic/model/check_id.hpp"
 #include "logic/model/metric.hpp"
@@ -129,10 +128,5 @@ class Transaction {
  private:
   Store* store_;
 };
-
-/// Whether the location is a path, which a suite gives relative to itself.
-[[nodiscard]] inline bool is_file_store(const std::string& location) {
-  return location != "memory:" && !is_url(location);
-}
 
 }  // namespace tidemark

@@ -1,4 +1,5 @@
 #include "logic/incident/causes.hpp"
+#include "logic/incident/blame.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -17,8 +18,7 @@ constexpr double k_least_lost_share = 0.1;
 constexpr double k_least_accounted = 0.6;
 /// Columns that go together, such as a country and its code, lose about the same share.
 constexpr double k_same_share = 0.9;
-/// A segment accounts for its total if it moved by this much of what that did.
-constexpr double k_least_moved = 0.8;
+
 constexpr std::size_t k_most_lost_columns = 2;
 
 using Subjects = std::set<std::string>;
@@ -210,7 +210,8 @@ bool is_only_a_part(const Failures& failures) {
   const auto move = [](const Failure& one) { return std::abs(one.value - (one.lower + one.upper) / 2); };
   return std::ranges::any_of(failures, [&](const Failure& total) {
     return is_of_whole(total) && std::isfinite(move(total)) && std::ranges::any_of(failures, [&](const Failure& part) {
-             return !is_of_whole(part) && part.id.metric == total.id.metric && move(part) < k_least_moved * move(total);
+             return !is_of_whole(part) && part.id.metric == total.id.metric && std::isfinite(move(part)) &&
+                    !explains(move(part), move(total));
            });
   });
 }

@@ -7,7 +7,7 @@
 #include <re2/re2.h>
 #include "base/call.hpp"
 #include "base/json.hpp"
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "base/secrets.hpp"
 #include "base/written_time.hpp"
 

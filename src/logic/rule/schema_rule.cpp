@@ -7,13 +7,12 @@
 namespace tidemark {
 namespace {
 
-bool is_same_type(const std::string& before, const std::string& now, SchemaDetail detail_before) {
+bool is_same_type(const std::string& before, const std::string& now, bool was_coarse) {
   const auto plain = [](const std::string& type) { return type.starts_with(k_quoted_prefix) ? "text" : type; };
   const auto is_before_in = [&](std::string_view prefix) { return now == std::string{prefix} + before; };
   if (plain(before) == plain(now)) return true;
-  return detail_before == SchemaDetail::format_1 &&
-         (is_before_in(k_quoted_prefix) || is_before_in(k_partly_quoted_prefix) ||
-          (before == "text" && now == k_object_type));
+  return was_coarse && (is_before_in(k_quoted_prefix) || is_before_in(k_partly_quoted_prefix) ||
+                        (before == "text" && now == k_object_type));
 }
 
 /// The type of the innermost key that the name lies in. Null if there is none.
@@ -39,8 +38,7 @@ SchemaRule SchemaRule::parse(const Setting& setting) {
   return rule;
 }
 
-SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Node& schema,
-                                        SchemaDetail earlier_detail) const {
+SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Node& schema, bool is_last_coarse) const {
   std::map<std::string, std::string> known_types;
   for (const Node& past : earlier) {
     for (const auto& [name, type] : past.map()) {
@@ -60,10 +58,9 @@ SchemaRule::Changes SchemaRule::compare(std::span<const Node> earlier, const Nod
     if (unseen.erase(lower(name)) == 0) {
       const Node* around = type_around(name, earlier.back());
       // Nothing was known of the keys of an object that was null throughout.
-      const bool was_unseen = around != nullptr && (earlier_detail == SchemaDetail::format_1 ||
-                                                    (around->is_null() && was != known_types.end()));
+      const bool was_unseen = around != nullptr && (is_last_coarse || (around->is_null() && was != known_types.end()));
       if (!was_unseen) note("added", name);
-    } else if (type.is_text() && was != known_types.end() && !is_same_type(was->second, type.text(), earlier_detail)) {
+    } else if (type.is_text() && was != known_types.end() && !is_same_type(was->second, type.text(), is_last_coarse)) {
       note("retyped", name, fmt::format(" ({} to {})", was->second, type.text()));
     }
   }

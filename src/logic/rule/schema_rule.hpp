@@ -13,9 +13,6 @@ constexpr std::string_view k_partly_quoted_prefix = "partly quoted ";
 /// Of a JSON key whose own keys are in the schema too, as user.mail.
 constexpr std::string_view k_object_type = "object";
 
-/// Format 1 knew neither JSON's nested keys, nor its strings from its numbers.
-enum class SchemaDetail { format_1, full };
-
 /// Fails when columns were added, removed or retyped since the run before.
 struct SchemaRule {
   Names allowed{};  ///< Of "added", "removed" and "retyped".
@@ -28,8 +25,8 @@ struct SchemaRule {
     Names forbidden{};  ///< The columns whose change is not allowed.
   };
   /// Each schema maps names to types. A null type is unknown, so the last known one in `earlier` stands in for it.
-  [[nodiscard]] Changes compare(std::span<const Node> earlier, const Node& schema,
-                                SchemaDetail earlier_detail = SchemaDetail::full) const;
+  /// A coarse schema tells neither JSON's nested keys, nor its strings from its numbers.
+  [[nodiscard]] Changes compare(std::span<const Node> earlier, const Node& schema, bool is_last_coarse = false) const;
 };
 
 }  // namespace tidemark

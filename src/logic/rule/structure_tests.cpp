@@ -23,8 +23,7 @@ Finding SchemaTest::hold(const Evidence& evidence) const {
   const std::span<const Node> earlier = evidence.earlier_structures;
   if (const std::size_t needed = structures_needed(evidence, 1); earlier.size() < needed)
     return still_learning(earlier.size(), needed);
-  const SchemaRule::Changes changes = rule.compare(
-      earlier, evidence.structure, evidence.earlier_are_of_format_1 ? SchemaDetail::format_1 : SchemaDetail::full);
+  const SchemaRule::Changes changes = rule.compare(earlier, evidence.structure, evidence.is_last_coarse);
   const bool failed = !changes.forbidden.empty();
   return {.status = failed ? Status::fail : Status::pass,
           .reason = failed ? Reason::schema_changed : Reason::within,

@@ -36,7 +36,7 @@ struct Evidence {
   Points history{};
   std::span<const Node> earlier_structures{};
   std::optional<std::size_t> min_points{};
-  bool earlier_are_of_format_1 = false;  ///< That did not tell JSON's strings from its numbers.
+  bool is_last_coarse = false;  ///< As SchemaRule::compare has it.
   Replay* replay = nullptr;  ///< The anomaly test's, which has seen the series' earlier points. Null for a fresh start.
   DigestKey key{};           ///< Of the digests in structures.
 };

@@ -32,13 +32,13 @@ void judge_completeness(const ColumnJudge& judge) {
 }
 
 bool shows_its_kind(const ColumnNight& night) {
-  return night.column->kind != ColumnKind::empty &&
+  return night.column->kind != Kind::empty &&
          night.column->filled >= std::min(k_cells_to_be_sure, night.table->rows);
 }
 
 /// True if it has changed.
 bool judge_kind(const ColumnJudge& judge) {
-  const ColumnKind kind = judge.column().kind;
+  const Kind kind = judge.column().kind;
   const ColumnProfile* before = nullptr;
   for (const ColumnNight& night : judge.past()) {
     if (night.column->kind == kind) return false;
@@ -47,8 +47,8 @@ bool judge_kind(const ColumnJudge& judge) {
   if (before == nullptr || !shows_its_kind(judge.tonight())) return false;
   // Codes that are mostly digits are all digits on some night.
   const bool was_nearly_so =
-      (kind == ColumnKind::number && before->numbers) || (kind == ColumnKind::time && before->times);
-  if (before->kind == ColumnKind::text && was_nearly_so) return false;
+      (kind == Kind::number && before->numbers) || (kind == Kind::time && before->times);
+  if (before->kind == Kind::text && was_nearly_so) return false;
   judge.fail("kind_changed", Reason::schema_changed, 1,
              fmt::format("{} is of the kind {}, and was {}", judge.name(), kind_name(kind), kind_name(before->kind)));
   return true;

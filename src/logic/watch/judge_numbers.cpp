@@ -155,7 +155,7 @@ void judge_readability(const ColumnJudge& judge) {
       "not_finite_share", "is no finite number", Side::rise, Trait::defect,
       [](const ColumnNight& night) -> std::optional<Share> {
         const ColumnProfile& column = *night.column;
-        if (column.kind != ColumnKind::number) return std::nullopt;
+        if (column.kind != Kind::number) return std::nullopt;
         return Share{column.cells - column.placeholders - (column.numbers ? column.numbers->count : 0), column.cells};
       });
 }

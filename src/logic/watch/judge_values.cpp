@@ -78,7 +78,7 @@ void judge_values(const ColumnJudge& judge) {
   if (judge.is_of_segment()) return;
   judge_stalling(judge);
   // Where each night brings its own dates, no value is ever usual.
-  if (judge.column().times && judge.column().kind == ColumnKind::time) return;
+  if (judge.column().times && judge.column().kind == Kind::time) return;
   judge_frequent(judge, {"value", values_of, value_words});
 }
 

@@ -1,15 +1,8 @@
 #include "logic/watch/profile.hpp"
 
-#include <array>
-
 #include "base/digest.hpp"
 
 namespace tidemark {
-
-const char* kind_name(ColumnKind kind) {
-  constexpr std::array k_names{"empty", "number", "time", "boolean", "text", "other"};
-  return k_names.at(static_cast<std::size_t>(kind));
-}
 
 TextId text_id(std::string_view text) {
   // Mixed once more, since the order of ids picks a sample of values, and FNV's last byte moves few bits.

@@ -7,6 +7,7 @@
 
 #include "base/node.hpp"
 #include "base/text.hpp"
+#include "logic/model/kind.hpp"
 #include "logic/model/personal.hpp"
 #include "tidemark/series.hpp"
 
@@ -14,9 +15,6 @@ namespace tidemark {
 
 // What a watch remembers of one night. It depends on that night's rows alone, so that any later rule can judge it.
 // Counts are those of the sample, unless they are called exact.
-
-enum class ColumnKind { empty, number, time, boolean, text, other };
-[[nodiscard]] const char* kind_name(ColumnKind kind);
 
 /// Stands for a text that is not kept.
 using TextId = std::uint32_t;
@@ -75,7 +73,7 @@ struct TextSummary {
 
 struct ColumnProfile {
   std::string name{};
-  ColumnKind kind = ColumnKind::empty;  ///< Exact.
+  Kind kind = Kind::empty;  ///< Exact.
   double filled = 0;                    ///< Exact.
   double cells = 0;                     ///< The sample's filled ones.
   double distinct = 0;

@@ -100,11 +100,11 @@ Node times_node(const TimeSummary& times) {
 
 TimeSummary read_times(Items in) { return {in.number(), in.number(), in.number(), in.number(), in.number()}; }
 
-ColumnKind read_kind(const std::string& name) {
-  for (int kind = 0; kind < static_cast<int>(ColumnKind::other); ++kind) {
-    if (name == kind_name(static_cast<ColumnKind>(kind))) return static_cast<ColumnKind>(kind);
+Kind read_kind(const std::string& name) {
+  for (int kind = 0; kind < static_cast<int>(Kind::other); ++kind) {
+    if (name == kind_name(static_cast<Kind>(kind))) return static_cast<Kind>(kind);
   }
-  return ColumnKind::other;
+  return Kind::other;
 }
 
 Node column_node(const ColumnProfile& column) {

@@ -258,7 +258,7 @@ bool is_placeholder(std::string_view text) {
 
 void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfile& column) {
   if (counts.empty()) return;
-  const bool is_number = column.kind == ColumnKind::number;
+  const bool is_number = column.kind == Kind::number;
   ReadCells cells = read_cells(counts, reading, is_number);
   const CellCounts& values = is_number ? cells.spelt_alike : counts;
   for (const auto& [text, count] : values) {
@@ -268,7 +268,7 @@ void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfi
   }
   column.distinct = static_cast<double>(values.size());
   column.values = most_frequent(values, k_values_listed, reading.keeps_cells && reading.is_written);
-  if (column.kind == ColumnKind::text)
+  if (column.kind == Kind::text)
     column.privacy = ColumnPrivacy{column.name}.of_most(typical_cells(values, column.values));
   if (!is_number && reading.is_written) column.text = summarise_text(counts, total_of(cells.numbers));
   const double readable = column.cells - column.placeholders;

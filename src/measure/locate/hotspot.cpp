@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "data/database/sql.hpp"
+#include "logic/incident/blame.hpp"
 #include "logic/model/personal.hpp"
 
 namespace tidemark {
@@ -20,8 +21,7 @@ constexpr int k_rows_looked_at = 5'000;
 constexpr std::size_t k_most_parts = 50'000;
 /// Of the rows. That most of a fault lies in most of the rows says nothing.
 constexpr double k_largest_part = 0.7;
-/// The other rows may keep this much of how far the mean is out.
-constexpr double k_most_left = 0.2;
+
 constexpr double k_least_offending = 0.6;
 /// That so many of the offending rows fall into some part by accident.
 constexpr double k_accident = 0.05;
@@ -166,7 +166,7 @@ class Search {
     const Tally rest = whole_.without(part.tally);
     const double largest = part.column == nullptr && is_all_in(part) ? 1 : k_largest_part;
     return rest.rows > 0 && part.tally.rows <= largest * whole_.rows && excess(whole_) > 0 &&
-           excess(rest) <= k_most_left * excess(whole_) && stands_out(part, rest);
+           explains(excess(whole_) - excess(rest), excess(whole_)) && stands_out(part, rest);
   }
 
   /// The part that has all of it, then the narrowest, then a file, and then the first column.

@@ -29,23 +29,9 @@ std::vector<CellReading::ReadTime> ways_to_read_times(const Guess& guess, const 
 
 }  // namespace
 
-ColumnKind kind_for_watch(const Column& column) {
-  if (column.is_quoted_value()) return ColumnKind::text;
-  switch (column.guess.doubt != Doubt::none ? column.guess.leaning : column.kind()) {
-    case Kind::empty:
-      return ColumnKind::empty;
-    case Kind::number:
-      return ColumnKind::number;
-    case Kind::boolean:
-      return ColumnKind::boolean;
-    case Kind::time:
-      return ColumnKind::time;
-    case Kind::text:
-      return ColumnKind::text;
-    case Kind::other:
-      break;
-  }
-  return ColumnKind::other;
+Kind kind_for_watch(const Column& column) {
+  if (column.is_quoted_value()) return Kind::text;
+  return column.guess.doubt != Doubt::none ? column.guess.leaning : column.kind();
 }
 
 CellReading cell_reading(const Dataset& data, const Column& column, Timestamp around, bool keeps_cells) {

@@ -78,7 +78,7 @@ void add_spreads(Dataset& data, Portrait& portrait) {
   std::vector<Spreading> spreading;
   for (ColumnPortrait& one : portrait.columns) {
     const Column& column = data.column(one.profile.name);
-    if (one.profile.kind == ColumnKind::number && column.kind() == Kind::number)
+    if (one.profile.kind == Kind::number && column.kind() == Kind::number)
       spreading.push_back({&one, sql_double(column.value())});
     if (column.kind() == Kind::time) spreading.push_back({&one, sql_double(data.millis(column))});
   }

@@ -71,7 +71,7 @@ class KeyProfiler {
         sql_{data, {}, {}, options.slicing, usage_} {
     for (const Column* column : columns) {
       // A key's number is a cell.
-      if (options.keeps_cells_of(*column) && kind_for_watch(*column) == ColumnKind::number &&
+      if (options.keeps_cells_of(*column) && kind_for_watch(*column) == Kind::number &&
           std::ranges::count(key_, column) == 0)
         numbers_.push_back(column);
     }

@@ -50,7 +50,7 @@ class PointJudge {
                                                                                 : context.ledger.kind_of(input.id));
     if (leaf.find<SchemaTest>() == nullptr) return;
     for (const Owner& owner : context.ledger.all<Owner>(input.id))
-      upgraded_ = owner.file.empty() ? Timestamp::max() : owner.upgraded.value_or(upgraded_);
+      coarse_through_ = owner.coarse_through.value_or(coarse_through_);
   }
 
   Finding judge(const Candidate& candidate) {
@@ -99,13 +99,14 @@ class PointJudge {
                       .point = {candidate.time, candidate.measurement.value},
                       .structure = candidate.measurement.structure,
                       .min_points = leaf_.history.min_points,
-                      .earlier_are_of_format_1 = candidate.time <= upgraded_,
+
                       .replay = replay_.get(),
                       .key = context_.suite.pseudonyms.key()};
     if (history_) {
       history_->advance_to(candidate.time);
       evidence.history = history_->points();
       evidence.earlier_structures = history_->structures();
+      evidence.is_last_coarse = !evidence.history.empty() && evidence.history.back().time <= coarse_through_;
     }
     return evidence;
   }
@@ -116,7 +117,7 @@ class PointJudge {
   std::unique_ptr<Replay> replay_;
   std::optional<SlidingRule> sliding_;
   std::optional<CleanHistory> history_;
-  Timestamp upgraded_ = Timestamp::min();
+  Timestamp coarse_through_ = Timestamp::min();
 };
 
 }  // namespace

@@ -61,7 +61,7 @@ class Tally {
 };
 
 /// Puts this run's findings in place of what an earlier run for the same time has stored.
-void add_unsaved(History& history, const CheckContext& context, std::span<const Unsaved> unsaved) {
+void add_unsaved(SeriesHistory& history, const CheckContext& context, std::span<const Unsaved> unsaved) {
   const std::optional<Metric>& over = context.check.pattern()->over;
   std::map<std::pair<std::string, Tags>, std::size_t> series;
   for (const Series& each : history.series)
@@ -88,11 +88,11 @@ void add_unsaved(History& history, const CheckContext& context, std::span<const 
   for (auto& [at, entry] : entries) history.entries.push_back(std::move(entry));
 }
 
-History points_for(const CheckContext& context, std::span<const Unsaved> unsaved) {
+SeriesHistory points_for(const CheckContext& context, std::span<const Unsaved> unsaved) {
   const Leaf& leaf = *context.check.condition.leaf();
   HistoryQuery query{.tags = context.suite.tags, .range = {.to = context.run.until}};
   if (leaf.pattern->over) query.metrics = {*leaf.pattern->over};
-  History history = read_history(context.ledger, query);
+  SeriesHistory history = read_history(context.ledger, query);
   add_unsaved(history, context, unsaved);
   // With a source, the totals and the segments of one metric are different checks' series.
   std::erase_if(history.entries, [&](const HistoryEntry& entry) {
@@ -150,7 +150,7 @@ PatternCount count_in_history(const CheckContext& context, Engine& engine, const
   const Timestamp previous = saved ? saved->until : unseen;
 
   try {
-    const History history = points_for(context, unsaved);
+    const SeriesHistory history = points_for(context, unsaved);
     const auto data = point_events(engine, history, "the stored points");
     Tally tally{context.check, over_points(context.check.pattern()->pattern, history), context.suite.zone};
     // By names, and without the empty ones, so that a series with a new tag does not rename all the others.

@@ -21,7 +21,7 @@ std::vector<Origin::Field> own_fields() {
 }
 
 /// Each tag with its column, whose name gives way to those that are taken.
-std::map<std::string, std::string> tag_columns(const History& history) {
+std::map<std::string, std::string> tag_columns(const SeriesHistory& history) {
   std::set<std::string> taken;
   for (const Origin::Field& field : own_fields()) taken.insert(field.name);
   std::map<std::string, std::string> columns;
@@ -38,7 +38,7 @@ Value finite(double number) { return std::isfinite(number) ? Value{number} : Val
 
 }  // namespace
 
-std::unique_ptr<Dataset> point_events(Engine& engine, const History& history, const std::string& name) {
+std::unique_ptr<Dataset> point_events(Engine& engine, const SeriesHistory& history, const std::string& name) {
   const std::map<std::string, std::string> tags = tag_columns(history);
   std::vector<Origin::Field> fields = own_fields();
   for (const auto& [tag, column] : tags) fields.push_back({column, "VARCHAR"});
@@ -70,7 +70,7 @@ std::unique_ptr<Dataset> point_events(Engine& engine, const History& history, co
   return std::make_unique<Dataset>(engine, Source{}, std::make_unique<LoadedTable>(name, fields, std::move(rows)));
 }
 
-Pattern over_points(Pattern pattern, const History& history) {
+Pattern over_points(Pattern pattern, const SeriesHistory& history) {
   pattern.time_column = "time";
   if (!pattern.key.empty()) return pattern;
   pattern.key = {"metric"};

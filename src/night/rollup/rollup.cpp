@@ -6,8 +6,8 @@
 #include <list>
 #include <set>
 
+#include "base/address.hpp"
 #include "base/files.hpp"
-#include "base/location.hpp"
 #include "base/mistakes.hpp"
 #include "data/database/drivers.hpp"
 #include "data/dataset/file_database.hpp"
@@ -28,7 +28,7 @@ struct LoadedTemplates {
       mistakes.attempt([&] { specs = read_template(path); });
       for (RollupSpec& spec : specs) {
         mistakes.attempt([&] {
-          if (!is_remote_file(spec.source)) (void)driver_of(spec.source, spec.where);
+          if (const Address source{spec.source}; !source.is_remote_file()) (void)driver_of(source, spec.where);
           const RollupJob& job = jobs.emplace_back(std::move(spec), engine, misfit);
           if (!identities.emplace(job.summary().name, job.summary().table).second)
             throw UsageError{job.spec().where, "two datasets of one name write to one table", "rename one"};
@@ -44,24 +44,25 @@ struct LoadedTemplates {
 };
 
 void check_locations(const std::list<RollupJob>& jobs, const RollupOptions& options) {
-  const auto is_destination = [&](const std::string& path) {
-    return !is_url(path) && canonical_path(path) == canonical_path(options.destination);
+  const Address destination{options.destination};
+  const auto is_destination = [&](const Address& other) {
+    return !other.is_url() && other.identity() == destination.identity();
   };
-  if (const Driver& driver = driver_of(options.destination, {"--dest"}); !driver.tables)
+  if (const Driver& driver = driver_of(destination, {"--dest"}); !driver.tables)
     throw UsageError{{"--dest"}, fmt::format("{} can only be a source", driver.name)};
   for (const char* ending : {".csv", ".json", ".jsonl", ".parquet"}) {
     if (lower(options.destination).ends_with(ending))
       throw UsageError{{"--dest"}, "the destination is a database", "name a SQLite file, such as stats.db"};
   }
-  if (!options.repository.empty() && is_destination(options.repository))
+  if (!options.repository.empty() && is_destination(Address{options.repository}))
     throw UsageError{{"--repo"}, "the repository cannot be the destination's file", "name another"};
   for (const RollupJob& job : jobs) {
     const std::string& source = job.spec().source.empty() ? options.source.path : job.spec().source;
     if (source.empty())
       throw UsageError{job.spec().where, "the dataset has no source", "add --source, or give its <source> a url"};
-    const bool is_path =
-        !is_remote_file(source) && !driver_of(source, {"--source"}).is_server() && source != "-" && !is_glob(source);
-    if (is_path && !file_exists(source) && !is_destination(source))
+    const Address address{source};
+    if (address.is(Address::Kind::server)) (void)driver_of(address, {"--source"});
+    if (address.is(Address::Kind::path) && !is_glob(source) && !file_exists(source) && !is_destination(address))
       throw Error{{source}, "there is no such file", "check the path"};
   }
 }
@@ -111,8 +112,8 @@ RollupResult run_rollups(const Names& templates, const RollupOptions& options) {
         fmt::format("the periods from {} on are not complete, and are left for a later run", zone.brief(running)));
 
   const auto destination =
-      open_database(options.destination, {.mode = DatabaseOptions::Mode::create, .role = "destination"});
-  const auto store = options.repository.empty() ? nullptr : open_store(options.repository, Access::write);
+      open_database(Address{options.destination}, {.mode = DatabaseOptions::Mode::create, .role = "destination"});
+  const auto store = options.repository.empty() ? nullptr : open_store(Address{options.repository}, Access::write);
   for (RollupJob& job : jobs) job.connect(*destination);
   const std::vector<Timestamp> starts = first_periods(jobs, options, newest, result.notices);
 
@@ -122,8 +123,8 @@ RollupResult run_rollups(const Names& templates, const RollupOptions& options) {
     if (!job.spec().source.empty()) source.path = job.spec().source;
     std::unique_ptr<Database>& open = sources[source.path];
     if (!open)
-      open = is_database(source.path)
-                 ? open_database(source.path, {.timeout = options.engine.timeout, .role = "source"})
+      open = is_database(source.address())
+                 ? open_database(source.address(), {.timeout = options.engine.timeout, .role = "source"})
                  : open_file_database(source.locate({}), options.engine, zone, result.notices);
     return *open;
   };

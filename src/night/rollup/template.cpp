@@ -6,10 +6,10 @@
 #include <array>
 #include <pugixml.hpp>
 
+#include "base/address.hpp"
 #include "base/document.hpp"
 #include "base/files.hpp"
 #include "base/json.hpp"
-#include "base/location.hpp"
 #include "base/setting.hpp"
 #include "data/database/sql.hpp"
 #include "data/files/plain_file.hpp"
@@ -178,7 +178,7 @@ class TemplateReader {
     Node url{node.attribute("url").value()};
     url.set_line(at(node.offset_debug()).line);
     spec.source = expand_variables(url, path_, mistakes_).text();
-    if (!spec.source.empty() && !is_url(spec.source)) spec.source = beside(path_, spec.source);
+    if (!spec.source.empty() && !Address{spec.source}.is_url()) spec.source = beside(path_, spec.source);
     each_child(node, {"sql"}, [&](pugi::xml_node sql) {
       if (!spec.sql.empty()) fail(sql, "a dataset has one <sql>");
       const auto [text, where] = own_text(sql);

@@ -1,14 +1,12 @@
 #include "night/run/file_states.hpp"
-#include "history/open/open_store.hpp"
 
 namespace tidemark {
 
-FileStates load_file_states(const std::string& location, const Suite& suite) {
+FileStates load_file_states(History& history, const Suite& suite) {
   FileStates states;
-  if (!suite.source || !suite.source->incremental || !store_exists(location)) return states;
-  const auto store = open_store(location, Access::read);
-  const Transaction reading{*store, Access::read};
-  const Ledger ledger{*store};
+  if (!suite.source || !suite.source->incremental || !history.exists()) return states;
+  const Transaction reading{history.existing(), Access::read};
+  const Ledger ledger{history.existing()};
   for (FileState& file : ledger.all<FileState>(ledger.run_series(suite.tags))) {
     if (file.suite == suite.name) states[file.path] = std::move(file.state);
   }

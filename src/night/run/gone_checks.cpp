@@ -33,7 +33,7 @@ bool is_gone(const CheckId& check, const Series& series, const Roster& roster, c
     return !is_segment(series.tags, suite.tags, now->by) && std::ranges::any_of(roster.gone, had_the_segment);
   }
   if (now != nullptr || std::ranges::count(roster.gone, check.key, &Roster::Entry::key) > 0) return true;
-  // It is of format 1, and may be another file's that has yet to run. Each gets until the next period to say so.
+  // No roster knows it, so it may be another file's that has yet to run. Each gets until the next period to say so.
   return time != roster.begun || std::ranges::count(roster.checks, metric, &Roster::Entry::metric) > 0;
 }
 

@@ -3,23 +3,21 @@
 #include <algorithm>
 #include <set>
 
-#include "base/location.hpp"
+#include "base/address.hpp"
 #include "base/mistakes.hpp"
 #include "history/ledger/roster.hpp"
-#include "history/open/open_store.hpp"
 
 namespace tidemark {
 namespace {
 
 /// The rosters of the suite's earlier runs that have its tags, by all of their tags.
-std::map<Tags, Roster> stored_rosters(const Suite& suite, const std::string& location) {
+std::map<Tags, Roster> stored_rosters(const Suite& suite, History& history) {
   std::map<Tags, Roster> rosters;
-  if (!store_exists(location)) return rosters;
-  const auto store = open_store(location, Access::read);
-  const Transaction reading{*store, Access::read};
-  const Ledger ledger{*store};
+  if (!history.exists()) return rosters;
+  const Transaction reading{history.existing(), Access::read};
+  const Ledger ledger{history.existing()};
   const Metric no_metric;
-  for (const Series& run : store->find_series(&no_metric, suite.tags)) {
+  for (const Series& run : ledger.rows().find_series(&no_metric, suite.tags)) {
     if (std::optional<Roster> roster = ledger.latest<Roster>(run.id, suite.name))
       rosters[run.tags] = std::move(*roster);
   }
@@ -27,9 +25,9 @@ std::map<Tags, Roster> stored_rosters(const Suite& suite, const std::string& loc
 }
 
 /// The tables that earlier runs of the suite have had checks on. An empty name stands for a run that could list none.
-std::set<std::string> remembered_tables(const Suite& suite, const std::string& location) {
+std::set<std::string> remembered_tables(const Suite& suite, History& history) {
   std::set<std::string> tables;
-  for (const auto& [tags, roster] : stored_rosters(suite, location)) {
+  for (const auto& [tags, roster] : stored_rosters(suite, history)) {
     if (roster.checks.empty()) continue;
     if (tags == suite.tags) tables.emplace();
     if (is_segment(tags, suite.tags, {k_table_tag})) tables.insert(tags.at(k_table_tag));
@@ -38,9 +36,9 @@ std::set<std::string> remembered_tables(const Suite& suite, const std::string& l
 }
 
 /// A file of rules names no data. The first that it runs on has its plain tags, and any other a history of its own.
-void keep_sources_apart(Suite& suite, const RunRequest& request) {
+void keep_sources_apart(Suite& suite, History& history) {
   if (suite.source_name.empty()) return;
-  const std::string first = stored_rosters(suite, choose_repository(request.repository, &suite))[suite.tags].source;
+  const std::string first = stored_rosters(suite, history)[suite.tags].source;
   if (first.empty() || first == suite.source_name || !suite.tags.emplace(k_source_tag, suite.source_name).second)
     return;
   suite.warnings.emplace_back(Location{suite.file},
@@ -94,14 +92,13 @@ Suite suite_of_table(Suite suite, const std::string& table, Source source) {
   return suite;
 }
 
-std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunRequest& request, const LoadOptions& load) {
+std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunRequest& request, const LoadOptions& load,
+                                    History& history) {
   const Suite& suite = loaded.suite();
   const TableSet& tables = suite.tables.value();
-  const Location home{
-      without_secrets(Files{tables.home.path, is_url(tables.home.path) ? "" : tables.home.folder}.location())};
+  const Location home{tables.home.address().shown()};
   std::set<std::string> remembered;
-  if (load.tables != TablesOf::data)
-    remembered = remembered_tables(suite, choose_repository(request.repository, &suite));
+  if (load.tables != TablesOf::data) remembered = remembered_tables(suite, history);
   std::set<std::string> expected = remembered;
   std::erase_if(expected, [&](const std::string& table) { return table.empty() || !tables.admits(table); });
   std::map<std::string, Source> present;
@@ -167,7 +164,7 @@ MetricsOf stored_matches(const Suite& suite, const Ledger& ledger) {
 }
 
 std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const RunRequest& request,
-                                                        const LoadOptions& load) {
+                                                        const LoadOptions& load, Histories& histories) {
   std::vector<std::unique_ptr<SuiteMeasurer>> suites;
   Mistakes mistakes;
   for (const std::string& path : paths)
@@ -182,7 +179,7 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
     const Suite& suite = loaded->suite();
     for (const Check& check : suite.checks) names.push_back(check.name);
     const auto [first, is_new] = files.emplace(
-        std::pair{choose_repository(request.repository, &suite) + "\n" + suite.name, suite.tags}, suite.file);
+        std::pair{choose_repository(request.repository, &suite).text() + "\n" + suite.name, suite.tags}, suite.file);
     if (!is_new)
       mistakes.add({{suite.file},
                     first->second + " is also named " + excerpt(suite.name) + ", and has the same tags",
@@ -196,11 +193,12 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
   std::erase_if(suites, [](const auto& loaded) { return loaded->selection().checks.empty(); });
   std::vector<std::unique_ptr<SuiteMeasurer>> of_tables;
   for (auto& loaded : suites) {
+    History& history = histories.at(choose_repository(request.repository, &loaded->suite()));
     if (loaded->suite().tables) {
-      for (Suite& one : suites_of_tables(*loaded, request, load))
+      for (Suite& one : suites_of_tables(*loaded, request, load, history))
         of_tables.push_back(std::make_unique<SuiteMeasurer>(std::move(one), request));
     } else {
-      keep_sources_apart(loaded->suite(), request);
+      keep_sources_apart(loaded->suite(), history);
       of_tables.push_back(std::move(loaded));
     }
   }

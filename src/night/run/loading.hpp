@@ -1,5 +1,6 @@
 #pragma once
 
+#include "history/open/history.hpp"
 #include "night/run/suite_measurer.hpp"
 
 namespace tidemark {
@@ -20,7 +21,7 @@ struct LoadOptions {
 /// of many tables comes as one for each, and throws Error if it has none. For tonight, a table that the suite no longer
 /// has comes once more, without checks, so that its alarms end.
 [[nodiscard]] std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, const RunRequest& request,
-                                                                      const LoadOptions& load);
+                                                                      const LoadOptions& load, Histories& histories);
 
 /// The metrics of a wildcard that the suite has stored series of.
 [[nodiscard]] MetricsOf stored_matches(const Suite& suite, const Ledger& ledger);

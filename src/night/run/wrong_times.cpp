@@ -13,7 +13,7 @@ bool reads_only_today(const Run& run) {
   const DatabaseRows* rows = suite.source->database();
   const Files* files = suite.source->files();
   if (rows == nullptr && files == nullptr) return false;
-  if (has_date(rows != nullptr ? rows->location + rows->table + rows->query : files->path)) return false;
+  if (has_date(rows != nullptr ? rows->address.text() + rows->table + rows->query : files->path)) return false;
   const auto picks_by_time = [](const MeasuredFamily& measured) {
     return contains(measured.family.metric.key(), "run_time(");
   };
