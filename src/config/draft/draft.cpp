@@ -57,17 +57,18 @@ void learn_key(Feed& feed, WatchRule& rule, std::vector<WatchedNight>& nights) {
   }
 }
 
-Rehearsal rehearse(const WatchRule& rule, const Schedule& schedule, std::vector<WatchedNight>& nights) {
-  Rehearsal rehearsal{.nights = nights.size(), .newest = schedule.zone.brief(nights.back().time)};
-  std::vector<const WatchedNight*> earlier;
-  for (WatchedNight& night : nights) {
-    const WatchVerdict verdict = judge_night(rule, schedule, night, earlier, {});
-    night.faults = verdict.faults;
-    earlier.push_back(&night);
-    if (!verdict.out.empty() && verdict.out[0].status == Status::fail)
-      rehearsal.red.push_back(schedule.zone.brief(night.time) + ": " + verdict.out[0].message.text());
+/// What has been so for a week is how the table is now. Returns a line for each night that it has the rule accept.
+Names accept_lasting_faults(const Rehearsal& rehearsal, WatchRule& rule, const Zone& zone) {
+  std::map<Timestamp, std::string> nights;
+  for (const LastingFault& fault : rehearsal.lasting) {
+    if (fault.nights >= k_nights_to_learn) nights[fault.since] = fault.message;
   }
-  return rehearsal;
+  Names lines;
+  for (const auto& [night, message] : nights) {
+    rule.accepted.push_back(night);
+    lines.push_back(printable(zone.brief(night) + ": " + message));
+  }
+  return lines;
 }
 
 std::vector<SettingDraft> settings_of(const Feed& feed, const DraftOptions& options, const WatchedNight& newest) {
@@ -98,16 +99,23 @@ std::vector<SettingDraft> settings_of(const Feed& feed, const DraftOptions& opti
   return settings;
 }
 
-CheckDraft watch_check(const WatchRule& rule) {
-  const std::string comment = "The rows and every column, each night against the earlier ones. It needs no thresholds.";
-  if (rule.key.empty()) return {Node::Map{{"watch", true}}, comment};
-  return {Node::Map{{"watch", Node::Map{{"key", Node::List{rule.key.begin(), rule.key.end()}}}}},
-          comment + "\nThe table lists the same things each night, so each is judged by its own past too."};
+CheckDraft watch_check(const WatchRule& rule, const Names& accepted, const Zone& zone) {
+  Names comment{"The rows and every column, each night against the earlier ones. It needs no thresholds."};
+  Node keys;
+  if (!rule.key.empty()) {
+    keys.entry("key") = Node::List{rule.key.begin(), rule.key.end()};
+    comment.emplace_back("The table lists the same things each night, so each is judged by its own past too.");
+  }
+  for (const Timestamp night : rule.accepted) keys.entry("accepted").push(zone.brief(night));
+  if (!accepted.empty())
+    comment.push_back("These changes have lasted, and are taken as meant. Remove the date of any that is a fault.\n  " +
+                      join(accepted, "\n  "));
+  return {Node::Map{{"watch", keys.is_null() ? Node{true} : keys}}, join(comment, "\n")};
 }
 
 }  // namespace
 
-DataDraft draft_suite(Feed& feed, const DraftOptions& options) {
+DataDraft draft_suite(Feed& feed, const DraftOptions& options, const Rehearse& rehearse) {
   WatchRule rule;
   std::vector<WatchedNight> nights = feed.nights(rule);
   const auto has_rows = [](const WatchedNight& night) { return night.profile.table.rows > 0; };
@@ -124,11 +132,20 @@ DataDraft draft_suite(Feed& feed, const DraftOptions& options) {
           fmt::format("column {} is nested or binary, so it is watched only for empty cells", excerpt(column.name)));
   }
   learn_key(feed, rule, nights);
-  draft.suite.checks.push_back(watch_check(rule));
+  const Schedule schedule = feed.schedule();
+  Names accepted;
+  if (feed.has_periods()) {
+    draft.rehearsal = rehearse(rule, schedule, nights);
+    accepted = accept_lasting_faults(*draft.rehearsal, rule, schedule.zone);
+    if (!accepted.empty()) draft.rehearsal = rehearse(rule, schedule, nights);
+  }
+  for (const std::string& change : accepted)
+    draft.suite.left_out.push_back("the suite takes this lasting change as meant, on " + change);
+  draft.suite.checks.push_back(watch_check(rule, accepted, schedule.zone));
   if (const std::optional<std::string> id = find_row_id(nights); id && rule.key.empty() && feed.is_always_unique(*id))
     draft.suite.checks.push_back({Node::Map{{"metric", "primary_key(" + plain_argument(*id) + ")"}},
                                   "A missing or repeated id, in even one row."});
-  if (feed.has_periods()) draft.rehearsal = rehearse(rule, feed.schedule(), nights);
+
   return draft;
 }
 

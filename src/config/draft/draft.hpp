@@ -15,12 +15,22 @@ struct DraftOptions {
   Timestamp now{};
 };
 
+/// One that is still there on the newest night.
+struct LastingFault {
+  Timestamp since{};
+  std::string message{};  ///< Of its first night.
+  std::size_t nights = 0;
+};
+
 /// How a draft would have fared on the nights that it was drafted from.
 struct Rehearsal {
   std::size_t nights = 0;
   Names red{};  ///< Each night's time, and the worst that was found in it.
   std::string newest{};
+  std::vector<LastingFault> lasting{};
 };
+
+using Rehearse = std::function<Rehearsal(const WatchRule&, const Schedule&, std::span<const WatchedNight>)>;
 
 struct DataDraft {
   SuiteDraft suite{};
@@ -28,6 +38,6 @@ struct DataDraft {
 };
 
 /// A short, commented suite that watches the feed. Throws Error.
-[[nodiscard]] DataDraft draft_suite(Feed& feed, const DraftOptions& options);
+[[nodiscard]] DataDraft draft_suite(Feed& feed, const DraftOptions& options, const Rehearse& rehearse);
 
 }  // namespace tidemark

@@ -45,8 +45,7 @@ void Feed::find_dates() {
   periods_.erase(periods_.begin(),
                  periods_.end() - static_cast<std::ptrdiff_t>(std::min(periods_.size(), k_periods_learnt)));
   if (const Names idle = idle_weekdays(periods_, engine_.zone()); every_ == "1d" && !idle.empty())
-    note("there are no files for " + join(idle, " and ") +
-         ", and a missing file is an error: schedule no run for those");
+    note("there are no files for " + join(idle, " and ") + ", and the watch will expect none then");
   if (const std::size_t matched = files_of(engine_, files).size(); matched < paths.size())
     note(fmt::format("left out {} whose names are not like {}", counted(paths.size() - matched, "file"), files.path));
 }

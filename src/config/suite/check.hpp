@@ -7,7 +7,7 @@
 #include "data/source/source.hpp"
 #include "logic/model/check_id.hpp"
 #include "logic/rule/tests.hpp"
-#include "logic/watch/watch.hpp"
+#include "logic/watch/watch_rule.hpp"
 #include "measure/pattern/pattern.hpp"
 
 namespace tidemark {
@@ -118,6 +118,13 @@ struct Check {
   [[nodiscard]] const Metric& metric() const { return condition.metric(); }
   /// Null unless it is one.
   [[nodiscard]] const Watch* watch() const { return std::get_if<Watch>(&condition.form); }
+  /// Whether its results are on the series of many metrics, as a watch's signals are.
+  [[nodiscard]] bool has_many_metrics() const { return watch() != nullptr; }
+  /// The columns by which it splits the rows, and those by which it tells one row from another.
+  [[nodiscard]] const Names& segment_columns() const { return watch() != nullptr ? watch()->rule.by : by; }
+  [[nodiscard]] Names key_columns() const { return watch() != nullptr ? watch()->rule.key : Names{}; }
+  /// A digest of what it looks at, for a check that its name and metric do not tell from others. Else empty.
+  [[nodiscard]] std::string scope() const { return watch() != nullptr ? watch()->rule.scope() : ""; }
   /// Null unless it counts a pattern.
   [[nodiscard]] const PatternCheck* pattern() const;
   /// Whether it counts a pattern in stored points, and so sees the verdicts of other checks.

@@ -78,6 +78,7 @@ class ConditionParser {
     });
     TestSite site{.metric = leaf.metric,
                   .zone = suite_.zone,
+                  .holidays = suite_.holidays,
                   .has_anomaly = setting[AnomalyTest::k_kind.key].given(),
                   .implied_expectation = implied_expectation(leaf)};
     if (leaf.pattern) site.unit = leaf.pattern->counts_timeouts ? " timed out" : " matched";
@@ -209,7 +210,7 @@ Watch parse_watch(const Setting& setting, const Suite& suite, bool measures) {
   const auto is_unnamed_watch = [](const Check& check) { return check.watch() != nullptr && !check.is_named; };
   if (!setting["name"].given() && std::ranges::any_of(suite.checks, is_unnamed_watch))
     setting.fail("a second watch needs a name");
-  return {setting.where(), Metric::named("watch"), WatchRule::parse(setting["watch"])};
+  return {setting.where(), Metric::named("watch"), WatchRule::parse(setting["watch"], suite.zone)};
 }
 
 Check parse_rule_check(const Setting& setting, const Suite& suite) {

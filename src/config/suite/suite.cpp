@@ -31,6 +31,11 @@ void read_schedule(const SuiteDocument& root, Suite& suite, Mistakes& mistakes) 
   read("span", [&](const Setting& value) { suite.span = value.duration(); });
   read("max_age", [&](const Setting& value) { suite.max_age = value.duration(); });
   read("time_column", [&](const Setting& value) { suite.time_column = value.text(); });
+  read("holidays", [&](const Setting& value) { suite.holidays = Calendar{value, suite.zone}; });
+  for (const Setting& windows : root.each("quiet")) {
+    for (const Setting& window : windows.items())
+      mistakes.attempt([&] { suite.quiet.push_back(QuietWindow::parse(window, suite.zone)); });
+  }
   read("max_learning", [&](const Setting& value) {
     if (!root["since"].given())
       value.fail("'max_learning' needs 'since', the date on which the suite began",
@@ -47,6 +52,10 @@ void read_schedule(const SuiteDocument& root, Suite& suite, Mistakes& mistakes) 
   read("since", [&](const Setting& value) {
     if (!root["max_learning"].given()) value.fail("'since' needs 'max_learning'", "add max_learning: 14d, for example");
   });
+}
+
+std::string table_name(const Suite& suite) {
+  return suite.tags.contains(k_table_tag) ? suite.tags.at(k_table_tag) : suite.name;
 }
 
 void read_identity(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite) {
@@ -194,9 +203,10 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   Mistakes mistakes;
   root.expand_variables(mistakes);
   mistakes.attempt([&] {
-    root.allow_only({"name",        "dataset",     "source", "repository", "every",        "lag",     "timezone",
-                     "tags",        "time_column", "span",   "max_age",    "max_learning", "since",   "examples",
-                     "incremental", "notify",      "checks", "owner",      "description",  "include", "references"});
+    root.allow_only({"name",        "dataset",  "source",      "repository", "every",   "lag",
+                     "timezone",    "tags",     "time_column", "span",       "max_age", "max_learning",
+                     "since",       "examples", "incremental", "notify",     "checks",  "owner",
+                     "description", "include",  "references",  "holidays",   "quiet"});
   });
   mistakes.attempt([&] { read_identity(root, overrides, suite); });
   mistakes.attempt([&] {
@@ -244,6 +254,21 @@ Names Suite::unshown_columns() const {
       std::ranges::transform(leaf->metric.columns(), std::back_inserter(columns), lower);
   }
   return columns;
+}
+
+std::vector<TimeRange> Suite::quiet_times() const {
+  std::vector<TimeRange> times;
+  for (const QuietWindow& window : quiet) {
+    if (window.is_for(table_name(*this))) times.push_back(window.range);
+  }
+  return times;
+}
+
+const QuietWindow* Suite::quiet_at(Timestamp time) const {
+  const auto found = std::ranges::find_if(quiet, [&](const QuietWindow& window) {
+    return window.range.contains(time) && window.is_for(table_name(*this));
+  });
+  return found != quiet.end() ? &*found : nullptr;
 }
 
 Names inputs_of(const Suite& suite) {

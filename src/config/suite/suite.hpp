@@ -5,10 +5,12 @@
 #include <vector>
 
 #include "config/suite/check.hpp"
+#include "config/suite/quiet.hpp"
 #include "config/suite/target.hpp"
 #include "data/place/table_set.hpp"
 #include "logic/model/claimant.hpp"
 #include "logic/model/pseudonyms.hpp"
+#include "logic/watch/schedule.hpp"
 
 namespace tidemark {
 
@@ -37,6 +39,8 @@ struct Suite {
   std::optional<Duration> span{};
   std::optional<Duration> max_age{};
   std::optional<Timestamp> learning_ends{};
+  Calendar holidays{};
+  std::vector<QuietWindow> quiet{};
   std::string time_column{};
   bool slices_each_run = false;  ///< The time column is its own, and not only that of a backfill.
   std::vector<Check> checks{};
@@ -51,6 +55,11 @@ struct Suite {
   [[nodiscard]] const std::string& owner_of(const Check& check) const {
     return check.owner.empty() ? owner : check.owner;
   }
+  [[nodiscard]] Schedule schedule() const { return {zone, every, holidays}; }
+  /// Those of its quiet windows that are for its table.
+  [[nodiscard]] std::vector<TimeRange> quiet_times() const;
+  /// Null if there is none at that time.
+  [[nodiscard]] const QuietWindow* quiet_at(Timestamp time) const;
   [[nodiscard]] Claimant claimant() const { return {name, file, data_digest, !table.empty()}; }
   /// Whether the run itself finds the values, rather than judging stored ones.
   [[nodiscard]] bool measures(const Leaf& leaf) const { return source || leaf.pattern; }

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "data/files/zstd_file.hpp"
+#include "data/storage/storage.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {
@@ -111,6 +112,8 @@ PlainFile open_plain(const std::string& path, const std::string& encoding, Scrat
   const bool piped = path == "-";
   PlainFile file{piped ? "standard input" : path, path, {}, {}};
   const Descriptor input{piped ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (input.number() < 0 && errno == ENOENT)
+    throw NothingThere{{path}, "cannot read it: No such file or directory", "check the path"};
   struct stat status {};
   if (input.number() < 0 || ::fstat(input.number(), &status) != 0) throw_system_error(file.name, "read");
   if (S_ISDIR(status.st_mode)) throw Error{{path}, "this is a folder", "name one of its files"};

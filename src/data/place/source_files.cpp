@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <set>
 
-#include "base/date_pattern.hpp"
 #include "base/address.hpp"
+#include "base/date_pattern.hpp"
 #include "data/files/file_set.hpp"
 #include "data/files/globbing.hpp"
 #include "data/lake/lake.hpp"
@@ -24,7 +24,7 @@ std::string ending_of(const std::string& path) {
 
 Names files_in_folder(Storage& storage, const std::string& folder) {
   Names paths = expand_globs(storage, {Files{"**", escape_glob(folder)}.location()});
-  if (paths.empty()) throw Error{{folder}, "this folder has no files", "check the path"};
+  if (paths.empty()) throw NothingThere{{folder}, "this folder has no files", "check the path"};
   return paths;
 }
 
@@ -55,7 +55,7 @@ Names files_of_pattern(Engine& engine, const Files& files) {
     for (std::string& pattern : patterns) pattern = path_below(pattern, "**");
     paths = expand_globs(engine.storage_of(name), patterns);
   }
-  if (paths.empty()) throw Error{{name}, "no file matches this pattern", "check the path"};
+  if (paths.empty()) throw NothingThere{{name}, "no file matches this pattern", "check the path"};
   return paths;
 }
 
@@ -113,7 +113,7 @@ FileFacts SourceFiles::facts_of(const std::string& path) const {
     return facts_of_table_file(storage, path);
   }
   const std::optional<FileFacts> facts = storage.find(path);
-  return facts ? *facts : throw Error{{path}, "there is no such file", "check the path"};
+  return facts ? *facts : throw NothingThere{{path}, "there is no such file", "check the path"};
 }
 
 std::unique_ptr<Origin> SourceFiles::open_wanted(Names& notices, const PlainFile* opened) const {

@@ -151,7 +151,7 @@ std::optional<ObjectVersion> ObjectStorage::find_version(const std::string& path
 
 ObjectVersion ObjectStorage::version_of(const std::string& path) {
   const std::optional<ObjectVersion> version = find_version(path);
-  if (!version) throw Error{{path}, "there is no such object, and none below it", "check the path"};
+  if (!version) throw NothingThere{{path}, "there is no such object, and none below it", "check the path"};
   return *version;
 }
 

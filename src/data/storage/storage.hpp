@@ -10,6 +10,11 @@
 
 namespace tidemark {
 
+/// A source's files are not there, which on some days is as it should be.
+struct NothingThere : Error {
+  using Error::Error;
+};
+
 /// The place is there or may be, but whoever runs the program may not look at it.
 struct Forbidden : Error {
   using Error::Error;

@@ -6,6 +6,7 @@
 #include "base/address.hpp"
 #include "base/files.hpp"
 #include "data/storage/patience.hpp"
+#include "data/storage/storage.hpp"
 
 namespace tidemark {
 namespace {
@@ -43,7 +44,11 @@ void download(const std::string& url, const std::string& target, std::optional<M
         throw Error{{name}, "this is a web page, and no data", "use the link that downloads the file itself"};
       return;
     }
-    if (reply.redirect.empty()) throw failed_exchange(reply, name, "SSL_CERT_FILE");
+    if (reply.redirect.empty()) {
+      const Error problem = failed_exchange(reply, name, "SSL_CERT_FILE");
+      if (reply.status == 404) throw NothingThere{problem.where, problem.what(), problem.hint};
+      throw Error{problem};
+    }
     if (!Address{reply.redirect}.is(Address::Kind::web) || (is_secure(request.url) && !is_secure(reply.redirect)))
       throw Error{{name}, "the server points to a URL that is less secure", "name that URL itself, if you trust it"};
     request.url = reply.redirect;

@@ -89,22 +89,23 @@ std::size_t save_nights(Ledger& ledger, const Suite& suite, const Metric& metric
 /// Each night is judged, though no verdict is kept: what was wrong in it must not be learnt.
 void save_watch(const Check& check, const Suite& suite, const PastValues<Profiles>& past, Ledger& ledger,
                 const std::function<void(double)>& progress, BackfillResult& result) {
-  WatchMemory memory{ledger, suite, *check.watch()};
   std::set<std::pair<std::string, Tags>> series;
   Pace pace{progress, past.periods.size()};
-  for (const Timestamp time : past.periods) {
+  const auto profile_at = [&](Timestamp time, WatchMemory& memory) {
     const Profile& profile = past.values.at(time);
     // As for a metric, a table may have shed the rows that its night saw.
-    if (profile.table.rows == 0 && !memory.stored_times({time, time}).empty()) continue;
-    WatchChanges changes = judge_watch({ledger, suite, check, {time, time, time, time}}, memory, profile).changes;
+    const bool was_shed = profile.table.rows == 0 && !memory.stored_times({time, time}).empty();
+    return was_shed ? std::nullopt : std::optional{profile};
+  };
+  judge_nights({ledger, suite, check, {}}, past.periods, profile_at, [&](const WatchOutcome& judged) {
+    const WatchChanges& changes = judged.changes;
     save_watched_night(changes, suite, ledger);
     std::set<std::pair<std::string, Tags>> tonight;
     for (const SignalPoints& points : changes.points) tonight.emplace(points.metric.key(), points.series.tags);
     result.points += tonight.size();
     series.merge(tonight);
-    memory.remember(std::move(changes.night));
     pace.step();
-  }
+  });
   result.series += series.size();
 }
 

@@ -6,20 +6,11 @@
 #include "night/judge/series_inputs.hpp"
 #include "night/judge/watching.hpp"
 #include "night/run/adoption.hpp"
+#include "night/run/check_forms.hpp"
 #include "night/run/loading.hpp"
 
 namespace tidemark {
 namespace {
-
-CheckOutcome replay(CheckContext context, TimeRange range) {
-  if (context.check.watch() != nullptr) return replay_watch(context, range);
-  return judge_check(context, [&](const Leaf& leaf, const CursorId& /*cursor*/) {
-    std::vector<SeriesInput> inputs = replayed_inputs(context, leaf, range);
-    // Without --to, windows stop at the newest point rather than run on to today.
-    if (range.to == Timestamp::max() && !inputs.empty()) context.run.until = Timestamp::min();
-    return inputs;
-  });
-}
 
 /// Returns whether any check could be evaluated.
 bool replay_suite(SuiteMeasurer& measurer, Ledger& ledger, TimeRange range, Timestamp end, bool with_reports,
@@ -30,10 +21,9 @@ bool replay_suite(SuiteMeasurer& measurer, Ledger& ledger, TimeRange range, Time
   bool any_evaluated = false;
   for (const Check* check : measurer.selection().checks) {
     const CheckContext context{ledger, suite, *check, {end, end, end}};
-    CheckOutcome outcome = replay(context, range);
-    if (with_reports && check->watch() != nullptr)
-      result.overview.watches.push_back(
-          with_replayed_nights(watch_heading(suite, *check), ledger, range, outcome.signals));
+    CheckOutcome outcome = form_of(*check).replay(context, range);
+    if (auto grid = with_reports ? form_of(*check).grid(context, range, &outcome) : std::nullopt)
+      result.overview.watches.push_back(std::move(*grid));
     for (Timeline& timeline : outcome.timelines) {
       any_evaluated = any_evaluated || timeline.findings.back().status != Status::error;
       if (with_reports) result.overview.reports.push_back(replayed_report(context, timeline));

@@ -73,6 +73,8 @@ std::vector<SeriesResult> results_of(const Run& run, const Ledger& ledger, const
       SeriesResult& one = results.emplace_back(SeriesResult{&findings, {result_of(context, timeline, options)}});
       one.failure = failure_id(context.check, timeline, one.result.status);
       one.result.labels = context.check.labels;
+      one.result.nature = timeline.worst().nature;
+      one.result.is_quiet = run.is_quiet();
       if (findings.reported.contains(timeline.tags)) one.result.metrics = findings.reported.at(timeline.tags);
       if (!twin.empty()) one.result.message += "; " + twin;
       if (!with_reports) continue;

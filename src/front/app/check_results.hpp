@@ -12,7 +12,9 @@ namespace tidemark {
 
 /// A result, with what only the program's own reports need.
 struct ShownCheck : CheckResult {
-  bool leads = false;  ///< Among its incident's results.
+  bool leads = false;     ///< Among its incident's results.
+  bool is_quiet = false;  ///< Its night is in a quiet window.
+  std::optional<Nature> nature{};
   std::vector<ExampleRow> example_rows{};
   Node metrics{};  ///< Of one of Deequ's rules, by the names that it has for them.
 };

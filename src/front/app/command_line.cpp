@@ -47,6 +47,12 @@ std::string command_line(const MarkOptions& options) {
          (exact ? " --exact" : "") + with_value("--at", at);
 }
 
+std::string command_line(const AcceptOptions& options) {
+  const auto& [ids, where, all, once, note, undo] = options;
+  return "tidemark accept " + (all ? "--all" : join(ids, " ")) + repository_words(where) + (once ? " --once" : "") +
+         with_value("--note", note) + (undo ? " --undo" : "");
+}
+
 std::string command_line(const AckOptions& options) {
   const auto& [id, where, until, note, undo] = options;
   return "tidemark ack " + id + repository_words(where) + with_value("--until", until) + with_value("--note", note) +

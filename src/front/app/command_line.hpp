@@ -1,5 +1,6 @@
 #pragma once
 
+#include "front/app/accept.hpp"
 #include "front/app/incidents.hpp"
 #include "front/app/mark.hpp"
 
@@ -9,5 +10,6 @@ namespace tidemark {
 
 [[nodiscard]] std::string command_line(const MarkOptions& options);
 [[nodiscard]] std::string command_line(const AckOptions& options);
+[[nodiscard]] std::string command_line(const AcceptOptions& options);
 
 }  // namespace tidemark

@@ -17,11 +17,13 @@ bool FailOn::stops(const Verification& verification) const {
   if (!least) return false;
   if (only_new) {
     return std::ranges::any_of(verification.incidents, [&](const ShownIncident& incident) {
-      return incident.view.state == IncidentState::fresh && incident.view.incident.status() >= *least;
+      return !incident.is_quiet && incident.view.state == IncidentState::fresh &&
+             incident.view.incident.status() >= *least;
     });
   }
-  return std::ranges::any_of(
-      verification.checks, [&](const CheckResult& check) { return check.status >= *least && !check.is_acknowledged; });
+  return std::ranges::any_of(verification.checks, [&](const ShownCheck& check) {
+    return check.status >= *least && !check.is_acknowledged && !check.is_quiet;
+  });
 }
 
 }  // namespace tidemark

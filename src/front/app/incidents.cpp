@@ -16,32 +16,6 @@ namespace {
 
 constexpr Duration k_default_acknowledgement{.days = 14};
 
-/// One suite with one set of tags, which has incidents of its own.
-struct SuiteRuns {
-  Series series;
-  IncidentNight newest;
-};
-
-std::vector<SuiteRuns> find_runs(const Ledger& ledger, const Context& context, Timestamp until = Timestamp::max()) {
-  std::vector<SuiteRuns> found;
-  const Metric no_metric;
-  for (const Series& series : ledger.rows().find_series(&no_metric, context.tags)) {
-    const auto table = series.tags.find(k_table_tag);
-    if (context.tables && table != series.tags.end() && !context.tables->admits(table->second)) continue;
-    for (const Roster& roster : ledger.all<Roster>(series.id)) {
-      if (!context.suite_name.empty() && roster.suite != context.suite_name) continue;
-      if (auto night = ledger.latest<IncidentNight>(series.id, roster.suite, {.to = until}))
-        found.push_back({series, std::move(*night)});
-    }
-  }
-  return found;
-}
-
-ShownIncident shown(IncidentView view, const SuiteRuns& runs, const Context& context, const RepositoryOptions& where) {
-  auto [occasion, command] = acknowledging(view, where);
-  return {std::move(view), context.zone, runs.series.tags, std::move(occasion), std::move(command)};
-}
-
 /// A night that was verified again, after later ones, may end an incident that those still have.
 void add_resolved(const Ledger& ledger, const SuiteRuns& runs, const Context& context, IncidentList& list) {
   std::set<std::string> listed;
@@ -71,6 +45,28 @@ Timestamp end_of_acknowledgement(const std::string& until, const Zone& zone, Tim
   return end;
 }
 
+}  // namespace
+
+std::vector<SuiteRuns> find_runs(const Ledger& ledger, const Context& context, Timestamp until) {
+  std::vector<SuiteRuns> found;
+  const Metric no_metric;
+  for (const Series& series : ledger.rows().find_series(&no_metric, context.tags)) {
+    const auto table = series.tags.find(k_table_tag);
+    if (context.tables && table != series.tags.end() && !context.tables->admits(table->second)) continue;
+    for (const Roster& roster : ledger.all<Roster>(series.id)) {
+      if (!context.suite_name.empty() && roster.suite != context.suite_name) continue;
+      if (auto night = ledger.latest<IncidentNight>(series.id, roster.suite, {.to = until}))
+        found.push_back({series, std::move(*night)});
+    }
+  }
+  return found;
+}
+
+ShownIncident shown(IncidentView view, const SuiteRuns& runs, const Context& context, const RepositoryOptions& where) {
+  std::vector<NextStep> steps = answers_to(view, where);
+  return {std::move(view), context.zone, runs.series.tags, std::move(steps)};
+}
+
 Error unknown_incident(const std::string& id, const Context& context, const std::vector<SuiteRuns>& all) {
   Names open;
   for (const SuiteRuns& runs : all) {
@@ -81,12 +77,11 @@ Error unknown_incident(const std::string& id, const Context& context, const std:
           open.empty() ? "none is open; tidemark incidents --all lists past ones" : suggest(id, open)};
 }
 
-}  // namespace
-
 Node shown_node(const ShownIncident& incident) {
   Node node = incident_node(incident.view);
   node.entry("tags") = tags_to_node(incident.tags);
-  if (!incident.command.empty()) node.entry("command") = incident.command;
+  if (!incident.steps.empty() && !incident.view.is_answered()) node.entry("command") = incident.steps[0].command;
+  for (const NextStep& step : incident.steps) node.entry("commands").entry(step.name) = step.command;
   return node;
 }
 
@@ -99,8 +94,10 @@ IncidentList stored_incidents(const Ledger& ledger, const Context& context, cons
   IncidentList list;
   const std::vector<SuiteRuns> all = find_runs(ledger, context, until);
   for (const SuiteRuns& runs : all) {
-    for (IncidentView& view : open_incidents(ledger, runs.series.id, runs.newest, context.now))
-      list.incidents.push_back(shown(std::move(view), runs, context, options.where));
+    for (IncidentView& view : open_incidents(ledger, runs.series.id, runs.newest, context.now)) {
+      if (options.all || view.state != IncidentState::accepted)
+        list.incidents.push_back(shown(std::move(view), runs, context, options.where));
+    }
     if (options.all) add_resolved(ledger, runs, context, list);
   }
   sort_by_urgency(list.incidents);
@@ -128,6 +125,10 @@ ShownIncident acknowledge(const AckOptions& options, Timestamp now) {
     const auto incident = std::ranges::find(night.incidents.open, lower(options.id), &Incident::id);
     if (incident == night.incidents.open.end()) continue;
     std::optional<Acknowledgement> known = find_acknowledgement(ledger, runs.series.id, night.suite, incident->id);
+    if (known && known->answer != Answer::known)
+      throw Error{{context.repository.shown()},
+                  "the incident " + incident->id + " was accepted",
+                  "tidemark accept --undo takes that back"};
     if (options.undo) {
       if (!known) throw Error{{context.repository.shown()}, "the incident " + incident->id + " is not acknowledged"};
       ledger.erase(runs.series.id, StoredAcknowledgement{night.suite, *std::exchange(known, std::nullopt)});

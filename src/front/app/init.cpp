@@ -12,6 +12,7 @@
 #include "config/draft/tables_draft.hpp"
 #include "data/place/database_origin.hpp"
 #include "front/app/inputs.hpp"
+#include "night/run/rehearsal.hpp"
 
 namespace tidemark {
 namespace {
@@ -70,8 +71,10 @@ Initialised from_feed(const InitOptions& options, Engine& engine, Timestamp now)
   Feed feed{engine, options.reading.source(options.data), options.time_column, now};
   const std::string& path = feed.is_dated() ? feed.source().files()->path : options.data;
   const DataDraft draft =
-      draft_suite(feed, {as_seen_from(options.output, path), reading_options_node(options.reading.reading_options),
-                         options.output, options.time_column, now});
+      draft_suite(feed,
+                  {as_seen_from(options.output, path), reading_options_node(options.reading.reading_options),
+                   options.output, options.time_column, now},
+                  rehearse);
   Initialised result{write_suite(draft.suite), feed.notices(), draft.rehearsal};
   std::ranges::copy(draft.suite.left_out, std::back_inserter(result.notices));
   return result;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/files.hpp"
+#include "front/app/accept.hpp"
 #include "front/app/command_line.hpp"
 #include "night/run/explain.hpp"
 
@@ -51,39 +52,23 @@ std::optional<MarkOptions> mark_for(const Run& run, const FailureId& failure, co
 }
 
 NextStep marking(const MarkOptions& options) {
-  return {options.mark == MarkKind::retire ? "if it is gone for good" : "if this is the new normal",
+  return {"mark", options.mark == MarkKind::retire ? "if it is gone for good" : "if this is the new normal",
           command_line(options)};
 }
 
-/// Gathers the marks that an incident's failures need, for as long as one command can set them all.
-class JointMark {
- public:
-  void add(const std::optional<MarkOptions>& mark, const Failure& failure) {
-    is_possible_ =
-        is_possible_ && mark &&
-        (!joint_ || (mark->mark == joint_->mark && mark->at == joint_->at && mark->where.tags == joint_->where.tags));
-    if (!is_possible_) return;
-    // A mark on one signal of a watch counts for all those of its column.
-    const bool is_covered = failure.is_signal() && !watched_.insert(failure.columns).second;
-    if (!joint_) {
-      joint_ = mark;
-    } else if (!is_covered && !mark->metrics.empty() && !is_one_of(mark->metrics[0], joint_->metrics)) {
-      joint_->metrics.push_back(mark->metrics[0]);
-      joint_->exact = joint_->exact || mark->exact;
-    }
+/// The one mark that retires all the series of the incident. Nothing if there is none.
+std::optional<MarkOptions> retiring(const Run& run, const Incident& incident, const VerifyOptions& given) {
+  std::optional<MarkOptions> joint;
+  for (const Failure& failure : incident.failures) {
+    const std::optional<MarkOptions> mark = mark_for(run, failure.id, given);
+    if (!mark || mark->mark != MarkKind::retire || (joint && mark->where.tags != joint->where.tags))
+      return std::nullopt;
+    if (!joint) joint = mark;
+    if (!mark->metrics.empty() && !joint->metrics.empty() && !is_one_of(mark->metrics[0], joint->metrics))
+      joint->metrics.push_back(mark->metrics[0]);
   }
-
-  /// A longer one would not fit on a line.
-  [[nodiscard]] std::optional<MarkOptions> options() const {
-    constexpr std::size_t k_most_metrics = 4;
-    return is_possible_ && joint_ && joint_->metrics.size() <= k_most_metrics ? joint_ : std::nullopt;
-  }
-
- private:
-  bool is_possible_ = true;
-  std::optional<MarkOptions> joint_;
-  std::set<Names> watched_;
-};
+  return joint;
+}
 
 }  // namespace
 
@@ -92,28 +77,29 @@ NextStep step_for(const Suite& suite, const Check& check, const Timeline& timeli
   return mark ? marking(*mark) : NextStep{};
 }
 
-NextStep step_for(const Run& run, const IncidentView& incident, const VerifyOptions& given) {
+std::vector<NextStep> steps_for(const Run& run, const IncidentView& incident, const VerifyOptions& given) {
   // Nothing is stored that a command could refer to.
-  if (given.dry_run || choose_repository(given.repository, run.suite).is(Address::Kind::memory) ||
-      incident.state == IncidentState::acknowledged)
+  if (given.dry_run || choose_repository(given.repository, run.suite).is(Address::Kind::memory) || incident.resolved)
     return {};
-  JointMark joint;
-  for (const Failure& failure : incident.incident.failures) {
-    joint.add(mark_for(run, failure.id, given), failure);
-    if (!joint.options()) break;
-  }
-  if (const std::optional<MarkOptions> mark = joint.options()) {
-    // A baseline on a bad delivery would make the good ones fail.
-    return mark->mark == MarkKind::retire
-               ? marking(*mark)
-               : NextStep{"if this is the new normal, and no fault to ack", command_line(*mark)};
-  }
-  return acknowledging(incident, where_of(*run.suite, given));
+  std::vector<NextStep> steps = answers_to(incident, where_of(*run.suite, given));
+  if (const auto mark = incident.is_answered() ? std::nullopt : retiring(run, incident.incident, given))
+    steps.insert(steps.begin(), marking(*mark));
+  return steps;
 }
 
-NextStep acknowledging(const IncidentView& incident, const RepositoryOptions& where) {
-  if (incident.state >= IncidentState::acknowledged || incident.incident.status() == Status::error) return {};
-  return {"if it is known", command_line(AckOptions{.id = incident.incident.id, .where = where})};
+std::vector<NextStep> answers_to(const IncidentView& view, const RepositoryOptions& where) {
+  const Incident& incident = view.incident;
+  const auto is_news = [](const Failure& failure) { return failure.nature == Nature::news; };
+  if (view.state >= IncidentState::accepted || incident.status() == Status::error ||
+      std::ranges::all_of(incident.failures, is_news))
+    return {};
+  std::vector<NextStep> steps;
+  if (!view.is_answered())
+    steps.push_back(
+        {"ack", "if it is a fault that is known", command_line(AckOptions{.id = incident.id, .where = where})});
+  if (incident.can_be_accepted())
+    steps.push_back({"accept", "if it is meant", command_line(AcceptOptions{.ids = {incident.id}, .where = where})});
+  return steps;
 }
 
 }  // namespace tidemark

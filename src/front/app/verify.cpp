@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "base/address.hpp"
+#include "base/date_pattern.hpp"
 #include "base/files.hpp"
 #include "base/mistakes.hpp"
 #include "front/app/aftermath.hpp"
@@ -15,6 +16,7 @@
 #include "front/app/request.hpp"
 #include "night/notify/outbox.hpp"
 #include "night/run/adoption.hpp"
+#include "night/run/check_forms.hpp"
 #include "night/run/file_states.hpp"
 #include "night/run/loading.hpp"
 #include "night/run/row_handover.hpp"
@@ -61,6 +63,9 @@ void measure(SuiteJob& job) {
     job.measurements = job.measurer->measure(measure_options(job.suite(), job.time), std::move(kept));
   } catch (const UsageError&) {
     throw;
+  } catch (const NothingThere& problem) {
+    job.measurements = {.unreadable = problem,
+                        .is_absent = job.suite().source && has_date(job.suite().source->location())};
   } catch (const Error& problem) {
     job.measurements = {.unreadable = problem};
   }
@@ -100,8 +105,7 @@ void open(Destination& destination, bool dry_run, Verification& verification) {
 }
 
 ShownIncident shown_in(const Run& run, const IncidentView& view, const VerifyOptions& options) {
-  auto [occasion, command] = view.resolved ? NextStep{} : step_for(run, view, options);
-  return {view, run.suite->zone, run.suite->tags, std::move(occasion), std::move(command)};
+  return {view, run.suite->zone, run.suite->tags, steps_for(run, view, options), run.is_quiet()};
 }
 
 void queue_events(const Run& run, const std::vector<RaisedEvent>& raised, const VerifyOptions& options,
@@ -141,8 +145,9 @@ void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options
   queue_events(job.run, commit(job.run, ledger), options, ledger);
   job.results = results_of(job.run, ledger, options, with_reports);
   for (const Check* check : measurer.selection().checks) {
-    if (with_reports && check->watch() != nullptr)
-      job.watches.push_back(with_stored_nights(watch_heading(job.suite(), *check), ledger, {.to = job.time.time}));
+    const CheckContext context{ledger, job.suite(), *check, job.time};
+    if (auto grid = with_reports ? form_of(*check).grid(context, {.to = job.time.time}, nullptr) : std::nullopt)
+      job.watches.push_back(std::move(*grid));
   }
 }
 
@@ -204,6 +209,7 @@ void hand_over(SuiteJob& job, const RowFiles& files, Verification& verification)
     verification.errors.emplace_back(problem.where, std::string{"no rows were written: "} + problem.what(),
                                      problem.hint);
     verification.status = Status::error;
+    verification.has_error = true;
   }
 }
 
@@ -213,7 +219,7 @@ void add_incident(SeriesResult& one, const Run& run) {
   const IncidentView& view = *run.incidents.of(one.failure);
   one.result.incident = view.incident.id;
   one.result.leads = view.lead().id == one.failure;
-  one.result.is_acknowledged = view.state == IncidentState::acknowledged;
+  one.result.is_acknowledged = view.is_answered();
 }
 
 void collect(SuiteJob& job, const VerifyOptions& options, Verification& verification) {
@@ -234,6 +240,7 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
   if (!job.suite().checks.empty()) verification.runs.push_back({job.suite().name, job.suite().file, job.suite().tags});
   for (SeriesResult& one : job.results) {
     verification.status = std::max(verification.status, one.result.status);
+    verification.has_error = verification.has_error || (one.result.status == Status::error && !one.result.is_quiet);
     add_incident(one, job.run);
     verification.checks.push_back(std::move(one.result));
     if (one.report) verification.overview.reports.push_back(std::move(*one.report));
@@ -272,7 +279,7 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
     locate_faults(destination, verification.notices);
     notify(destination, verification.notices);
   }
-  if (products.rows.are_wanted()) hand_over(jobs.front(), products.rows, verification);
+  if (products.rows.are_wanted() && !jobs.front().run.is_day_off) hand_over(jobs.front(), products.rows, verification);
   for (SuiteJob& job : jobs) collect(job, options, verification);
   sort_by_urgency(verification.incidents);
   return verification;

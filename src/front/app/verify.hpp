@@ -22,6 +22,7 @@ struct Verification {
   Names notices{};
   std::vector<Error> errors{};
   bool repository_created = false;
+  bool has_error = false;                  ///< Outside any quiet window.
   std::vector<ShownIncident> incidents{};  ///< Those in which the run found failures, the most urgent first.
   std::vector<ShownIncident> resolved{};   ///< Those that it ended.
   Overview overview{};                     ///< Without the incidents. It has reports where they were asked for.

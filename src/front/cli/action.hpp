@@ -72,6 +72,8 @@ using ActionPtr = std::unique_ptr<Action>;
 // In incident_actions.cpp.
 [[nodiscard]] ActionPtr incidents_action();
 [[nodiscard]] ActionPtr ack_action();
+[[nodiscard]] ActionPtr accept_action();
+[[nodiscard]] ActionPtr explain_action();
 // In repo_actions.cpp.
 [[nodiscard]] ActionPtr repo_copy_action();
 [[nodiscard]] ActionPtr repo_prune_action();

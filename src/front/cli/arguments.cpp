@@ -119,7 +119,7 @@ class CommandParser {
     const std::size_t count = arguments_.operands.size();
     const std::size_t listed = command.operands.empty() ? 0 : split(command.operands, ' ').size();
     const std::size_t least = listed - static_cast<std::size_t>(std::ranges::count(command.operands, '['));
-    if (count < least || (count > listed && !command.operands.ends_with("...")) || is_one_of("", arguments_.operands))
+    if (count < least || (count > listed && !contains(command.operands, "...")) || is_one_of("", arguments_.operands))
       throw UsageError{{},
                        command.name + " takes " + command.operands,
                        "for example: tidemark " + command.name + " " + command.example};

@@ -1,7 +1,9 @@
-// The commands that list and acknowledge incidents.
+// The commands that list and answer incidents, and that say what a watch has learnt.
 
+#include "front/app/accept.hpp"
 #include "front/app/incidents.hpp"
 #include "front/cli/action.hpp"
+#include "front/report/explain_report.hpp"
 #include "front/report/incident_report.hpp"
 
 namespace tidemark {
@@ -12,7 +14,7 @@ Flag run_tags_flag(Tags& member) { return flag("--tag", "Only of runs that have 
 class IncidentsAction final : public Action {
  public:
   Flags flags() override {
-    return Flags{flag("--all", "List resolved ones too", options_.all), run_tags_flag(options_.where.tags)} +
+    return Flags{flag("--all", "List past ones too", options_.all), run_tags_flag(options_.where.tags)} +
            repository_flags(options_.where);
   }
 
@@ -42,8 +44,39 @@ class AckAction final : public Action {
   AckOptions options_;
 };
 
+class AcceptAction final : public Action {
+ public:
+  Flags flags() override {
+    return Flags{flag("--all", "Every open incident of the suite that history decided", options_.all),
+                 flag("--once", "Those nights were fine, but are no new normal", options_.once),
+                 flag("--note", "TEXT", "Why it is meant", options_.note),
+                 flag("--undo", "Take the acceptance back", options_.undo), run_tags_flag(options_.where.tags)} +
+           repository_flags(options_.where);
+  }
+
+  Reply run(const Invocation& invocation) override {
+    options_.ids = invocation.operands;
+    return {incidents_output(accept_incidents(options_, invocation.now), false)};
+  }
+
+ private:
+  AcceptOptions options_;
+};
+
+class ExplainAction final : public Action {
+ public:
+  Flags flags() override { return Flags{run_tags_flag(where_.tags)} + repository_flags(where_); }
+
+  Reply run(const Invocation& invocation) override { return {explain_output(explain_watches(where_, invocation.now))}; }
+
+ private:
+  RepositoryOptions where_;
+};
+
 }  // namespace
 
+ActionPtr accept_action() { return std::make_unique<AcceptAction>(); }
+ActionPtr explain_action() { return std::make_unique<ExplainAction>(); }
 ActionPtr incidents_action() { return std::make_unique<IncidentsAction>(); }
 ActionPtr ack_action() { return std::make_unique<AckAction>(); }
 

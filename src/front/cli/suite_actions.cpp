@@ -64,9 +64,9 @@ class VerifyAction final : public Action {
     if (explain_) return {statements_output(explain_suites(invocation.operands, options, invocation.now))};
     Verification verification =
         verify_suites(invocation.operands, options, invocation.now, {invocation.wants("html"), rows_});
-    const ExitCode code = verification.status == Status::error ? k_exit_error
-                          : fail_on_.stops(verification)       ? k_exit_found
-                                                               : k_exit_ok;
+    const ExitCode code = verification.has_error         ? k_exit_error
+                          : fail_on_.stops(verification) ? k_exit_found
+                                                         : k_exit_ok;
     Names inputs = verification.inputs;
     return {verify_output(std::move(verification), options, fail_on_), code, std::move(inputs)};
   }

@@ -11,7 +11,8 @@
 namespace tidemark {
 namespace {
 
-constexpr std::array k_state_words{"NEW incident", "Ongoing incident", "Acknowledged incident", "Resolved incident"};
+constexpr std::array k_state_words{"NEW incident",      "Ongoing incident", "Acknowledged incident",
+                                   "Accepted incident", "Settled incident", "Resolved incident"};
 
 std::string incident_block(const ShownIncident& incident, bool names_suite, bool colour) {
   const IncidentView& view = incident.view;
@@ -47,8 +48,10 @@ std::string incident_heading(const ShownIncident& incident, bool names_suite, bo
 }
 
 std::string incident_footing(const ShownIncident& incident) {
-  return indented(std::string{trim(incident.view.lead().description)}) + indented(acknowledgement_of(incident)) +
-         indented(incident.command.empty() ? "" : incident.occasion + ": " + incident.command);
+  std::string text =
+      indented(std::string{trim(incident.view.lead().description)}) + indented(acknowledgement_of(incident));
+  for (const NextStep& step : incident.steps) text += indented(step.text());
+  return text;
 }
 
 Output incidents_output(IncidentList list, bool with_past) {

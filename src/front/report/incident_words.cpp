@@ -41,7 +41,11 @@ std::string place_of(const IncidentView& view) {
 std::string standing_of(const ShownIncident& incident) {
   const IncidentView& view = incident.view;
   const std::string since = incident.zone.brief(view.incident.since);
-  std::string words = view.resolved ? fmt::format("from {}, resolved on {}", since, incident.zone.brief(*view.resolved))
+  std::string words = view.resolved ? fmt::format("from {}, {} {}", since,
+                                                  view.state == IncidentState::resolved  ? "resolved on"
+                                                  : view.state == IncidentState::settled ? "the new normal as of"
+                                                                                         : "closed on",
+                                                  incident.zone.brief(*view.resolved))
                                     : "since " + since;
   return view.owner().empty() ? words : words + ", owner " + view.owner();
 }
@@ -51,6 +55,8 @@ std::string acknowledgement_of(const ShownIncident& incident) {
   if (!view.acknowledgement) return {};
   const std::string until = last_moment(view.acknowledgement->until, incident.zone);
   const std::string note = view.acknowledgement->note.empty() ? "" : ": " + view.acknowledgement->note;
+  if (view.acknowledgement->answer == Answer::meant) return "accepted as the new normal" + note;
+  if (view.acknowledgement->answer == Answer::once) return "accepted for once" + note;
   if (view.state == IncidentState::acknowledged) return "acknowledged until " + until + note;
   if (view.resolved) return "it was acknowledged" + note;
   if (view.incident.outgrown == view.acknowledgement->given) return "it has grown since it was acknowledged" + note;

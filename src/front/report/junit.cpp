@@ -35,7 +35,7 @@ std::string render_junit(const Node& document) {
   Node::List checks = checks_or_errors(document);
   // What makes the job fail is a failure here too.
   for (Node& check : checks) {
-    if (!check["acknowledged"].is_null()) continue;
+    if (!check["acknowledged"].is_null() || !check["quiet"].is_null()) continue;
     if (check["status"] == document["fail_on"] || (check["status"] == "warn" && document["fail_on"] == "learning"))
       check.entry("status") = "fail";
   }

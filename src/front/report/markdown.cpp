@@ -18,7 +18,7 @@ constexpr std::size_t k_most_markdown_bytes = 60'000;  // GitHub refuses a comme
 constexpr std::size_t k_most_incident_bytes = 30'000;
 constexpr std::size_t k_most_cell_bytes = 400;
 constexpr std::array k_status_icons{"✅", "⏳", "⚠️", "❌", "💥"};
-constexpr std::array k_state_titles{"New", "Ongoing", "Acknowledged", "Resolved"};
+constexpr std::array k_state_titles{"New", "Ongoing", "Acknowledged", "Accepted", "Settled", "Resolved"};
 
 const char* icon_of(Status status) { return k_status_icons.at(static_cast<std::size_t>(status)); }
 
@@ -62,7 +62,7 @@ std::string incident_item(const ShownIncident& incident, bool names_suite) {
   for (const std::string& line : {view.summary(), view.lead().description, acknowledgement_of(incident)}) {
     if (!line.empty() && !view.resolved) text += "  \n  " + code_span(line);
   }
-  if (!incident.command.empty()) text += "  \n  " + incident.occasion + ": " + whole_code_span(incident.command);
+  for (const NextStep& step : incident.steps) text += "  \n  " + step.occasion + ": " + whole_code_span(step.command);
   return text + "\n";
 }
 

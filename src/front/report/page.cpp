@@ -79,8 +79,8 @@ Node incident_card(const ShownIncident& incident, const PageSeries& series) {
   for (const std::string& note : {view.lead().description, acknowledgement_of(incident)}) {
     if (!note.empty()) card.entry("notes").push(std::string{trim(note)});
   }
-  if (!incident.command.empty())
-    card.entry("step") = Node::Map{{"occasion", incident.occasion}, {"command", incident.command}};
+  for (const NextStep& step : incident.steps)
+    card.entry("step").push(Node::Map{{"occasion", step.occasion}, {"command", step.command}});
   add_incident_checks(card, view, series);
   return card;
 }

@@ -32,6 +32,8 @@ Node check_node(const ShownCheck& check) {
   if (!check.owner.empty()) node.entry("owner") = check.owner;
   if (!check.incident.empty()) node.entry("incident") = check.incident;
   if (check.is_acknowledged) node.entry("acknowledged") = true;
+  if (check.is_quiet) node.entry("quiet") = true;
+  if (check.nature) node.entry("nature") = nature_name(*check.nature);
   return node;
 }
 

@@ -98,7 +98,7 @@ class VerifyText {
     std::string text =
         fmt::format("{}  {}{}\n", badge(lead.status, colour_), title(lead), one_time_ ? "" : " at " + lead.local_time) +
         indented(lead.message);
-    if (incident.view.state != IncidentState::acknowledged) {
+    if (!incident.view.is_answered()) {
       text += indented(sparkline(lead.recent_values));
       const auto with_rows = std::ranges::find_if(checks, [](const auto* one) { return !one->examples.empty(); });
       const Names& examples = with_rows != checks.end() ? (*with_rows)->examples : lead.examples;

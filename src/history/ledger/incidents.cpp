@@ -31,6 +31,9 @@ Node failure_node(const Failure& failure) {
   }
   if (!failure.filter.empty()) node.entry("filter") = failure.filter;
   if (failure.is_of_key) node.entry("of_key") = true;
+  if (failure.by_history) node.entry("by_history") = true;
+  if (failure.nature) node.entry("nature") = nature_name(*failure.nature);
+  if (failure.subject != 0) node.entry("subject") = failure.subject;
   if (!failure.owner.empty()) node.entry("owner") = failure.owner;
   if (!failure.description.empty()) node.entry("description") = failure.description;
   return node;
@@ -43,29 +46,32 @@ std::optional<Timestamp> time_if_any(const Node& node) {
 }
 
 Failure read_failure(const Node& node, const std::string& suite) {
-  const Status status = parse_status(node["status"].text());
   const Node& score = node["signal_score"];
-  return {.id = {{suite, node["check"].text()},
-                 node["metric"].text(),
-                 tags_from_node(node["tags"]),
-                 status == Status::error},
-          .name = node["name"].text(),
-          .status = status,
-          .reason = parse_reason(node["reason"].text()),
-          .since = from_millis(node["since"].number()),
-          .seen = from_millis(node["seen"].number_or(node["since"].number())),
-          .columns = Setting{node["columns"], "", "columns"}.texts(),
-          .segment = tags_from_node(node["segment"]),
-          .filter = text_if_any(node["filter"]),
-          .aspect = parse_aspect(node["aspect"].text()),
-          .value = node["value"].number_or(k_no_value),
-          .lower = node["lower"].number_or(-k_infinity),
-          .upper = node["upper"].number_or(k_infinity),
-          .signal_score = score.is_null() ? std::nullopt : std::optional{score.number()},
-          .is_of_key = !node["of_key"].is_null(),
-          .message = node["message"].text(),
-          .owner = text_if_any(node["owner"]),
-          .description = text_if_any(node["description"])};
+  Failure failure{{.status = parse_status(node["status"].text()),
+                   .reason = parse_reason(node["reason"].text()),
+                   .value = node["value"].number_or(k_no_value),
+                   .lower = node["lower"].number_or(-k_infinity),
+                   .upper = node["upper"].number_or(k_infinity),
+                   .message = node["message"].text(),
+                   .columns = Setting{node["columns"], "", "columns"}.texts(),
+                   .nature = parse_nature(text_if_any(node["nature"])),
+                   .subject = static_cast<std::uint32_t>(node["subject"].number_or(0)),
+                   .by_history = !node["by_history"].is_null() || !score.is_null()}};
+  failure.id = {{suite, node["check"].text()},
+                node["metric"].text(),
+                tags_from_node(node["tags"]),
+                failure.status == Status::error};
+  failure.name = node["name"].text();
+  failure.since = from_millis(node["since"].number());
+  failure.seen = from_millis(node["seen"].number_or(node["since"].number()));
+  failure.segment = tags_from_node(node["segment"]);
+  failure.filter = text_if_any(node["filter"]);
+  failure.aspect = parse_aspect(node["aspect"].text());
+  if (!score.is_null()) failure.signal_score = score.number();
+  failure.is_of_key = !node["of_key"].is_null();
+  failure.owner = text_if_any(node["owner"]);
+  failure.description = text_if_any(node["description"]);
+  return failure;
 }
 
 /// Adds what an incident and its acknowledgement both have.
@@ -97,6 +103,7 @@ Node stored_incident(const Incident& incident) {
                         {"new_at", to_millis(incident.new_at)},
                         {"worst", status_name(incident.worst)}};
   if (incident.outgrown) node.entry("outgrown") = to_millis(*incident.outgrown);
+  if (incident.has_settled) node.entry("settled") = true;
   return with_findings(std::move(node), incident.failures, incident.hotspot);
 }
 
@@ -105,7 +112,7 @@ std::vector<Incident> read_incidents(const Node& nodes, const std::string& suite
   for (const Node& node : nodes.list()) {
     incidents.push_back({node["id"].text(), from_millis(node["since"].number()), from_millis(node["new_at"].number()),
                          parse_status(node["worst"].text()), read_failures(node, suite), read_hotspot(node),
-                         time_if_any(node["outgrown"])});
+                         time_if_any(node["outgrown"]), !node["settled"].is_null()});
   }
   return incidents;
 }
@@ -129,8 +136,9 @@ IncidentNight IncidentNight::decode(const Record& record) {
 }
 
 Record StoredAcknowledgement::encode() const {
-  const auto& [incident, given, until, note, failures, hotspot] = acknowledgement;
-  const Node body = Node::Map{{"given", to_millis(given)}, {"until", to_millis(until)}, {"note", note}};
+  const auto& [incident, given, until, note, failures, hotspot, answer] = acknowledgement;
+  Node body = Node::Map{{"given", to_millis(given)}, {"until", to_millis(until)}, {"note", note}};
+  if (answer != Answer::known) body.entry("accepted") = answer == Answer::once ? "once" : "meant";
   return {k_kind, record_name(suite, incident), {}, stored_json(with_findings(body, failures, hotspot))};
 }
 
@@ -139,7 +147,10 @@ StoredAcknowledgement StoredAcknowledgement::decode(const Record& record) {
   const Node body = parse_json(record.body);
   return {suite,
           {id, from_millis(body["given"].number()), from_millis(body["until"].number()), body["note"].text(),
-           read_failures(body, suite), read_hotspot(body)}};
+           read_failures(body, suite), read_hotspot(body),
+           body["accepted"].is_null()   ? Answer::known
+           : body["accepted"] == "once" ? Answer::once
+                                        : Answer::meant}};
 }
 
 std::optional<Acknowledgement> find_acknowledgement(const Ledger& ledger, std::optional<SeriesId> run,
@@ -176,8 +187,7 @@ std::vector<IncidentView> ended_incidents(const Ledger& ledger, std::optional<Se
                                           const IncidentNight& night) {
   std::vector<IncidentView> views;
   for (const Incident& incident : night.incidents.ended) {
-    views.push_back({incident, extent_of(incident.failures), IncidentState::resolved,
-                     find_acknowledgement(ledger, run, night.suite, incident.id), night.time});
+    views.push_back(view_of_ended(incident, find_acknowledgement(ledger, run, night.suite, incident.id), night.time));
   }
   return views;
 }

@@ -15,6 +15,7 @@ std::vector<Marked> set_marks(Ledger& ledger, MarkKind kind, const HistoryQuery&
     if (kind == MarkKind::baseline && !points.empty()) points.resize(1);
     for (const StoredPoint& point : points) {
       marked.push_back({{each.metric, each.tags}, {kind, point.time}});
+      if (kind == MarkKind::baseline) marked.back().mark.through = ledger.rows().points(each.id, {}, 1)[0].time;
       ledger.put(each.id, marked.back().mark);
     }
   }
@@ -30,6 +31,15 @@ std::vector<Marked> clear_marks(Ledger& ledger, const HistoryQuery& series, Time
     }
   }
   return cleared;
+}
+
+Marks marks_on(const Ledger& ledger, std::optional<SeriesId> series) {
+  Marks marks;
+  for (const Mark& mark : ledger.all<Mark>(series)) {
+    if (mark.kind == MarkKind::exclude) marks.excluded.push_back({mark.time, mark.time});
+    if (mark.kind == MarkKind::baseline) marks.baselines.push_back({mark.time, mark.through});
+  }
+  return marks;
 }
 
 bool is_retired(const Ledger& ledger, SeriesId series, Timestamp until) {

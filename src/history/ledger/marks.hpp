@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "history/ledger/history.hpp"
+#include "logic/strategy/marks.hpp"
 
 namespace tidemark {
 
@@ -17,6 +18,9 @@ struct Marked {
 [[nodiscard]] std::vector<Marked> set_marks(Ledger& ledger, MarkKind kind, const HistoryQuery& series,
                                             const std::optional<TimeRange>& at);
 [[nodiscard]] std::vector<Marked> clear_marks(Ledger& ledger, const HistoryQuery& series, TimeRange at);
+
+/// Those of a series that bear on what may be learnt.
+[[nodiscard]] Marks marks_on(const Ledger& ledger, std::optional<SeriesId> series);
 
 [[nodiscard]] bool is_retired(const Ledger& ledger, SeriesId series, Timestamp until);
 

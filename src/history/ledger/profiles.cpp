@@ -21,18 +21,19 @@ void change_digests(WatchedNight& night, const Change& change) {
   };
   change_table(night.profile.table);
   for (auto& [segment, table] : night.profile.segments) change_table(table);
-  for (Topic fault : std::exchange(night.faults, {})) {
-    if (fault.key) fault.key = change(*fault.key);
-    night.faults.insert(std::move(fault));
-  }
+  night.amend_topics([&](Topic& topic) {
+    if (topic.key) topic.key = change(*topic.key);
+  });
 }
 
 }  // namespace
 
 StoredNight StoredNight::sealing(const WatchedNight& night, const DigestKey& key) {
   const Profile& profile = night.profile;
-  StoredNight stored{
-      {night.time, {profile.table, profile.unwatched, profile.columns_are_implied, profile.segments}, night.faults}};
+  StoredNight stored{{night.time,
+                      {profile.table, profile.unwatched, profile.columns_are_implied, profile.segments},
+                      night.faults,
+                      night.changes}};
   forget_private_cells(stored.night.profile);
   change_digests(stored.night, [&](TextId id) { return key.seal(id); });
   return stored;

@@ -50,12 +50,22 @@ std::optional<MarkKind> parse_mark(std::string_view name) {
   return static_cast<MarkKind>(found - k_mark_names.begin());
 }
 
-Record Mark::encode() const { return {k_kind, mark_name(kind), time}; }
+Record Mark::encode() const {
+  Node body = Node::Map{};
+  // By its distance, so that it moves with the mark into another zone.
+  if (through != Timestamp::max()) body.entry("for") = (through - time).count();
+  if (!incident.empty()) body.entry("incident") = incident;
+  return {k_kind, mark_name(kind), time, stored_json(body)};
+}
 
 Mark Mark::decode(const Record& record) {
   const std::optional<MarkKind> kind = parse_mark(record.name);
   if (!kind) throw Error{{}, "the repository has an unknown mark, " + excerpt(record.name), "upgrade tidemark"};
-  return {*kind, record.time};
+  const Node body = parse_json(record.body);
+  const Node& length = body["for"];
+  return {*kind, record.time,
+          length.is_number() ? record.time + Millis{static_cast<std::int64_t>(length.number())} : Timestamp::max(),
+          text_or_empty(body["incident"])};
 }
 
 Record Owner::encode() const {

@@ -19,7 +19,7 @@ namespace tidemark {
 
 enum class MarkKind {
   exclude,   ///< The point is kept out of later checks' history.
-  baseline,  ///< SeriesHistory starts at the point.
+  baseline,  ///< SeriesThe new normal starts at the point.
   retire,    ///< The series is not judged until it has a newer point.
 };
 [[nodiscard]] std::string mark_name(MarkKind kind);
@@ -29,6 +29,8 @@ struct Mark {
   static constexpr const char* k_kind = "mark";
   MarkKind kind = MarkKind::exclude;
   Timestamp time{};
+  Timestamp through = Timestamp::max();  ///< As Baseline has it.
+  std::string incident{};                ///< The id of the one whose acceptance set it.
 
   [[nodiscard]] Record encode() const;
   [[nodiscard]] static Mark decode(const Record& record);

@@ -20,7 +20,8 @@ void restore_row_counts(Ledger& ledger, const Series& watch) {
     if (!stored.empty() && stored[0].value != rows) ledger.put_points(*series, {&measured, 1});
   };
   for (const StoredNight& stored : ledger.named<StoredNight>(watch.id, StoredNight::k_name)) {
-    const auto& [time, profile, faults] = stored.night;
+    const Timestamp time = stored.night.time;
+    const Profile& profile = stored.night.profile;
     restore(watch.tags, time, profile.table.rows);
     for (const auto& [segment, table] : profile.segments) restore(merged(watch.tags, segment), time, table.rows);
   }

@@ -20,6 +20,7 @@ constexpr double k_least_accounted = 0.6;
 constexpr double k_same_share = 0.9;
 
 constexpr std::size_t k_most_lost_columns = 2;
+constexpr double k_same_rows = 0.01;
 
 using Subjects = std::set<std::string>;
 
@@ -57,6 +58,11 @@ bool is_overwritten(const Failure& failure) {
   return is_firm(failure) && is_of_whole(failure) &&
          (failure.aspect == Aspect::defect || failure.aspect == Aspect::structure ||
           failure.aspect == Aspect::new_value);
+}
+
+bool is_emptied(const Failure& failure) {
+  return failure.nature == Nature::defect && is_firm(failure) && is_of_whole(failure) && failure.columns.size() == 1 &&
+         failure.reason == Reason::below && failure.upper == 1;
 }
 
 template <class Test>
@@ -159,6 +165,7 @@ class Grouper {
   void group_columns() {
     // A column that was renamed is one that went and one that came.
     place(take([](const Failure& one) { return one.aspect == Aspect::structure && !one.is_error(); }));
+    group_emptied_together();
     Failures repeats = take([](const Failure& one) { return one.aspect == Aspect::repeated_rows && is_of_whole(one); });
     // What reads several columns, as a key does, goes with the one of them that fails alone.
     for (Failure& failure : take([](const Failure& one) { return one.columns.size() <= 1; }))
@@ -172,6 +179,16 @@ class Grouper {
       add(std::move(repeats));
     }
     for (ColumnGroup& group : columns_) add_by_segment(std::move(group.failures));
+  }
+
+  /// Columns that are left empty in the same share of the rows are so in the same rows, as after a failed join.
+  void group_emptied_together() {
+    for (const Failure& first : Failures{left_}) {
+      const auto is_alike = [&](const Failure& one) {
+        return is_emptied(one) && std::abs(one.value - first.value) <= k_same_rows;
+      };
+      if (is_emptied(first) && std::ranges::count_if(left_, is_alike) > 1) place(take(is_alike));
+    }
   }
 
   /// Puts them with the first group that has one of their columns.

@@ -9,6 +9,7 @@
 #include "logic/model/aspect.hpp"
 #include "logic/model/bounds.hpp"
 #include "logic/model/check_id.hpp"
+#include "logic/model/finding.hpp"
 #include "logic/model/reason.hpp"
 #include "logic/model/status.hpp"
 #include "logic/model/tags.hpp"
@@ -29,24 +30,17 @@ struct FailureId {
 };
 
 /// What one check found wrong with one series: a warning, a failure or an error.
-struct Failure {
+struct Failure : Finding {
   FailureId id{};
   std::string name{};  ///< The check's, as results have it.
-  Status status = Status::fail;
-  Reason reason = Reason::unexpected;
   Timestamp since{};
-  Timestamp seen{};  ///< By the clock of the run that found it so, from which ages count.
-  Names columns{};
+  Timestamp seen{};      ///< By the clock of the run that found it so, from which ages count.
   Tags segment{};        ///< The series' tags beyond the suite's.
   std::string filter{};  ///< Its metric's `where`, which picks rows as a segment does.
   Aspect aspect = Aspect::values;
-  double value = k_no_value;
-  double lower = -k_infinity;
-  double upper = k_infinity;
   /// Set for a watch's signal, which is one of many views of its column, and not a rule that anyone asked for.
   std::optional<double> signal_score{};
   bool is_of_key = false;  ///< The segment is one key of a watch.
-  Message message{};
   std::string owner{};
   std::string description{};
   bool has_returned = false;  ///< The series passed at an earlier point of the same run. It is not stored.

@@ -34,6 +34,10 @@ bool has_grown(const Failure& then, const Failure& now) {
   if (now.is_signal() && now.status == Status::warn) return false;
   if (now.status > then.status && !now.is_signal()) return true;
   if (now.reason == Reason::overdue) return false;
+  if (now.aspect == Aspect::new_value && then.subject != 0 && now.subject != then.subject) return true;
+  if (then.nature == Nature::shift && now.nature == Nature::defect && now.aspect != Aspect::rows &&
+      now.aspect != Aspect::age)
+    return true;
   if (now.aspect == Aspect::age && now.value > then.value && !(then.value < then.lower))
     return has_aged_markedly(then, now);
   if (std::isnan(now.value) || std::isnan(then.value)) return std::isnan(now.value) != std::isnan(then.value);

@@ -23,8 +23,14 @@ std::string Hotspot::words() const {
 
 Status Incident::status() const { return std::ranges::max(failures, {}, &Failure::status).status; }
 
+bool Incident::can_be_accepted() const {
+  return status() != Status::error && std::ranges::any_of(failures, &Failure::by_history);
+}
+
+bool Incident::is_all_by_history() const { return std::ranges::all_of(failures, &Failure::by_history); }
+
 const char* state_name(IncidentState state) {
-  constexpr std::array k_names{"new", "ongoing", "acknowledged", "resolved"};
+  constexpr std::array k_names{"new", "ongoing", "acknowledged", "accepted", "settled", "resolved"};
   return k_names.at(static_cast<std::size_t>(state));
 }
 
@@ -47,17 +53,29 @@ std::string IncidentView::summary() const {
 
 IncidentView view_of(Incident incident, std::optional<Acknowledgement> acknowledgement, Timestamp time,
                      Timestamp clock) {
+  const bool is_meant = acknowledgement && acknowledgement->answer != Answer::known;
   const bool is_covered =
-      acknowledgement && clock <= acknowledgement->until && incident.outgrown != acknowledgement->given;
-  const IncidentState state = is_covered                ? IncidentState::acknowledged
+      acknowledgement && incident.outgrown != acknowledgement->given &&
+      (is_meant ? time <= acknowledgement->until && incident.is_all_by_history() : clock <= acknowledgement->until);
+  const IncidentState state = is_covered ? (is_meant ? IncidentState::accepted : IncidentState::acknowledged)
                               : incident.new_at == time ? IncidentState::fresh
                                                         : IncidentState::ongoing;
   Extent extent = extent_of(incident.failures);
   return {std::move(incident), std::move(extent), state, std::move(acknowledgement)};
 }
 
+IncidentView view_of_ended(Incident incident, std::optional<Acknowledgement> acknowledgement, Timestamp time) {
+  const bool was_accepted = acknowledgement && acknowledgement->answer != Answer::known && incident.is_all_by_history();
+  const IncidentState state = was_accepted           ? IncidentState::accepted
+                              : incident.has_settled ? IncidentState::settled
+                                                     : IncidentState::resolved;
+  Extent extent = extent_of(incident.failures);
+  return {std::move(incident), std::move(extent), state, std::move(acknowledgement), time};
+}
+
 std::tuple<IncidentState, int, std::int64_t> urgency_rank(const IncidentView& view) {
-  return {view.state, view.resolved ? 0 : -static_cast<int>(view.incident.status()), -to_millis(view.incident.since)};
+  return {view.resolved ? IncidentState::resolved : view.state,
+          view.resolved ? 0 : -static_cast<int>(view.incident.status()), -to_millis(view.incident.since)};
 }
 
 IncidentView without_private_cells(IncidentView view) {
@@ -72,7 +90,7 @@ Node incident_node(const IncidentView& view) {
   for (const Failure& failure : incident.failures) {
     if (named.insert(failure.name).second) checks.emplace_back(failure.name);
   }
-  const bool has_note = view.acknowledgement && view.state >= IncidentState::acknowledged;
+  const bool has_note = view.acknowledgement && view.is_answered();
   Node node = Node::Map{{"id", incident.id},
                         {"suite", view.suite()},
                         {"columns", Node::List{view.extent.columns.begin(), view.extent.columns.end()}},
@@ -84,6 +102,8 @@ Node incident_node(const IncidentView& view) {
                         {"owner", text_or_null(view.owner())},
                         {"note", text_or_null(has_note ? view.acknowledgement->note : "")},
                         {"summary", view.summary()}};
+  if (const std::optional<Nature> nature = std::ranges::max(incident.failures, {}, &Failure::nature).nature)
+    node.entry("nature") = nature_name(*nature);
   if (!view.lead().description.empty()) node.entry("description") = view.lead().description;
   if (incident.hotspot && !incident.hotspot->file.empty()) node.entry("file") = incident.hotspot->file;
   if (view.state == IncidentState::acknowledged) node.entry("until") = iso_time(view.acknowledgement.value().until);

@@ -28,10 +28,22 @@ struct Incident {
   /// The `given` of an acknowledgement that it has outgrown, which stays ended if the fault shrinks again.
   std::optional<Timestamp> outgrown{};
 
+  bool has_settled = false;  ///< It has ended, since its shift became the new normal.
+
   [[nodiscard]] Status status() const;
+  /// Whether a new normal could end any of its failures, and whether it could end all.
+  [[nodiscard]] bool can_be_accepted() const;
+  [[nodiscard]] bool is_all_by_history() const;
 };
 
-/// Someone's word that an incident is known, as it was then.
+/// What someone says of an incident.
+enum class Answer {
+  known,  ///< It is a fault, which stops nothing for a while.
+  meant,  ///< It is the new normal.
+  once    ///< Its nights were fine, and are no new normal.
+};
+
+/// Someone's word on an incident, as it was then.
 struct Acknowledgement {
   std::string incident{};
   Timestamp given{};
@@ -39,9 +51,10 @@ struct Acknowledgement {
   std::string note{};
   Failures failures{};
   std::optional<Hotspot> hotspot{};
+  Answer answer = Answer::known;
 };
 
-enum class IncidentState { fresh, ongoing, acknowledged, resolved };
+enum class IncidentState { fresh, ongoing, acknowledged, accepted, settled, resolved };
 
 /// As users read it: a fresh one is "new".
 [[nodiscard]] const char* state_name(IncidentState state);
@@ -56,6 +69,8 @@ struct IncidentView {
 
   [[nodiscard]] const Failure& lead() const { return incident.failures.at(extent.lead); }
   [[nodiscard]] const std::string& suite() const { return lead().id.check.suite; }
+  /// It sets no exit code and sends nothing.
+  [[nodiscard]] bool is_answered() const { return state >= IncidentState::acknowledged; }
   /// By the checks or else by the search.
   [[nodiscard]] Tags segment() const;
   /// The first that its checks have. Empty if none has one.
@@ -67,6 +82,10 @@ struct IncidentView {
 /// `time` is the run's, and `clock` what an acknowledgement's end is compared with.
 [[nodiscard]] IncidentView view_of(Incident incident, std::optional<Acknowledgement> acknowledgement, Timestamp time,
                                    Timestamp clock);
+
+/// Of one that the night at `time` has ended.
+[[nodiscard]] IncidentView view_of_ended(Incident incident, std::optional<Acknowledgement> acknowledgement,
+                                         Timestamp time);
 
 /// Lowest for the new ones. Within a state it goes by status, and then by which is younger.
 [[nodiscard]] std::tuple<IncidentState, int, std::int64_t> urgency_rank(const IncidentView& view);

@@ -14,6 +14,7 @@ void combine(Finding& finding, Finding part) {
   finding.upper = std::min(finding.upper, part.upper);
   finding.score = std::max(finding.score, part.score);
   finding.history_points = std::max(finding.history_points, part.history_points);
+  finding.has_settled = finding.has_settled || part.has_settled;
   if (!std::isnan(part.value)) finding.value = part.value;
   if (!std::isnan(part.expected)) finding.expected = part.expected;
   if (part.status > finding.status || (part.status == finding.status && finding.message.empty())) {

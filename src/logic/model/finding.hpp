@@ -1,11 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
 #include "base/message.hpp"
 #include "base/text.hpp"
 #include "logic/model/alarm.hpp"
 #include "logic/model/bounds.hpp"
+#include "logic/model/nature.hpp"
 #include "logic/model/reason.hpp"
 
 namespace tidemark {
@@ -26,9 +28,12 @@ struct Finding {
   Message message{};
   Names columns{};  ///< Those at fault, where the metric does not say.
   Restraint restraint{};
-  bool by_history = false;    ///< Only history made it fail, so that a new baseline would accept it.
-  bool was_judged = false;    ///< An earlier run has judged the same point.
-  bool context_only = false;  ///< An earlier run has reported it.
+  std::optional<Nature> nature{};  ///< Of what a watch found.
+  std::uint32_t subject = 0;       ///< A digest of the value that it is about, such as a new category. 0 for none.
+  bool has_settled = false;        ///< It passes, at a level that has become the new normal.
+  bool by_history = false;         ///< Only history made it fail, so that a new baseline would accept it.
+  bool was_judged = false;         ///< An earlier run has judged the same point.
+  bool context_only = false;       ///< An earlier run has reported it.
 };
 
 /// Puts what one more test says into a finding. The worse status decides, and only those tests speak that have it.

@@ -14,6 +14,7 @@
 #include "logic/rule/judge.hpp"
 #include "logic/rule/schema_rule.hpp"
 #include "logic/rule/window.hpp"
+#include "logic/strategy/auto/calendar.hpp"
 #include "logic/strategy/registry.hpp"
 
 namespace tidemark {
@@ -23,6 +24,7 @@ struct TestSite {
   const Metric& metric;
   const Zone& zone;
   Tolerance tolerance{};
+  Calendar holidays{};  ///< The suite's.
   bool has_anomaly = false;
   std::string implied_expectation{};  ///< What the metric expects by itself, such as "== 1". Empty if nothing.
   std::string unit{};                 ///< Follows a value in a message, such as " matched".

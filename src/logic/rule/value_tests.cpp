@@ -7,11 +7,21 @@
 #include <optional>
 
 #include "logic/rule/tests.hpp"
+#include "logic/strategy/settling.hpp"
 
 namespace tidemark {
 namespace {
 
 Millis as_age(double seconds) { return Millis{std::llround(seconds * 1000)}; }
+
+/// Whether the judgement is of a shift that has had its nights.
+bool has_lasted(const Judgement& verdict, const Evidence& evidence) {
+  if (!verdict.began || evidence.history.size() < settling::k_nights) return false;
+  // Where points are hours apart, it takes as many days. A change of the clocks makes one shorter.
+  const Millis nights = static_cast<int>(settling::k_nights) * k_day - std::chrono::hours{1};
+  return evidence.history.last(settling::k_nights)[0].time >= *verdict.began &&
+         evidence.point.time - *verdict.began >= nights;
+}
 
 /// Widens the bounds to at least the tolerance around what was expected.
 void forgive(Judgement& verdict, const Tolerance& tolerance, double value) {
@@ -69,7 +79,7 @@ Finding ExpectTest::hold(const Evidence& evidence) const {
 }
 
 AnomalyTest AnomalyTest::parse(const Setting& setting, const TestSite& site) {
-  return {parse_strategy(setting, site.zone), site.tolerance};
+  return {parse_strategy(setting, site.zone, site.holidays), site.tolerance};
 }
 
 std::size_t AnomalyTest::points_needed(std::optional<std::size_t> min_points) const {
@@ -104,7 +114,9 @@ Finding AnomalyTest::hold(const Evidence& evidence) const {
                   .expected = verdict.expected,
                   .history_points = have,
                   .message = describe(verdict, value)};
-  if (verdict.outcome == Outcome::anomalous || verdict.is_warning) {
+  if (verdict.is_warning && has_lasted(verdict, evidence)) {
+    finding = {.history_points = have, .message = finding.message + "; that is the new normal", .has_settled = true};
+  } else if (verdict.outcome == Outcome::anomalous || verdict.is_warning) {
     fail_by_bounds(finding, verdict.level.value_or(value));
     if (verdict.is_warning) finding.status = Status::warn;
     finding.began = verdict.began;

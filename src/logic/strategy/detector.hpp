@@ -8,6 +8,7 @@
 
 #include "base/setting.hpp"
 #include "logic/model/series_kind.hpp"
+#include "logic/strategy/auto/calendar.hpp"
 #include "tidemark/strategy.hpp"
 
 namespace tidemark {
@@ -65,6 +66,9 @@ class Detector {
   /// Whether `detect` learns only from points outside the interval, so that there must be some.
   [[nodiscard]] virtual bool needs_training() const { return false; }
 
+  /// Whether the points before a baseline still teach it their rhythm and noise, once they are moved to the new level.
+  [[nodiscard]] virtual bool outlives_baselines() const { return false; }
+
  protected:
   /// How many of the newest points can matter to `judge`.
   [[nodiscard]] virtual std::size_t memory() const { return std::numeric_limits<std::size_t>::max(); }
@@ -74,6 +78,7 @@ class Detector {
 struct StrategySpec {
   Setting parameters;
   Zone zone;
+  Calendar holidays{};  ///< The suite's.
 
   /// A bound or factor: `fallback` if it is not given, and `open` if it is null.
   [[nodiscard]] double limit(const char* key, double fallback, double open) const;

@@ -34,7 +34,7 @@ const std::vector<StrategyInfo>& strategy_catalog() {
   return k_strategies;
 }
 
-NamedStrategy parse_strategy(const Setting& setting, const Zone& zone) {
+NamedStrategy parse_strategy(const Setting& setting, const Zone& zone, const Calendar& holidays) {
   const Node mapping = setting.node().is_map() ? setting.node() : call_as_mapping(setting);
   const Setting parameters = setting.with(mapping);
   const std::string type = lower(parameters["type"].text());
@@ -45,7 +45,7 @@ NamedStrategy parse_strategy(const Setting& setting, const Zone& zone) {
     Names keys = info.parameters;
     keys.emplace_back("type");
     parameters.allow_only(keys);
-    return {type, info.make({parameters, zone})};
+    return {type, info.make({parameters, zone, holidays})};
   }
   parameters["type"].fail("unknown strategy " + excerpt(type), suggest(type, types));
 }

@@ -20,6 +20,6 @@ struct NamedStrategy {
 };
 
 /// Reads `batch_normal`, `batch_normal(upper_deviation_factor=2)` or a mapping with `type`. Throws UsageError.
-[[nodiscard]] NamedStrategy parse_strategy(const Setting& setting, const Zone& zone);
+[[nodiscard]] NamedStrategy parse_strategy(const Setting& setting, const Zone& zone, const Calendar& holidays = {});
 
 }  // namespace tidemark

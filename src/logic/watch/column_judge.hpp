@@ -10,10 +10,10 @@
 
 namespace tidemark {
 
-/// A count among a total, such as of the empty cells among the rows.
-struct Share {
-  double count = 0;
-  double of = 0;
+struct ShareOptions {
+  std::function<double()> most_score{};  ///< It is asked only of a surprising share.
+  const Frequent* subject = nullptr;     ///< The value or the shape whose share it is.
+  bool is_event = false;                 ///< As Trace::forget_breaks has it.
 };
 
 /// Judges one column's signals, each of which reads a number off the column's profile. One that gives nothing for a
@@ -37,20 +37,24 @@ class ColumnJudge {
   [[nodiscard]] std::optional<Trace> shares(const ReadShare& read) const;
   [[nodiscard]] std::optional<Trace> levels(const ReadLevel& read) const;
 
-  /// Says "email `words` in 40% of its cells, usually 2% to 5%". `most_score` is asked only of a surprising share.
-  void judge_share(const char* signal_name, const Message& words, Side side, Trait trait, const ReadShare& read,
-                   const std::function<double()>& most_score = {}) const;
-  void add(const char* signal_name, const Trace& trace, const Surprise& surprise, const SignalSheet::Words& words,
-           Trait trait = Trait::content) const;
-  void fail(const char* signal_name, Reason reason, double value, Message message) const;
+  /// Says "email `words` in 40% of its cells, usually 2% to 5%".
+  void judge_share(SignalKind kind, const Message& words, Side side, const ReadShare& read,
+                   const ShareOptions& options = {}) const;
+  /// The same among the rows that were added, where the table is only added to.
+  void judge_added_share(SignalKind kind, const Message& words, Side side, const ReadShare& read) const;
+  void add(SignalKind kind, const Trace& trace, const Surprise& surprise, const SignalSheet::Words& words) const;
+  void fail(SignalKind kind, Reason reason, double value, Message message) const;
+
+  [[nodiscard]] Signal signal(SignalKind kind) const;
+  /// The last of `past`, from the column's own newest break on.
+  [[nodiscard]] std::span<const ColumnNight> since_own_break() const;
 
  private:
-  [[nodiscard]] Signal signal(const char* signal_name) const;
-
   const WatchContext& context_;
   const Topic& topic_;
   const ColumnNight& tonight_;
   std::span<const ColumnNight> past_;
+  std::vector<Break> breaks_;
   bool is_nightly_value_;
 };
 

@@ -13,41 +13,54 @@ namespace {
 /// With fewer cells, a sparse column's kind is an accident, and a full one may well have none by chance.
 constexpr double k_cells_to_be_sure = 5;
 
+/// A column that was always empty has begun to be filled when it is in this share of the rows.
+constexpr double k_share_of_a_beginning = 0.1;
+
 void judge_completeness(const ColumnJudge& judge) {
-  const Trace trace =
-      judge.shares([](const ColumnNight& night) {
-             return Share{night.column->filled, night.table->rows};
-           })
-          .value();
-  const auto was_full = [](const Reading& one) { return one.value == 1; };
-  if (trace.past.size() < k_nights_to_learn && !trace.past.empty() && std::ranges::all_of(trace.past, was_full) &&
-      trace.tonight.value == 0 && trace.tonight.of >= k_cells_to_be_sure)
+  const auto filled = [](const ColumnNight& night) { return Share{night.column->filled, night.table->rows}; };
+  const Trace trace = judge.shares(filled).value();
+  const Reading& now = trace.tonight;
+  const auto was_always = [&](double share) {
+    return !trace.past.empty() &&
+           std::ranges::all_of(trace.past, [&](const Reading& one) { return one.value == share; });
+  };
+  if (was_always(0) && !judge.is_of_segment() && now.value >= k_share_of_a_beginning &&
+      judge.column().filled >= k_cells_to_be_sure) {
+    Signal news = judge.signal("completeness");
+    news.finding.reason = Reason::above;
+    news.finding.value = now.value;
+    return judge.context().sheet.add_news(
+        news, now.when->time,
+        fmt::format("{} is filled in {} of the rows, and was always empty", judge.name(), percent(now.value)));
+  }
+  if (trace.past.size() < k_nights_to_learn && was_always(1) && now.value == 0 && now.of >= k_cells_to_be_sure)
     return judge.fail("completeness", Reason::below, 0, judge.name() + " is empty in every row, and was filled in all");
-  judge.add(
-      "completeness", trace, share_surprise(trace.past, trace.tonight, Side::fall, Trait::defect),
-      [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
-        return fmt::format("{} is filled in {} of the rows, usually {}", judge.name(), value, usual);
-      },
-      Trait::defect);
+  judge.add("completeness", trace, share_surprise(trace.past, now, Side::fall, Trait::defect),
+            [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
+              return fmt::format("{} is filled in {} of the rows, usually {}", judge.name(), value, usual);
+            });
+  judge.judge_added_share("completeness", "is filled", Side::fall, filled);
 }
 
 bool shows_its_kind(const ColumnNight& night) {
-  return night.column->kind != Kind::empty &&
-         night.column->filled >= std::min(k_cells_to_be_sure, night.table->rows);
+  return night.column->kind != Kind::empty && night.column->filled >= std::min(k_cells_to_be_sure, night.table->rows);
 }
 
 /// True if it has changed.
 bool judge_kind(const ColumnJudge& judge) {
   const Kind kind = judge.column().kind;
   const ColumnProfile* before = nullptr;
-  for (const ColumnNight& night : judge.past()) {
-    if (night.column->kind == kind) return false;
-    if (shows_its_kind(night)) before = night.column;
+  std::size_t times_seen = 0;
+  const std::span<const ColumnNight> past = judge.since_own_break();
+  for (const ColumnNight& night : past) {
+    times_seen += night.column->kind == kind ? 1 : 0;
+    if (shows_its_kind(night) || night.column->kind == kind) before = night.column;
   }
+  // One night of that kind, long ago, was a fault.
+  if (times_seen > 1 || (before != nullptr && before->kind == kind)) return false;
   if (before == nullptr || !shows_its_kind(judge.tonight())) return false;
   // Codes that are mostly digits are all digits on some night.
-  const bool was_nearly_so =
-      (kind == Kind::number && before->numbers) || (kind == Kind::time && before->times);
+  const bool was_nearly_so = (kind == Kind::number && before->numbers) || (kind == Kind::time && before->times);
   if (before->kind == Kind::text && was_nearly_so) return false;
   judge.fail("kind_changed", Reason::schema_changed, 1,
              fmt::format("{} is of the kind {}, and was {}", judge.name(), kind_name(kind), kind_name(before->kind)));
@@ -74,8 +87,15 @@ bool judge_date_part(const ColumnJudge& judge) {
     return !night.column->values.empty() && 2 * night.column->values[0].count > night.column->cells;
   };
   if (past.size() < k_nights_to_learn || !std::ranges::all_of(past, has_one_main_value)) return false;
-  const bool was_constant = std::ranges::all_of(
-      past, [&](const ColumnNight& night) { return night.column->values[0].id == past[0].column->values[0].id; });
+  // A 1 all through January need not be the month, and a counter of days is the day of the month until that ends.
+  const auto moves_unlike_a_counter = [](const ColumnNight& before, const ColumnNight& after) {
+    if (before.column->values[0].id == after.column->values[0].id) return false;
+    const std::optional<NumberSummary>& from = before.column->numbers;
+    const std::optional<NumberSummary>& to = after.column->numbers;
+    return !from || !to || to->quantiles.median < from->quantiles.median ||
+           after.when->day_of_month < before.when->day_of_month;
+  };
+  const bool has_wrapped = std::ranges::adjacent_find(past, moves_unlike_a_counter) != past.end();
   for (const int days_later : {0, -1, 1}) {
     for (const char* format :
          {"%Y", "%-m", "%m", "%-d", "%d", "%Y%m", "%Y-%m", "%B", "%b", "%A", "%a", "%-V", "%u", "%w"}) {
@@ -83,12 +103,10 @@ bool judge_date_part(const ColumnJudge& judge) {
       const auto follows = [&](const ColumnNight& night) {
         return 2 * cells_with(night, part, zone) > night.column->cells;
       };
-      // A 1 all through January need not be the month.
-      if (!std::ranges::all_of(past, follows) || (was_constant && !follows(judge.tonight()))) continue;
-      judge.judge_share("date_part_share", "agrees with the night's date", Side::fall, Trait::content,
-                        [&](const ColumnNight& night) {
-                          return Share{cells_with(night, part, zone), night.column->cells};
-                        });
+      if (!std::ranges::all_of(past, follows) || (!has_wrapped && !follows(judge.tonight()))) continue;
+      judge.judge_share("date_part_share", "agrees with the night's date", Side::fall, [&](const ColumnNight& night) {
+        return Share{cells_with(night, part, zone), night.column->cells};
+      });
       return true;
     }
   }
@@ -102,10 +120,9 @@ void judge_column(const WatchContext& context, const Topic& topic, const ColumnN
   const ColumnJudge judge{context, topic, tonight, past};
   judge_completeness(judge);
   if ((!judge.is_of_segment() && judge_kind(judge)) || tonight.column->cells == 0 || judge_date_part(judge)) return;
-  judge.judge_share("placeholder_share", "is a placeholder such as N/A", Side::rise, Trait::defect,
-                    [](const ColumnNight& night) {
-                      return Share{night.column->placeholders, night.column->cells};
-                    });
+  judge.judge_share("placeholder_share", "is a placeholder such as N/A", Side::rise, [](const ColumnNight& night) {
+    return Share{night.column->placeholders, night.column->cells};
+  });
   judge_values(judge);
   judge_text(judge);
   judge_times(judge);

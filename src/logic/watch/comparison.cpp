@@ -25,11 +25,7 @@ struct Seen {
   [[nodiscard]] const TableProfile& table() const { return night->profile.table; }
 };
 
-Seen seen_on(const WatchedNight& night, const std::string& name) {
-  const std::vector<ColumnProfile>& columns = night.profile.table.columns;
-  const auto found = std::ranges::find_if(columns, [&](const ColumnProfile& one) { return lower(one.name) == name; });
-  return {&night, found != columns.end() ? &*found : nullptr};
-}
+Seen seen_on(const WatchedNight& night, const std::string& name) { return {&night, night.profile.table.column(name)}; }
 
 std::string plain_words(double value) { return short_number(value, 4); }
 std::string count_words(double value) { return short_number(value, 9); }

@@ -16,7 +16,7 @@ constexpr std::size_t k_nights_to_meet_values = 1;
 /// When each entry was first listed, and on how many nights.
 struct Acquaintance {
   const When* first = nullptr;
-  std::size_t nights = 0;
+  std::size_t nights = 0;  ///< Since the column's own last break.
   const Frequent* latest = nullptr;
 };
 using Acquaintances = std::unordered_map<TextId, Acquaintance>;
@@ -32,13 +32,15 @@ void judge_newcomer(const ColumnJudge& judge, const FrequentList& list, const Ac
   const Frequent* newcomer = newcomer_of(judge.tonight());
   const Timestamp met_by = judge.past()[k_nights_to_meet_values].when->time;
   judge.judge_share(
-      ("new_" + list.noun + "_share").c_str(),
+      list.newcomer,
       newcomer != nullptr ? Message{"is "} + list.words(judge.column(), *newcomer) + ", which is new," : Message{},
-      Side::rise, Trait::content, [&](const ColumnNight& night) -> std::optional<Share> {
+      Side::rise,
+      [&](const ColumnNight& night) -> std::optional<Share> {
         if (list.of(*night.column) == nullptr || night.when->time < met_by) return std::nullopt;
         const Frequent* entry = newcomer_of(night);
         return Share{entry != nullptr ? entry->count : 0, night.column->cells};
-      });
+      },
+      {.subject = newcomer, .is_event = true});
 }
 
 /// An entry that a full list leaves out has at most the count of its last.
@@ -57,13 +59,15 @@ void judge_frequent(const ColumnJudge& judge, const FrequentList& list) {
   if (list.of(judge.column()) == nullptr || judge.past().size() < k_nights_to_learn) return;
   Acquaintances known;
   std::size_t nights = 0;
+  const ColumnNight* first_counted = judge.since_own_break().data();
   for (const ColumnNight& night : judge.past()) {
     const std::vector<Frequent>* entries = list.of(*night.column);
     if (entries == nullptr || entries->empty()) continue;
-    ++nights;
+    const std::size_t weight = &night >= first_counted ? 1 : 0;
+    nights += weight;
     for (const Frequent& entry : *entries) {
       Acquaintance& met = known.try_emplace(entry.id, Acquaintance{night.when}).first->second;
-      ++met.nights;
+      met.nights += weight;
       met.latest = &entry;
     }
   }
@@ -71,7 +75,7 @@ void judge_frequent(const ColumnJudge& judge, const FrequentList& list) {
   std::map<TextId, const Frequent*> usual;
   for (const auto& [id, met] : known) {
     // A single cell cannot dwindle by more than chance.
-    if (met.nights == nights && met.latest->count > 1) usual[id] = met.latest;
+    if (nights > 0 && met.nights == nights && met.latest->count > 1) usual[id] = met.latest;
   }
   for (const auto& [id, entry] : usual) {
     const std::vector<Frequent>& listed = *list.of(judge.column());
@@ -79,12 +83,13 @@ void judge_frequent(const ColumnJudge& judge, const FrequentList& list) {
     const bool is_unknown =
         std::ranges::count(listed, id, &Frequent::id) == 0 && count_at_most(listed, id, judge.column().cells) > 0;
     const Message words = "is " + list.words(judge.column(), *entry) + (is_unknown ? " seldom or never: at most" : "");
-    judge.judge_share(("usual_" + list.noun + "_share").c_str(), words, Side::fall, Trait::content,
+    judge.judge_share(list.usual, words, Side::fall,
                       [&, id = id](const ColumnNight& night) -> std::optional<Share> {
                         const std::vector<Frequent>* entries = list.of(*night.column);
                         if (entries == nullptr) return std::nullopt;
                         return Share{count_at_most(*entries, id, night.column->cells), night.column->cells};
-                      });
+                      },
+                      {.subject = entry});
   }
 }
 

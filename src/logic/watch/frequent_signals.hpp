@@ -6,7 +6,8 @@ namespace tidemark {
 
 /// One of the lists that a profile keeps of a column.
 struct FrequentList {
-  std::string noun;                                                 ///< What it lists: "value" or "shape".
+  SignalKind newcomer;                                              ///< The signal of an entry that was never listed,
+  SignalKind usual;                                                 ///< and that of one that always is.
   const std::vector<Frequent>* (*of)(const ColumnProfile& column);  ///< Null where a night has no such list.
   Message (*words)(const ColumnProfile& tonight, const Frequent& entry);
 };

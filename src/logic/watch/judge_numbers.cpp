@@ -19,11 +19,16 @@ constexpr double k_least_magnitude_noise = 0.03;
 constexpr double k_least_tail_noise = 0.15;
 /// A steady spread fails when a fifth of the cells are about a hundred times off.
 constexpr double k_least_mixture_noise = 0.2;
+/// That of the rows that were added fails when it is about five times off. It is told from two rounded means, which
+/// takes so many cells and such a share of the old ones.
+constexpr double k_least_added_noise = 0.25;
+constexpr double k_fewest_added = 10;
+constexpr double k_least_added_share = 0.001;
 /// In digits after the mark: a steady precision fails when it gains or loses one.
 constexpr double k_least_decimals_noise = 0.125;
 
 struct NumberTrait {
-  const char* signal;
+  SignalKind signal;
   const char* words;
   double NumberSummary::*count;
   Side side;
@@ -36,7 +41,7 @@ constexpr std::array k_number_traits{
 };
 
 struct Tail {
-  const char* signal;
+  SignalKind signal;
   const char* words;
   double Quantiles::*value;
   Side side;
@@ -69,16 +74,6 @@ ColumnJudge::ReadShare share_of_numbers(double NumberSummary::*count) {
   };
 }
 
-/// The middle one of the past readings.
-double typical(const Trace& trace) {
-  std::vector<double> values;
-  std::ranges::transform(trace.past, std::back_inserter(values), &Reading::value);
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + static_cast<std::ptrdiff_t>(values.size() / 2);
-  std::ranges::nth_element(values, middle);
-  return *middle;
-}
-
 std::optional<double> if_positive(double value) { return value > 0 ? std::optional{value} : std::nullopt; }
 
 /// A temperature near 0 changes its magnitude by any factor, so the numbers must also have moved or spread.
@@ -100,11 +95,31 @@ void judge_magnitude(const ColumnJudge& judge, const Trace& trace) {
   Surprise surprise =
       level_surprise(trace.past, trace.tonight, {logarithm, std::max(k_least_magnitude_noise, by_chance)});
   if (surprise.score > 0) surprise.score = std::min(surprise.score, movement(judge).score);
-  judge.add("magnitude", trace, surprise,
-            [&](const Signal& signal, const std::string& value, const std::string& usual) {
-              const double ratio = signal.value / std::sqrt(signal.lower) / std::sqrt(signal.upper);
-              return fmt::format("{} is {} times its usual size: typically {}, usually {}", judge.name(),
-                                 short_number(ratio, 2), value, usual);
+  judge.add(
+      "magnitude", trace, surprise, [&](const Signal& signal, const std::string& value, const std::string& usual) {
+        const double ratio = signal.finding.value / std::sqrt(signal.finding.lower) / std::sqrt(signal.finding.upper);
+        return fmt::format("{} is {} times its usual size: typically {}, usually {}", judge.name(),
+                           short_number(ratio, 2), value, usual);
+      });
+}
+
+/// Of a table that is only added to, where the old rows hide a new unit.
+void judge_added_magnitude(const ColumnJudge& judge) {
+  if (judge.tonight().column_before == nullptr) return;
+  const std::optional<Trace> trace = judge.levels([](const ColumnNight& night) -> std::optional<double> {
+    if (night.column_before == nullptr || !night.column_before->numbers || !night.column->numbers) return std::nullopt;
+    const NumberSummary& before = *night.column_before->numbers;
+    const NumberSummary& now = *night.column->numbers;
+    const double old_cells = before.count - before.zeros;
+    const double added = now.count - now.zeros - old_cells;
+    if (added < k_fewest_added || added < k_least_added_share * old_cells || before.magnitude <= 0) return std::nullopt;
+    return before.magnitude * std::pow(now.magnitude / before.magnitude, (old_cells + added) / added);
+  });
+  if (!trace) return;
+  judge.add("magnitude", *trace, level_surprise(trace->past, trace->tonight, {logarithm, k_least_added_noise}),
+            [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
+              return fmt::format("{} is typically {} in the rows that were added, usually {}", judge.name(), value,
+                                 usual);
             });
 }
 
@@ -113,11 +128,20 @@ void judge_tail(const ColumnJudge& judge, const Tail& tail, double unit) {
   const Trace trace = quantile_levels(judge, tail.value);
   // Where most cells are 0, a decile leaves it on any busy night.
   if (tail.is_decile && typical(trace) == 0) return;
-  const LevelScale scale{[unit](double value) { return std::asinh(value / unit); }, k_least_tail_noise, tail.side};
   // A tail rests on few cells, and may go back to wherever it has been.
-  const bool was_seen = !trace.past.empty() && is_matched(trace.past, trace.tonight.value, tail.side);
-  judge.add(tail.signal, trace, was_seen ? Surprise{} : level_surprise(trace.past, trace.tonight, scale),
-            [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
+  LevelScale scale{[unit](double value) { return std::asinh(value / unit); }, k_least_tail_noise, tail.side, false,
+                   true};
+  if (tail.is_decile) {
+    // Where the cells lie in clusters, a decile leaps from one to the next, on its way to the usual extreme.
+    const double extreme =
+        typical(quantile_levels(judge, tail.side == Side::fall ? &Quantiles::lowest : &Quantiles::highest));
+    const double room = scale.of(extreme) - scale.of(typical(trace));
+    if (room * (trace.tonight.value - typical(trace)) > 0)
+      scale.least_noise = std::max(scale.least_noise, std::abs(room) / 4);
+  }
+  judge.add(tail.signal, trace, level_surprise(trace.past, trace.tonight, scale),
+            [&](Signal& signal, const std::string& value, const std::string& usual) {
+              signal.is_suspect = is_sentinel(exact_number(signal.finding.value));
               return Message{fmt::format("{} has {} far from all that was seen", judge.name(), tail.words)} +
                      Message::naming(fmt::format(": {}, usually {}", value, usual), "");
             });
@@ -145,15 +169,13 @@ void judge_sign(const ColumnJudge& judge) {
     }
     return score;
   };
-  judge.judge_share("negative_share", "is negative", Side::both, Trait::content,
-                    share_of_numbers(&NumberSummary::negatives), jump);
+  judge.judge_share("negative_share", "is negative", Side::both, share_of_numbers(&NumberSummary::negatives), {jump});
 }
 
 /// Infinities, and what a column's kind forgives although it is no number.
 void judge_readability(const ColumnJudge& judge) {
   judge.judge_share(
-      "not_finite_share", "is no finite number", Side::rise, Trait::defect,
-      [](const ColumnNight& night) -> std::optional<Share> {
+      "not_finite_share", "is no finite number", Side::rise, [](const ColumnNight& night) -> std::optional<Share> {
         const ColumnProfile& column = *night.column;
         if (column.kind != Kind::number) return std::nullopt;
         return Share{column.cells - column.placeholders - (column.numbers ? column.numbers->count : 0), column.cells};
@@ -182,7 +204,7 @@ void judge_numbers(const ColumnJudge& judge) {
   judge_readability(judge);
   if (!judge.column().numbers) return;
   for (const NumberTrait& trait : k_number_traits) {
-    judge.judge_share(trait.signal, trait.words, trait.side, Trait::content, share_of_numbers(trait.count));
+    judge.judge_share(trait.signal, trait.words, trait.side, share_of_numbers(trait.count));
   }
   judge_sign(judge);
   judge_precision(judge);
@@ -190,6 +212,7 @@ void judge_numbers(const ColumnJudge& judge) {
       number_levels(judge, [](const NumberSummary& numbers) { return if_positive(numbers.magnitude); });
   if (!magnitudes || magnitudes->past.empty()) return;
   judge_magnitude(judge, *magnitudes);
+  judge_added_magnitude(judge);
   if (judge.is_of_segment()) return;
   judge_mixture(judge);
   for (const Tail& tail : k_tails) judge_tail(judge, tail, typical(*magnitudes));

@@ -16,17 +16,16 @@ namespace {
 constexpr double k_least_length_noise = 0.03;
 
 struct TextTrait {
-  const char* signal;
+  SignalKind signal;
   const char* words;
   double TextSummary::*count;
   Side side;
-  Trait trait = Trait::content;
 };
 
 constexpr std::array k_text_traits{
-    TextTrait{"padded_share", "has blanks around it", &TextSummary::padded, Side::rise, Trait::defect},
+    TextTrait{"padded_share", "has blanks around it", &TextSummary::padded, Side::rise},
     TextTrait{"non_ascii_share", "has letters beyond ASCII", &TextSummary::non_ascii, Side::both},
-    TextTrait{"garbled_share", "looks wrongly decoded", &TextSummary::garbled, Side::rise, Trait::defect},
+    TextTrait{"garbled_share", "looks wrongly decoded", &TextSummary::garbled, Side::rise},
     TextTrait{"upper_case_share", "is all in capitals", &TextSummary::upper, Side::rise},
     TextTrait{"lower_case_share", "is all in small letters", &TextSummary::lower, Side::rise},
     TextTrait{"number_share", "is a number", &TextSummary::numeric, Side::both},
@@ -59,13 +58,12 @@ void judge_text(const ColumnJudge& judge) {
   if (!judge.column().text) return;
   judge_length(judge);
   for (const TextTrait& trait : k_text_traits) {
-    judge.judge_share(trait.signal, trait.words, trait.side, trait.trait,
-                      [&](const ColumnNight& night) -> std::optional<Share> {
-                        if (!night.column->text) return std::nullopt;
-                        return Share{*night.column->text.*trait.count, night.column->cells};
-                      });
+    judge.judge_share(trait.signal, trait.words, trait.side, [&](const ColumnNight& night) -> std::optional<Share> {
+      if (!night.column->text) return std::nullopt;
+      return Share{*night.column->text.*trait.count, night.column->cells};
+    });
   }
-  if (!judge.is_of_segment()) judge_frequent(judge, {"shape", shapes_of, shape_words});
+  if (!judge.is_of_segment()) judge_frequent(judge, {"new_shape_share", "usual_shape_share", shapes_of, shape_words});
 }
 
 }  // namespace tidemark

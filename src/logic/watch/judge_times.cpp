@@ -13,11 +13,12 @@ namespace tidemark {
 namespace {
 
 constexpr double k_day_seconds = 86'400;
+constexpr double k_nearly_a_day = 0.8 * k_day_seconds;
 /// In days. A change of the clocks moves every time by an hour, and must not alarm.
 constexpr double k_least_age_noise = 0.5 / 24;
 
 struct Landmark {
-  const char* signal;
+  SignalKind signal;
   const char* words;
   double TimeSummary::*time;
 };
@@ -31,7 +32,7 @@ constexpr std::array k_landmarks{
 /// Hours matter near the night itself, and only months matter a year from it.
 double age_scale(double seconds) { return std::asinh(seconds / k_day_seconds); }
 
-Message age_message(const ColumnJudge& judge, const Landmark& landmark, const Signal& signal) {
+Message age_message(const ColumnJudge& judge, const Landmark& landmark, const Finding& signal) {
   const bool is_older = signal.reason == Reason::above;
   const double beyond = std::abs(signal.value - (is_older ? signal.upper : signal.lower));
   const Timestamp time = from_millis(judge.column().times.value().*landmark.time * 1000);
@@ -40,6 +41,23 @@ Message age_message(const ColumnJudge& judge, const Landmark& landmark, const Si
          Message::naming(", " + judge.context().zone.brief(time) + ",", "") +
          fmt::format(" is {} too {}", format_duration(std::chrono::minutes{std::llround(beyond / 60)}),
                      is_older ? "early" : "late");
+}
+
+/// Whether the landmark is one that rests, as the newest time of a table that seldom changes does. It then ages by
+/// itself, and may leap to any time up to the night's.
+bool rests_as_usual(const ColumnJudge& judge, const Landmark& landmark, double age) {
+  StateRecord resting;
+  std::optional<double> last;
+  for (const ColumnNight& night : judge.past()) {
+    if (!night.column->times) continue;
+    const double time = *night.column->times.*landmark.time;
+    if (last) resting.add(*night.when, time == *last);
+    last = time;
+  }
+  const double time = judge.column().times.value().*landmark.time;
+  if (!last || time < *last) return false;
+  if (time > *last) return 2 * resting.count() >= resting.size() && age >= -k_day_seconds;
+  return resting.precedent(*judge.tonight().when, judge.context().habits.changes_by_chance) == Precedent::usual;
 }
 
 void judge_age(const ColumnJudge& judge, const Landmark& landmark) {
@@ -55,9 +73,14 @@ void judge_age(const ColumnJudge& judge, const Landmark& landmark) {
   const double gap = std::min(times.newest - times.early, k_day_seconds) / k_day_seconds /
                      std::min(times.count, judge.column().distinct);
   const LevelScale scale{age_scale, std::max(k_least_age_noise, std::min(gap, 4 * k_least_age_noise))};
-  judge.add(landmark.signal, trace, level_surprise(trace.past, trace.tonight, scale),
-            [&](const Signal& signal, const std::string& /*value*/, const std::string& /*usual*/) {
-              return age_message(judge, landmark, signal);
+  Surprise surprise = level_surprise(trace.past, trace.tonight, scale);
+  if (surprise.score > 0 && rests_as_usual(judge, landmark, trace.tonight.value)) surprise = {};
+  judge.add(landmark.signal, trace, surprise,
+            [&](Signal& signal, const std::string& /*value*/, const std::string& /*usual*/) {
+              // A number may only look like a time.
+              signal.is_suspect =
+                  judge.column().kind != Kind::number && signal.finding.value - signal.finding.upper > k_nearly_a_day;
+              return age_message(judge, landmark, signal.finding);
             });
 }
 
@@ -66,7 +89,7 @@ void judge_age(const ColumnJudge& judge, const Landmark& landmark) {
 void judge_times(const ColumnJudge& judge) {
   if (!judge.column().times) return;
   for (const Landmark& landmark : k_landmarks) judge_age(judge, landmark);
-  judge.judge_share("midnight_share", "is at midnight", Side::both, Trait::content,
+  judge.judge_share("midnight_share", "is at midnight", Side::both,
                     [](const ColumnNight& night) -> std::optional<Share> {
                       if (!night.column->times) return std::nullopt;
                       return Share{night.column->times->midnights, night.column->times->count};

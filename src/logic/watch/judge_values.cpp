@@ -8,7 +8,6 @@
 
 #include "logic/watch/column_judge.hpp"
 #include "logic/watch/frequent_signals.hpp"
-#include "logic/watch/precedent.hpp"
 
 namespace tidemark {
 namespace {
@@ -38,12 +37,21 @@ void judge_variety(const ColumnJudge& judge) {
       weaker(level_surprise(counts.past, counts.tonight, scale), level_surprise(ratios.past, ratios.tonight, scale)),
       [&](const Signal& signal, const std::string& /*value*/, const std::string& usual) {
         return fmt::format("{} has {}, usually {}", judge.name(),
-                           counted(static_cast<std::size_t>(signal.value), "distinct value"), usual);
+                           counted(static_cast<std::size_t>(signal.finding.value), "distinct value"), usual);
       });
   if (!std::ranges::all_of(ratios.past, [](const Reading& one) { return one.value == 1; })) return;
-  judge.judge_share("repeated_share", "repeats a value", Side::rise, Trait::defect, [](const ColumnNight& night) {
+  judge.judge_share("repeated_share", "repeats a value", Side::rise, [](const ColumnNight& night) {
     return Share{night.column->cells - night.column->distinct, night.column->cells};
   });
+}
+
+/// Whether most of the listed values, or their counts, are others than before.
+bool is_renewed(const ColumnProfile& before, const ColumnProfile& after) {
+  const auto is_as_before = [&](const Frequent& value) {
+    const auto then = std::ranges::find(before.values, value.id, &Frequent::id);
+    return then != before.values.end() && then->count == value.count;
+  };
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(after.values, is_as_before)) < after.values.size();
 }
 
 /// As after a join with a table that was not refreshed.
@@ -55,10 +63,20 @@ void judge_stalling(const ColumnJudge& judge) {
   if (past.size() < k_nights_to_learn || judge.column().distinct < k_values_to_see_stalling ||
       !is_same(past.back(), judge.tonight()))
     return;
-  std::vector<bool> stood_still;
-  for (std::size_t i = 1; i < past.size(); ++i) stood_still.push_back(is_same(past[i - 1], past[i]));
-  const Precedent precedent = precedent_in(stood_still);
-  if (precedent == Precedent::usual) return;
+  StateRecord stillness;
+  std::size_t renewals = 0;
+  for (std::size_t i = 1; i < past.size(); ++i) {
+    stillness.add(*past[i].when, is_same(past[i - 1], past[i]));
+    renewals += is_renewed(*past[i - 1].column, *past[i].column) ? 1 : 0;
+  }
+  // A list of products changes by an entry or two, and some night by none.
+  const std::size_t changes = stillness.size() - stillness.count();
+  if (4 * renewals < 3 * changes || judge.context().habits.keeps_its_rows) return;
+  const Precedent precedent = stillness.precedent(*judge.tonight().when);
+  const std::size_t since_break = judge.since_own_break().size();
+  const bool was_accepted =
+      since_break > 0 && since_break < past.size() && is_same(past[past.size() - since_break - 1], judge.tonight());
+  if (precedent == Precedent::usual || was_accepted) return;
   judge.fail(
       "unchanged", Reason::unexpected, 1,
       fmt::format("{} has just the values of {}, and {}", judge.name(),
@@ -70,16 +88,17 @@ void judge_stalling(const ColumnJudge& judge) {
 
 void judge_values(const ColumnJudge& judge) {
   judge.judge_share(
-      "top_share", Message{"is "} + value_words(judge.column(), judge.column().values[0]), Side::rise, Trait::content,
+      "top_share", Message{"is "} + value_words(judge.column(), judge.column().values[0]), Side::rise,
       [](const ColumnNight& night) {
         return Share{night.column->values.empty() ? 0 : night.column->values[0].count, night.column->cells};
-      });
+      },
+      {.subject = judge.column().values.data()});
   judge_variety(judge);
   if (judge.is_of_segment()) return;
   judge_stalling(judge);
   // Where each night brings its own dates, no value is ever usual.
   if (judge.column().times && judge.column().kind == Kind::time) return;
-  judge_frequent(judge, {"value", values_of, value_words});
+  judge_frequent(judge, {"new_value_share", "usual_value_share", values_of, value_words});
 }
 
 }  // namespace tidemark

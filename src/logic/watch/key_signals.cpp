@@ -22,8 +22,14 @@ constexpr double k_least_total_noise = 0.04;
 /// Of a running total's steps, at most this share falls, as corrections do, and at least the other one rises.
 constexpr double k_most_falling = 0.02;
 constexpr double k_least_rising = 0.2;
-/// A fall of a running total is a correction up to this share of it, or up to twice the largest that was seen.
+/// A fall of a running total is a correction up to this share of it, or up to twice the largest that the key has had.
 constexpr double k_least_fall = 0.01;
+
+/// Of a thousand keys or more, this share may come or go in a night as mere news.
+constexpr double k_keys_of_a_long_list = 1000;
+constexpr double k_few_keys = 0.005;
+/// Where keys have come or gone on so many nights, they do so by nature.
+constexpr std::ptrdiff_t k_nights_of_turnover = 2;
 
 /// One night's keys, by their ids.
 struct KeyNight {
@@ -71,6 +77,7 @@ struct Steps {
   [[nodiscard]] bool is_running_total() const {
     return !has_negatives && all > 0 && falling <= k_most_falling * all && rising >= k_least_rising * all;
   }
+  [[nodiscard]] bool is_steady() const { return is_running_total() || rising + falling <= k_most_falling * all; }
   /// The least step that its numbers take.
   [[nodiscard]] double grain() const { return has_fractions ? sum / values / 100 : 1; }
 };
@@ -78,7 +85,10 @@ struct Steps {
 class KeyJudge {
  public:
   explicit KeyJudge(const WatchContext& context)
-      : context_{context}, keys_{context.profile.keys.value()}, tonight_{index_keys(keys_)} {
+      : context_{context},
+        keys_{context.profile.keys.value()},
+        tonight_{index_keys(keys_)},
+        breaks_{context.lessons.breaks({})} {
     for (const DatedNight& dated : context.lessons.nights()) {
       const std::optional<KeyProfile>& then = dated.night->profile.keys;
       if (then && then->key == keys_.key && then->listed && !then->rows.empty()) nights_[&dated] = index_keys(*then);
@@ -86,37 +96,45 @@ class KeyJudge {
   }
 
   void judge_repeats() const {
-    if (!keys_.listed && keys_.repeated > 0) {
+    if (!keys_.listed && keys_.repeated > 0 && !were_repeats_accepted()) {
       context_.sheet.add_decided(
-          {.name = "repeated_keys", .columns = keys_.key, .value = keys_.repeated, .may_be_accepted = false},
-          Status::fail,
+          {"repeated_keys", {}, {.value = keys_.repeated, .columns = keys_.key}}, Status::fail,
           fmt::format("{} of {} more than one row", counted(static_cast<std::size_t>(keys_.repeated), "value"),
                       key_name() + " have"));
     }
     for (const KeyRow& row : keys_.rows) {
-      if (row.rows > 1)
+      if (row.rows <= 1) continue;
+      const KeyRow* before = last_seen(row.id);
+      if (before == nullptr || before->rows < row.rows || !context_.lessons.was_ever_accepted({.key = row.id}))
         report_rows(row, row.rows, fmt::format(" has {}, not one", counted(static_cast<std::size_t>(row.rows), "row")));
     }
   }
 
-  /// Where keys come and go by nature, only losing many is a fault.
-  void judge_absences() const {
-    if (nights_.empty() || !keys_.listed) return;
-    const std::vector<const KeyRow*> missing = missing_keys();
-    Trace trace = losses();
-    const bool has_turnover = std::ranges::any_of(trace.past, [](const Reading& one) { return one.value > 0; });
-    if (!has_turnover) {
-      for (const KeyRow* row : missing) report_rows(*row, 0, " is missing");
-      return;
+  /// Where keys come and go by nature, only many at once are a shift.
+  void judge_turnover() const {
+    std::vector<const DatedNight*> past = context_.lessons.about({});
+    std::erase_if(past, [&](const DatedNight* dated) { return !nights_.contains(dated); });
+    if (past.empty() || !keys_.listed) return;
+    const Trace losses = turnover(past, [&](const DatedNight* before, const KeyNight& after, const DatedNight* dated) {
+      return std::ranges::count_if(nights_.at(before).keys->rows, [&](const KeyRow& row) {
+        // A loss that was reported is no sign that keys come and go.
+        return after.find(row.id) == nullptr && (dated == nullptr || !dated->night->faults.contains({.key = row.id}));
+      });
+    });
+    if (!judge_pace("missing_keys", losses, "gone")) {
+      for (const KeyRow* row : missing_keys()) report_rows(*row, 0, " is missing");
     }
-    const KeyNight& last = nights_.rbegin()->second;
-    trace.tonight = lost_between(last, tonight_, context_.tonight);
-    context_.sheet.add({.name = k_missing_keys, .columns = keys_.key, .family = Family::table}, trace,
-                       share_surprise(trace.past, trace.tonight, Side::rise, Trait::content),
-                       [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
-                         return fmt::format("{} of the last night's values of {} are gone, usually {}", value,
-                                            key_name(), usual);
-                       });
+    const Trace gains = turnover(past, [&](const DatedNight* before, const KeyNight& after, const DatedNight* dated) {
+      return std::ranges::count_if(after.keys->rows, [&](const KeyRow& row) {
+        if (nights_.at(before).find(row.id) != nullptr) return false;
+        return dated != nullptr || std::ranges::none_of(past, [&](const DatedNight* any) {
+                 return nights_.at(any).find(row.id) != nullptr;
+               });
+      });
+    });
+    if (!judge_pace("new_keys", gains, "new") && gains.tonight.value > 0 && gains.past.size() + 1 >= k_nights_to_learn)
+      context_.sheet.add_decided(pace_signal("new_keys", gains), Status::fail,
+                                 count_words(gains, "new") + ", and none had come before");
   }
 
   void judge_numbers_in(std::size_t column) const {
@@ -138,8 +156,11 @@ class KeyJudge {
     for (const KeyRow& row : keys_.rows) steps.add(traces.emplace_back(trace_of(row, column, places)).past);
     for (std::size_t i = 0; i < traces.size(); ++i) {
       const KeyRow& row = keys_.rows[i];
-      if (row.rows == 1 && std::isfinite(traces[i].tonight.value) && traces[i].past.size() >= k_nights_to_learn)
-        judge_number(row, name, traces[i], steps);
+      if (row.rows != 1 || !std::isfinite(traces[i].tonight.value) || traces[i].past.size() < k_nights_to_learn)
+        continue;
+      const std::vector<Break> breaks = context_.lessons.breaks({.key = row.id, .column = lower(name)});
+      traces[i].tonight.breaks = breaks;
+      judge_number(row, name, traces[i], steps);
     }
   }
 
@@ -154,16 +175,29 @@ class KeyJudge {
   }
 
   void report_rows(const KeyRow& row, double rows, const std::string& problem) const {
-    context_.sheet.add_decided({.name = k_key_rows,
-                                .topic = {.key = row.id},
-                                .columns = keys_.key,
-                                .key_labels = row.is_private ? Names{} : row.labels,
-                                .reason = rows > 1 ? Reason::above : Reason::below,
-                                .value = rows,
-                                .lower = 1,
-                                .upper = 1,
-                                .may_be_accepted = rows == 0},
-                               Status::fail, key_words(row) + problem);
+    const Finding finding{.reason = rows > 1 ? Reason::above : Reason::below,
+                          .value = rows,
+                          .lower = 1,
+                          .upper = 1,
+                          .columns = keys_.key,
+                          .nature = rows > 1 ? Nature::defect : Nature::shift};
+    context_.sheet.add_decided(
+        {"key_rows", {.key = row.id}, finding, Family::parts, row.is_private ? Names{} : row.labels}, Status::fail,
+        key_words(row) + problem);
+  }
+
+  /// On the last night that may be learnt from for the key. Null if that lacks it.
+  [[nodiscard]] const KeyRow* last_seen(TextId id) const {
+    std::vector<const DatedNight*> past = context_.lessons.about({.key = id});
+    std::erase_if(past, [&](const DatedNight* dated) { return !nights_.contains(dated); });
+    return past.empty() ? nullptr : nights_.at(past.back()).find(id);
+  }
+
+  [[nodiscard]] bool were_repeats_accepted() const {
+    const std::vector<const DatedNight*> past = context_.lessons.about({});
+    if (past.empty() || !context_.lessons.was_ever_accepted({})) return false;
+    const std::optional<KeyProfile>& last = past.back()->night->profile.keys;
+    return last && 2 * last->repeated >= keys_.repeated;
   }
 
   /// Those that were there on the last night that is not at fault for lacking them.
@@ -176,35 +210,54 @@ class KeyJudge {
     }
     std::vector<const KeyRow*> missing;
     for (const auto& [id, row] : known) {
-      std::vector<const DatedNight*> past = context_.lessons.about({.key = id});
-      std::erase_if(past, [&](const DatedNight* dated) { return !nights_.contains(dated); });
-      if (!past.empty() && nights_.at(past.back()).find(id) != nullptr) missing.push_back(row);
+      if (last_seen(id) != nullptr) missing.push_back(row);
     }
     return missing;
   }
 
-  /// A loss that was reported or accepted is no sign that keys come and go.
-  [[nodiscard]] Reading lost_between(const KeyNight& before, const KeyNight& after, const When& when,
-                                     const std::set<Topic>& faults = {}) const {
-    const auto is_lost = [&](const KeyRow& row) {
-      return after.find(row.id) == nullptr && !faults.contains({.key = row.id}) &&
-             !context_.lessons.has_baseline({.key = row.id});
+  /// The keys that `count` finds from each night to the next, as a share of the earlier one's. Tonight has no date.
+  template <class Count>
+  [[nodiscard]] Trace turnover(const std::vector<const DatedNight*>& past, const Count& count) const {
+    const auto reading = [&](const DatedNight* before, const KeyNight& after, const DatedNight* dated) {
+      const auto all = static_cast<double>(nights_.at(before).keys->rows.size());
+      return Reading{dated != nullptr ? &dated->when : &context_.tonight,
+                     std::min(1.0, static_cast<double>(count(before, after, dated)) / all), all, breaks_};
     };
-    const auto all = static_cast<double>(before.keys->rows.size());
-    return {&when, static_cast<double>(std::ranges::count_if(before.keys->rows, is_lost)) / all, all};
+    Trace trace{.tonight = reading(past.back(), tonight_, nullptr), .words = percent};
+    for (std::size_t i = 1; i < past.size(); ++i)
+      trace.past.push_back(reading(past[i - 1], nights_.at(past[i]), past[i]));
+    trace.forget_breaks();
+    return trace;
   }
 
-  [[nodiscard]] Trace losses() const {
-    Trace trace{.words = percent};
-    const KeyNight* before = nullptr;
-    for (const DatedNight* dated : context_.lessons.about({})) {
-      const auto night = nights_.find(dated);
-      if (night == nights_.end() || !context_.lessons.is_within(*dated, k_key_nights_remembered)) continue;
-      if (before != nullptr)
-        trace.past.push_back(lost_between(*before, night->second, dated->when, dated->night->faults));
-      before = &night->second;
+  [[nodiscard]] Signal pace_signal(SignalKind kind, const Trace& trace) const {
+    return {kind, {}, {.reason = Reason::above, .value = trace.tonight.value, .columns = keys_.key}, Family::table};
+  }
+
+  [[nodiscard]] std::string count_words(const Trace& trace, const char* state) const {
+    const auto count = static_cast<std::size_t>(std::round(trace.tonight.value * trace.tonight.of));
+    return fmt::format("{} of {} {} {}", counted(count, "value"), key_name(), count == 1 ? "is" : "are", state);
+  }
+
+  /// False if keys do not come or go like that in this table, and so each is a change of its own.
+  bool judge_pace(SignalKind kind, const Trace& trace, const char* state) const {
+    const Reading& now = trace.tonight;
+    const auto nights = std::ranges::count_if(trace.past, [](const Reading& one) { return one.value > 0; });
+    const bool is_long = now.of >= k_keys_of_a_long_list;
+    if (nights >= k_nights_of_turnover || (nights > 0 && (is_long || trace.past.size() < k_nights_to_learn))) {
+      context_.sheet.add(pace_signal(kind, trace), trace, share_surprise(trace.past, now, Side::rise, kind->trait),
+                         [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
+                           return fmt::format("{}: {} of them, usually {}", count_words(trace, state), value, usual);
+                         });
+      return true;
     }
-    return trace;
+    if (!is_long || now.value > k_few_keys) return false;
+    Signal news = pace_signal(kind, trace);
+    news.finding.nature = Nature::news;
+    if (now.value > 0)
+      context_.sheet.add_decided(news, Status::warn,
+                                 fmt::format("{}, of {}", count_words(trace, state), short_number(now.of, 9)));
+    return true;
   }
 
   [[nodiscard]] Trace trace_of(const KeyRow& row, std::size_t column,
@@ -225,24 +278,26 @@ class KeyJudge {
     const double level = std::abs(trace.past.back().value);
     // A count varies by its square root, and so its logarithm by one over that.
     const double by_chance = std::sqrt(grain / (level + grain));
-    const bool is_steady = steps.is_running_total() || steps.rising + steps.falling == 0;
-    const double noise = std::max(is_steady ? k_least_total_noise : k_least_key_noise, by_chance);
+    const double noise = std::max(steps.is_steady() ? k_least_total_noise : k_least_key_noise, by_chance);
     if (steps.has_negatives) return {std::identity{}, noise * (level + grain)};
     return {[grain](double value) { return std::asinh(value / grain); }, noise};
   }
 
   void judge_number(const KeyRow& row, const std::string& column, const Trace& trace, const Steps& steps) const {
-    Signal signal{.name = k_key_value,
-                  .topic = {.key = row.id, .column = lower(column)},
-                  .columns = {column},
-                  .key_labels = row.is_private ? Names{} : row.labels,
-                  .family = Family::parts};
+    Signal signal{"key_value",
+                  {.key = row.id, .column = lower(column)},
+                  {.columns = {column}},
+                  Family::parts,
+                  row.is_private ? Names{} : row.labels};
+    signal.is_step = steps.is_steady();
+    Steps own;
+    own.add(trace.past);
     const double before = trace.past.back().value;
     const double fall = before - trace.tonight.value;
     Surprise surprise = level_surprise(trace.past, trace.tonight, scale_for(trace, steps));
-    const bool has_fallen = steps.is_running_total() && fall > std::max(k_least_fall, 2 * steps.largest_fall) * before +
+    const bool has_fallen = steps.is_running_total() && fall > std::max(k_least_fall, 2 * own.largest_fall) * before +
                                                                    std::sqrt(before * steps.grain());
-    if (has_fallen) surprise = {k_certain};
+    if (has_fallen) surprise = {k_certain, -fall / before};
     context_.sheet.add(std::move(signal), trace, surprise,
                        [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
                          const Message subject = Message{column + " of "} + key_words(row);
@@ -257,6 +312,7 @@ class KeyJudge {
   const WatchContext& context_;
   const KeyProfile& keys_;
   KeyNight tonight_;
+  std::vector<Break> breaks_;                     // Of the rows.
   std::map<const DatedNight*, KeyNight> nights_;  // In the order of time, as they lie in one vector.
 };
 
@@ -266,7 +322,7 @@ void judge_keys(const WatchContext& context) {
   if (!context.profile.keys || context.profile.table.rows == 0) return;
   const KeyJudge judge{context};
   judge.judge_repeats();
-  judge.judge_absences();
+  judge.judge_turnover();
   for (std::size_t column = 0; column < context.profile.keys->columns.size(); ++column) judge.judge_numbers_in(column);
 }
 

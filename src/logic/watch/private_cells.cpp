@@ -63,10 +63,7 @@ bool is_about_persons(const TableProfile& table, const KeyProfile& keys) {
 void rename_private_segments(WatchedNight& night, const Pseudonyms& pseudonyms) {
   for (auto& [segment, table] : std::exchange(night.profile.segments, {}))
     night.profile.segments[pseudonyms.of(segment)] = std::move(table);
-  for (Topic fault : std::exchange(night.faults, {})) {
-    fault.segment = pseudonyms.of(fault.segment);
-    night.faults.insert(std::move(fault));
-  }
+  night.amend_topics([&](Topic& topic) { topic.segment = pseudonyms.of(topic.segment); });
 }
 
 }  // namespace tidemark

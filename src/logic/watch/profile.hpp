@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -8,6 +9,7 @@
 #include "base/node.hpp"
 #include "base/text.hpp"
 #include "logic/model/kind.hpp"
+#include "logic/model/nature.hpp"
 #include "logic/model/personal.hpp"
 #include "tidemark/series.hpp"
 
@@ -74,8 +76,8 @@ struct TextSummary {
 struct ColumnProfile {
   std::string name{};
   Kind kind = Kind::empty;  ///< Exact.
-  double filled = 0;                    ///< Exact.
-  double cells = 0;                     ///< The sample's filled ones.
+  double filled = 0;        ///< Exact.
+  double cells = 0;         ///< The sample's filled ones.
   double distinct = 0;
   double placeholders = 0;         ///< Such as N/A, unknown, or only blanks.
   TextId content = 0;              ///< Of all the sample's cells, in any order.
@@ -96,7 +98,27 @@ struct TableProfile {
   double distinct = 0;     ///< Rows.
   bool all_twice = false;  ///< Each row is there an even number of times.
   std::vector<ColumnProfile> columns{};
+  /// The lowest hashes of its rows, in order. Two nights draw them alike, which tells how many rows they share.
+  std::vector<std::uint32_t> row_marks{};
+
+  /// `name` is in lower case. Null if there is none.
+  [[nodiscard]] const ColumnProfile* column(const std::string& name) const;
 };
+
+constexpr std::size_t k_row_marks = 128;
+
+/// A count among a total, such as of the empty cells among the rows.
+struct Share {
+  double count = 0;
+  double of = 0;
+};
+
+[[nodiscard]] inline bool is_same_data(const TableProfile& a, const TableProfile& b) {
+  return a.rows > 0 && a.rows == b.rows && a.fingerprint == b.fingerprint;
+}
+
+/// Of a sample of the rows `before`, those that are changed or gone `after`. Nothing where that cannot be told.
+[[nodiscard]] std::optional<Share> changed_rows(const TableProfile& before, const TableProfile& after);
 
 [[nodiscard]] inline TextId key_id(const Names& labels) { return text_id(join(labels, "\x1f")); }
 
@@ -131,17 +153,38 @@ struct Topic {
   std::optional<TextId> key{};
   std::string column{};  ///< In lower case. Empty for the rows themselves.
 
+  [[nodiscard]] bool is_of_whole_table() const { return segment.empty() && !key; }
   bool operator==(const Topic&) const = default;
   [[nodiscard]] bool operator<(const Topic& other) const {
     return std::tie(key, column, segment) < std::tie(other.key, other.column, other.segment);
   }
 };
 
-/// A profile, with what was found wrong in it and is therefore not to be learnt.
+/// Why a night's topic is not to be learnt.
+struct Fault {
+  Nature nature = Nature::defect;         ///< News is a peak that comes each month.
+  bool is_step = false;                   ///< In a running total, where one night tells that it lasts.
+  bool is_listed = true;                  ///< It had a result of its own, and was not only one of many keys.
+  std::map<std::string, double> moves{};  ///< For the name of each signal, how far it was off, on its own scale.
+};
+
+/// A new normal that the watch has taken by itself.
+struct Change {
+  Topic topic{};
+  Timestamp since{};
+  Nature nature = Nature::shift;
+  std::string signal{};  ///< The name of the one that showed it best.
+};
+
+/// A profile, with what the watch made of it.
 struct WatchedNight {
   Timestamp time{};
   Profile profile{};
-  std::set<Topic> faults{};
+  std::map<Topic, Fault> faults{};
+  std::vector<Change> changes{};
+
+  /// Those of its faults and changes.
+  void amend_topics(const std::function<void(Topic&)>& amend);
 };
 
 }  // namespace tidemark

@@ -134,7 +134,9 @@ ColumnProfile read_column(Items in) {
 Node table_node(const TableProfile& table) {
   Node::List columns;
   for (const ColumnProfile& column : table.columns) columns.push_back(column_node(column));
-  return Node::List{table.rows, table.fingerprint, table.sampled, table.distinct, table.all_twice, std::move(columns)};
+  Node::List items{table.rows, table.fingerprint, table.sampled, table.distinct, table.all_twice, std::move(columns)};
+  if (!table.row_marks.empty()) items.emplace_back(Node::List{table.row_marks.begin(), table.row_marks.end()});
+  return items;
 }
 
 TableProfile read_table_profile(Items in) {
@@ -142,7 +144,37 @@ TableProfile read_table_profile(Items in) {
   const Node::List& columns = in.next().list();
   table.columns.reserve(columns.size());
   for (const Node& column : columns) table.columns.push_back(read_column(Items{column}));
+  if (in.done()) return table;
+  for (Items marks{in.next()}; !marks.done();) table.row_marks.push_back(marks.id());
   return table;
+}
+
+Node::List topic_items(const Topic& topic) {
+  return {tags_to_node(topic.segment), topic.key ? Node{*topic.key} : Node{}, topic.column};
+}
+
+Topic read_topic(Items& in) {
+  Topic topic{tags_from_node(in.next())};
+  if (const Node& key = in.next(); key.is_number()) topic.key = static_cast<TextId>(key.number());
+  topic.column = in.next().text();
+  return topic;
+}
+
+Node fault_node(const Topic& topic, const Fault& fault) {
+  Node::List items = topic_items(topic);
+  items.insert(items.end(), {nature_name(fault.nature), fault.is_step, fault.is_listed});
+  for (const auto& [signal, move] : fault.moves) items.insert(items.end(), {signal, move});
+  return items;
+}
+
+Fault read_fault(Items& in) {
+  if (in.done()) return {};
+  Fault fault{parse_nature(in.next().text()).value_or(Nature::defect), in.next().flag(), in.next().flag()};
+  while (!in.done()) {
+    const std::string& signal = in.next().text();
+    fault.moves[signal] = in.next().number_or(0);
+  }
+  return fault;
 }
 
 }  // namespace
@@ -155,9 +187,13 @@ Node night_to_node(const WatchedNight& night) {
   if (profile.columns_are_implied) node.entry("implied") = true;
   for (const auto& [tags, table] : profile.segments)
     node.entry("segments").push(Node::List{tags_to_node(tags), table_node(table)});
-  for (const Topic& fault : night.faults)
-    node.entry("faults").push(
-        Node::List{tags_to_node(fault.segment), fault.key ? Node{*fault.key} : Node{}, fault.column});
+  for (const auto& [topic, fault] : night.faults) node.entry("faults").push(fault_node(topic, fault));
+  for (const Change& change : night.changes) {
+    Node::List items = topic_items(change.topic);
+    // By its distance, so that it moves with its night into another zone.
+    items.insert(items.end(), {(night.time - change.since).count(), nature_name(change.nature), change.signal});
+    node.entry("changes").push(std::move(items));
+  }
   return node;
 }
 
@@ -171,10 +207,13 @@ WatchedNight night_from_node(const Node& node, Timestamp time) {
   }
   for (const Node& fault : node["faults"].list()) {
     Items in{fault};
-    Topic topic{tags_from_node(in.next())};
-    if (const Node& key = in.next(); key.is_number()) topic.key = static_cast<TextId>(key.number());
-    topic.column = in.next().text();
-    night.faults.insert(std::move(topic));
+    const Topic topic = read_topic(in);
+    night.faults[topic] = read_fault(in);
+  }
+  for (const Node& change : node["changes"].list()) {
+    Items in{change};
+    night.changes.push_back({read_topic(in), time - Millis{static_cast<std::int64_t>(in.number())},
+                             parse_nature(in.next().text()).value_or(Nature::shift), in.next().text()});
   }
   return night;
 }

@@ -2,12 +2,8 @@
 
 #include <array>
 #include <functional>
-#include <optional>
 
-#include "base/message.hpp"
-#include "logic/model/aspect.hpp"
-#include "logic/model/bounds.hpp"
-#include "logic/model/reason.hpp"
+#include "logic/model/finding.hpp"
 #include "logic/watch/profile.hpp"
 #include "logic/watch/surprise.hpp"
 
@@ -16,29 +12,24 @@ namespace tidemark {
 /// Each has its own part of the budget, so that thousands of keys do not blind the watch to the row count.
 enum class Family { table, columns, parts };
 
-// The names of the signals whose series are not simply a column's.
-constexpr const char* k_key_rows = "key_rows";
-constexpr const char* k_key_value = "key_value";
-constexpr const char* k_missing_keys = "missing_keys";
-
 /// One thing that a watch found odd.
 struct Signal {
-  std::string name{};  ///< Such as `completeness`.
+  SignalKind kind;
   Topic topic{};
-  Names columns{};  ///< As the table spells them. With the name, they make its metric.
-  Names key_labels{};
+  /// Its columns are spelt as the table has them, and its bounds are those of what is usual. Unless a rule has set its
+  /// status or its nature, the budget and the table of signals do.
+  Finding finding{};
   Family family = Family::columns;
-  Trait trait = Trait::content;
+  Names key_labels{};
   Aspect aspect = Aspect::values;
   double score = 0;
-  std::optional<Status> status{};  ///< Unless a rule has set it, the budget does.
-  Reason reason = Reason::unexpected;
-  double value = k_no_value;
-  double lower = -k_infinity;  ///< Of what is usual.
-  double upper = k_infinity;
-  Message message{};
+  double error = 0;  ///< As Surprise has it.
   std::vector<Point> past{};
-  bool may_be_accepted = true;  ///< A baseline would make it usual.
+  bool is_step = false;     ///< As Fault has it.
+  bool is_suspect = false;  ///< Its kind's gravity holds, by what only its judge can see.
+
+  [[nodiscard]] bool fails() const { return finding.status == Status::fail; }
+  [[nodiscard]] bool is_defect() const { return finding.nature == Nature::defect; }
 };
 
 /// A signal's readings, with how to put one into words.
@@ -47,30 +38,44 @@ struct Trace {
   Reading tonight{};
   std::function<std::string(double)> words{};
   bool names_weekday = false;  ///< In its message, where the forecast goes by weekdays.
+
+  /// For a signal of what happened in one night, such as how much of it was new. A break was one such event, and
+  /// leaves it on its level.
+  void forget_breaks();
 };
 
+/// The middle one of the past readings, or 0.
+[[nodiscard]] double typical(const Trace& trace);
+
 [[nodiscard]] std::string percent(double share);
-/// "45 to 55", or one value if those read the same.
-[[nodiscard]] std::string usual_range(const Signal& signal, const Trace& trace);
 
 /// Counts all of a night's tests, and keeps those that might be out.
 class SignalSheet {
  public:
-  using Words = std::function<Message(const Signal&, const std::string& value, const std::string& usual)>;
+  using Words = std::function<Message(Signal&, const std::string& value, const std::string& usual)>;
 
-  /// `signal` has its name, topic, columns and family. `words` are asked for only if it is kept.
+  /// `signal` has its kind, topic, columns and family. `words` are asked for only if it is kept, and may amend it.
   void add(Signal signal, const Trace& trace, const Surprise& surprise, const Words& words);
   /// For what a rule decides, without odds.
   void add_decided(Signal signal, Status status, Message message);
+  /// It warns, and from tonight its topic has a new normal.
+  void add_news(Signal signal, Timestamp tonight, Message message);
+  /// Of a column, as the table spells it.
+  void note_learning(const std::string& column) { learning_.push_back(column); }
 
   [[nodiscard]] std::size_t tests() const;
+  [[nodiscard]] const Names& learning() const { return learning_; }
+  /// The news, and the returns to an old level.
+  [[nodiscard]] const std::vector<Change>& changes() const { return changes_; }
   /// Those that are out, the worst first. `budget` is the chance of a false failure that all the tests may have
   /// together.
-  [[nodiscard]] std::vector<Signal> weigh(double budget) &&;
+  [[nodiscard]] std::vector<Signal> weigh(double budget);
 
  private:
   std::array<std::size_t, 3> tests_{};  // By family.
   std::vector<Signal> kept_;
+  std::vector<Change> changes_;
+  Names learning_;
 };
 
 }  // namespace tidemark

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <functional>
-#include <span>
-
-#include "logic/watch/lessons.hpp"
+#include "logic/watch/habits.hpp"
 #include "logic/watch/signal.hpp"
 
 namespace tidemark {
@@ -13,21 +10,31 @@ struct WatchContext {
   const When& tonight;
   const Profile& profile;
   const Lessons& lessons;
+  const TableHabits& habits;
   const Zone& zone;
   const std::function<bool(const std::string&)>& watches;  ///< Whether a column of this name is to be judged.
   SignalSheet& sheet;
-  bool may_stand_still = false;
+  bool is_one_of_many = false;  ///< Among many tables, some never change, and some have no rows.
 };
 
 /// One column on one night.
 struct ColumnNight {
-  const When* when;
-  const TableProfile* table;
-  const ColumnProfile* column;
+  const When* when = nullptr;
+  const TableProfile* table = nullptr;
+  const ColumnProfile* column = nullptr;
+  // Where the table is only added to: those of the night just before.
+  const TableProfile* table_before = nullptr;
+  const ColumnProfile* column_before = nullptr;
 };
 
-/// Its rows, and then its columns. `segment` is empty for the whole table.
-void judge_table(const WatchContext& context, const Tags& segment);
+/// Null where the night lacks the segment, which is empty for the whole table.
+[[nodiscard]] const TableProfile* table_of(const Profile& profile, const Tags& segment);
+
+/// How many rows the table or the segment has, and which. True if they are last night's again, usual or not.
+bool judge_rows(const WatchContext& context, const Tags& segment);
+/// Which columns it has, and each of them.
+void judge_columns(const WatchContext& context, const Tags& segment);
+void judge_missing_columns(const WatchContext& context);
 /// `past` is what may be learnt from, oldest first.
 void judge_column(const WatchContext& context, const Topic& topic, const ColumnNight& tonight,
                   std::span<const ColumnNight> past);

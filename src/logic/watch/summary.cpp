@@ -256,6 +256,11 @@ bool is_placeholder(std::string_view text) {
   return word.size() < 10 && (word.empty() || !is_digit(word.back())) && is_one_of(lower(word), k_words);
 }
 
+bool is_sentinel(std::string_view text) {
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  return is_placeholder(text) || (text.size() >= 3 && digits.find_first_not_of("9.") == std::string_view::npos);
+}
+
 void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfile& column) {
   if (counts.empty()) return;
   const bool is_number = column.kind == Kind::number;

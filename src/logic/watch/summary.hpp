@@ -31,5 +31,7 @@ void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfi
 
 [[nodiscard]] bool is_garbled(std::string_view text);
 [[nodiscard]] bool is_placeholder(std::string_view text);
+/// A placeholder, or a number such as -999 or 99999 that is meant as one.
+[[nodiscard]] bool is_sentinel(std::string_view text);
 
 }  // namespace tidemark

@@ -1,13 +1,8 @@
 #include "logic/watch/surprise.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
-#include <numeric>
-#include <span>
-
-#include "logic/model/bounds.hpp"
 
 namespace tidemark {
 namespace {
@@ -15,8 +10,8 @@ namespace {
 /// Real signals have heavier tails than a normal one, however much history there is. And one night resembles the next,
 /// so each counts for half a degree.
 constexpr double k_most_degrees_of_freedom = 10;
-/// Where the farthest of some dozens of normal values lies. A farther one in history widens its side.
-constexpr double k_usual_extreme = 2.5;
+/// Few nights leave the noise in doubt, but not by any factor: so many times the noise add a degree.
+constexpr double k_errors_to_a_degree = 8;
 /// A value within those of the last two weeks is no news, whatever a forecast says.
 constexpr std::size_t k_recent_nights = 14;
 /// On the arcsine scale, for each Trait.
@@ -25,123 +20,28 @@ constexpr double k_least_content_noise = 0.05;
 /// Rows come in clusters, such as the lines of one order, and so count for less than their number.
 constexpr double k_rows_per_cluster = 1.5;
 
+constexpr std::size_t k_fewest_to_forecast = 4;
+/// The first nights after a break, which tell how far the signal moved.
+constexpr std::size_t k_nights_of_a_move = 5;
+/// In units of its noise: a smaller move is none, and nights that lie farther apart do not agree.
+constexpr double k_least_move = 2;
+constexpr double k_most_disagreement = 5;
+/// A past night that is so surprising by all the others was a fault that nobody saw, as in the first week.
+constexpr double k_score_in_hindsight = 6;
+/// From here on, a reading would be worth a warning in some table.
+constexpr double k_notable_score = 3;
+
 /// From the leading term of Student's tail, which errs on the quiet side.
-double student_score(double z, double freedom) {
+double student_score(double z, const Forecast& forecast) {
   if (z <= 1) return 0;
   if (!std::isfinite(z * z)) return k_certain;
+  const double freedom = std::min(forecast.freedom / 2 + z / k_errors_to_a_degree, k_most_degrees_of_freedom);
   const double log_density = std::lgamma((freedom + 1) / 2) - std::lgamma(freedom / 2) -
                              std::log(freedom * std::numbers::pi) / 2 - (freedom + 1) / 2 * std::log1p(z * z / freedom);
   return std::clamp(-(log_density + std::log((freedom + z * z) / (freedom * z))) / std::numbers::ln10, 0.0, k_certain);
 }
 
 double normal_score(double z) { return std::min(k_certain, -std::log10(std::erfc(z / std::numbers::sqrt2) / 2)); }
-
-enum class Season { none, weekend, weekday };
-enum class Trend { steady, recent, walking };
-
-std::size_t slot_of(const When& when, Season season) {
-  if (season == Season::none) return 0;
-  return static_cast<std::size_t>(season == Season::weekday ? when.weekday : when.weekday / 5);
-}
-
-/// One way to foretell a signal, with how well it foretold the past.
-struct Forecast {
-  double expected = 0;
-  double noise = k_infinity;
-  double farthest_rise = 0;
-  double farthest_fall = 0;
-  double freedom = 1;
-  double reach = 1;  ///< How much less sure it is of tonight, for the nights that it has not seen.
-  bool is_weekly = false;
-};
-
-class Forecaster {
- public:
-  Forecaster(Readings past, std::vector<double> values, const When& tonight)
-      : past_{past}, values_{std::move(values)}, tonight_{tonight} {}
-
-  /// That which foretold the past best, after a charge for each number that it fitted.
-  Forecast best() {
-    Forecast best;
-    for (const Season season : {Season::none, Season::weekend, Season::weekday}) {
-      if (!remove_season(season)) continue;
-      for (const Trend trend : {Trend::steady, Trend::recent, Trend::walking}) {
-        const Forecast forecast = fit(trend, season);
-        if (forecast.noise < best.noise) best = forecast;
-      }
-    }
-    return best;
-  }
-
- private:
-  /// False where tonight's slot has been seen too seldom.
-  bool remove_season(Season season) {
-    std::array<double, 7> counts{};
-    effects_.fill(0);
-    for (std::size_t i = 0; i < values_.size(); ++i) {
-      ++counts.at(slot_of(*past_[i].when, season));
-      effects_.at(slot_of(*past_[i].when, season)) += values_[i];
-    }
-    slots_ = static_cast<double>(std::ranges::count_if(counts, [](double count) { return count > 0; }));
-    if (counts.at(slot_of(tonight_, season)) < 2 || 2 * slots_ > static_cast<double>(values_.size())) return false;
-    for (std::size_t slot = 0; slot < counts.size(); ++slot) effects_.at(slot) /= std::max(1.0, counts.at(slot));
-    rest_.clear();
-    for (std::size_t i = 0; i < values_.size(); ++i)
-      rest_.push_back(values_[i] - effects_.at(slot_of(*past_[i].when, season)));
-    return true;
-  }
-
-  [[nodiscard]] double periods_between(std::size_t earlier, const When& later) const {
-    return std::max(later.periods - past_[earlier].when->periods, 1e-3);
-  }
-
-  [[nodiscard]] double mean_before(std::size_t end) const {
-    const std::size_t count = std::min(end, k_nights_to_learn);
-    const std::span recent = std::span{rest_}.subspan(end - count, count);
-    return std::accumulate(recent.begin(), recent.end(), 0.0) / static_cast<double>(count);
-  }
-
-  [[nodiscard]] Forecast fit(Trend trend, Season season) const {
-    const std::size_t count = rest_.size();
-    const double drift = (rest_.back() - rest_.front()) / periods_between(0, *past_.back().when);
-    Forecast forecast{.expected = effects_.at(slot_of(tonight_, season)), .is_weekly = season != Season::none};
-    double squares = 0;
-    for (std::size_t i = trend == Trend::steady ? 0 : 1; i < count; ++i) {
-      double error = rest_[i];
-      if (trend == Trend::recent) error -= mean_before(i);
-      if (trend == Trend::walking) {
-        const double gap = periods_between(i - 1, *past_[i].when);
-        error = (error - rest_[i - 1] - drift * gap) / std::sqrt(std::max(1.0, gap));
-      }
-      squares += error * error;
-      forecast.farthest_rise = std::max(forecast.farthest_rise, error);
-      forecast.farthest_fall = std::max(forecast.farthest_fall, -error);
-    }
-    const double gap = periods_between(count - 1, tonight_);
-    if (trend == Trend::recent) forecast.expected += mean_before(count);
-    if (trend == Trend::walking) forecast.expected += rest_.back() + drift * gap;
-    if (trend != Trend::steady) forecast.reach = std::sqrt(std::max(1.0, gap));
-    const double fitted = slots_ + (trend == Trend::walking ? 1 : 0);
-    forecast.freedom = static_cast<double>(count) - fitted;
-    forecast.noise = std::sqrt(squares / forecast.freedom * (1 + fitted / static_cast<double>(count)));
-    return forecast;
-  }
-
-  Readings past_;
-  std::vector<double> values_;
-  const When& tonight_;
-  std::array<double, 7> effects_{};
-  double slots_ = 1;
-  std::vector<double> rest_;  // The values without their season.
-};
-
-bool is_matched_on_its_weekday(Readings past, const Reading& tonight, Side side) {
-  std::vector<Reading> alike;
-  for (const Reading& one : past.last(std::min(past.size(), 2 * k_recent_nights))) {
-    if (one.when->weekday == tonight.when->weekday) alike.push_back(one);
-  }
-  return !alike.empty() && is_matched(alike, tonight.value, side);
-}
 
 /// By the likelihood ratio of two binomial samples.
 double count_score(double count, double of, double earlier_count, double earlier_of) {
@@ -153,39 +53,181 @@ double count_score(double count, double of, double earlier_count, double earlier
   return normal_score(std::sqrt(std::max(0.0, deviance) / k_rows_per_cluster));
 }
 
-}  // namespace
-
-bool is_matched(Readings past, double value, Side side) {
-  const auto [least, most] = std::ranges::minmax(past, {}, &Reading::value);
-  return (side == Side::fall || value <= most.value) && (side == Side::rise || value >= least.value);
+/// Whether so many of the last values are as far out as tonight's, on the side that matters.
+template <class Value>
+bool is_matched(std::span<const Value> past, const Value& tonight, const LevelScale& scale, int times) {
+  const auto matches = [&](std::size_t last, bool of_its_weekday, int wanted) {
+    int above = 0;
+    int below = 0;
+    for (const Value& one : past.last(std::min(past.size(), last))) {
+      if (of_its_weekday && one.when->weekday != tonight.when->weekday) continue;
+      above += one.value >= tonight.value ? 1 : 0;
+      below += one.value <= tonight.value ? 1 : 0;
+    }
+    return (scale.side == Side::fall || above >= wanted) && (scale.side == Side::rise || below >= wanted);
+  };
+  return matches(scale.has_long_memory ? past.size() : k_recent_nights, false, times) &&
+         (!scale.by_weekday || matches(2 * k_recent_nights, true, times));
 }
+
+/// A signal's past as it would have been on its present level, and without a bad night that was learnt.
+class LevelledPast {
+ public:
+  LevelledPast(Readings past, const Reading& tonight, const LevelScale& scale)
+      : tonight_{*tonight.when}, scale_{scale} {
+    values_.reserve(past.size());
+    for (const Reading& one : past) values_.push_back({one.when, scale.of(one.value)});
+    for (std::size_t i = 0; i < tonight.breaks.size(); ++i) {
+      const bool is_last = i + 1 == tonight.breaks.size();
+      cross(tonight.breaks[i], is_last ? Timestamp::max() : tonight.breaks[i + 1].time);
+    }
+    if (values_.size() < k_fewest_to_forecast) return;
+    forecast_ = best_forecast(values_, tonight_);
+    drop_bad_night();
+  }
+
+  [[nodiscard]] Surprise surprise(double value) const {
+    if (values_.size() < k_fewest_to_forecast) return {};
+    const Surprise now = surprise_at(value);
+    Surprise least = now;
+    for (const double move : moves_back_) least = weaker(least, surprise_at(value + move));
+    least.is_old_level = now.score >= k_notable_score && least.score < k_notable_score;
+    return least;
+  }
+
+ private:
+  [[nodiscard]] std::size_t place_of(Timestamp time) const {
+    const auto time_of = [](const ScaledValue& one) { return one.when->time; };
+    return static_cast<std::size_t>(std::ranges::lower_bound(values_, time, {}, time_of) - values_.begin());
+  }
+
+  void erase(std::size_t from, std::size_t to) {
+    values_.erase(values_.begin() + static_cast<std::ptrdiff_t>(from),
+                  values_.begin() + static_cast<std::ptrdiff_t>(to));
+  }
+
+  /// How the nights from `first` on lie to what those before them foretold.
+  struct Move {
+    double size = 0;
+    double scatter = 0;
+    double first_error = 0;
+    double noise = 0;
+  };
+
+  [[nodiscard]] Move move_at(std::size_t first, std::size_t end) const {
+    const std::span before = std::span{values_}.first(first);
+    Move move{.noise = scale_.least_noise};
+    std::vector<double> errors;
+    for (std::size_t i = first; i < std::min(end, first + k_nights_of_a_move); ++i) {
+      const Forecast forecast = first < k_fewest_to_forecast ? Forecast{.expected = before.back().value, .noise = 0}
+                                                             : best_forecast(before, *values_[i].when);
+      errors.push_back(values_[i].value - forecast.expected);
+      move.noise = std::max(move.noise, forecast.noise * (i == first ? 1 : forecast.reach / std::numbers::sqrt2));
+    }
+    move.first_error = errors[0];
+    std::ranges::sort(errors);
+    // Of two middle ones the smaller, so that one odd night of two is no move.
+    move.size = std::clamp(0.0, errors[(errors.size() - 1) / 2], errors[errors.size() / 2]);
+    move.scatter = std::max(errors.back() - move.size, move.size - errors.front());
+    return move;
+  }
+
+  void cross(const Break& at, Timestamp next) {
+    const std::size_t first = place_of(at.time);
+    const std::size_t end = place_of(next);
+    if (first == 0 || first == end) return;
+    const Move move = move_at(first, end);
+    const bool has_moved = std::abs(move.size) > k_least_move * move.noise;
+    if (at.is_on_trial && (!has_moved || move.scatter > k_most_disagreement * move.noise)) return erase(first, end);
+    if (!has_moved) {
+      if (std::abs(move.first_error) > k_most_disagreement * move.noise) erase(first, first + 1);
+      return;
+    }
+    for (ScaledValue& one : std::span{values_}.first(first)) one.value += move.size;
+    for (double& back : moves_back_) back += move.size;
+    if (at.old_level_passes) moves_back_.push_back(move.size);
+    level_since_ = at.time;
+  }
+
+  void drop_bad_night() {
+    if (values_.size() <= k_nights_to_learn) return;
+    const double error = std::max(forecast_.farthest_rise, forecast_.farthest_fall);
+    if (student_score(error / std::max(scale_.least_noise, 1e-300), forecast_) < k_score_in_hindsight / 2) return;
+    // A walk is as surprised by the way back.
+    for (const std::size_t suspect : {forecast_.worst, forecast_.worst - 1}) {
+      // The newest may as well be the first of a new level.
+      if (suspect < values_.size() - 1 && is_bad_night(suspect)) {
+        erase(suspect, suspect + 1);
+        forecast_ = best_forecast(values_, tonight_);
+        return;
+      }
+    }
+  }
+
+  [[nodiscard]] bool is_bad_night(std::size_t suspect) const {
+    const ScaledValue& night = values_[suspect];
+    std::vector<ScaledValue> others = values_;
+    others.erase(others.begin() + static_cast<std::ptrdiff_t>(suspect));
+    const auto has_its_weekday = [&](const ScaledValue& one) { return one.when->weekday == night.when->weekday; };
+    // All that is known of a weekday may be its habit.
+    if (night.when->weekday == tonight_.weekday && std::ranges::none_of(others, has_its_weekday)) return false;
+    const auto [least, most] = std::ranges::minmax(others, {}, &ScaledValue::value);
+    const double beyond = night.value - std::clamp(night.value, least.value, most.value);
+    if (beyond == 0) return false;
+    const Forecast rest = best_forecast(others, tonight_);
+    return student_score(std::abs(beyond) / rest.noise_towards(beyond, scale_.least_noise), rest) >=
+           k_score_in_hindsight;
+  }
+
+  [[nodiscard]] Surprise surprise_at(double value) const {
+    const double error = value - forecast_.expected;
+    Surprise surprise{.error = error, .is_weekly = forecast_.is_weekly, .level_since = level_since_};
+    LevelScale matching{.side = scale_.side,
+                        .by_weekday = scale_.by_weekday && forecast_.is_weekly,
+                        .has_long_memory = scale_.has_long_memory};
+    if (is_matched<ScaledValue>(values_, {&tonight_, value}, matching, 1) ||
+        scale_.side == (error > 0 ? Side::fall : Side::rise))
+      return surprise;
+    // A new level is known only as well as its few nights tell it.
+    const auto on_level = static_cast<double>(values_.size() - place_of(level_since_));
+    Forecast forecast = forecast_;
+    if (level_since_ != Timestamp::min()) forecast.reach *= std::sqrt(1 + 1 / std::max(1.0, on_level));
+    const double score = student_score(std::abs(error) / forecast.noise_towards(error, scale_.least_noise), forecast);
+    surprise.score = std::max(0.0, score - (scale_.side == Side::both ? std::log10(2) : 0));
+    return surprise;
+  }
+
+  const When& tonight_;
+  const LevelScale& scale_;
+  std::vector<ScaledValue> values_;
+  std::vector<double> moves_back_;  // From each old level that still passes to the present one.
+  Timestamp level_since_ = Timestamp::min();
+  Forecast forecast_;
+};
+
+Readings readings_since(Readings past, Timestamp time) {
+  return {std::ranges::lower_bound(past, time, {}, [](const Reading& one) { return one.when->time; }), past.end()};
+}
+
+}  // namespace
 
 Surprise level_surprise(Readings past, const Reading& tonight, const LevelScale& scale) {
   if (past.size() < k_nights_to_learn) return {};
-  const bool is_recent = is_matched(past.last(std::min(past.size(), k_recent_nights)), tonight.value, scale.side);
-  if (is_recent && (!scale.by_weekday || is_matched_on_its_weekday(past, tonight, scale.side))) return {};
-  std::vector<double> values;
-  values.reserve(past.size());
-  for (const Reading& one : past) values.push_back(scale.of(one.value));
-  const Forecast forecast = Forecaster{past, std::move(values), *tonight.when}.best();
-  const double error = scale.of(tonight.value) - forecast.expected;
-  if ((is_recent && !forecast.is_weekly) || scale.side == (error > 0 ? Side::fall : Side::rise)) return {};
-  const double farthest = error > 0 ? forecast.farthest_rise : forecast.farthest_fall;
-  const double noise =
-      std::max(std::max(forecast.noise, farthest / k_usual_extreme) * forecast.reach, scale.least_noise);
-  const double score = student_score(std::abs(error) / std::max(noise, 1e-300),
-                                     std::min(forecast.freedom / 2, k_most_degrees_of_freedom));
-  return {std::max(0.0, score - (scale.side == Side::both ? std::log10(2) : 0)), error > 0, forecast.is_weekly};
+  // Most values are ordinary, which two like them show without any forecast.
+  const bool has_breaks = !tonight.breaks.empty();
+  const Readings on_level = has_breaks ? readings_since(past, tonight.breaks.back().time) : past;
+  if (!(has_breaks && tonight.breaks.back().is_on_trial) && is_matched(on_level, tonight, scale, 2)) return {};
+  return LevelledPast{past, tonight, scale}.surprise(scale.of(tonight.value));
 }
 
 Surprise share_surprise(Readings past, const Reading& tonight, Side side, Trait trait) {
-  if (past.size() < k_nights_to_learn || is_matched(past, tonight.value, side)) return {};
   const auto arcsine = [](double share) { return std::asin(std::sqrt(std::clamp(share, 0.0, 1.0))); };
-  Surprise surprise = level_surprise(
-      past, tonight, {arcsine, trait == Trait::defect ? k_least_defect_noise : k_least_content_noise, side});
+  const double least_noise = trait == Trait::defect ? k_least_defect_noise : k_least_content_noise;
+  Surprise surprise = level_surprise(past, tonight, {arcsine, least_noise, side, false, true});
+  if (surprise.score == 0) return surprise;
   double count = 0;
   double of = 0;
-  for (const Reading& one : past) {
+  for (const Reading& one : readings_since(past, surprise.level_since)) {
     count += one.value * one.of;
     of += one.of;
   }

@@ -1,15 +1,11 @@
 #include "logic/watch/watch.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
-#include <functional>
-#include <map>
-#include <set>
-#include <span>
 
-#include "logic/watch/aspects.hpp"
+#include "logic/watch/excuses.hpp"
+#include "logic/watch/natures.hpp"
 #include "logic/watch/signals.hpp"
+#include "logic/watch/trials.hpp"
 
 namespace tidemark {
 namespace {
@@ -17,17 +13,9 @@ namespace {
 /// Of one signal of one column. The rest would only repeat them.
 constexpr std::size_t k_most_keys_listed = 5;
 
-std::vector<DatedNight> comparable_nights(const Schedule& schedule, Timestamp time,
-                                          std::span<const WatchedNight* const> earlier) {
-  std::vector<DatedNight> nights;
-  for (const WatchedNight* night : earlier) {
-    if (schedule.is_comparable(night->time, time)) nights.push_back({schedule.when(night->time), night});
-  }
-  return nights;
-}
-
 std::set<Tags> segments_of(const Profile& profile, const Lessons& lessons, const Names& by) {
-  std::set<Tags> segments;
+  std::set<Tags> segments{{}};
+  if (profile.table.rows == 0) return segments;
   for (const auto& [tags, table] : profile.segments) segments.insert(tags);
   const auto is_named = [&](const auto& tag) { return is_one_of(tag.first, by); };
   for (const DatedNight& dated : lessons.nights()) {
@@ -38,124 +26,143 @@ std::set<Tags> segments_of(const Profile& profile, const Lessons& lessons, const
   return segments;
 }
 
-/// While it learns, the watch cannot tell a fault of the rows from a habit, such as an empty Sunday.
-std::set<Topic> faults_among(const std::vector<Signal>& out, bool is_learning) {
-  std::set<Topic> faults;
-  for (const Signal& signal : out) {
-    if (signal.status == Status::fail && !(is_learning && signal.topic.column.empty())) faults.insert(signal.topic);
+/// All the signals that are out, by these lessons.
+WatchVerdict read_signals(const Hindsight& hindsight, const Lessons& lessons, const When& tonight,
+                          const Profile& profile) {
+  const WatchRule& rule = hindsight.rule;
+  const std::function<bool(const std::string&)> watches = [&](const std::string& column) {
+    return rule.watches(column);
+  };
+  const TableHabits habits = TableHabits::learn(lessons);
+  SignalSheet sheet;
+  const WatchContext context{
+      tonight, profile, lessons, habits, hindsight.schedule.zone, watches, sheet, rule.is_one_of_many};
+  for (const Tags& segment : segments_of(profile, lessons, rule.by)) {
+    // Old data has old dates and unchanged columns, which would only say the same again. But it may have lost a column.
+    const auto is_of_columns = [](const auto& fault) { return !fault.first.column.empty(); };
+    if (!judge_rows(context, segment) || std::ranges::any_of(lessons.previous()->faults, is_of_columns)) {
+      judge_columns(context, segment);
+    } else if (segment.empty()) {
+      judge_missing_columns(context);
+    }
   }
-  return faults;
+  judge_keys(context);
+  WatchVerdict verdict{.out = sheet.weigh(rule.budget),
+                       .signals = sheet.tests(),
+                       .nights = lessons.about({}).size(),
+                       .learning = sheet.learning(),
+                       .changes = sheet.changes()};
+  classify(verdict.out, profile, lessons);
+  std::erase_if(verdict.out, [&](const Signal& signal) {
+    return is_explained_by_a_holiday(signal, tonight) || lessons.is_accepted_on(tonight.time, signal.topic);
+  });
+  return verdict;
 }
 
-/// Once a column has failed in the whole table, warnings about it, also in its segments and keys, add nothing.
+template <class Test>
+std::vector<Signal> take_signals(std::vector<Signal>& from, const Test& test) {
+  const auto rest = std::stable_partition(from.begin(), from.end(), test);
+  std::vector<Signal> taken{std::make_move_iterator(from.begin()), std::make_move_iterator(rest)};
+  from.erase(from.begin(), rest);
+  return taken;
+}
+
+/// A shift has settled if tonight would pass, had it been taken for the new normal from its first night.
+template <class Judge>
+void settle(WatchVerdict& verdict, const std::vector<Trials>& all_trials, const Judge& judge_supposing) {
+  for (Trials trials : all_trials) {
+    std::set<Topic> still_out;
+    for (const Signal& signal : verdict.out) still_out.insert(signal.topic);
+    std::erase_if(trials, [&](const auto& trial) { return !still_out.contains(trial.first); });
+    if (trials.empty()) continue;
+    for (const Signal& signal : judge_supposing(trials).out) {
+      if (signal.fails()) trials.erase(signal.topic);
+    }
+    for (Signal& signal : take_signals(verdict.out, [&](const Signal& one) { return trials.contains(one.topic); })) {
+      if (!still_out.erase(signal.topic)) continue;
+      signal.finding.began = trials.at(signal.topic);
+      verdict.changes.push_back({signal.topic, trials.at(signal.topic), Nature::shift, signal.kind.name()});
+      verdict.settled.push_back(std::move(signal));
+    }
+  }
+}
+
+void note_fault(std::map<Topic, Fault>& faults, const Signal& signal, Nature nature) {
+  Fault& fault =
+      faults.try_emplace(signal.topic, Fault{.nature = nature, .is_step = true, .is_listed = false}).first->second;
+  fault.nature = std::max(fault.nature, nature);
+  fault.is_step = fault.is_step && signal.is_step;
+  if (signal.error != 0 && !signal.topic.key) fault.moves.try_emplace(signal.kind.name(), signal.error);
+}
+
+/// Once a column has failed in the whole table, warnings about it, also in its segments and keys, add nothing. Nor does
+/// it that rows have changed, once anything says how.
 void drop_echoes(std::vector<Signal>& out) {
   std::set<std::string> failed;
+  bool says_how = false;
   for (const Signal& signal : out) {
-    if (signal.status == Status::fail && signal.topic == Topic{.column = signal.topic.column} &&
-        !signal.topic.column.empty())
+    if (signal.fails() && signal.topic.is_of_whole_table() && !signal.topic.column.empty())
       failed.insert(signal.topic.column);
+    says_how = says_how || (signal.fails() && !signal.kind.is("changed_rows"));
   }
-  std::erase_if(
-      out, [&](const Signal& signal) { return signal.status == Status::warn && failed.contains(signal.topic.column); });
+  std::erase_if(out, [&](const Signal& signal) {
+    return (!signal.fails() && failed.contains(signal.topic.column)) || (says_how && signal.kind.is("changed_rows"));
+  });
 }
 
 /// Keeps the worst of each series, such as of a column's usual values, and the worst few keys of each metric.
 void drop_repeats(std::vector<Signal>& out) {
-  std::set<std::pair<std::string, Topic>> series;
-  std::erase_if(out, [&](const Signal& signal) { return !series.emplace(signal.name, signal.topic).second; });
-  std::map<std::pair<std::string, std::string>, std::vector<Signal*>> keyed;
+  std::set<std::pair<std::string_view, Topic>> series;
+  std::erase_if(out, [&](const Signal& signal) { return !series.emplace(signal.kind->name, signal.topic).second; });
+  std::map<std::pair<std::string_view, std::string>, std::vector<Finding*>> keyed;
   for (Signal& signal : out) {
-    if (signal.topic.key) keyed[{signal.name, signal.topic.column}].push_back(&signal);
+    if (signal.topic.key) keyed[{signal.kind->name, signal.topic.column}].push_back(&signal.finding);
   }
-  for (const auto& [metric, signals] : keyed) {
-    if (signals.size() <= k_most_keys_listed) continue;
-    signals[k_most_keys_listed - 1]->message.add_clause("likewise " +
-                                                        counted(signals.size() - k_most_keys_listed, "more key"));
-    for (Signal* signal : std::span{signals}.subspan(k_most_keys_listed)) signal->status.reset();
+  for (const auto& [metric, findings] : keyed) {
+    if (findings.size() <= k_most_keys_listed) continue;
+    findings[k_most_keys_listed - 1]->message.add_clause("likewise " +
+                                                         counted(findings.size() - k_most_keys_listed, "more key"));
+    for (Finding* finding : std::span{findings}.subspan(k_most_keys_listed)) finding->status = Status::pass;
   }
-  std::erase_if(out, [](const Signal& signal) { return !signal.status; });
+  std::erase_if(out, [](const Signal& signal) { return signal.finding.status == Status::pass; });
 }
 
 }  // namespace
 
-bool matches_column(const std::string& pattern, const std::string& name) {
-  const std::string folded = lower(trim(name));
-  return lower(trim(pattern)) == folded || ::fnmatch(lower(pattern).c_str(), folded.c_str(), FNM_NOESCAPE) == 0;
-}
-
-WatchRule WatchRule::parse(const Setting& setting) {
-  WatchRule rule;
-  if (!setting.node().is_map()) {
-    if (!setting.flag()) setting.fail("a watch cannot be false", "remove the check");
-    return rule;
+Lessons Hindsight::lessons_for(Timestamp tonight) const {
+  std::vector<DatedNight> nights;
+  for (const WatchedNight* night : earlier) {
+    if (schedule.is_comparable(night->time, tonight)) nights.push_back({schedule.when(night->time), night});
   }
-  setting.allow_only({"columns", "exclude", "key", "by", "sensitivity"});
-  if (setting["columns"].given()) rule.columns = setting["columns"].texts();
-  if (rule.columns.empty()) setting["columns"].fail("a watch needs columns", "leave the key out to watch them all");
-  rule.exclude = setting["exclude"].texts();
-  rule.key = setting["key"].texts();
-  rule.by = setting["by"].texts();
-  if (setting["sensitivity"].given()) {
-    const std::string sensitivity = setting["sensitivity"].choice({"low", "medium", "high"});
-    rule.budget = sensitivity == "low" ? 0.001 : sensitivity == "high" ? 0.1 : rule.budget;
+  return {std::move(nights), earlier.empty() ? nullptr : earlier.back(), marks, tonight};
+}
+
+WatchVerdict judge_night(const Hindsight& hindsight, const WatchedNight& night) {
+  const When tonight = hindsight.schedule.when(night.time);
+  const Lessons lessons = hindsight.lessons_for(night.time);
+  const auto judge_by = [&](const Lessons& given) { return read_signals(hindsight, given, tonight, night.profile); };
+  WatchVerdict verdict = judge_by(lessons);
+  for (const Signal& peak :
+       take_signals(verdict.out, [&](const Signal& one) { return comes_each_month(one, tonight, lessons); }))
+    note_fault(verdict.faults, peak, Nature::news);
+  if (hindsight.rule.settles && !hindsight.marks.of_all.excludes(night.time))
+    settle(verdict, shifts_to_try(verdict.out, lessons, hindsight.marks),
+           [&](const Trials& trials) { return judge_by(lessons.supposing(trials)); });
+  for (const Signal& signal : verdict.out) {
+    // While it learns, the watch cannot tell a fault of the rows from a habit, such as an empty Sunday.
+    const bool may_be_a_habit = verdict.nights < k_nights_to_learn && signal.topic.column.empty();
+    if (signal.fails() && !may_be_a_habit) note_fault(verdict.faults, signal, signal.finding.nature.value());
   }
-  return rule;
-}
-
-bool WatchRule::watches(const std::string& column) const {
-  const auto matches = [&](const std::string& pattern) {
-    // What names a column also names its nested fields.
-    return matches_column(pattern, column) || matches_column(pattern + ".*", column);
-  };
-  return std::ranges::any_of(columns, matches) && std::ranges::none_of(exclude, matches);
-}
-
-std::string WatchRule::scope() const {
-  return digest_text(lower(join({join(columns, ","), join(exclude, ","), join(key, ","), join(by, ",")}, "\n")));
-}
-
-When Schedule::when(Timestamp time) const {
-  const WallTime wall = zone.wall(time);
-  const Millis period = every ? std::max(every->nominal(), k_day) : k_day;
-  const unsigned weekday = std::chrono::weekday{std::chrono::floor<std::chrono::days>(wall)}.iso_encoding() - 1;
-  return {time, static_cast<double>(wall.time_since_epoch().count()) / static_cast<double>(period.count()),
-          period == k_day ? static_cast<int>(weekday) : 0};
-}
-
-std::size_t Schedule::periods_remembered() const {
-  return k_nights_remembered * (is_within_days() ? static_cast<std::size_t>(k_day / every->nominal()) : 1);
-}
-
-bool Schedule::is_comparable(Timestamp earlier, Timestamp tonight) const {
-  return !is_within_days() || (zone.wall(tonight) - zone.wall(earlier)) % k_day == Millis{0};
-}
-
-WatchVerdict judge_night(const WatchRule& rule, const Schedule& schedule, const WatchedNight& night,
-                         std::span<const WatchedNight* const> earlier, std::span<const WatchMark> marks) {
-  const Profile& profile = night.profile;
-  const Timestamp time = night.time;
-  const When tonight = schedule.when(time);
-  const Lessons lessons{comparable_nights(schedule, time, earlier), earlier.empty() ? nullptr : earlier.back(), marks,
-                        time};
-  const std::function<bool(const std::string&)> watches = [&](const std::string& column) {
-    return rule.watches(column);
-  };
-  SignalSheet sheet;
-  const WatchContext context{tonight, profile, lessons, schedule.zone, watches, sheet, rule.may_stand_still};
-  judge_table(context, {});
-  if (profile.table.rows > 0) {
-    for (const Tags& segment : segments_of(profile, lessons, rule.by)) judge_table(context, segment);
-  }
-  judge_keys(context);
-
-  WatchVerdict verdict{
-      .signals = sheet.tests(), .nights = lessons.about({}).size(), .saw_columns = profile.table.rows > 0};
-  verdict.out = std::move(sheet).weigh(rule.budget);
-  verdict.faults = faults_among(
-      verdict.out, verdict.nights < k_nights_to_learn && lessons.superseded({}).size() < k_nights_to_learn);
+  std::erase_if(verdict.changes, [&](const Change& change) { return verdict.faults.contains(change.topic); });
   drop_echoes(verdict.out);
   drop_repeats(verdict.out);
-  assign_aspects(verdict.out, profile, lessons);
+  for (Signal& signal : verdict.out) {
+    signal.finding.time = night.time;
+    signal.finding.by_history = true;
+    if (const auto fault = verdict.faults.find(signal.topic); fault != verdict.faults.end())
+      fault->second.is_listed = true;
+  }
+  if (night.profile.table.rows == 0) verdict.sight = verdict.out.empty() ? Sight::rest : Sight::no_rows;
   return verdict;
 }
 

@@ -65,32 +65,37 @@ Suspects typical_size_of(const std::string& size, const Failure& failure) {
   return {fmt::format("CASE WHEN {0} > 0 THEN ln({0}) END", size), std::log(failure.lower), std::log(failure.upper)};
 }
 
-std::optional<Suspects> of_number_signal(const std::string& number, const std::string& signal, const Failure& failure) {
-  const std::string is_number = number + " IS NOT NULL";
-  if (signal == "zero_share") return share_of(number + " = 0", is_number, failure);
-  if (signal == "negative_share") return share_of(number + " < 0", is_number, failure);
-  if (signal == "whole_share") return share_of(fmt::format("{0} = floor({0})", number), is_number, failure);
-  if (signal == "magnitude") return typical_size_of("abs(" + number + ")", failure);
-  if (is_one_of(signal, {"lowest", "highest"})) return beyond_bounds(number, failure, k_beyond_extreme);
-  if (signal == "low_decile" || (signal == "high_decile" && failure.value > failure.upper))
-    return beyond_bounds(number, failure, k_beyond_decile);
-  return std::nullopt;
+/// What the test is made on. Empty where the column has no such thing.
+std::string subject_of(const Dataset& data, const Column& column, CellTest::Of of) {
+  if (of == CellTest::Of::number) return column.kind() == Kind::number ? finite_number(data, column) : "";
+  if (of == CellTest::Of::text && !column.stored_type.empty()) return column.label();
+  return of == CellTest::Of::nothing ? "" : column.cell();
 }
 
-std::optional<Suspects> of_text_signal(const Dataset& data, const std::string& text, const std::string& signal,
-                                       const Failure& failure) {
-  const std::string is_filled = text + " IS NOT NULL";
-  const auto share = [&](const char* test) { return share_of(spell(test, text), is_filled, failure); };
-  if (signal == "padded_share") return share("{0} <> trim({0})");
-  if (signal == "upper_case_share") return share("{0} = upper({0}) AND {0} <> lower({0})");
-  if (signal == "lower_case_share") return share("{0} = lower({0}) AND {0} <> upper({0})");
-  if (signal == "non_ascii_share") return share_of(data.dialect().finds(text, "[^\x01-\x7f]"), is_filled, failure);
-  if (signal == "text_length") return typical_size_of("length(" + text + ")", failure);
-  if (!data.dialect().calls_back || !is_one_of(signal, {"placeholder_share", "garbled_share"})) return std::nullopt;
-  const auto test = signal == "placeholder_share" ? is_placeholder : is_garbled;
-  const std::string function =
-      data.engine().text_function(signal, [test](std::string_view cell) { return test(cell) ? 1.0 : 0.0; });
-  return share_of(fmt::format("{}({}) = 1", function, text), is_filled, failure);
+/// Empty where the database cannot make the test.
+std::string sql_of(const Dataset& data, SignalKind signal, const std::string& subject) {
+  const CellTest& test = signal->cells;
+  if (test.sql != nullptr) return spell(test.sql, subject);
+  if (test.pattern != nullptr) return data.dialect().finds(subject, test.pattern);
+  if (!data.dialect().calls_back) return "";
+  const std::string function = data.engine().text_function(
+      signal.name(), [holds = test.holds](std::string_view cell) { return holds(cell) ? 1.0 : 0.0; });
+  return fmt::format("{}({}) = 1", function, subject);
+}
+
+std::optional<Suspects> of_cells(const Dataset& data, SignalKind signal, const std::string& subject,
+                                 const Failure& failure) {
+  const CellTest& test = signal->cells;
+  if (test.form == CellTest::Form::extreme) return beyond_bounds(subject, failure, k_beyond_extreme);
+  if (test.form == CellTest::Form::decile) {
+    // Where the last decile has fallen, no cell is to blame for it.
+    if (signal.is("high_decile") && failure.value <= failure.upper) return std::nullopt;
+    return beyond_bounds(subject, failure, k_beyond_decile);
+  }
+  const std::string sql = sql_of(data, signal, subject);
+  if (sql.empty()) return std::nullopt;
+  if (test.form == CellTest::Form::size) return typical_size_of(sql, failure);
+  return share_of(sql, test.of == CellTest::Of::cell ? "true" : subject + " IS NOT NULL", failure);
 }
 
 }  // namespace
@@ -104,15 +109,11 @@ std::optional<Suspects> suspects_of_metric(const Dataset& data, const Metric& me
   return suspects;
 }
 
-std::optional<Suspects> suspects_of_signal(const Dataset& data, const std::string& signal, const Failure& failure) {
+std::optional<Suspects> suspects_of_signal(const Dataset& data, SignalKind signal, const Failure& failure) {
   const Column* column = failure.columns.size() == 1 ? data.find(failure.columns[0]) : nullptr;
   if (column == nullptr || column->kind() == Kind::other) return std::nullopt;
-  std::optional<Suspects> suspects;
-  if (signal == "completeness") suspects = share_of(column->cell() + " IS NOT NULL", "true", failure);
-  if (!suspects && column->kind() == Kind::number)
-    suspects = of_number_signal(finite_number(data, *column), signal, failure);
-  if (!suspects)
-    suspects = of_text_signal(data, column->stored_type.empty() ? column->cell() : column->label(), signal, failure);
+  const std::string subject = subject_of(data, *column, signal->cells.of);
+  std::optional<Suspects> suspects = subject.empty() ? std::nullopt : of_cells(data, signal, subject, failure);
   if (suspects) suspects->columns = {column};
   return suspects;
 }

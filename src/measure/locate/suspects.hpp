@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "logic/incident/failure.hpp"
+#include "logic/watch/signal_kinds.hpp"
 #include "measure/analyzer/planner.hpp"
 
 namespace tidemark {
@@ -22,8 +23,8 @@ struct Suspects {
 /// For a check of the metric that `job` measures. Nothing where no rows can be told apart, as for a count of rows.
 [[nodiscard]] std::optional<Suspects> suspects_of_metric(const Dataset& data, const Metric& metric, const Job& job,
                                                          const Failure& failure);
-/// Likewise for a watch's signal of that name.
-[[nodiscard]] std::optional<Suspects> suspects_of_signal(const Dataset& data, const std::string& signal,
+/// Likewise for a watch's signal.
+[[nodiscard]] std::optional<Suspects> suspects_of_signal(const Dataset& data, SignalKind signal,
                                                          const Failure& failure);
 
 /// The rows of the run's period and of the failure's segment that pass the filter, as `FROM … WHERE …`.

@@ -30,6 +30,20 @@ struct Sample {
   std::unordered_map<std::int64_t, std::int64_t> rows{};  ///< By their hashes.
 };
 
+/// A sample takes the hashes that end in most zeros, so those are ranked first, and are in a sample of any rate.
+std::vector<std::uint32_t> row_marks_of(const Sample& sample) {
+  std::vector<std::uint32_t> marks;
+  marks.reserve(sample.rows.size());
+  for (const auto& [hash, count] : sample.rows) {
+    std::uint32_t reversed = 0;
+    for (unsigned bit = 0; bit < 32; ++bit) reversed = reversed << 1U | (static_cast<std::uint32_t>(hash) >> bit & 1U);
+    marks.push_back(reversed);
+  }
+  const auto end = marks.begin() + static_cast<std::ptrdiff_t>(std::min(marks.size(), k_row_marks));
+  std::ranges::partial_sort(marks, end);
+  return {marks.begin(), end};
+}
+
 class TableProfiler {
  public:
   TableProfiler(Dataset& data, const std::vector<const Column*>& columns, const std::vector<const Column*>& by,
@@ -185,6 +199,7 @@ class TableProfiler {
       table.distinct = static_cast<double>(sample.rows.size());
       table.all_twice = std::ranges::all_of(sample.rows, [](const auto& row) { return row.second % 2 == 0; });
       for (const auto& [hash, count] : sample.rows) table.sampled += static_cast<double>(count);
+      if (by_.empty()) table.row_marks = row_marks_of(sample);
     }
     const Timestamp around = options_.slicing ? found->second.group.period : options_.around;
     auto counts = sample.cells.begin();

@@ -7,6 +7,7 @@
 #include "config/suite/suite.hpp"
 #include "history/ledger/ledger.hpp"
 #include "logic/model/aspect.hpp"
+#include "logic/watch/signal_kinds.hpp"
 #include "measure/analyzer/measure.hpp"
 
 namespace tidemark {

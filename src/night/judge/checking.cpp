@@ -85,6 +85,11 @@ void apply_check_keys(const Suite& suite, const Check& check, Timeline& timeline
 
 }  // namespace
 
+bool CheckOutcome::has_judged(const Names& columns) const {
+  const auto is_lost = [&](const std::string& column) { return is_one_of(lower(column), lost_columns); };
+  return evaluated && !is_idle && (columns.empty() || (saw_columns && std::ranges::none_of(columns, is_lost)));
+}
+
 CheckOutcome judge_check(const CheckContext& context, const InputSource& inputs) {
   const Suite& suite = context.suite;
   CheckOutcome outcome;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "night/judge/check_context.hpp"
 
@@ -18,7 +19,13 @@ struct CheckOutcome {
   std::vector<SeriesCursor> cursors{};
   bool evaluated = true;            ///< If not, its one timeline has the error.
   bool saw_columns = true;          ///< A watch on a night without rows has not, so their faults neither go on nor end.
+  Names lost_columns{};             ///< In lower case. The same holds for their other faults.
+  bool is_idle = false;             ///< Nothing came, as is usual on such a day. No fault goes on or ends.
+  std::set<std::string> settled{};  ///< Of a watch: the columns, or none for the rows, whose shifts have become normal.
   std::vector<Timeline> signals{};  ///< Of a watch's replay: one for each signal and night on which it was out.
+
+  /// Whether it could have found a fault in these columns, or with none in the rows.
+  [[nodiscard]] bool has_judged(const Names& columns) const;
 };
 
 /// Finds what a leaf is to judge. It may throw CheckError.

@@ -6,16 +6,15 @@
 
 #include "base/json.hpp"
 #include "history/ledger/history.hpp"
+#include "history/ledger/marks.hpp"
 #include "logic/model/status.hpp"
 
 namespace tidemark {
 namespace {
 
 bool splits_by(const Suite& suite, const std::string& column) {
-  return std::ranges::any_of(suite.checks, [&](const Check& check) {
-    const Watch* watch = check.watch();
-    return is_one_of(column, check.by) || (watch != nullptr && is_one_of(column, watch->rule.by));
-  });
+  return std::ranges::any_of(suite.checks,
+                             [&](const Check& check) { return is_one_of(column, check.segment_columns()); });
 }
 
 /// The series that have the tags `wanted`, and are about the same rows, host or benchmark as the one that is judged.
@@ -35,12 +34,9 @@ std::vector<Series> same_segment_under(Tags wanted, const CheckContext& context,
 
 }  // namespace
 
-SeriesMarks marks_of(const CheckContext& context, const SeriesInput& input, TimeRange range) {
-  SeriesMarks marks;
-  for (const Mark& mark : context.ledger.all<Mark>(input.id, range)) {
-    if (mark.kind == MarkKind::exclude) marks.excluded.push_back(mark.time);
-    if (mark.kind == MarkKind::baseline) marks.baselines.push_back(mark.time);
-  }
+Marks marks_of(const CheckContext& context, std::optional<SeriesId> series) {
+  Marks marks = marks_on(context.ledger, series);
+  marks.add({.excluded = context.suite.quiet_times()});
   return marks;
 }
 
@@ -56,7 +52,12 @@ std::vector<Point> points_with_lead(const CheckContext& context, const SeriesInp
 }
 
 CleanHistory::CleanHistory(const CheckContext& context, const Leaf& leaf, const SeriesInput& input)
-    : leaf_{leaf}, zone_{context.suite.zone}, input_{input}, baselines_{marks_of(context, input, {}).baselines} {
+    : leaf_{leaf}, zone_{context.suite.zone}, input_{input}, marks_{marks_on(context.ledger, input.id)} {
+  const auto* anomaly = leaf.find<AnomalyTest>();
+  const auto reads_history = [](const Test& test) { return kind_of(test).reads_history; };
+  if (anomaly != nullptr && anomaly->strategy.detector->outlives_baselines() &&
+      std::ranges::count_if(leaf.tests, reads_history) == 1)
+    outliving_ = anomaly->strategy.detector.get();
   const TimeRange judged{input.candidates.front().time, input.candidates.back().time};
   if (!leaf.history.tags) {
     if (input.id) load(context, *input.id, judged);
@@ -65,8 +66,7 @@ CleanHistory::CleanHistory(const CheckContext& context, const Leaf& leaf, const 
   sources_ = same_segment_under(*leaf.history.tags, context, leaf.metric, input.tags);
   for (const Series& series : sources_) {
     load(context, series.id, judged);
-    for (const Mark& mark : context.ledger.named<Mark>(series.id, mark_name(MarkKind::baseline)))
-      baselines_.push_back(mark.time);
+    marks_.add(marks_on(context.ledger, series.id));
   }
   std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.point.time; });
 }
@@ -85,19 +85,24 @@ std::vector<StoredPoint> CleanHistory::usable(const CheckContext& context, Serie
   if (points.empty()) return points;
   const TimeRange span{points.front().time, points.back().time};
   std::set<Timestamp> excluded;
-  for (const Mark& mark : context.ledger.named<Mark>(series, mark_name(MarkKind::exclude), span))
-    excluded.insert(mark.time);
+  const Marks marks = marks_of(context, series);
+  const auto is_accepted = [&](Timestamp time) {
+    return std::ranges::any_of(marks.baselines, [&](const Baseline& baseline) {
+      return baseline.through != Timestamp::max() && time >= baseline.time && time <= baseline.through;
+    });
+  };
   if (leaf_.history.exclude_failed) {
     for (const StoredVerdict& verdict : context.rows().verdicts(series, span)) {
       // A check that failed for want of history would otherwise never get any.
-      const bool blameless =
-          (judged_again && judged_again->contains(verdict.time)) || verdict.reason == Reason::learning_expired;
+      const bool blameless = (judged_again && judged_again->contains(verdict.time)) ||
+                             verdict.reason == Reason::learning_expired || is_accepted(verdict.time);
       if (!blameless && is_failure(verdict.status) && verdict.check == context.check.id) excluded.insert(verdict.time);
     }
   }
   const bool structured = leaf_.metric.gives(Result::structure);
   std::erase_if(points, [&](const StoredPoint& point) {
-    return (structured ? point.structure.empty() : !std::isfinite(point.value)) || excluded.contains(point.time);
+    return (structured ? point.structure.empty() : !std::isfinite(point.value)) || excluded.contains(point.time) ||
+           marks.excludes(point.time);
   });
   return points;
 }
@@ -127,19 +132,30 @@ void CleanHistory::note_failure(Timestamp time) {
   if (leaf_.history.exclude_failed) failures_.push_back(time);
 }
 
+void CleanHistory::move_to_level_of(const Point& accepted) {
+  outlived_ = marks_.baseline_at(accepted.time);
+  const double expected = outliving_->judge(points_, accepted).expected;
+  if (std::isnan(expected)) return points_.clear();
+  const bool scales = expected > 0 && accepted.value > 0;
+  for (Point& point : points_)
+    point.value = scales ? point.value * accepted.value / expected : point.value + accepted.value - expected;
+  // A replay starts anew for a history that starts at another time.
+  points_.erase(points_.begin());
+}
+
 void CleanHistory::advance_to(Timestamp time) {
   const HistoryRule& rule = leaf_.history;
   const Timestamp newest = std::min(time - k_instant, rule.min_age ? zone_.add(time, *rule.min_age, -1) : time);
   for (; taken_ < entries_.size() && entries_[taken_].point.time <= newest; ++taken_) {
     const auto& [point, series] = entries_[taken_];
     if (series == input_.id && std::ranges::binary_search(failures_, point.time)) continue;
+    if (outliving_ != nullptr && marks_.baseline_at(point.time) > outlived_)
+      move_to_level_of({point.time, point.value});
     points_.push_back({point.time, point.value});
     if (leaf_.metric.gives(Result::structure)) structures_.push_back(parse_json(point.structure));
   }
   Timestamp oldest = rule.max_age ? zone_.add(time, *rule.max_age, -1) : Timestamp::min();
-  for (const Timestamp baseline : baselines_) {
-    if (baseline <= time) oldest = std::max(oldest, baseline);
-  }
+  if (const Timestamp baseline = marks_.baseline_at(time); baseline > outlived_) oldest = std::max(oldest, baseline);
   begin_ = static_cast<std::size_t>(std::ranges::lower_bound(points_, oldest, {}, &Point::time) - points_.begin());
   if (rule.last != k_all && points_.size() > rule.last) begin_ = std::max(begin_, points_.size() - rule.last);
 }

@@ -3,18 +3,13 @@
 #include <span>
 #include <vector>
 
+#include "logic/strategy/marks.hpp"
 #include "night/judge/check_context.hpp"
 
 namespace tidemark {
 
-/// The marks that change what a series is judged by.
-struct SeriesMarks {
-  std::vector<Timestamp> excluded{};
-  std::vector<Timestamp> baselines{};
-
-  [[nodiscard]] bool empty() const { return excluded.empty() && baselines.empty(); }
-};
-[[nodiscard]] SeriesMarks marks_of(const CheckContext& context, const SeriesInput& input, TimeRange range);
+/// Those that people have set on the series, with the suite's quiet windows.
+[[nodiscard]] Marks marks_of(const CheckContext& context, std::optional<SeriesId> series);
 
 /// The input's numbers, after up to `lead` stored ones from `from` on. No mark is applied.
 [[nodiscard]] std::vector<Point> points_with_lead(const CheckContext& context, const SeriesInput& input, Timestamp from,
@@ -49,6 +44,8 @@ class CleanHistory {
                                                 std::optional<TimeRange> judged_again) const;
   void load(const CheckContext& context, SeriesId series, TimeRange judged);
 
+  void move_to_level_of(const Point& accepted);
+
   const Leaf& leaf_;
   const Zone& zone_;
   const SeriesInput& input_;
@@ -56,7 +53,9 @@ class CleanHistory {
   std::vector<Entry> entries_;
   std::size_t taken_ = 0;
   std::vector<Timestamp> failures_;
-  std::vector<Timestamp> baselines_;
+  Marks marks_;                            // The baselines of all its series.
+  const Detector* outliving_ = nullptr;    // Its only test, if that learns from before a baseline.
+  Timestamp outlived_ = Timestamp::min();  // The baseline to whose level the earlier points are moved.
   std::vector<Point> points_;
   std::vector<Node> structures_;
   std::size_t begin_ = 0;

@@ -41,7 +41,7 @@ class PointJudge {
   PointJudge(const CheckContext& context, const Leaf& leaf, const SeriesInput& input)
       : context_{context}, leaf_{leaf}, input_{input} {
     const auto* rule = leaf.find<JudgeTest>();
-    if (rule != nullptr && !leaf.history.given && marks_of(context, input, {}).empty())
+    if (rule != nullptr && !leaf.history.given && marks_of(context, input.id).empty())
       sliding_.emplace(context, *rule, input);
     const auto needs_history = [&](const Test& test) { return kind_of(test).reads_history && !slides(test); };
     if (std::ranges::any_of(leaf.tests, needs_history)) history_.emplace(context, leaf, input);

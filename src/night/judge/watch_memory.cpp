@@ -9,12 +9,12 @@
 
 namespace tidemark {
 
-WatchMemory::WatchMemory(const Ledger& ledger, const Suite& suite, const Watch& watch)
+WatchMemory::WatchMemory(const Ledger& ledger, const Suite& suite, const Check& check)
     : ledger_{ledger},
       suite_{suite},
-      watch_{watch},
-      schedule_{suite.zone, suite.every},
-      marks_{watch_marks(ledger, suite, watch)} {}
+      watch_{*check.watch()},
+      schedule_{suite.schedule()},
+      marks_{watch_marks(ledger, suite, check)} {}
 
 std::optional<SeriesId> WatchMemory::series() const { return ledger_.rows().series_id(watch_.metric, suite_.tags); }
 
@@ -74,9 +74,25 @@ std::vector<const WatchedNight*> WatchMemory::recall_before(Timestamp tonight) {
 }
 
 WatchVerdict WatchMemory::judge(WatchedNight& night) {
-  WatchVerdict verdict = judge_night(watch_.rule, schedule_, night, recall_before(night.time), marks_);
+  const std::vector<const WatchedNight*> earlier = recall_before(night.time);
+  WatchVerdict verdict = judge_night({watch_.rule, schedule_, earlier, marks_}, night);
   night.faults = verdict.faults;
+  night.changes = verdict.changes;
   return verdict;
+}
+
+bool WatchMemory::expects_no_file(Timestamp time) {
+  const std::vector<const WatchedNight*> earlier = recall_before(time);
+  const Lessons lessons = Hindsight{watch_.rule, schedule_, earlier, marks_}.lessons_for(time);
+  return TableHabits::learn(lessons).weekdays_without_file.contains(schedule_.when(time).weekday);
+}
+
+Learnt WatchMemory::learnt() {
+  const std::vector<Timestamp> newest = stored_times({}, 1);
+  const Timestamp next =
+      newest.empty() ? Timestamp{} : suite_.zone.add(newest[0], suite_.every.value_or(Duration{.days = 1}));
+  const std::vector<const WatchedNight*> earlier = recall_before(next);
+  return what_was_learnt({watch_.rule, schedule_, earlier, marks_}, next);
 }
 
 void WatchMemory::remember(WatchedNight night) { nights_[night.time] = std::move(night); }

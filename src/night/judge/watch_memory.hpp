@@ -5,18 +5,24 @@
 
 #include "config/suite/suite.hpp"
 #include "history/ledger/ledger.hpp"
+#include "logic/watch/learnt.hpp"
 
 namespace tidemark {
 
 /// Judges one night of a watch after another, and reads each stored night only once for all of them.
 class WatchMemory {
  public:
-  WatchMemory(const Ledger& ledger, const Suite& suite, const Watch& watch);
+  WatchMemory(const Ledger& ledger, const Suite& suite, const Check& check);
 
-  /// By the stored nights before it. Sets the night's faults.
+  /// By the stored nights before it. Sets the night's faults and changes.
   [[nodiscard]] WatchVerdict judge(WatchedNight& night);
   /// Later nights are judged by this one, in place of what is stored for its time. It must be stored too.
   void remember(WatchedNight night);
+
+  /// Whether no file has come on such a day.
+  [[nodiscard]] bool expects_no_file(Timestamp time);
+  /// From all the stored nights.
+  [[nodiscard]] Learnt learnt();
 
   /// Oldest first.
   [[nodiscard]] std::vector<Timestamp> stored_times(TimeRange range, std::size_t last = k_all) const;
@@ -36,7 +42,7 @@ class WatchMemory {
   const Suite& suite_;
   const Watch& watch_;
   Schedule schedule_;
-  std::vector<WatchMark> marks_;
+  WatchMarks marks_;
   std::map<Timestamp, WatchedNight> nights_;
 };
 

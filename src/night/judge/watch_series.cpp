@@ -6,6 +6,8 @@
 #include <optional>
 
 #include "base/call.hpp"
+#include "history/ledger/incidents.hpp"
+#include "history/ledger/marks.hpp"
 #include "logic/model/tags.hpp"
 
 namespace tidemark {
@@ -23,23 +25,16 @@ TextId key_of(const Tags& tags, const Names& key, const DigestKey& digest_key) {
   return is_hidden ? digest_key.unseal(id) : key_id(labels);
 }
 
-std::string column_in(const Call& call) {
-  const bool names_column =
-      call.arguments.size() == 1 && call.arguments[0].key.empty() && call.arguments[0].value.is_text();
-  return names_column && !is_one_of(call.name, {k_key_rows, k_missing_keys}) ? call.arguments[0].value.text() : "";
-}
-
 /// Nothing for a series that is about something else.
 std::optional<Topic> topic_of(const Series& series, const Suite& suite, const WatchRule& rule) {
-  const std::optional<Call> call = parse_call(series.metric);
-  if (!call) return std::nullopt;
-  Topic topic{.column = lower(column_in(*call))};
-  if (is_one_of(call->name, {k_key_rows, k_key_value})) {
+  const SignalMetric metric = SignalMetric::parse(series.metric);
+  Topic topic{.column = lower(metric.column())};
+  if (metric.kind && (metric.kind->is("key_rows") || metric.kind->is("key_value"))) {
     if (rule.key.empty() || !is_segment(series.tags, suite.tags, rule.key)) return std::nullopt;
     topic.key = key_of(series.tags, rule.key, suite.pseudonyms.key());
     return topic;
   }
-  if (!call->arguments.empty() && topic.column.empty() && call->name != k_missing_keys) return std::nullopt;
+  if (topic.column.empty() && !metric.kind) return std::nullopt;
   if (series.tags == suite.tags) return topic;
   if (!is_segment(series.tags, suite.tags, rule.by)) return std::nullopt;
   for (const std::string& column : rule.by) topic.segment[column] = series.tags.at(column);
@@ -48,20 +43,27 @@ std::optional<Topic> topic_of(const Series& series, const Suite& suite, const Wa
 
 }  // namespace
 
-Metric signal_metric(const std::string& name, const Names& columns) {
+Metric signal_metric(SignalKind kind, const Names& columns) {
+  const std::string name = kind.name();
   Names arguments;
   for (const std::string& column : columns) arguments.push_back(plain_argument(column));
   return Metric::named(columns.empty() ? name : name + "(" + join(arguments, ", ") + ")");
 }
 
-std::string column_of_signal(const std::string& metric) {
+SignalMetric SignalMetric::parse(const std::string& metric) {
   const std::optional<Call> call = parse_call(metric);
-  return call ? column_in(*call) : "";
+  if (!call) return {};
+  SignalMetric parsed{SignalKind::named(call->name)};
+  for (const Call::Argument& argument : call->arguments) {
+    // A metric with a filter or an option is about something narrower.
+    if (!argument.key.empty() || !argument.value.is_text()) return {};
+    parsed.columns.push_back(argument.value.text());
+  }
+  return parsed;
 }
 
-bool is_signal_of_columns(const std::string& metric) {
-  const std::optional<Call> call = parse_call(metric);
-  return call && !call->arguments.empty() && call->name != "watch";
+std::string SignalMetric::column() const {
+  return columns.size() == 1 && !(kind && kind->is_of_key_set()) ? columns[0] : "";
 }
 
 Tags hidden_key_tags(const Names& key, TextId id, const DigestKey& digest_key) {
@@ -90,15 +92,27 @@ std::vector<Series> watched_series(const Ledger& ledger, const Suite& suite, con
   return found;
 }
 
-std::vector<WatchMark> watch_marks(const Ledger& ledger, const Suite& suite, const Watch& watch) {
-  std::vector<WatchMark> marks;
-  for (const Series& series : watched_series(ledger, suite, watch.rule)) {
-    const bool is_own = series.metric == watch.metric.text() && series.tags == suite.tags;
-    for (const Mark& mark : ledger.all<Mark>(series.id)) {
-      const std::optional<Topic> topic = is_own ? std::nullopt : topic_of(series, suite, watch.rule);
-      // A key or a segment that is gone for good starts a history in which it is not.
-      const auto effect = mark.kind == MarkKind::exclude ? WatchMark::Effect::excludes : WatchMark::Effect::restarts;
-      if (is_own || topic) marks.push_back({effect, mark.time, topic});
+WatchMarks watch_marks(const Ledger& ledger, const Suite& suite, const Check& check) {
+  const WatchRule& rule = check.watch()->rule;
+  WatchMarks marks{.of_all = {.excluded = suite.quiet_times()}};
+  for (const Timestamp night : rule.accepted) marks.of_all.baselines.push_back({night, night});
+  for (const Series& series : watched_series(ledger, suite, rule)) {
+    Marks own = marks_on(ledger, series.id);
+    // A key or a segment that is gone for good starts a normal in which it is not.
+    for (const Mark& mark : ledger.named<Mark>(series.id, mark_name(MarkKind::retire)))
+      own.baselines.push_back({mark.time, mark.time});
+    if (own.empty()) continue;
+    if (series.metric == check.metric().text() && series.tags == suite.tags) {
+      marks.of_all.add(own);
+    } else if (const std::optional<Topic> topic = topic_of(series, suite, rule)) {
+      marks.by_topic[*topic].add(own);
+    }
+  }
+  for (const StoredAcknowledgement& stored : ledger.all<StoredAcknowledgement>(ledger.run_series(suite.tags))) {
+    for (const Failure& failure :
+         stored.acknowledgement.answer == Answer::known ? stored.acknowledgement.failures : Failures{}) {
+      if (failure.id.check == check.id)
+        marks.acknowledged.emplace(lower(SignalMetric::parse(failure.id.metric).column()), failure.since);
     }
   }
   return marks;

@@ -2,16 +2,23 @@
 
 #include "config/suite/suite.hpp"
 #include "history/ledger/ledger.hpp"
+#include "logic/watch/watch.hpp"
 
 namespace tidemark {
 
 // Signals as series, and back. That is how marks, alarms, `history` and the report come to work on a watch.
 
-[[nodiscard]] Metric signal_metric(const std::string& name, const Names& columns);
-/// The column that a signal of that metric is about. Empty for the rows and for keys.
-[[nodiscard]] std::string column_of_signal(const std::string& metric);
-/// Whether it takes rows to judge a signal of that metric.
-[[nodiscard]] bool is_signal_of_columns(const std::string& metric);
+[[nodiscard]] Metric signal_metric(SignalKind kind, const Names& columns);
+
+/// The way back from a stored metric.
+struct SignalMetric {
+  std::optional<SignalKind> kind{};  ///< Nothing for a metric that is no signal.
+  Names columns{};                   ///< Its arguments.
+
+  [[nodiscard]] static SignalMetric parse(const std::string& metric);
+  /// That which it is about. Empty for the rows and for keys.
+  [[nodiscard]] std::string column() const;
+};
 /// The tags of a key whose cells must not be stored.
 [[nodiscard]] Tags hidden_key_tags(const Names& key, TextId id, const DigestKey& digest_key);
 [[nodiscard]] bool is_hidden_key(std::string_view tag);
@@ -21,6 +28,6 @@ namespace tidemark {
 /// The stored series whose tags a signal of the watch could have.
 [[nodiscard]] std::vector<Series> watched_series(const Ledger& ledger, const Suite& suite, const WatchRule& rule);
 /// A mark on the watch's own series counts for all. One on any metric of a column counts for that column's signals.
-[[nodiscard]] std::vector<WatchMark> watch_marks(const Ledger& ledger, const Suite& suite, const Watch& watch);
+[[nodiscard]] WatchMarks watch_marks(const Ledger& ledger, const Suite& suite, const Check& check);
 
 }  // namespace tidemark

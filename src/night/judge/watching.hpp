@@ -22,10 +22,16 @@ struct WatchChanges {
 struct WatchOutcome {
   CheckOutcome outcome{};  ///< A timeline for each signal that is out, or else one for the whole watch.
   WatchChanges changes{};
+  Finding summary{};  ///< Of the whole watch.
 };
 
-/// Judges the night of the context's run.
-[[nodiscard]] WatchOutcome judge_watch(const CheckContext& context, WatchMemory& memory, Profile profile);
+/// Gives a night's profile, or nothing to pass the night over.
+using ProfileSource = std::function<std::optional<Profile>(Timestamp time, WatchMemory& memory)>;
+
+/// The one way in which a watch judges: one night after another, oldest first, each by those before it. `each` must
+/// store a night that the repository lacks, unless it is the last.
+void judge_nights(const CheckContext& context, std::span<const Timestamp> times, const ProfileSource& profile_at,
+                  const std::function<void(WatchOutcome&)>& each);
 
 /// One timeline, with a finding for each stored night in `range`, as the watch's present keys and marks would judge it.
 [[nodiscard]] CheckOutcome replay_watch(const CheckContext& context, TimeRange range);

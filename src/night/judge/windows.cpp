@@ -12,13 +12,17 @@ namespace {
 /// Takes a window through its steps. A marked point counts at its own step, as it did on its night, and no longer.
 class WindowWalk {
  public:
-  WindowWalk(const WindowRule& rule, WindowState state, std::vector<Point> points, const SeriesMarks& marks)
+  WindowWalk(const WindowRule& rule, WindowState state, std::vector<Point> points, const Marks& marks)
       : rule_{rule}, state_{state}, points_{std::move(points)} {
-    for (const Timestamp time : marks.baselines) removals_.push_back({rule.step_of(time), before(time)});
-    for (const Timestamp time : marks.excluded) {
-      const auto next = std::ranges::upper_bound(points_, time, {}, &Point::time);
-      const bool is_last_of_step = next == points_.end() || rule.step_of(next->time) > rule.step_of(time);
-      removals_.push_back({rule.step_of(time) + (is_last_of_step ? 1 : 0), {time, time}});
+    const Timestamp oldest = rule.start_of(state.next - rule.period);
+    for (const auto& [time, through] : marks.baselines) {
+      if (time >= oldest) removals_.push_back({rule.step_of(time), before(time)});
+    }
+    for (const TimeRange& range : marks.excluded) {
+      if (range.to < oldest) continue;
+      const auto next = std::ranges::upper_bound(points_, range.to, {}, &Point::time);
+      const bool is_last_of_step = next == points_.end() || rule.step_of(next->time) > rule.step_of(range.to);
+      removals_.push_back({rule.step_of(range.to) + (is_last_of_step ? 1 : 0), range});
     }
     std::ranges::sort(removals_, std::greater{}, &Removal::from_step);
   }
@@ -76,7 +80,7 @@ void apply_window(const CheckContext& context, const WindowTest& window, const S
   const WindowState start = saved ? saved->state : WindowState{first_new - rule.confirm};
   const Timestamp oldest = rule.start_of(start.next - rule.period);
 
-  WindowWalk walk{rule, start, points_with_lead(context, input, oldest, k_all), marks_of(context, input, {oldest})};
+  WindowWalk walk{rule, start, points_with_lead(context, input, oldest, k_all), marks_of(context, input.id)};
   std::vector<RuleCheck> checks;
   if (!saved) {  // Earlier steps count towards `confirm`, but raised no alarm that could silence this run's.
     walk.advance(first_reported - 1, checks);

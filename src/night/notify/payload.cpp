@@ -47,9 +47,8 @@ Names incident_lines(const Node& incident) {
   const std::string& state = incident["state"].text();
   Names lines{fmt::format("{} incident {} of {} ({}): {}", state == "new" ? "NEW" : state, incident["id"].text(),
                           incident["suite"].text(), join(about, "; "), incident["summary"].text())};
-  for (const char* key : {"description", "command"}) {
-    if (incident[key].is_text()) lines.push_back("    " + incident[key].text());
-  }
+  if (incident["description"].is_text()) lines.push_back("    " + incident["description"].text());
+  for (const auto& [name, command] : incident["commands"].map()) lines.push_back("    " + command.text());
   std::ranges::transform(lines, lines.begin(), printable);
   return lines;
 }

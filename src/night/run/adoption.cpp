@@ -32,11 +32,11 @@ std::vector<Roster::Entry> present_checks(const Suite& suite, const Roster& stor
     by_key[check.id.key] = {check.id.key,
                             check.base_key,
                             check.name,
-                            check.watch() != nullptr ? "" : check.metric().key(),
+                            check.has_many_metrics() ? "" : check.metric().key(),
                             check.by,
                             ledger.stored_path(suite.file),
                             suite.owner_of(check),
-                            check.watch() != nullptr ? check.watch()->rule.scope() : ""};
+                            check.scope()};
   }
   for (const Roster::Entry& entry : stored.checks) {
     if (ledger.is_another_file(entry.file, suite.file)) by_key.try_emplace(entry.key, entry);
@@ -91,7 +91,7 @@ Heirs find_heirs(const Suite& suite, const Roster& stored, const Roster& present
   for (const Check* check : renamed) {
     const bool is_only_twin = std::ranges::count(renamed, check->base_key, &Check::base_key) == 1 &&
                               std::ranges::count(went, check->base_key, &Roster::Entry::base_key) == 1;
-    const auto is_watch = [](const Check* one) { return one->watch() != nullptr; };
+    const auto is_watch = [](const Check* one) { return one->has_many_metrics(); };
     const bool is_only_watch = is_watch(check) && std::ranges::count_if(renamed, is_watch) == 1 &&
                                std::ranges::count(went, "", &Roster::Entry::metric) == 1;
     const auto unnamed_self = std::ranges::find(went, default_name(*check), &Roster::Entry::name);
@@ -124,7 +124,7 @@ void hand_over(std::vector<Row> rows, const IdOf& id_of, const Heirs& heirs, Ser
 std::vector<Series> series_of_heirs(const Suite& suite, const Heirs& heirs, const Ledger& ledger) {
   std::map<std::string, const Metric*> metrics;
   for (const auto& [old_id, check] : heirs) {
-    if (check->watch() != nullptr) return matching_series(ledger.rows(), {.tags = suite.tags});
+    if (check->has_many_metrics()) return matching_series(ledger.rows(), {.tags = suite.tags});
     metrics[check->metric().key()] = &check->metric();
     for (const Leaf* leaf : check->condition.leaves()) metrics[leaf->metric.key()] = &leaf->metric;
   }

@@ -6,6 +6,7 @@
 namespace tidemark {
 
 void Alarms::observe(const AlarmKey& key, std::span<const Finding> findings) {
+  if (is_quiet_) return;
   const std::string name = record_name(key.check);
   const TimeRange judged{findings.front().time, std::max(until_, findings.back().time)};
   std::vector<AlarmEvent> stored = ledger_.named<AlarmEvent>(key.series.id, name, before(judged.from), 1);

@@ -8,6 +8,8 @@
 
 namespace tidemark {
 
+constexpr const char* k_evaluated_again = "it can be evaluated again";
+
 /// Whose alarm it is.
 struct AlarmKey {
   CheckId check;
@@ -24,9 +26,9 @@ struct RaisedEvent {
 /// Carries stored alarms on through a run's findings, and stores the events that follow.
 class Alarms {
  public:
-  /// Stored events after `until` are left alone.
-  Alarms(Ledger& ledger, Timestamp until, const RunIncidents& incidents)
-      : ledger_{ledger}, until_{until}, incidents_{incidents} {}
+  /// Stored events after `until` are left alone. While it is quiet, no alarm begins, goes on or ends.
+  Alarms(Ledger& ledger, Timestamp until, const RunIncidents& incidents, bool is_quiet)
+      : ledger_{ledger}, until_{until}, incidents_{incidents}, is_quiet_{is_quiet} {}
 
   /// `findings` are oldest first, and at least one.
   void observe(const AlarmKey& key, std::span<const Finding> findings);
@@ -43,6 +45,7 @@ class Alarms {
   Ledger& ledger_;
   Timestamp until_;
   const RunIncidents& incidents_;
+  bool is_quiet_;
   std::vector<RaisedEvent> raised_;
 };
 

@@ -23,8 +23,9 @@ bool may_have_segments(const Suite& suite, const Check& check) {
 
 std::optional<Remedy> remedy_for(const Suite& suite, const Check& check, const Timeline& timeline,
                                  const Finding& finding) {
-  if (const Watch* watch = check.watch(); watch != nullptr && finding.by_history)
-    return Remedy{MarkKind::baseline, metric_of(check, timeline), !watch->rule.by.empty(), finding.time};
+  if (finding.nature == Nature::news) return std::nullopt;
+  if (timeline.signal)
+    return Remedy{MarkKind::baseline, timeline.signal->metric, !check.segment_columns().empty(), finding.time};
   if (!is_failure(finding.status) || check.condition.leaf() == nullptr) return std::nullopt;
   const bool is_segment = timeline.tags.size() > suite.tags.size();
   const bool has_no_rows = finding.value == 0 && !check.by.empty() && check.metric().unit() == Unit::rows;

@@ -48,13 +48,10 @@ class ColumnFinder {
   }
 
   [[nodiscard]] Names missing_for(const Check& check) const {
-    Names needed = check.by;
+    Names needed = check.segment_columns();
     const auto add = [&](const Names& more) { needed.insert(needed.end(), more.begin(), more.end()); };
     for (const Leaf* leaf : check.condition.leaves()) add(leaf->metric.columns());
-    if (const Watch* watch = check.watch()) {
-      add(watch->rule.key);
-      add(watch->rule.by);
-    }
+    add(check.key_columns());
     std::erase_if(needed, [&](const std::string& name) { return table_.empty() || has(name); });
     return needed;
   }
@@ -86,22 +83,17 @@ Timestamp onset(const Timeline& timeline) {
 Failure failure_of(const Run& run, const Check& check, const Timeline& timeline, const ColumnFinder& columns) {
   const Suite& suite = *run.suite;
   const Finding& finding = timeline.worst();
-  Failure failure{.id = failure_id(check, timeline, finding.status),
-                  .name = name_of(check, timeline),
-                  .status = finding.status,
-                  .reason = finding.reason,
-                  .since = onset(timeline),
-                  .seen = run.time.clock,
-                  .columns = columns.of(check, finding),
-                  .segment = timeline.tags,
-                  .filter = check.metric().where(),
-                  .aspect = timeline.signal ? timeline.signal->aspect : aspect_of(check.metric(), finding),
-                  .value = finding.value,
-                  .lower = finding.lower,
-                  .upper = finding.upper,
-                  .message = finding.message,
-                  .owner = suite.owner_of(check),
-                  .description = check.description.empty() ? suite.description : check.description};
+  Failure failure{finding};
+  failure.id = failure_id(check, timeline, finding.status);
+  failure.name = name_of(check, timeline);
+  failure.since = onset(timeline);
+  failure.seen = run.time.clock;
+  failure.columns = columns.of(check, finding);
+  failure.segment = timeline.tags;
+  failure.filter = check.metric().where();
+  failure.aspect = timeline.signal ? timeline.signal->aspect : aspect_of(check.metric(), finding);
+  failure.owner = suite.owner_of(check);
+  failure.description = check.description.empty() ? suite.description : check.description;
   std::erase_if(failure.segment, [&](const auto& tag) { return suite.tags.contains(tag.first); });
   failure.has_returned = timeline.findings.front().status == Status::pass && !timeline.findings.front().was_judged;
   if (timeline.signal) {

@@ -6,6 +6,7 @@
 
 #include "history/ledger/roster.hpp"
 #include "logic/incident/growth.hpp"
+#include "night/judge/watch_series.hpp"
 #include "night/run/failures.hpp"
 #include "night/run/run.hpp"
 
@@ -17,13 +18,20 @@ std::vector<Incident> unchecked_in(std::vector<Incident> incidents, const Run& r
                                    const std::optional<Roster>& roster) {
   std::map<CheckId, const CheckOutcome*> outcomes;
   for (const CheckFindings& findings : run.checks) outcomes[findings.check->id] = &findings.outcome;
-  const auto is_settled = [&](const Failure& failure) {
-    if (const auto ran = outcomes.find(failure.id.check); ran != outcomes.end())
-      return failure.is_error() || (ran->second->evaluated && (ran->second->saw_columns || failure.columns.empty()));
+  const auto was_checked = [&](const Failure& failure) {
+    if (run.is_day_off) return false;
+    if (const auto ran = outcomes.find(failure.id.check); ran != outcomes.end()) {
+      const auto is_it = [&](const Timeline& timeline) {
+        return timeline.signal && timeline.tags == failure.id.tags &&
+               timeline.signal->metric.key() == failure.id.metric;
+      };
+      return failure.is_error() || ran->second->has_judged(failure.columns) ||
+             std::ranges::any_of(ran->second->timelines, is_it);
+    }
     return (failure.reason == Reason::unreadable && !run.unreadable) || !roster ||
            roster->find(failure.id.check.key) == nullptr;
   };
-  for (Incident& incident : incidents) std::erase_if(incident.failures, is_settled);
+  for (Incident& incident : incidents) std::erase_if(incident.failures, was_checked);
   std::erase_if(incidents, [](const Incident& incident) { return incident.failures.empty(); });
   return incidents;
 }
@@ -70,11 +78,42 @@ void renew_grown(IncidentNight& night, const std::vector<Incident>& earlier, con
   }
 }
 
+/// What began in a quiet window is new when that is over.
+void renew_after_quiet(IncidentNight& night, const Run& run) {
+  for (Incident& incident : night.incidents.open) {
+    if (!run.is_quiet() && run.suite->quiet_at(incident.new_at) != nullptr) incident.new_at = night.time;
+  }
+}
+
+/// Takes out those that were accepted on an earlier night. What fails now is then another fault.
+std::vector<Incident> take_accepted(std::vector<Incident>& incidents, const Run& run, const Ledger& ledger) {
+  const auto is_open = [&](const Incident& incident) {
+    const std::optional<Acknowledgement> word =
+        find_acknowledgement(ledger, ledger.run_series(run.suite->tags), run.suite->name, incident.id);
+    return !word || word->answer == Answer::known || word->until >= run.time.time || !incident.is_all_by_history();
+  };
+  const auto accepted = std::stable_partition(incidents.begin(), incidents.end(), is_open);
+  std::vector<Incident> taken{accepted, incidents.end()};
+  incidents.erase(accepted, incidents.end());
+  return taken;
+}
+
+bool has_settled(const Failure& failure, const Run& run) {
+  const auto findings =
+      std::ranges::find(run.checks, failure.id.check, [](const CheckFindings& one) { return one.check->id; });
+  if (findings == run.checks.end()) return false;
+  if (failure.is_signal())
+    return findings->outcome.settled.contains(lower(SignalMetric::parse(failure.id.metric).column()));
+  return std::ranges::any_of(findings->outcome.timelines, [&](const Timeline& timeline) {
+    return timeline.tags == failure.id.tags && timeline.findings.back().has_settled;
+  });
+}
+
 void silence_acknowledged(Run& run) {
   for (CheckFindings& findings : run.checks) {
     for (Timeline& timeline : findings.outcome.timelines) {
       const IncidentView* view = run.incidents.of(failure_id(*findings.check, timeline, timeline.worst().status));
-      if (view == nullptr || view->state != IncidentState::acknowledged) continue;
+      if (view == nullptr || view->resolved || !view->is_answered()) continue;
       for (Finding& finding : timeline.findings) finding.restraint.silenced = true;
     }
   }
@@ -97,10 +136,17 @@ Run find_incidents(Run run, const Ledger& ledger) {
       previous ? previous->incidents.open : implied_incidents(sighting.failures, ledger);
   if (newest && !newest->incidents.open.empty())
     sighting.unchecked = unchecked_in(newest->incidents.open, run, ledger.latest<Roster>(series, suite.name));
-
+  (void)take_accepted(sighting.unchecked, run, ledger);
+  std::vector<Incident> going_on = earlier;
+  std::vector<Incident> accepted = take_accepted(going_on, run, ledger);
   IncidentNight night{suite.name, time, run.time.is_given ? std::optional{run.time.clock} : std::nullopt,
-                      track_incidents(earlier, std::move(sighting))};
+                      track_incidents(going_on, std::move(sighting))};
+  for (Incident& ended : night.incidents.ended)
+    ended.has_settled =
+        std::ranges::any_of(ended.failures, [&](const Failure& failure) { return has_settled(failure, run); });
+  std::ranges::move(accepted, std::back_inserter(night.incidents.ended));
   renew_grown(night, earlier, ledger, series);
+  renew_after_quiet(night, run);
   run.incidents = {std::move(night), earlier, seen, ledger, series, run.time.clock};
   silence_acknowledged(run);
   return run;

@@ -5,6 +5,7 @@
 #include "base/mistakes.hpp"
 #include "night/judge/overdue.hpp"
 #include "night/judge/series_inputs.hpp"
+#include "night/run/days_off.hpp"
 #include "night/run/run.hpp"
 
 namespace tidemark {
@@ -66,11 +67,13 @@ class RunJudge {
       return;
     }
     const Profiles& profiles = watched.profiles;
-    WatchMemory memory{ledger_, context.suite, *findings.check->watch()};
-    WatchOutcome judged =
-        judge_watch(context, memory, profiles.periods.empty() ? profiles.of_no_rows : profiles.periods.begin()->second);
-    findings.outcome = std::move(judged.outcome);
-    run_.changes.watches.push_back(std::move(judged.changes));
+    const auto tonights = [&](Timestamp /*time*/, WatchMemory& /*memory*/) {
+      return profiles.periods.empty() ? profiles.of_no_rows : profiles.periods.begin()->second;
+    };
+    judge_nights(context, {&run_.time.time, 1}, tonights, [&](WatchOutcome& judged) {
+      findings.outcome = std::move(judged.outcome);
+      run_.changes.watches.push_back(std::move(judged.changes));
+    });
   }
 
   [[nodiscard]] CheckContext context_of(const CheckFindings& findings) const {
@@ -131,6 +134,14 @@ Run judge_run(const Selection& selection, const Measurements& measurements, cons
   Run run{
       .suite = &selection.suite, .time = time, .unreadable = measurements.unreadable, .columns = measurements.columns};
   for (const Check* check : selection.checks) run.checks.push_back({check});
+  if (const auto why = measurements.is_absent ? why_no_file_is_due(selection.suite, ledger, time.time) : std::nullopt) {
+    run.unreadable.reset();
+    run.is_day_off = true;
+    for (CheckFindings& findings : run.checks)
+      findings.outcome = {.timelines = {{selection.suite.tags, {{.time = time.time, .message = *why}}}},
+                          .is_idle = true};
+    return run;
+  }
   if (run.unreadable) {
     for (CheckFindings& findings : run.checks)
       findings.outcome = failed_outcome(selection.suite, time.time, Reason::unreadable, *run.unreadable);

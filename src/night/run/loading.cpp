@@ -87,7 +87,7 @@ Suite suite_of_table(Suite suite, const std::string& table, Source source) {
   std::erase_if(suite.checks, [&](const Check& check) { return !is_for_table(check, table); });
   assign_ids(suite.checks, suite.name);
   for (Check& check : suite.checks) {
-    if (auto* watch = std::get_if<Watch>(&check.condition.form)) watch->rule.may_stand_still = true;
+    if (auto* watch = std::get_if<Watch>(&check.condition.form)) watch->rule.is_one_of_many = true;
   }
   return suite;
 }

@@ -28,11 +28,11 @@ Tags with_hidden_key(const Tags& tags, const Names& key, const Suite& suite) {
 }
 
 void rename_series_of(const Check& check, const Suite& suite, Ledger& ledger, Renamed& renamed) {
-  const Watch* watch = check.watch();
-  const Names& by = watch != nullptr ? watch->rule.by : check.by;
-  const Names key = watch != nullptr ? watch->rule.key : Names{};
+  const Names& by = check.segment_columns();
+  const Names key = check.key_columns();
   if (by.empty() && key.empty()) return;
-  for (const Series& series : ledger.rows().find_series(watch != nullptr ? nullptr : &check.metric(), suite.tags)) {
+  for (const Series& series :
+       ledger.rows().find_series(check.has_many_metrics() ? nullptr : &check.metric(), suite.tags)) {
     if (series.metric.empty() || series.tags == suite.tags) continue;
     const Tags tags = is_segment(series.tags, suite.tags, by)    ? with_pseudonyms(series.tags, by, suite)
                       : is_segment(series.tags, suite.tags, key) ? with_hidden_key(series.tags, key, suite)

@@ -7,6 +7,7 @@
 #include "base/call.hpp"
 #include "measure/locate/examples.hpp"
 #include "measure/locate/hotspot.hpp"
+#include "night/judge/watch_series.hpp"
 
 namespace tidemark {
 namespace {
@@ -26,8 +27,10 @@ std::optional<Suspects> suspects_of(const Failure& failure, SuiteMeasurer& measu
   if (check == nullptr || !measurer.suite().source || failure.is_error() || failure.is_of_key ||
       std::isnan(failure.value))
     return std::nullopt;
-  if (failure.is_signal())
-    return suspects_of_signal(measurer.data(), parse_call(failure.id.metric).value_or(Call{}).name, failure);
+  if (failure.is_signal()) {
+    const std::optional<SignalKind> kind = SignalMetric::parse(failure.id.metric).kind;
+    return kind && failure.nature != Nature::news ? suspects_of_signal(measurer.data(), *kind, failure) : std::nullopt;
+  }
   const Metric& metric = check->metric();
   if (check->condition.leaf() == nullptr || metric.analyzer() == nullptr || check->has<DriftTest>())
     return std::nullopt;
@@ -42,7 +45,7 @@ std::optional<Suspects> suspects_of(const Failure& failure, SuiteMeasurer& measu
 Names declared_key(const Suite& suite) {
   for (const Check& check : suite.checks) {
     if (check.metric().is("primary_key")) return check.metric().columns();
-    if (check.watch() != nullptr && !check.watch()->rule.key.empty()) return check.watch()->rule.key;
+    if (!check.key_columns().empty()) return check.key_columns();
   }
   return {};
 }

@@ -22,6 +22,7 @@ struct Watched {
 /// What reading a suite's data gave.
 struct Measurements {
   std::optional<Error> unreadable{};  ///< Why the source could not be read. There is then nothing else.
+  bool is_absent = false;             ///< That is since the night's files are not there.
   std::map<const Leaf*, Measured> values{};
   std::map<const ReportedMetric*, Measured> reported{};
   std::map<const Check*, Watched> watches{};
@@ -59,10 +60,13 @@ struct Run {
   const Suite* suite = nullptr;
   RunTime time{};
   std::optional<Error> unreadable{};
+  bool is_day_off = false;              ///< No file has come, and none was due. There is nothing to judge or to store.
   std::vector<CheckFindings> checks{};  ///< In the suite's order.
   Changes changes{};
   Names columns{};  ///< As Measurements has them.
   RunIncidents incidents{};
+
+  [[nodiscard]] bool is_quiet() const { return suite->quiet_at(time.time) != nullptr; }
 };
 
 /// The checks of a suite that --only leaves.

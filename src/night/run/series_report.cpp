@@ -75,7 +75,7 @@ SeriesReport report_of(const CheckContext& context, const Timeline& timeline, Ti
   }
   report.headline = headline;
   report.owner = context.suite.owner_of(context.check);
-  report.is_of_watch = context.check.watch() != nullptr;
+  report.is_of_watch = context.check.has_many_metrics();
   return report;
 }
 

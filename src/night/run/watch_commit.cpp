@@ -21,29 +21,4 @@ void save_watched_night(const WatchChanges& changes, const Suite& suite, Ledger&
   }
 }
 
-void withdraw_recovered_signals(const CheckContext& context, const CheckOutcome& outcome, Ledger& ledger,
-                                Alarms& alarms) {
-  const Check& check = context.check;
-  const Timestamp time = context.run.time;
-  std::set<std::pair<std::string, Tags>> out;
-  for (const Timeline& timeline : outcome.timelines) out.emplace(metric_of(check, timeline).key(), timeline.tags);
-  const std::string alarm_name = record_name(check.id);
-  for (const Series& series : watched_series(ledger, context.suite, check.watch()->rule)) {
-    const std::optional<AlarmEvent> alarm = ledger.latest<AlarmEvent>(series.id, alarm_name, {.to = time});
-    const bool is_own = series.metric == check.metric().text();
-    if (!alarm && !is_own) continue;
-    const Metric metric = Metric::named(series.metric);
-    if (out.contains({metric.key(), series.tags})) continue;
-    for (const StoredVerdict& stale : ledger.rows().verdicts(series.id, {time, time})) {
-      if (stale.check != check.id) continue;
-      ledger.erase(series.id, stale);
-      ledger.drop_point(series.id, time);
-    }
-    if (!alarm || !alarm->latest.problem || (!outcome.saw_columns && is_signal_of_columns(series.metric))) continue;
-    const Finding recovered{.time = time, .message = is_own ? "it has judged the night" : "it is as usual again"};
-    if (!is_own) ledger.put(series.id, verdict_of(check, recovered));
-    alarms.observe({check.id, check.name, series}, {&recovered, 1});
-  }
-}
-
 }  // namespace tidemark

@@ -45,7 +45,7 @@ class WatchReporter {
   void add_signal(const std::string& metric, const Tags& tags, Timestamp time, Status status,
                   const std::string& message) {
     if (!is_failure(status) || !report_.nights.contains(time)) return;
-    ColumnVerdict& verdict = column_named(column_of_signal(metric)).nights[time];
+    ColumnVerdict& verdict = column_named(SignalMetric::parse(metric).column()).nights[time];
     Tags own = tags;
     std::erase_if(own, [&](const auto& tag) { return report_.series.tags.contains(tag.first); });
     verdict.status = std::max(verdict.status, status);
@@ -94,9 +94,11 @@ class WatchReporter {
 
   /// A backfill stores no verdicts, but what it would not learn from.
   void add_backfilled_faults(const WatchedNight& night) {
-    for (const Topic& topic : night.faults)
-      column_named(topic.column).nights[night.time] = {
-          Status::fail, {"it was at fault when it was backfilled; tidemark backtest says how"}};
+    for (const auto& [topic, fault] : night.faults) {
+      if (fault.nature != Nature::news)
+        column_named(topic.column).nights[night.time] = {
+            Status::fail, {"it was at fault when it was backfilled; tidemark backtest says how"}};
+    }
   }
 
   WatchReport report_;

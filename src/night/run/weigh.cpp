@@ -8,6 +8,7 @@
 #include "logic/incident/blame.hpp"
 #include "logic/model/status.hpp"
 #include "logic/model/tags.hpp"
+#include "night/run/days_off.hpp"
 #include "night/run/run.hpp"
 
 namespace tidemark {
@@ -63,6 +64,8 @@ void name_segments(CheckFindings& total, const std::vector<CheckFindings>& all) 
 }  // namespace
 
 Run weigh(Run run) {
+  excuse_missing_values(run);
+  name_quiet_window(run);
   if (!run.suite->source) return run;
   for (CheckFindings& findings : run.checks) name_segments(findings, run.checks);
   return run;

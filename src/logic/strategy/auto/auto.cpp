@@ -88,8 +88,7 @@ class AutoReplay final : public Replay {
 class Auto final : public Detector {
  public:
   explicit Auto(const StrategySpec& spec)
-      : options_{spec.zone, 1, Calendar{spec.parameters["holidays"], spec.zone}, spec.parameters["holidays"].given(),
-                 spec.direction()} {
+      : options_{spec.zone, 1, spec.holidays.with({spec.parameters["holidays"], spec.zone}), spec.direction()} {
     if (const Setting sensitivity = spec.parameters["sensitivity"]; sensitivity.given()) {
       const std::string word = parse_number(sensitivity.text()) ? "" : sensitivity.choice({"low", "medium", "high"});
       options_.widening = word.empty()     ? 1 / sensitivity.number_in(0.1, 10)
@@ -125,6 +124,7 @@ class Auto final : public Detector {
   }
 
   [[nodiscard]] std::size_t min_points() const override { return k_min_points; }
+  [[nodiscard]] bool outlives_baselines() const override { return true; }
 
  private:
   AutoOptions options_;

@@ -15,21 +15,32 @@ std::optional<Day> written_day(const std::string& text) {
 }  // namespace
 
 Calendar::Calendar(const Setting& setting, const Zone& zone) {
+  std::set<Day> days;
   for (const Setting& item : setting.items()) {
     const std::string text = item.text();
     if (lower(text).ends_with(".ics")) {
-      days_.merge(read_icalendar(beside(setting.where().file, text), zone));
+      days.merge(read_icalendar(beside(setting.where().file, text), zone));
     } else if (const auto day = written_day(text)) {
-      days_.insert(*day);
+      days.insert(*day);
     } else if (parse_written_time("2000-" + text, {})) {
       for (int year = 1970; year <= k_last_calendar_year; ++year) {
-        if (const auto yearly = written_day(std::to_string(year) + "-" + text)) days_.insert(*yearly);
+        if (const auto yearly = written_day(std::to_string(year) + "-" + text)) days.insert(*yearly);
       }
     } else {
       item.fail(excerpt(text) + " is not a holiday",
                 "write 2026-04-03, 12-25 for every year, or the path of an .ics file");
     }
   }
+  if (!days.empty()) days_ = std::make_shared<const std::set<Day>>(std::move(days));
+}
+
+Calendar Calendar::with(const Calendar& more) const {
+  if (!days_ || !more.days_) return days_ ? *this : more;
+  std::set<Day> days = *days_;
+  days.insert(more.days_->begin(), more.days_->end());
+  Calendar both;
+  both.days_ = std::make_shared<const std::set<Day>>(std::move(days));
+  return both;
 }
 
 }  // namespace tidemark

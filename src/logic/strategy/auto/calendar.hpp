@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <set>
 
 #include "base/setting.hpp"
@@ -18,10 +19,11 @@ class Calendar {
   /// the setting's own file. Throws UsageError.
   Calendar(const Setting& setting, const Zone& zone);
 
-  [[nodiscard]] bool contains(Day day) const { return !days_.empty() && days_.contains(day); }
+  [[nodiscard]] bool contains(Day day) const { return days_ && days_->contains(day); }
+  [[nodiscard]] Calendar with(const Calendar& more) const;
 
  private:
-  std::set<Day> days_;
+  std::shared_ptr<const std::set<Day>> days_;  // Each check and table has a copy.
 };
 
 }  // namespace tidemark

@@ -33,7 +33,7 @@ void DenseModel::follow_departure(Point point, WallTime wall) {
     departure.points_away += is_away ? 1 : 0;
     if (departure.trial.is_over() && departure.points_away < tuning::k_lasting_share * departure.trial.points())
       departure_.reset();
-  } else if (point.time - departure.last_away > k_day || point.time - departure.began >= k_shift_warning) {
+  } else if (point.time - departure.last_away > k_day || point.time - departure.began >= settling::k_old_level_passes) {
     departure_.reset();
   }
 }
@@ -73,7 +73,7 @@ Judgement DenseModel::judge(Point candidate) {
   const Verdict before = verdict_within(then.level, then.expected, candidate.value);
   const bool has_lasted = departure_->trial.is_over() && now.near_recent.contains(candidate.value);
   const bool is_away =
-      departure_->is_away(then.level, candidate.value) && candidate.time - departure_->began < k_shift_warning;
+      departure_->is_away(then.level, candidate.value) && candidate.time - departure_->began < settling::k_old_level_passes;
   if (judgement.outcome == Outcome::anomalous && before.outcome == Outcome::normal)
     return {before, judgement.when};  // It is back.
   if (is_away && (judgement.outcome == Outcome::normal || has_lasted))

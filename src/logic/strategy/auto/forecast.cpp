@@ -109,10 +109,7 @@ class Fit {
     Judgement judgement{verdict(normal, expected_ + offset), seasons_.when};
     if (judgement.outcome == Outcome::normal) {
       if (offset == 0) recall_shift(judgement);
-    } else if (value_ < normal.lower && may_be_a_day_off()) {
-      judgement.outcome = Outcome::normal;
-      judgement.is_warning = true;
-      judgement.when += "; it looks like a day off, as an earlier day did (list such days under holidays to be strict)";
+
     } else if (value_ > normal.upper && value_ <= scale_.to(tuning::k_month_end_peak * judgement.expected) &&
                is_first_month_end()) {
       judgement.outcome = Outcome::normal;
@@ -186,17 +183,6 @@ class Fit {
             expected_ + std::ranges::max(usual) + 2 * options_.widening * band_.above};
   }
 
-  /// People's holidays are in the data, and seldom in the suite. Where the week has days off, and a working day has
-  /// dipped before, a dip that goes no further than a day off does is likelier a holiday than a fault.
-  [[nodiscard]] bool may_be_a_day_off() const {
-    if (options_.has_calendar || scale_.is_void(value_)) return false;
-    const double dip = -tuning::k_day_off * std::max(scale_.least_noise(), robust_deviation(level_.errors));
-    const double day_off = (1 + tuning::k_day_off_margin) * seasons_.lowest;
-    const auto was_like_one = [&](double error) { return error < dip && error > day_off + dip; };
-    if (seasons_.lowest >= dip || std::ranges::none_of(level_.errors, was_like_one)) return false;
-    return value_ >= around(level_.next + day_off, band_).lower;
-  }
-
   /// Many a feed is at its fullest then, and nothing says yet whether this one is.
   [[nodiscard]] bool is_first_month_end() const {
     const auto month_of = [](WallTime time) {
@@ -211,7 +197,7 @@ class Fit {
   /// Warns where the series left its band in the last days, and has mostly stayed away since.
   void recall_shift(Judgement& judgement) const {
     const std::size_t count = level_.errors.size();
-    const WallTime since = sample_.times.back() - k_shift_warning;
+    const WallTime since = sample_.times.back() - settling::k_old_level_passes;
     auto first = static_cast<std::size_t>(std::ranges::upper_bound(sample_.times, since) - sample_.times.begin());
     const auto is_off = [&](std::size_t i) {
       return std::abs(level_.errors[i]) >= options_.widening * tuning::k_gate * level_.noise;

@@ -4,12 +4,12 @@
 #include <array>
 
 #include "logic/strategy/auto/tuning.hpp"
+#include "logic/strategy/settling.hpp"
 
 namespace tidemark {
 namespace {
 
-constexpr std::size_t k_run_to_shift = 3;
-constexpr std::size_t k_former_level_stays = 8;
+constexpr auto k_former_level_stays = static_cast<std::size_t>(settling::k_old_level_passes / k_day);
 constexpr std::size_t k_slope_points = 84;
 
 struct Smoother {
@@ -77,7 +77,7 @@ class Follower {
       return;
     }
     run_ = run_ > 0 && error * errors_[i - 1] > 0 ? run_ + 1 : 1;
-    if (run_ == k_run_to_shift) {
+    if (run_ == settling::k_nights) {
       shift(course.values, i);
     } else if (std::abs(error) < tuning::k_reject * course.noise) {
       absorb(std::copysign(gate, error));

@@ -6,6 +6,7 @@
 #include "logic/model/bounds.hpp"
 #include "logic/strategy/auto/calendar.hpp"
 #include "logic/strategy/detector.hpp"
+#include "logic/strategy/settling.hpp"
 #include "logic/strategy/spacing.hpp"
 
 namespace tidemark {
@@ -14,7 +15,7 @@ struct AutoOptions {
   Zone zone{};
   double widening = 1;  ///< The inverse of the sensitivity.
   Calendar holidays{};
-  bool has_calendar = false;  ///< The user has listed the holidays, perhaps as none, so no other day passes for one.
+
   Direction direction = Direction::both;
 
   [[nodiscard]] bool is_holiday(WallTime wall) const {
@@ -39,9 +40,6 @@ struct Span {
   }
 };
 constexpr Span k_empty_span{k_infinity, -k_infinity};
-
-/// How long a shift of the level stays a warning.
-constexpr Millis k_shift_warning = 14 * k_day;
 
 /// Makes the judgement a warning of a shift that has lasted since `began`. `before` is what was normal until then.
 void warn_of_shift(Judgement& judgement, Timestamp began, const Verdict& before, const Zone& zone);

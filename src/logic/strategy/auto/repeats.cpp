@@ -38,7 +38,7 @@ bool repeats_itself(Points history, Millis cycle, Millis step) {
 
 std::optional<double> regular_count(Points history, Millis cycle, Millis step, Timestamp time) {
   Timestamp last = time - cycle;
-  while (time - last < k_shift_warning && value_near(history, last, step) == 0) last -= cycle;
+  while (time - last < settling::k_old_level_passes && value_near(history, last, step) == 0) last -= cycle;
   const double count = value_near(history, last, step);
   if (!(count > 0)) return std::nullopt;
   for (int back = 1; back < k_cycles_to_be_regular; ++back) {

@@ -134,7 +134,7 @@ std::optional<Judgement> RunningTotal::judge_past_mistakes(Points history, Milli
 
 /// A total that grows as usual from a lower level has still lost what it had.
 void RunningTotal::recall_drop(Judgement& judgement, std::size_t index, Point candidate) const {
-  if (!drop_ || candidate.value >= drop_->from || candidate.time - drop_->time >= k_shift_warning) return;
+  if (!drop_ || candidate.value >= drop_->from || candidate.time - drop_->time >= settling::k_old_level_passes) return;
   const bool is_fresh = index - drop_->index < k_longest_mistake;
   judgement = {{is_fresh ? Outcome::anomalous : Outcome::normal, drop_->from, k_infinity, drop_->from}};
   judgement.is_warning = !is_fresh;

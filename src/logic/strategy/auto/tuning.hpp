@@ -33,8 +33,6 @@ constexpr double k_tail_cap = 3;          ///< No habit widens the band more, so
 constexpr double k_afterglow = 0.95;      ///< A value is ebbing if it is below this share of the rush before it.
 
 // Days off.
-constexpr double k_day_off = 5;  ///< A day off, and a dip that may have been one, lie this far below the usual.
-constexpr double k_day_off_margin = 0.25;  ///< A holiday may fall this much further than a day off does.
 
 // Dense series. Memories and horizons are in points.
 constexpr double k_short_horizon = 8;

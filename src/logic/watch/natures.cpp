@@ -1,5 +1,5 @@
-#include "logic/watch/aspects.hpp"
 
+#include "logic/watch/natures.hpp"
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -14,44 +14,56 @@ constexpr double k_vanished = 0.1;
 /// own.
 constexpr double k_swapped_distance = 0.4;
 /// No choice of rows makes a column this many times as large or small.
-constexpr double k_other_unit = 20;
+constexpr double k_other_unit = 8;
+/// Nor does it make its cells differ by this many times as much.
+constexpr double k_mixed_units = 4;
+/// Half of the rows, give or take a night's noise.
+constexpr double k_about_half = 0.56;
 constexpr std::size_t k_most_columns_paired = 20;
 
-struct NamedAspect {
-  std::string_view signal;
-  Aspect aspect;
-};
+/// No cell had the flaw that the signal counts.
+bool was_flawless(const Signal& signal) {
+  const double flawless = signal.kind.is("completeness") ? 1 : 0;
+  return signal.kind->trait == Trait::defect &&
+         std::ranges::all_of(signal.past, [&](const Point& then) { return then.value == flawless; });
+}
 
-constexpr std::array k_signal_aspects{
-    NamedAspect{"size", Aspect::rows},
-    NamedAspect{"repeated_data", Aspect::rows},
-    NamedAspect{"repeated_rows", Aspect::repeated_rows},
-    NamedAspect{"column_exists", Aspect::structure},
-    NamedAspect{"kind_changed", Aspect::structure},
-    NamedAspect{k_key_rows, Aspect::keys},
-    NamedAspect{k_missing_keys, Aspect::keys},
-    NamedAspect{"repeated_keys", Aspect::keys},
-    NamedAspect{"repeated_share", Aspect::keys},
-    NamedAspect{"newest_age", Aspect::age},
-    NamedAspect{"median_age", Aspect::age},
-    NamedAspect{"early_age", Aspect::age},
-    NamedAspect{"date_part_share", Aspect::age},
-    NamedAspect{"new_value_share", Aspect::new_value},
-    NamedAspect{"new_shape_share", Aspect::new_value},
-};
+bool is_grave(const Signal& signal) {
+  const Finding& found = signal.finding;
+  switch (signal.kind->gravity) {
+    case Gravity::never:
+      return false;
+    case Gravity::half_lost:
+      return signal.topic.segment.empty() && signal.error <= std::log(k_about_half);
+    case Gravity::emptied:
+      return signal.is_suspect || found.lower == 1 || found.value <= k_about_half * (found.lower + found.upper) / 2;
+    case Gravity::other_unit:
+      return std::abs(signal.error) >= std::log(k_other_unit);
+    case Gravity::mixed_units:
+      return signal.error >= std::log(k_mixed_units);
+    case Gravity::took_over:
+      return found.value == 1 || (found.upper == 0 && found.value > 0.5) || (found.lower == 1 && found.value < 0.5);
+    case Gravity::sentinel:
+    case Gravity::stale:
+      return signal.is_suspect;
+  }
+  return false;
+}
+
+Nature nature_of(const Signal& signal) {
+  if (signal.finding.nature) return *signal.finding.nature;
+  // What only one night had is no norm yet, since that night may be the wrong one.
+  if (!signal.topic.column.empty() && signal.finding.history_points == 1) return Nature::shift;
+  return is_grave(signal) ? Nature::defect : signal.kind->nature;
+}
 
 Aspect aspect_of(const Signal& signal) {
-  const auto* named = std::ranges::find(k_signal_aspects, signal.name, &NamedAspect::signal);
-  if (named != k_signal_aspects.end()) return named->aspect;
-  if (signal.name == "usual_value_share" && signal.value <= k_vanished * signal.lower) return Aspect::lost_value;
-  if (signal.name == "top_share" && signal.value == 1) return Aspect::new_value;
-  if (signal.name == "magnitude" &&
-      (signal.value > k_other_unit * signal.upper || k_other_unit * signal.value < signal.lower))
-    return Aspect::defect;
+  const Finding& found = signal.finding;
+  if (signal.kind->aspect != Aspect::values) return signal.kind->aspect;
+  if (signal.kind.is("usual_value_share") && found.value <= k_vanished * found.lower) return Aspect::lost_value;
+  if (signal.kind.is("top_share") && found.value == 1) return Aspect::new_value;
   // Any part of flawless rows is flawless.
-  const bool was_flawless = std::ranges::all_of(
-      signal.past, [&](const Point& then) { return then.value == (signal.name == "completeness" ? 1 : 0); });
-  return signal.trait == Trait::defect && was_flawless ? Aspect::defect : Aspect::values;
+  return was_flawless(signal) || (signal.kind.is("magnitude") && is_grave(signal)) ? Aspect::defect : Aspect::values;
 }
 
 double log_distance(double a, double b) { return std::abs(std::log((a + 1e-9) / (b + 1e-9))); }
@@ -69,12 +81,6 @@ double distance(const ColumnProfile& a, const ColumnProfile& b) {
   return sum;
 }
 
-const ColumnProfile* column_in(const Profile& profile, const std::string& name) {
-  const auto found = std::ranges::find_if(profile.table.columns,
-                                          [&](const ColumnProfile& column) { return lower(column.name) == name; });
-  return found != profile.table.columns.end() ? &*found : nullptr;
-}
-
 /// A column that is out, tonight and on its last sound night.
 struct ChangedColumn {
   Signal* worst;
@@ -89,8 +95,8 @@ std::vector<ChangedColumn> changed_columns(std::vector<Signal>& out, const Profi
     const std::string& name = signal.topic.column;
     if (name.empty() || signal.topic != Topic{.column = name} || !seen.insert(name).second) continue;
     const std::vector<const DatedNight*> sound = lessons.about(signal.topic);
-    const ChangedColumn column{&signal, column_in(tonight, name),
-                               sound.empty() ? nullptr : column_in(sound.back()->night->profile, name)};
+    const ChangedColumn column{&signal, tonight.table.column(name),
+                               sound.empty() ? nullptr : sound.back()->night->profile.table.column(name)};
     if (column.now != nullptr && column.before != nullptr && changed.size() < k_most_columns_paired)
       changed.push_back(column);
   }
@@ -104,7 +110,8 @@ void mark_swaps(const std::vector<ChangedColumn>& changed) {
           distance(*b->now, *a->before) > k_swapped_distance * distance(*b->now, *b->before))
         continue;
       a->worst->aspect = b->worst->aspect = Aspect::structure;
-      a->worst->message.add_clause("it seems to have traded places with " + b->now->name);
+      a->worst->finding.nature = b->worst->finding.nature = Nature::defect;
+      a->worst->finding.message.add_clause("it seems to have traded places with " + b->now->name);
       break;
     }
   }
@@ -112,8 +119,11 @@ void mark_swaps(const std::vector<ChangedColumn>& changed) {
 
 }  // namespace
 
-void assign_aspects(std::vector<Signal>& out, const Profile& tonight, const Lessons& lessons) {
-  for (Signal& signal : out) signal.aspect = aspect_of(signal);
+void classify(std::vector<Signal>& out, const Profile& tonight, const Lessons& lessons) {
+  for (Signal& signal : out) {
+    signal.aspect = aspect_of(signal);
+    signal.finding.nature = nature_of(signal);
+  }
   mark_swaps(changed_columns(out, tonight, lessons));
 }
 
