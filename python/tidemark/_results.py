@@ -42,6 +42,7 @@ class Check:
     owner: str | None = None
     incident: str | None = None
     acknowledged: bool = False
+    nature: Literal["news", "shift", "defect"] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,7 +56,7 @@ class Incident:
     segment: Tags
     checks: list[str]
     since: datetime
-    state: Literal["new", "ongoing", "acknowledged", "resolved"]
+    state: Literal["new", "ongoing", "acknowledged", "accepted", "settled", "resolved"]
     status: Status
     owner: str | None
     note: str | None

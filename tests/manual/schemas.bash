@@ -27,6 +27,10 @@ conforms incidents 0 ack "$(jq -r '.incidents[0].id' output.json)" --suite order
 conforms verify 0 verify orders.yaml --at 2026-03-27
 conforms verify 0 verify orders.yaml --at 2026-03-28
 conforms incidents 0 incidents --suite orders.yaml --all
+conforms backfill 0 backfill drafted.yaml
+conforms verify 1 verify drafted.yaml --at 2026-03-27
+conforms incidents 0 accept --all --suite drafted.yaml
+conforms watches 0 explain --suite drafted.yaml
 conforms verify 3 verify orders.yaml --at 2020-01-01
 conforms explain 0 verify orders.yaml --at 2026-03-24 --explain
 conforms mark 0 mark exclude --suite orders.yaml --at 2026-03-27

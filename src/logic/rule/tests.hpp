@@ -38,6 +38,7 @@ struct Evidence {
   Points history{};
   std::span<const Node> earlier_structures{};
   std::optional<std::size_t> min_points{};
+  bool may_settle = true;
   bool is_last_coarse = false;  ///< As SchemaRule::compare has it.
   Replay* replay = nullptr;  ///< The anomaly test's, which has seen the series' earlier points. Null for a fresh start.
   DigestKey key{};           ///< Of the digests in structures.

@@ -114,7 +114,7 @@ Finding AnomalyTest::hold(const Evidence& evidence) const {
                   .expected = verdict.expected,
                   .history_points = have,
                   .message = describe(verdict, value)};
-  if (verdict.is_warning && has_lasted(verdict, evidence)) {
+  if (verdict.is_warning && evidence.may_settle && has_lasted(verdict, evidence)) {
     finding = {.history_points = have, .message = finding.message + "; that is the new normal", .has_settled = true};
   } else if (verdict.outcome == Outcome::anomalous || verdict.is_warning) {
     fail_by_bounds(finding, verdict.level.value_or(value));

@@ -23,6 +23,12 @@ struct Marks {
   [[nodiscard]] bool excludes(Timestamp time) const {
     return std::ranges::any_of(excluded, [&](const TimeRange& range) { return range.contains(time); });
   }
+  /// Whether it is a night that a baseline was set for.
+  [[nodiscard]] bool accepts(Timestamp time) const {
+    return std::ranges::any_of(baselines, [&](const Baseline& one) {
+      return time == one.time || (time > one.time && time <= one.through && one.through != Timestamp::max());
+    });
+  }
   /// The newest up to that time, or the earliest time there is.
   [[nodiscard]] Timestamp baseline_at(Timestamp time) const {
     Timestamp newest = Timestamp::min();

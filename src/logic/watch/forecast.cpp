@@ -76,7 +76,7 @@ class SignalForecaster {
         error = (error - rest_[i - 1] - drift * gap) / std::sqrt(std::max(1.0, gap));
       }
       squares += error * error;
-      if (std::abs(error) > std::max(forecast.farthest_rise, forecast.farthest_fall)) forecast.worst = i;
+
       forecast.farthest_rise = std::max(forecast.farthest_rise, error);
       forecast.farthest_fall = std::max(forecast.farthest_fall, -error);
     }

@@ -23,7 +23,7 @@ struct Forecast {
   double noise = k_infinity;
   double farthest_rise = 0;
   double farthest_fall = 0;
-  std::size_t worst = 0;  ///< The place of the value that it foretold worst.
+
   double freedom = 1;
   double reach = 1;  ///< How much less sure it is of tonight, for the nights that it has not seen.
   bool is_weekly = false;

@@ -17,6 +17,8 @@ constexpr double k_nearly_a_day = 0.8 * k_day_seconds;
 /// In days. A change of the clocks moves every time by an hour, and must not alarm.
 constexpr double k_least_age_noise = 0.5 / 24;
 
+constexpr double k_least_noise_of_sooner_dates = 0.25;
+
 struct Landmark {
   SignalKind signal;
   const char* words;
@@ -72,7 +74,10 @@ void judge_age(const ColumnJudge& judge, const Landmark& landmark) {
   const TimeSummary& times = judge.column().times.value();
   const double gap = std::min(times.newest - times.early, k_day_seconds) / k_day_seconds /
                      std::min(times.count, judge.column().distinct);
-  const LevelScale scale{age_scale, std::max(k_least_age_noise, std::min(gap, 4 * k_least_age_noise))};
+  LevelScale scale{age_scale, std::max(k_least_age_noise, std::min(gap, 4 * k_least_age_noise))};
+  // A date cannot come sooner by less than a day, and one that is not ahead of its night does no harm by that.
+  if (times.midnights == times.count && trace.tonight.value >= 0 && trace.tonight.value < typical(trace))
+    scale.least_noise = k_least_noise_of_sooner_dates;
   Surprise surprise = level_surprise(trace.past, trace.tonight, scale);
   if (surprise.score > 0 && rests_as_usual(judge, landmark, trace.tonight.value)) surprise = {};
   judge.add(landmark.signal, trace, surprise,

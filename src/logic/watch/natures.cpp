@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <set>
+#include "logic/strategy/settling.hpp"
 
 namespace tidemark {
 namespace {
@@ -17,8 +18,7 @@ constexpr double k_swapped_distance = 0.4;
 constexpr double k_other_unit = 8;
 /// Nor does it make its cells differ by this many times as much.
 constexpr double k_mixed_units = 4;
-/// Half of the rows, give or take a night's noise.
-constexpr double k_about_half = 0.56;
+
 constexpr std::size_t k_most_columns_paired = 20;
 
 /// No cell had the flaw that the signal counts.
@@ -34,9 +34,10 @@ bool is_grave(const Signal& signal) {
     case Gravity::never:
       return false;
     case Gravity::half_lost:
-      return signal.topic.segment.empty() && signal.error <= std::log(k_about_half);
+      return signal.topic.segment.empty() && signal.error <= std::log(settling::k_about_half);
     case Gravity::emptied:
-      return signal.is_suspect || found.lower == 1 || found.value <= k_about_half * (found.lower + found.upper) / 2;
+      return signal.is_suspect || found.lower == 1 ||
+             found.value <= settling::k_about_half * (found.lower + found.upper) / 2;
     case Gravity::other_unit:
       return std::abs(signal.error) >= std::log(k_other_unit);
     case Gravity::mixed_units:

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "logic/strategy/settling.hpp"
 #include "logic/watch/signals.hpp"
 
 namespace tidemark {
@@ -205,8 +206,8 @@ class RowJudge {
     of_steps.forget_breaks();
     Surprise surprise = weaker(level_surprise(of_steps.past, of_steps.tonight, scale),
                                level_surprise(of_steps.past, {&context_.tonight, added}, scale));
-    const bool is_step_on_trial =
-        !breaks_.empty() && breaks_.back().is_on_trial && breaks_.back().time == base.when.time;
+    const bool is_step_on_trial = !breaks_.empty() && breaks_.back().is_on_trial &&
+                                  breaks_.back().time > past_[past_.size() - settling::k_nights]->when.time;
     if (!is_step_on_trial) surprise = weaker(surprise, level_surprise(trace.past, trace.tonight, scale));
     if (surprise.error > 0 && !base.night->faults.empty()) {
       // It may be catching up on a night that came late.
@@ -286,9 +287,8 @@ bool judge_rows(const WatchContext& context, const Tags& segment) {
   const TableProfile* table = table_of(context.profile, segment);
   const bool has_rows = table != nullptr && table->rows > 0;
   const bool is_repeat = has_rows && rows.judge_repeated_data();
-  // That nothing was added has been judged with that.
-  if (!is_repeat || context.habits.kind != TableKind::growing || !context.lessons.previous()->faults.empty())
-    rows.judge_size();
+  // The size of old rows is no further news, unless it was at fault.
+  if (!is_repeat || context.lessons.previous()->faults.contains({segment})) rows.judge_size();
   if (!has_rows) return false;
   rows.judge_repeated_rows();
   rows.judge_changed_rows();

@@ -23,6 +23,7 @@ std::size_t index_of(Family family) { return static_cast<std::size_t>(family); }
 void fill_from_trace(Signal& signal, const Trace& trace, const Surprise& surprise) {
   Finding& finding = signal.finding;
   signal.score = surprise.score;
+  signal.is_level = !trace.is_of_events;
   signal.error = surprise.error;
   finding.score = surprise.score;
   finding.value = trace.tonight.value;
@@ -58,9 +59,12 @@ std::string usual_range(const Finding& finding, const Trace& trace) {
 }  // namespace
 
 void Trace::forget_breaks() {
+  is_of_events = true;
   const std::span<const Break> breaks = std::exchange(tonight.breaks, {});
   std::erase_if(past, [&](const Reading& one) {
-    return std::ranges::any_of(breaks, [&](const Break& at) { return at.is_own && at.time == one.when->time; });
+    return std::ranges::any_of(breaks, [&](const Break& at) {
+      return at.is_on_trial ? at.time <= one.when->time : at.is_own && at.time == one.when->time;
+    });
   });
 }
 

@@ -26,6 +26,7 @@ struct Signal {
   double error = 0;  ///< As Surprise has it.
   std::vector<Point> past{};
   bool is_step = false;     ///< As Fault has it.
+  bool is_level = false;    ///< It has a level, by which the nights of a shift can be seen to agree.
   bool is_suspect = false;  ///< Its kind's gravity holds, by what only its judge can see.
 
   [[nodiscard]] bool fails() const { return finding.status == Status::fail; }
@@ -38,6 +39,8 @@ struct Trace {
   Reading tonight{};
   std::function<std::string(double)> words{};
   bool names_weekday = false;  ///< In its message, where the forecast goes by weekdays.
+
+  bool is_of_events = false;
 
   /// For a signal of what happened in one night, such as how much of it was new. A break was one such event, and
   /// leaves it on its level.

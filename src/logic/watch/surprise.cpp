@@ -10,8 +10,10 @@ namespace {
 /// Real signals have heavier tails than a normal one, however much history there is. And one night resembles the next,
 /// so each counts for half a degree.
 constexpr double k_most_degrees_of_freedom = 10;
-/// Few nights leave the noise in doubt, but not by any factor: so many times the noise add a degree.
-constexpr double k_errors_to_a_degree = 8;
+/// Few nights leave the noise in doubt, but not by any factor. In units of it: beyond the first error, each further one
+/// of the second adds a degree.
+constexpr double k_gross_error = 10;
+constexpr double k_errors_to_a_degree = 4;
 /// A value within those of the last two weeks is no news, whatever a forecast says.
 constexpr std::size_t k_recent_nights = 14;
 /// On the arcsine scale, for each Trait.
@@ -35,7 +37,8 @@ constexpr double k_notable_score = 3;
 double student_score(double z, const Forecast& forecast) {
   if (z <= 1) return 0;
   if (!std::isfinite(z * z)) return k_certain;
-  const double freedom = std::min(forecast.freedom / 2 + z / k_errors_to_a_degree, k_most_degrees_of_freedom);
+  const double freedom = std::min(forecast.freedom / 2 + std::max(0.0, z - k_gross_error) / k_errors_to_a_degree,
+                                  k_most_degrees_of_freedom);
   const double log_density = std::lgamma((freedom + 1) / 2) - std::lgamma(freedom / 2) -
                              std::log(freedom * std::numbers::pi) / 2 - (freedom + 1) / 2 * std::log1p(z * z / freedom);
   return std::clamp(-(log_density + std::log((freedom + z * z) / (freedom * z))) / std::numbers::ln10, 0.0, k_certain);
@@ -153,8 +156,9 @@ class LevelledPast {
     if (values_.size() <= k_nights_to_learn) return;
     const double error = std::max(forecast_.farthest_rise, forecast_.farthest_fall);
     if (student_score(error / std::max(scale_.least_noise, 1e-300), forecast_) < k_score_in_hindsight / 2) return;
-    // A walk is as surprised by the way back.
-    for (const std::size_t suspect : {forecast_.worst, forecast_.worst - 1}) {
+    const auto [least, most] = std::ranges::minmax_element(values_, {}, &ScaledValue::value);
+    for (const auto extreme : {least, most}) {
+      const auto suspect = static_cast<std::size_t>(extreme - values_.begin());
       // The newest may as well be the first of a new level.
       if (suspect < values_.size() - 1 && is_bad_night(suspect)) {
         erase(suspect, suspect + 1);

@@ -88,7 +88,9 @@ bool was_unwatched(const Lessons& lessons, const std::string& name) {
   });
 }
 
-void judge_missing_columns(const WatchContext& context, const ColumnIndex& index) {
+/// Returns one of their signals, if any is missing.
+std::optional<Signal> judge_missing_columns(const WatchContext& context, const ColumnIndex& index) {
+  std::optional<Signal> lost;
   std::set<std::string> present;
   for (const ColumnProfile& column : context.profile.table.columns) present.insert(lower(column.name));
   for (const auto& [name, nights] : index.all()) {
@@ -103,7 +105,19 @@ void judge_missing_columns(const WatchContext& context, const ColumnIndex& index
     Signal signal = presence_signal(past.back().column->name, false);
     signal.finding.history_points = past.size();
     context.sheet.add_decided(signal, Status::fail, past.back().column->name + " is missing from the columns");
+    lost = std::move(signal);
   }
+  return lost;
+}
+
+/// One that came when another went is likely that one renamed. It shares that one's fate, and so goes with its repair.
+void report_new_column(const WatchContext& context, const std::string& name, const std::optional<Signal>& lost) {
+  Signal signal = presence_signal(name, true);
+  const WatchedNight& previous = *context.lessons.previous();
+  if (!lost || (previous.faults.contains(lost->topic) && !previous.faults.contains(signal.topic)))
+    return context.sheet.add_news(signal, context.tonight.time, name + " is a new column");
+  signal.finding.history_points = lost->finding.history_points;
+  context.sheet.add_decided(signal, Status::fail, name + " is a new column");
 }
 
 }  // namespace
@@ -114,7 +128,7 @@ void judge_columns(const WatchContext& context, const Tags& segment) {
   const TableProfile* table = table_of(context.profile, segment);
   if (table == nullptr || table->rows == 0) return;
   const ColumnIndex index{context, segment};
-  if (segment.empty()) judge_missing_columns(context, index);
+  const std::optional<Signal> lost = segment.empty() ? judge_missing_columns(context, index) : std::nullopt;
   for (const ColumnProfile& column : table->columns) {
     const Topic topic{.segment = segment, .column = lower(column.name)};
     const ColumnNight tonight = index.newest({&context.tonight, table, &column}, topic.column);
@@ -122,8 +136,7 @@ void judge_columns(const WatchContext& context, const Tags& segment) {
     const bool is_new = !past.empty() && std::ranges::all_of(past, lacks_column);
     if (is_new && segment.empty() && !is_by_chance(context.profile, tonight) &&
         !was_unwatched(context.lessons, topic.column))
-      context.sheet.add_news(presence_signal(column.name, true), context.tonight.time,
-                             column.name + " is a new column");
+      report_new_column(context, column.name, lost);
     std::erase_if(past, lacks_column);
     if (segment.empty() && past.size() < k_nights_to_learn) context.sheet.note_learning(column.name);
     judge_column(context, topic, tonight, past);

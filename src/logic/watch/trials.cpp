@@ -49,8 +49,10 @@ bool is_acknowledged(const Topic& topic, const std::vector<const DatedNight*>& n
 std::vector<Trials> shifts_to_try(const std::vector<Signal>& out, const Lessons& lessons, const WatchMarks& marks) {
   std::set<Topic> shifted;
   std::set<Topic> broken;
+  std::set<Topic> without_level;
   for (const Signal& signal : out) {
     if (signal.finding.nature == Nature::shift) shifted.insert(signal.topic);
+    if (signal.fails() && !signal.is_level) without_level.insert(signal.topic);
     if (signal.is_defect() && signal.fails()) broken.insert(signal.topic);
   }
   // What is odd about the wrong rows is no new normal.
@@ -68,6 +70,8 @@ std::vector<Trials> shifts_to_try(const std::vector<Signal>& out, const Lessons&
     const auto own = std::find_if(breaks.rbegin(), breaks.rend(), [](const Break& at) { return at.is_own; });
     for (std::size_t i = 0; i < std::min(nights.size(), k_nights_of_a_shift); ++i) {
       if (own != breaks.rend() && nights[i]->when.time <= own->time) break;
+      // That a new value or a lost key has lasted shows only in its failing on each night.
+      if (without_level.contains(topic) && fault_in(*nights[i], topic) == nullptr) break;
       if (has_shift(*nights[i], topic)) lasted = i + 1;
     }
     if (lasted < needed) continue;

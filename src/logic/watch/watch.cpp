@@ -87,12 +87,18 @@ void settle(WatchVerdict& verdict, const std::vector<Trials>& all_trials, const 
   }
 }
 
+void make_news(Signal& signal, const std::string& why) {
+  signal.finding.status = Status::warn;
+  signal.finding.nature = Nature::news;
+  signal.finding.message.add_clause(why);
+}
+
 void note_fault(std::map<Topic, Fault>& faults, const Signal& signal, Nature nature) {
   Fault& fault =
       faults.try_emplace(signal.topic, Fault{.nature = nature, .is_step = true, .is_listed = false}).first->second;
   fault.nature = std::max(fault.nature, nature);
   fault.is_step = fault.is_step && signal.is_step;
-  if (signal.error != 0 && !signal.topic.key) fault.moves.try_emplace(signal.kind.name(), signal.error);
+  fault.moves.try_emplace(signal.kind.name(), signal.error);
 }
 
 /// Once a column has failed in the whole table, warnings about it, also in its segments and keys, add nothing. Nor does
@@ -148,11 +154,24 @@ WatchVerdict judge_night(const Hindsight& hindsight, const WatchedNight& night) 
   if (hindsight.rule.settles && !hindsight.marks.of_all.excludes(night.time))
     settle(verdict, shifts_to_try(verdict.out, lessons, hindsight.marks),
            [&](const Trials& trials) { return judge_by(lessons.supposing(trials)); });
-  for (const Signal& signal : verdict.out) {
-    // While it learns, the watch cannot tell a fault of the rows from a habit, such as an empty Sunday.
-    const bool may_be_a_habit = verdict.nights < k_nights_to_learn && signal.topic.column.empty();
-    if (signal.fails() && !may_be_a_habit) note_fault(verdict.faults, signal, signal.finding.nature.value());
+  for (Signal& signal : verdict.out) {
+    if (!signal.fails()) continue;
+    // Until it has seen each weekday follow another, the watch cannot tell a fault of the rows from a habit.
+    const std::size_t needed = k_nights_to_learn + (signal.kind.is("repeated_data") ? 1 : 0);
+    if (is_new_day_of_rest(signal, tonight, lessons)) {
+      make_news(signal, std::string{"it has been so for some weeks, and from now on passes on a "} +
+                            weekday_name(tonight.weekday));
+    } else if (verdict.nights >= needed || !signal.topic.column.empty()) {
+      note_fault(verdict.faults, signal, signal.finding.nature.value());
+    }
+    if (const std::vector<Timestamp> spells = earlier_spells(signal, lessons, hindsight.marks);
+        hindsight.rule.settles && !spells.empty()) {
+      signal.finding.status = Status::warn;
+      signal.finding.message.add_clause("it comes and goes, as it last did on " +
+                                        hindsight.schedule.zone.brief(spells.back()));
+    }
   }
+  std::ranges::stable_partition(verdict.out, &Signal::fails);
   std::erase_if(verdict.changes, [&](const Change& change) { return verdict.faults.contains(change.topic); });
   drop_echoes(verdict.out);
   drop_repeats(verdict.out);
@@ -162,7 +181,8 @@ WatchVerdict judge_night(const Hindsight& hindsight, const WatchedNight& night) 
     if (const auto fault = verdict.faults.find(signal.topic); fault != verdict.faults.end())
       fault->second.is_listed = true;
   }
-  if (night.profile.table.rows == 0) verdict.sight = verdict.out.empty() ? Sight::rest : Sight::no_rows;
+  if (night.profile.table.rows == 0)
+    verdict.sight = std::ranges::any_of(verdict.out, &Signal::fails) ? Sight::no_rows : Sight::rest;
   return verdict;
 }
 

@@ -8,6 +8,7 @@
 #include "history/ledger/history.hpp"
 #include "history/ledger/marks.hpp"
 #include "logic/model/status.hpp"
+#include "logic/strategy/settling.hpp"
 
 namespace tidemark {
 namespace {
@@ -58,6 +59,8 @@ CleanHistory::CleanHistory(const CheckContext& context, const Leaf& leaf, const 
   if (anomaly != nullptr && anomaly->strategy.detector->outlives_baselines() &&
       std::ranges::count_if(leaf.tests, reads_history) == 1)
     outliving_ = anomaly->strategy.detector.get();
+  counts_all_rows_ =
+      outliving_ != nullptr && leaf.metric.is("size") && leaf.metric.where().empty() && context.check.by.empty();
   const TimeRange judged{input.candidates.front().time, input.candidates.back().time};
   if (!leaf.history.tags) {
     if (input.id) load(context, *input.id, judged);
@@ -86,17 +89,15 @@ std::vector<StoredPoint> CleanHistory::usable(const CheckContext& context, Serie
   const TimeRange span{points.front().time, points.back().time};
   std::set<Timestamp> excluded;
   const Marks marks = marks_of(context, series);
-  const auto is_accepted = [&](Timestamp time) {
-    return std::ranges::any_of(marks.baselines, [&](const Baseline& baseline) {
-      return baseline.through != Timestamp::max() && time >= baseline.time && time <= baseline.through;
-    });
-  };
-  if (leaf_.history.exclude_failed) {
+
+  if (leaf_.history.exclude_failed || counts_all_rows_) {
     for (const StoredVerdict& verdict : context.rows().verdicts(series, span)) {
       // A check that failed for want of history would otherwise never get any.
       const bool blameless = (judged_again && judged_again->contains(verdict.time)) ||
-                             verdict.reason == Reason::learning_expired || is_accepted(verdict.time);
-      if (!blameless && is_failure(verdict.status) && verdict.check == context.check.id) excluded.insert(verdict.time);
+                             verdict.reason == Reason::learning_expired || marks.accepts(verdict.time);
+      if (!blameless && is_failure(verdict.status) && verdict.check == context.check.id &&
+          keeps_out(verdict.value, verdict.expected))
+        excluded.insert(verdict.time);
     }
   }
   const bool structured = leaf_.metric.gives(Result::structure);
@@ -128,8 +129,12 @@ void CleanHistory::load(const CheckContext& context, SeriesId series, TimeRange 
     entries_.push_back({std::move(point), series});
 }
 
-void CleanHistory::note_failure(Timestamp time) {
-  if (leaf_.history.exclude_failed) failures_.push_back(time);
+bool CleanHistory::keeps_out(double value, double expected) const {
+  return leaf_.history.exclude_failed || (counts_all_rows_ && value <= settling::k_about_half * expected);
+}
+
+void CleanHistory::note_failure(const Finding& finding) {
+  if (keeps_out(finding.value, finding.expected) && !marks_.accepts(finding.time)) failures_.push_back(finding.time);
 }
 
 void CleanHistory::move_to_level_of(const Point& accepted) {

@@ -23,8 +23,8 @@ class CleanHistory {
 
   /// Takes in what is strictly before `time`, which must not go back.
   void advance_to(Timestamp time);
-  /// Notes that the input's value at this time has just failed.
-  void note_failure(Timestamp time);
+  /// Notes that one of the input's values has just failed.
+  void note_failure(const Finding& finding);
 
   [[nodiscard]] std::span<const Point> points() const { return std::span{points_}.subspan(begin_); }
   /// One for each of `points`, for a metric that gives a structure.
@@ -46,6 +46,9 @@ class CleanHistory {
 
   void move_to_level_of(const Point& accepted);
 
+  /// Whether a value that has failed is not to be learnt.
+  [[nodiscard]] bool keeps_out(double value, double expected) const;
+
   const Leaf& leaf_;
   const Zone& zone_;
   const SeriesInput& input_;
@@ -53,8 +56,9 @@ class CleanHistory {
   std::vector<Entry> entries_;
   std::size_t taken_ = 0;
   std::vector<Timestamp> failures_;
-  Marks marks_;                            // The baselines of all its series.
-  const Detector* outliving_ = nullptr;    // Its only test, if that learns from before a baseline.
+  Marks marks_;                          // The baselines of all its series.
+  const Detector* outliving_ = nullptr;  // Its only test, if that learns from before a baseline.
+  bool counts_all_rows_ = false;         // By such a test, which would else take the loss of half of them for a shift.
   Timestamp outlived_ = Timestamp::min();  // The baseline to whose level the earlier points are moved.
   std::vector<Point> points_;
   std::vector<Node> structures_;

@@ -5,8 +5,10 @@
 #include <optional>
 
 #include "history/ledger/history.hpp"
+#include "history/ledger/incidents.hpp"
 #include "logic/model/status.hpp"
 #include "logic/model/tags.hpp"
+#include "logic/strategy/settling.hpp"
 #include "night/judge/clean_history.hpp"
 #include "night/judge/windows.hpp"
 
@@ -57,9 +59,15 @@ class PointJudge {
     const Measurement& measured = candidate.measurement;
     if (!measured.defined()) return without_value(candidate);
     Finding finding{.time = candidate.time, .value = measured.value, .broken_rows = measured.broken_rows};
-    const Evidence evidence = evidence_for(candidate);
-    for (const Test& test : leaf_.tests)
-      combine(finding, slides(test) ? sliding_->at(candidate.time) : hold(test, evidence));
+    Evidence evidence = evidence_for(candidate);
+    for (const Test& test : leaf_.tests) {
+      Finding part = slides(test) ? sliding_->at(candidate.time) : hold(test, evidence);
+      if (part.has_settled && is_acknowledged(candidate.time)) {
+        evidence.may_settle = false;
+        part = hold(test, evidence);
+      }
+      combine(finding, std::move(part));
+    }
     if (finding.message.empty() && leaf_.find<WindowTest>() == nullptr)
       finding.message = std::isnan(measured.value) ? "recorded" : short_number(measured.value);
     finding.message.add_clause(measured.remark);
@@ -68,7 +76,7 @@ class PointJudge {
       finding.message.add_clause(
           describe_run(labels_at(context_.ledger, history_tags(*finding.began), *finding.began)));
     if (finding.broken_rows > 0) finding.message.add_clause("broken by " + counted(finding.broken_rows, "row"));
-    if (history_) history_->note_failure(candidate.time);
+    if (history_) history_->note_failure(finding);
     return finding;
   }
 
@@ -85,6 +93,20 @@ class PointJudge {
                       : leaf_.without_value == WithoutValue::fails ? Reason::no_value
                                                                    : Reason::unexpected,
             .message = "no value: " + reason};
+  }
+
+  /// Whether someone has called a failure of the series a known fault, recently enough to have meant its shift.
+  [[nodiscard]] bool is_acknowledged(Timestamp time) const {
+    const Ledger& ledger = context_.ledger;
+    const auto is_its = [&](const Failure& failure) {
+      return failure.id.check == context_.check.id && failure.id.tags == input_.tags &&
+             time - failure.since <= settling::k_old_level_passes;
+    };
+    return std::ranges::any_of(ledger.all<StoredAcknowledgement>(ledger.run_series(context_.suite.tags)),
+                               [&](const StoredAcknowledgement& stored) {
+                                 return stored.acknowledgement.answer == Answer::known &&
+                                        std::ranges::any_of(stored.acknowledgement.failures, is_its);
+                               });
   }
 
   [[nodiscard]] bool slides(const Test& test) const { return sliding_ && std::holds_alternative<JudgeTest>(test); }

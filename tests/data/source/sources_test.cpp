@@ -181,6 +181,7 @@ TEST_CASE("a JSON string of digits is text to the schema, but not on the night o
   SECTION("a number that gains quotes") { CHECK(status_with(1, "\"30\"") == "fail"); }
   SECTION("a schema that format 1 stored") {
     write("r.json", replace_all(read_file("r.json", 1), "\"file\": \"s.yaml\",\n", "\"file\": \"\",\n"));
+    write("r.json", replace_all(read_file("r.json", 1), "\"version\": 3", "\"version\": 1"));
     for (int again = 0; again < 2; ++again) CHECK(status_with(1, "\"30\"") == "pass");
     CHECK(status_with(2, "\"a30\"") == "pass");
     CHECK(status_with(3, "30") == "fail");

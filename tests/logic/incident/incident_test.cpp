@@ -205,16 +205,16 @@ TEST_CASE("each format for people leads with the new incident and its command", 
   }
 }
 
-TEST_CASE("a mark is offered only if it ends the whole incident", "[incident]") {
+TEST_CASE("accept ends what history decided, and leaves a fixed rule red", "[incident]") {
   const Sandbox sandbox;
   for (const char* metric : {"sum(v)", "mean(v)"})
     record_days(metric, 0, {100, 102, 98, 101, 99, 100, 103, 97, 100, 101});
   suite_with("{metric: sum(v), anomaly: auto}, {metric: mean(v), anomaly: auto}, {metric: minimum(v), expect: '> 10'}");
-  CHECK_SAYS(run_with(10, 5).item("incidents")["command"].text(), "tidemark ack");
-  const std::string command = run_with(10, 500).item("incidents")["command"].text();
-  REQUIRE(command.starts_with("tidemark mark baseline"));
-  must(split(replace_all(command.substr(9), "'", ""), ' '));
-  CHECK(run_with(11, 500).code == 0);
+  const Node commands = run_with(10, 5).item("incidents")["commands"];
+  CHECK_SAYS(commands["ack"].text(), "tidemark ack");
+  CHECK_SAYS(must(split(commands["accept"].text().substr(9), ' ')).said, "also breaks a fixed rule");
+  CHECK(run_with(11, 5).each("checks", "status") == "pass pass fail");
+  CHECK(cli({"accept", run_with(11, 5).each("incidents", "id"), "--suite", "s.yaml"}).code == 3);
 }
 
 TEST_CASE("another fault under the same check is a new incident, which no acknowledgement covers", "[incident]") {

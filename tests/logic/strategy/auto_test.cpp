@@ -58,15 +58,13 @@ TEST_CASE("auto fails on the incidents, and on no other night", "[auto]") {
   }
 }
 
-TEST_CASE("without a calendar, a second dip that goes no lower than a weekend only warns", "[auto]") {
+TEST_CASE("a second dip as low as a weekend fails, unless the suite lists it as a holiday", "[auto]") {
   const Sandbox sandbox;
-  const auto [dip, status] = GENERATE(table<double, std::string>({{0.4, "warn"}, {0.1, "fail"}}));
-  record_days("m", 0, values_in(series_of(81, [depth = dip](int i) {
-                return weekly(i) * (i == 50 ? 0.4 : i == 80 ? depth : 1);
-              })));
+  record_days("m", 0, values_in(series_of(81, [](int i) { return weekly(i) * (i == 50 || i == 80 ? 0.4 : 1); })));
   write("s.yaml", "checks: [{metric: m, anomaly: auto}]");
-  CHECK(cli({"verify", "s.yaml", "--at", date(50), "--dry-run"}).each("checks", "status") == "fail");
-  CHECK(cli({"verify", "s.yaml", "--at", date(80), "--dry-run"}).each("checks", "status") == status);
+  CHECK(cli({"verify", "s.yaml", "--at", date(80), "--dry-run"}).each("checks", "status") == "fail");
+  write("s.yaml", "holidays: [" + date(80) + "]\nchecks: [{metric: m, anomaly: auto}]");
+  CHECK(cli({"verify", "s.yaml", "--at", date(80), "--dry-run"}).each("checks", "status") == "pass");
 }
 
 TEST_CASE("restless weekends have a wide band, and leave the working days a narrow one", "[auto]") {

@@ -42,9 +42,9 @@ TEST_CASE("a fault is still red when all of the last 91 nights had it, and ends 
   CHECK(repaired.item("resolved")["id"] == incident);
 }
 
-TEST_CASE("a key stays missing for longer than its history reaches", "[watch][slow]") {
+TEST_CASE("where nothing settles, a key stays missing for longer than its history reaches", "[watch][slow]") {
   const Sandbox sandbox;
-  learn_feed("checks: [{watch: {key: [shop]}}]", shops_of, 21);
+  learn_feed("checks: [{watch: {key: [shop], settle: false}}]", shops_of, 21);
   for (int night = 21; night < 60; ++night) {
     Delivery shops = shops_of(night);
     shops.rows.erase(shops.rows.begin() + 4);

@@ -51,6 +51,7 @@ TEST_CASE("a watch names the signal of each kind of damage", "[watch]") {
                  {"repeated_rows", [](Delivery& table) { std::copy_n(table.rows.begin(), 30, table.rows.rbegin()); }},
                  {"repeated_data", [](Delivery& table) { table = orders_of(22); }},
                  {"column_exists(mail)", [](Delivery& table) { table.header.back() = "email"; }},
+
                  {"column_exists(email)", [](Delivery& table) { table.header.back() = "email"; }},
                  {"kind_changed(amount)", filled("amount", "free", 50)},
                  {"completeness(mail)", filled("mail", "", 3)},

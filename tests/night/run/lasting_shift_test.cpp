@@ -23,24 +23,34 @@ class HalfLoads {
   Sandbox sandbox_;
 };
 
-TEST_CASE_METHOD(HalfLoads, "a lasting shift fails, then warns with its date for 14 days, as one incident", "[auto]") {
-  CHECK(statuses(39, 44) == "pfffww");
-  const Ran warned = night(45);
-  CHECK_SAYS(warned.item("checks")["message"].text(), "as before the shift on " + date(40));
-  CHECK(warned.each("incidents", "state") == "ongoing");
-  CHECK(warned.each("incidents", "since") == iso_time(day(40)));
-  CHECK(statuses(46, 55) == "wwwwwwwwpp");
+TEST_CASE_METHOD(HalfLoads, "a lasting shift fails for three nights, and its incident then settles", "[auto]") {
+  CHECK(statuses(39, 42) == "pfff");
+  const Ran settled = night(43);
+  CHECK_SAYS(settled.item("checks")["message"].text(),
+             "as before the shift on " + date(40) + "; that is the new normal");
+  CHECK(settled.each("resolved", "state") == "settled");
+  CHECK(settled.each("resolved", "since") == iso_time(day(40)));
+  CHECK(statuses(44, 55) == "pppppppppppp");
   CHECK(cli({"detect", "--strategy", "auto", "--replay"}).json["anomalies"].list().size() == 3);
 }
 
-TEST_CASE_METHOD(HalfLoads, "a baseline at its start ends the warning", "[auto]") {
-  CHECK(statuses(40, 49) == "fffwwwwwww");
-  CHECK_SAYS(night(49).said, "--at " + iso_time(day(40)));
-  must({"mark", "baseline", "--metric", "rows", "--at", date(40)});
-  CHECK(statuses(50, 51) == "pp");
+TEST_CASE_METHOD(HalfLoads, "an accepted level is judged from the next night on", "[auto]") {
+  must({"accept", night(40).each("incidents", "id"), "--suite", "s.yaml"});
+  CHECK(statuses(41, 41) == "p");
+  must({"record", "--metric", "rows", "--value", "700", "--at", date(42)});
+  CHECK(statuses(42, 42) == "f");
 }
 
-TEST_CASE_METHOD(HalfLoads, "an acknowledgement lasts from the failures into the warnings", "[auto]") {
+TEST_CASE("half of a table's rows lost is no new level to auto", "[auto]") {
+  const Sandbox sandbox;
+  record_days("size", 0,
+              values_in(series_of(70, [](int i) { return (i < 40 || i == 69 ? 1000 : 450) * (1 + 0.02 * noise(i)); })));
+  write("s.yaml", "checks: [{metric: size, anomaly: auto}]");
+  for (int number = 40; number < 69; ++number) REQUIRE(cli({"verify", "s.yaml", "--at", date(number)}).code == 1);
+  CHECK(cli({"verify", "s.yaml", "--at", date(69)}).code == 0);
+}
+
+TEST_CASE_METHOD(HalfLoads, "an acknowledged shift does not settle, and warns", "[auto]") {
   must({"ack", night(40).each("incidents", "id"), "--suite", "s.yaml"});
   CHECK(statuses(41, 44) == "ffww");
   CHECK(cli({"verify", "s.yaml", "--at", date(45), "--fail-on", "warn"}).code == 0);
