@@ -9,10 +9,6 @@ namespace tidemark {
 
 namespace {
 
-/// Without the history for odds, a defect that no earlier night had fails in this share of so many cells.
-constexpr double k_gross_share = 0.2;
-constexpr double k_cells_to_be_gross = 10;
-
 /// Whether most rows share one value that changes from night to night, as the day's temperature does.
 bool is_nightly_value(std::span<const ColumnNight> past) {
   std::size_t changes = 0;
@@ -41,6 +37,12 @@ Signal ColumnJudge::signal(SignalKind kind) const {
           topic_,
           {.history_points = past_.size(), .columns = {name()}},
           is_of_segment() ? Family::parts : Family::columns};
+}
+
+bool ColumnJudge::is_gross(double count, double of) {
+  constexpr double k_least_share = 0.2;
+  constexpr double k_fewest_cells = 10;
+  return count >= std::max(k_fewest_cells, k_least_share * of);
 }
 
 std::span<const ColumnNight> ColumnJudge::since_own_break() const {
@@ -84,8 +86,7 @@ void ColumnJudge::judge_share(SignalKind kind, const Message& words, Side side, 
   const Reading& now = trace->tonight;
   const bool had_any = std::ranges::any_of(trace->past, [](const Reading& then) { return then.value > 0; });
   if (trace->past.size() < k_nights_to_learn) {
-    if (kind->nature == Nature::defect && !trace->past.empty() && !had_any && now.value >= k_gross_share &&
-        now.value * now.of >= k_cells_to_be_gross)
+    if (kind->nature == Nature::defect && !trace->past.empty() && !had_any && is_gross(now.value * now.of, now.of))
       fail(kind, Reason::above, now.value, say(percent(now.value), percent(0)));
     return;
   }
@@ -94,7 +95,7 @@ void ColumnJudge::judge_share(SignalKind kind, const Message& words, Side side, 
   const bool was_seen = had_any && std::ranges::any_of(trace->past, [](const Reading& then) { return then.value < 1; });
   if (is_nightly_value_ && was_seen && kind->trait == Trait::content && column().numbers)
     trace->tonight.of = std::min(now.of, column().distinct);
-  Surprise surprise = share_surprise(trace->past, now, side, kind->trait);
+  Surprise surprise = share_surprise(trace->past, now, side, options.has_vanished ? Trait::defect : kind->trait);
   if (options.most_score && surprise.score > 0) surprise.score = std::min(surprise.score, options.most_score());
   add(kind, *trace, surprise, [&](Signal& signal, const std::string& value, const std::string& usual) {
     if (options.subject != nullptr) {

@@ -13,6 +13,7 @@ namespace tidemark {
 struct ShareOptions {
   std::function<double()> most_score{};  ///< It is asked only of a surprising share.
   const Frequent* subject = nullptr;     ///< The value or the shape whose share it is.
+  bool has_vanished = false;             ///< That no row at all has a usual value is worth as much as a defect.
   bool is_event = false;                 ///< As Trace::forget_breaks has it.
 };
 
@@ -46,6 +47,8 @@ class ColumnJudge {
   void fail(SignalKind kind, Reason reason, double value, Message message) const;
 
   [[nodiscard]] Signal signal(SignalKind kind) const;
+  /// Without the history for odds, what no earlier night had fails only if it is in many of the cells.
+  [[nodiscard]] static bool is_gross(double count, double of);
   /// The last of `past`, from the column's own newest break on.
   [[nodiscard]] std::span<const ColumnNight> since_own_break() const;
 

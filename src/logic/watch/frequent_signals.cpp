@@ -89,7 +89,7 @@ void judge_frequent(const ColumnJudge& judge, const FrequentList& list) {
                         if (entries == nullptr) return std::nullopt;
                         return Share{count_at_most(*entries, id, night.column->cells), night.column->cells};
                       },
-                      {.subject = entry});
+                      {.subject = entry, .has_vanished = count_at_most(listed, id, judge.column().cells) == 0});
   }
 }
 

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "logic/watch/column_judge.hpp"
+#include "logic/watch/frequent_signals.hpp"
 
 namespace tidemark {
 namespace {
@@ -24,6 +25,9 @@ constexpr double k_least_mixture_noise = 0.2;
 constexpr double k_least_added_noise = 0.25;
 constexpr double k_fewest_added = 10;
 constexpr double k_least_added_share = 0.001;
+/// So many different numbers that are so many times off are in another unit, however few nights there are.
+constexpr double k_values_of_a_unit = 20;
+constexpr double k_gross_factor = 30;
 /// In digits after the mark: a steady precision fails when it gains or loses one.
 constexpr double k_least_decimals_noise = 0.125;
 
@@ -85,6 +89,28 @@ Surprise movement(const ColumnJudge& judge) {
       level_surprise(medians.past, medians.tonight, {std::identity{}, spread * k_least_magnitude_noise});
   const auto relative = [&](double value) { return logarithm(value + spread * 1e-4); };
   return stronger(moved, level_surprise(spreads.past, spreads.tonight, {relative, k_least_tail_noise}));
+}
+
+/// In a column's first two weeks, when no odds could tell even these.
+void judge_gross_numbers(const ColumnJudge& judge, const Trace& magnitudes) {
+  const ColumnProfile& column = judge.column();
+  const auto [least, most] = std::ranges::minmax(magnitudes.past, {}, &Reading::value);
+  const double now = magnitudes.tonight.value;
+  if (column.distinct >= k_values_of_a_unit && most.value <= 2 * least.value &&
+      (now > k_gross_factor * most.value || k_gross_factor * now < least.value) &&
+      magnitudes.past.size() < k_nights_to_learn)
+    judge.fail("magnitude", now > most.value ? Reason::above : Reason::below, now,
+               fmt::format("{} is typically {}, and was {}", judge.name(), magnitudes.words(now),
+                           magnitudes.words(magnitudes.past.back().value)));
+  const Frequent& top = column.values[0];
+  const auto had_it = [&](const ColumnNight& night) {
+    return std::ranges::count(night.column->values, top.id, &Frequent::id) > 0;
+  };
+  if (top.text && is_sentinel(*top.text) && !is_placeholder(*top.text) &&
+      ColumnJudge::is_gross(top.count, column.cells) && std::ranges::none_of(judge.past(), had_it))
+    judge.fail("new_value_share", Reason::above, top.count / column.cells,
+               Message{judge.name() + " is "} + value_words(column, top) +
+                   fmt::format(", which is new, in {} of its cells", percent(top.count / column.cells)));
 }
 
 void judge_magnitude(const ColumnJudge& judge, const Trace& trace) {
@@ -188,7 +214,8 @@ void judge_precision(const ColumnJudge& judge) {
         const double fractions = numbers.count - numbers.whole;
         return fractions > 0 ? std::optional{numbers.decimals * numbers.count / fractions} : std::nullopt;
       }).value_or(Trace{});
-  if (trace.past.empty()) return;
+  // One number may well end in zeros.
+  if (trace.past.empty() || judge.column().distinct < 2) return;
   const NumberSummary& numbers = judge.column().numbers.value();
   const double by_chance = 0.5 / std::sqrt(std::min(numbers.count - numbers.whole, judge.column().distinct));
   judge.add("decimals", trace,
@@ -211,6 +238,7 @@ void judge_numbers(const ColumnJudge& judge) {
   const std::optional<Trace> magnitudes =
       number_levels(judge, [](const NumberSummary& numbers) { return if_positive(numbers.magnitude); });
   if (!magnitudes || magnitudes->past.empty()) return;
+  if (judge.past().size() < 2 * k_nights_to_learn) judge_gross_numbers(judge, *magnitudes);
   judge_magnitude(judge, *magnitudes);
   judge_added_magnitude(judge);
   if (judge.is_of_segment()) return;

@@ -19,11 +19,15 @@ namespace {
 constexpr double k_least_key_noise = 0.15;
 /// A running total, or a number that never changes, fails when it is about a third off.
 constexpr double k_least_total_noise = 0.04;
-/// Of a running total's steps, at most this share falls, as corrections do, and at least the other one rises.
-constexpr double k_most_falling = 0.02;
+/// A running total has at most so many corrections for each rise, and rises in at least the other share of its steps.
+constexpr double k_falls_to_a_rise = 0.125;
 constexpr double k_least_rising = 0.2;
+/// A number that changes in no more of its steps is a fact about the key.
+constexpr double k_most_edited = 0.02;
 /// A fall of a running total is a correction up to this share of it, or up to twice the largest that the key has had.
 constexpr double k_least_fall = 0.01;
+/// A small count is corrected by more than that: by up to so many times its square root.
+constexpr double k_recounts = 2;
 
 /// Of a thousand keys or more, this share may come or go in a night as mere news.
 constexpr double k_keys_of_a_long_list = 1000;
@@ -75,9 +79,9 @@ struct Steps {
     }
   }
   [[nodiscard]] bool is_running_total() const {
-    return !has_negatives && all > 0 && falling <= k_most_falling * all && rising >= k_least_rising * all;
+    return !has_negatives && all > 0 && falling <= k_falls_to_a_rise * rising && rising >= k_least_rising * all;
   }
-  [[nodiscard]] bool is_steady() const { return is_running_total() || rising + falling <= k_most_falling * all; }
+  [[nodiscard]] bool is_steady() const { return is_running_total() || rising + falling <= k_most_edited * all; }
   /// The least step that its numbers take.
   [[nodiscard]] double grain() const { return has_fractions ? sum / values / 100 : 1; }
 };
@@ -296,7 +300,7 @@ class KeyJudge {
     const double fall = before - trace.tonight.value;
     Surprise surprise = level_surprise(trace.past, trace.tonight, scale_for(trace, steps));
     const bool has_fallen = steps.is_running_total() && fall > std::max(k_least_fall, 2 * own.largest_fall) * before +
-                                                                   std::sqrt(before * steps.grain());
+                                                                   k_recounts * std::sqrt(before * steps.grain());
     if (has_fallen) surprise = {k_certain, -fall / before};
     context_.sheet.add(std::move(signal), trace, surprise,
                        [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {

@@ -39,7 +39,7 @@ bool is_grave(const Signal& signal) {
       return signal.is_suspect || found.lower == 1 ||
              found.value <= settling::k_about_half * (found.lower + found.upper) / 2;
     case Gravity::other_unit:
-      return std::abs(signal.error) >= std::log(k_other_unit);
+      return signal.is_suspect || std::abs(signal.error) >= std::log(k_other_unit);
     case Gravity::mixed_units:
       return signal.error >= std::log(k_mixed_units);
     case Gravity::took_over:

@@ -33,10 +33,11 @@ void fill_from_trace(Signal& signal, const Trace& trace, const Surprise& surpris
   std::vector<double> of_its_weekday;
   for (const Reading& one : trace.past) {
     signal.past.push_back({one.when->time, one.value});
-    if (one.when->time < surprise.level_since) continue;
+    if (!surprise.rests_on(one.when)) continue;
     usual.push_back(one.value);
     if (one.when->weekday == trace.tonight.when->weekday) of_its_weekday.push_back(one.value);
   }
+  if (usual.empty()) usual.push_back(trace.past.back().value);
   const auto range_of = [](std::span<const double> values) {
     return std::ranges::minmax(values.last(std::min(values.size(), k_nights_called_usual)));
   };

@@ -257,8 +257,10 @@ bool is_placeholder(std::string_view text) {
 }
 
 bool is_sentinel(std::string_view text) {
-  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
-  return is_placeholder(text) || (text.size() >= 3 && digits.find_first_not_of("9.") == std::string_view::npos);
+  // 99.99 is a price.
+  const bool is_of_nines =
+      text.find_first_not_of("-9.") == std::string_view::npos && (text.starts_with("999") || text.starts_with("-99"));
+  return is_of_nines || is_placeholder(text);
 }
 
 void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfile& column) {

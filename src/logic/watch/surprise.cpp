@@ -28,8 +28,12 @@ constexpr std::size_t k_nights_of_a_move = 5;
 /// In units of its noise: a smaller move is none, and nights that lie farther apart do not agree.
 constexpr double k_least_move = 2;
 constexpr double k_most_disagreement = 5;
-/// A past night that is so surprising by all the others was a fault that nobody saw, as in the first week.
+/// A past night that is so surprising by all the others was a fault that nobody saw. Of the first week, which was never
+/// judged, less is enough.
 constexpr double k_score_in_hindsight = 6;
+constexpr double k_score_in_first_week = 3.5;
+/// A signal that has had several such nights is less steady than the others make it look.
+constexpr double k_unrest_after_bad_nights = 1.5;
 /// From here on, a reading would be worth a warning in some table.
 constexpr double k_notable_score = 3;
 
@@ -85,8 +89,9 @@ class LevelledPast {
       cross(tonight.breaks[i], is_last ? Timestamp::max() : tonight.breaks[i + 1].time);
     }
     if (values_.size() < k_fewest_to_forecast) return;
-    forecast_ = best_forecast(values_, tonight_);
+    drop_bad_first_nights();
     drop_bad_night();
+    forecast_ = best_forecast(values_, tonight_);
   }
 
   [[nodiscard]] Surprise surprise(double value) const {
@@ -152,40 +157,60 @@ class LevelledPast {
     level_since_ = at.time;
   }
 
-  void drop_bad_night() {
-    if (values_.size() <= k_nights_to_learn) return;
-    const double error = std::max(forecast_.farthest_rise, forecast_.farthest_fall);
-    if (student_score(error / std::max(scale_.least_noise, 1e-300), forecast_) < k_score_in_hindsight / 2) return;
-    const auto [least, most] = std::ranges::minmax_element(values_, {}, &ScaledValue::value);
-    for (const auto extreme : {least, most}) {
-      const auto suspect = static_cast<std::size_t>(extreme - values_.begin());
-      // The newest may as well be the first of a new level.
-      if (suspect < values_.size() - 1 && is_bad_night(suspect)) {
-        erase(suspect, suspect + 1);
-        forecast_ = best_forecast(values_, tonight_);
-        return;
-      }
+  /// How surprising the night is by the others, which `rest` is fitted to.
+  [[nodiscard]] double score_in_hindsight(const ScaledValue& night, std::span<const ScaledValue> others,
+                                          const Forecast& rest) const {
+    const auto has_its_weekday = [&](const ScaledValue& one) { return one.when->weekday == night.when->weekday; };
+    const auto alike = std::ranges::count_if(others, has_its_weekday);
+    // All that is known of a weekday may be its habit.
+    if (night.when->weekday == tonight_.weekday && alike == 0) return 0;
+    double least = k_infinity;
+    double most = -k_infinity;
+    for (const ScaledValue& one : others) {
+      if (rest.is_weekly && alike > 1 && !has_its_weekday(one)) continue;
+      least = std::min(least, one.value);
+      most = std::max(most, one.value);
     }
+    const double beyond = night.value - std::clamp(night.value, least, most);
+    if (scale_.side == (beyond > 0 ? Side::fall : Side::rise)) return 0;
+    return student_score(std::abs(beyond) / rest.noise_towards(beyond, scale_.least_noise), rest);
   }
 
-  [[nodiscard]] bool is_bad_night(std::size_t suspect) const {
-    const ScaledValue& night = values_[suspect];
-    std::vector<ScaledValue> others = values_;
-    others.erase(others.begin() + static_cast<std::ptrdiff_t>(suspect));
-    const auto has_its_weekday = [&](const ScaledValue& one) { return one.when->weekday == night.when->weekday; };
-    // All that is known of a weekday may be its habit.
-    if (night.when->weekday == tonight_.weekday && std::ranges::none_of(others, has_its_weekday)) return false;
-    const auto [least, most] = std::ranges::minmax(others, {}, &ScaledValue::value);
-    const double beyond = night.value - std::clamp(night.value, least.value, most.value);
-    if (beyond == 0) return false;
-    const Forecast rest = best_forecast(others, tonight_);
-    return student_score(std::abs(beyond) / rest.noise_towards(beyond, scale_.least_noise), rest) >=
-           k_score_in_hindsight;
+  void drop(std::size_t place) {
+    bad_nights_.push_back(values_[place].when);
+    erase(place, place + 1);
+  }
+
+  /// Up to three of them. More are how the feed was then.
+  void drop_bad_first_nights() {
+    if (values_.size() < 3 * k_nights_to_learn || values_.size() + k_nights_to_learn > k_nights_remembered) return;
+    const std::span later = std::span{values_}.subspan(k_nights_to_learn);
+    const Forecast rest = best_forecast(later, tonight_);
+    std::vector<std::size_t> bad;
+    for (std::size_t place = k_nights_to_learn; place-- > 0;) {
+      if (score_in_hindsight(values_[place], later, rest) >= k_score_in_first_week) bad.push_back(place);
+    }
+    if (2 * bad.size() < k_nights_to_learn) std::ranges::for_each(bad, [this](std::size_t place) { drop(place); });
+  }
+
+  void drop_bad_night() {
+    if (values_.size() <= k_nights_to_learn) return;
+    const auto [least, most] = std::ranges::minmax_element(values_, {}, &ScaledValue::value);
+    if (most->value - least->value < k_most_disagreement * scale_.least_noise) return;
+    for (const auto extreme : {least, most}) {
+      // The newest may as well be the first of a new level.
+      if (extreme + 1 == values_.end()) continue;
+      std::vector<ScaledValue> others{values_.begin(), extreme};
+      others.insert(others.end(), extreme + 1, values_.end());
+      if (score_in_hindsight(*extreme, others, best_forecast(others, tonight_)) >= k_score_in_hindsight)
+        return drop(static_cast<std::size_t>(extreme - values_.begin()));
+    }
   }
 
   [[nodiscard]] Surprise surprise_at(double value) const {
     const double error = value - forecast_.expected;
-    Surprise surprise{.error = error, .is_weekly = forecast_.is_weekly, .level_since = level_since_};
+    Surprise surprise{
+        .error = error, .is_weekly = forecast_.is_weekly, .level_since = level_since_, .bad_nights = bad_nights_};
     LevelScale matching{.side = scale_.side,
                         .by_weekday = scale_.by_weekday && forecast_.is_weekly,
                         .has_long_memory = scale_.has_long_memory};
@@ -196,7 +221,8 @@ class LevelledPast {
     const auto on_level = static_cast<double>(values_.size() - place_of(level_since_));
     Forecast forecast = forecast_;
     if (level_since_ != Timestamp::min()) forecast.reach *= std::sqrt(1 + 1 / std::max(1.0, on_level));
-    const double score = student_score(std::abs(error) / forecast.noise_towards(error, scale_.least_noise), forecast);
+    const double least_noise = scale_.least_noise * (bad_nights_.size() > 1 ? k_unrest_after_bad_nights : 1);
+    const double score = student_score(std::abs(error) / forecast.noise_towards(error, least_noise), forecast);
     surprise.score = std::max(0.0, score - (scale_.side == Side::both ? std::log10(2) : 0));
     return surprise;
   }
@@ -206,6 +232,7 @@ class LevelledPast {
   std::vector<ScaledValue> values_;
   std::vector<double> moves_back_;  // From each old level that still passes to the present one.
   Timestamp level_since_ = Timestamp::min();
+  std::vector<const When*> bad_nights_;
   Forecast forecast_;
 };
 
@@ -231,7 +258,8 @@ Surprise share_surprise(Readings past, const Reading& tonight, Side side, Trait 
   if (surprise.score == 0) return surprise;
   double count = 0;
   double of = 0;
-  for (const Reading& one : readings_since(past, surprise.level_since)) {
+  for (const Reading& one : past) {
+    if (!surprise.rests_on(one.when)) continue;
     count += one.value * one.of;
     of += one.of;
   }

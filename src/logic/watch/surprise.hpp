@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <span>
 
@@ -45,6 +46,11 @@ struct Surprise {
   bool is_weekly = false;                    ///< It was held against its own weekday.
   bool is_old_level = false;                 ///< It is no surprise only since it is back where it was before a break.
   Timestamp level_since = Timestamp::min();  ///< The last break at which the signal moved.
+  std::vector<const When*> bad_nights{};     ///< Those that it left out of the past.
+
+  [[nodiscard]] bool rests_on(const When* night) const {
+    return night->time >= level_since && std::ranges::count(bad_nights, night) == 0;
+  }
 };
 
 /// `past` is oldest first. With less than `k_nights_to_learn` of it, nothing is surprising.
