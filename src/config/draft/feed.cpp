@@ -44,10 +44,24 @@ void Feed::find_dates() {
   periods_ = file_periods(files, dates, parse_duration(every_).value(), engine_.zone());
   periods_.erase(periods_.begin(),
                  periods_.end() - static_cast<std::ptrdiff_t>(std::min(periods_.size(), k_periods_learnt)));
-  if (const Names idle = idle_weekdays(periods_, engine_.zone()); every_ == "1d" && !idle.empty())
-    note("there are no files for " + join(idle, " and ") + ", and the watch will expect none then");
+  if (every_ == "1d") note_days_without_file();
   if (const std::size_t matched = files_of(engine_, files).size(); matched < paths.size())
     note(fmt::format("left out {} whose names are not like {}", counted(paths.size() - matched, "file"), files.path));
+}
+
+void Feed::note_days_without_file() {
+  const Zone& zone = engine_.zone();
+  const Names idle = idle_weekdays(periods_, zone);
+  if (!idle.empty()) note("there are no files for " + join(idle, " and ") + ", and the watch will expect none then");
+  Names missed;
+  for (Timestamp day = periods_.front(); day < periods_.back(); day = zone.next_period(day, {.days = 1})) {
+    const auto is_its_weekday = [&](const std::string& name) { return name.starts_with(zone.format(day, "%A")); };
+    if (!std::ranges::binary_search(periods_, day) && std::ranges::none_of(idle, is_its_weekday))
+      missed.push_back(zone.brief(day));
+  }
+  if (!missed.empty())
+    note(fmt::format("no file came on {}, such as {}; a run fails on such a day, unless 'holidays' has it",
+                     counted(missed.size(), "day"), missed.back()));
 }
 
 void Feed::note(const std::string& notice) {
@@ -86,8 +100,11 @@ void Feed::each_dataset(const Visit& visit) {
 
 std::vector<WatchedNight> Feed::nights(const WatchRule& rule) {
   std::vector<WatchedNight> nights;
-  each_dataset([&](Dataset& data, const ProfileOptions& options) {
+  RuleBook rules;
+  each_dataset([&](Dataset& data, ProfileOptions options) {
+    options.rules = rules;
     const Profiles profiles = take_profiles(data, rule, options);
+    rules = profiles.next_rules(*options.rules);
     if (!options.slicing) return nights.push_back({options.around, profiles.at({})});
     if (profiles.periods.empty()) return;
     for (Timestamp period = profiles.periods.rbegin()->first;

@@ -31,6 +31,7 @@ class Feed {
  private:
   using Visit = std::function<void(Dataset& data, const ProfileOptions& options)>;
   void find_dates();
+  void note_days_without_file();
   void each_dataset(const Visit& visit);
   void note(const std::string& notice);
 

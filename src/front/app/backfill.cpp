@@ -14,6 +14,7 @@
 #include "night/run/adoption.hpp"
 #include "night/run/loading.hpp"
 #include "night/run/past_nights.hpp"
+#include "night/run/rule_books.hpp"
 #include "night/run/watch_commit.hpp"
 
 namespace tidemark {
@@ -140,7 +141,7 @@ void save_all(const Selection& selection, const PastNights& past, Ledger& ledger
   }
 }
 
-PastNights measure_past(SuiteMeasurer& measurer, const RangeOptions& given, Timestamp now) {
+PastNights measure_past(SuiteMeasurer& measurer, History& history, const RangeOptions& given, Timestamp now) {
   const Suite& suite = measurer.suite();
   if (!suite.source) throw UsageError{{suite.file}, "the suite has no source", "give one with --source"};
   const bool has_dated_files = suite.source->files() != nullptr && has_date(suite.source->files()->path);
@@ -154,6 +155,7 @@ PastNights measure_past(SuiteMeasurer& measurer, const RangeOptions& given, Time
   if (range.from != Timestamp::min()) range.from = suite.zone.period_start(range.from, period);
   if (range.to != Timestamp::max()) range.to = suite.zone.next_period(range.to, period) - k_instant;
   range.to = std::min(range.to, suite.zone.period_start(now, period) - k_instant);
+  if (range.from != Timestamp::min()) measurer.start_from(load_rule_books(history, suite, range.from));
   return suite.time_column.empty() ? measure_by_file_names(measurer, range, now)
                                    : measure_by_time_column(measurer, range, now);
 }
@@ -161,7 +163,7 @@ PastNights measure_past(SuiteMeasurer& measurer, const RangeOptions& given, Time
 BackfillResult backfill_suite(SuiteMeasurer& measurer, History& history, const BackfillOptions& options,
                               Timestamp now) {
   const Suite& suite = measurer.suite();
-  const PastNights past = measure_past(measurer, options.range, now);
+  const PastNights past = measure_past(measurer, history, options.range, now);
   BackfillResult result{.zone = suite.zone, .periods = past.periods, .errors = past.errors, .notices = past.notices};
   const bool has_values = !past.periods.empty() && (!past.leaves.empty() || !past.watches.empty());
   if (!has_values && !past.errors.empty()) return result;

@@ -17,9 +17,11 @@
 #include "night/notify/outbox.hpp"
 #include "night/run/adoption.hpp"
 #include "night/run/check_forms.hpp"
+#include "night/run/failures.hpp"
 #include "night/run/file_states.hpp"
 #include "night/run/loading.hpp"
 #include "night/run/row_handover.hpp"
+#include "night/run/rule_books.hpp"
 #include "night/run/wrong_times.hpp"
 
 namespace tidemark {
@@ -59,6 +61,7 @@ using Destinations = std::map<std::string, Destination>;
 /// It takes no lock, since it is what takes long.
 void measure(SuiteJob& job) {
   FileStates kept = load_file_states(*job.history, job.suite());
+  job.measurer->start_from(load_rule_books(*job.history, job.suite(), job.time.time));
   try {
     job.measurements = job.measurer->measure(measure_options(job.suite(), job.time), std::move(kept));
   } catch (const UsageError&) {
@@ -204,7 +207,8 @@ void refuse_rows_on_inputs(const RowFiles& files, const Suite& suite) {
 
 void hand_over(SuiteJob& job, const RowFiles& files, Verification& verification) {
   try {
-    verification.rows = hand_over_rows(*job.measurer, job.measurements, files, verification.notices);
+    verification.rows =
+        hand_over_rows(*job.measurer, job.measurements, failures_of(job.run), files, verification.notices);
   } catch (const Error& problem) {
     verification.errors.emplace_back(problem.where, std::string{"no rows were written: "} + problem.what(),
                                      problem.hint);

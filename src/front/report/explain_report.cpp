@@ -1,4 +1,5 @@
 #include "front/report/explain_report.hpp"
+#include "measure/profiler/rule_sql.hpp"
 
 #include <fmt/format.h>
 
@@ -50,6 +51,25 @@ std::string turn_sentence(const Learnt::Turn& turn, const Zone& zone) {
   return fmt::format("Since {} there is a new normal for {}, which {}.", zone.brief(turn.since), subject, how);
 }
 
+std::string rule_sentence(const StandingRule& standing) {
+  return fmt::format("{} in {} of {}.", standing.rule.words(), kept_in_words(standing.usual_share),
+                     counted(standing.nights, "night"));
+}
+
+Node rules_node(const std::vector<StandingRule>& rules) {
+  Node::List nodes;
+  for (const StandingRule& standing : rules) {
+    const Names& columns = standing.rule.columns;
+    const std::optional<std::string> metric = metric_of_rule(standing.rule);
+    nodes.emplace_back(Node::Map{{"metric", metric ? Node{*metric} : Node{}},
+                                 {"columns", Node::List{columns.begin(), columns.end()}},
+                                 {"nights", standing.nights},
+                                 {"words", standing.rule.words()},
+                                 {"broken_share", standing.usual_share}});
+  }
+  return nodes;
+}
+
 Names sentences_of(const ExplainedWatch& watch) {
   const Learnt& learnt = watch.learnt;
   if (learnt.nights == 0) return {"It has learnt nothing yet; tidemark backfill gives it history."};
@@ -74,6 +94,12 @@ Names sentences_of(const ExplainedWatch& watch) {
         fmt::format("--format json has {}.", counted(learnt.turns.size() - k_turns_told, "earlier change")));
   for (const Learnt::Turn& turn : std::span{learnt.turns}.last(std::min(learnt.turns.size(), k_turns_told)))
     sentences.push_back(turn_sentence(turn, watch.zone));
+  if (learnt.rules.empty()) return sentences;
+  sentences.push_back(fmt::format("It holds each row to {}, which --format json has as metrics.",
+                                  counted(learnt.rules.size(), "rule")));
+  for (const StandingRule& standing : learnt.rules) {
+    if (standing.rule.columns.size() > 1) sentences.push_back(rule_sentence(standing));
+  }
   return sentences;
 }
 
@@ -98,7 +124,7 @@ Node explained_node(const ExplainedWatch& watch, const Names& sentences) {
                              {"no_change", weekdays_node(learnt.weekdays_without_change)},
                              {"longest_standstill", learnt.longest_standstill},
                              {"monthly_peak", learnt.peaks_each_month}}},
-      {"rules", Node::List{}},
+      {"rules", rules_node(learnt.rules)},
       {"changes", std::move(changes)},
       {"summary", join(sentences, " ")}};
 }

@@ -22,6 +22,7 @@ Names rehearsal_lines(const Rehearsal& rehearsal) {
   constexpr std::size_t k_red_nights_shown = 5;
   Names lines{fmt::format("of the {} that it learnt from, {} would have been red", counted(rehearsal.nights, "night"),
                           rehearsal.red.empty() ? "none" : std::to_string(rehearsal.red.size()))};
+  if (rehearsal.red.size() > k_red_nights_shown) lines[0] += fmt::format("; the last {} are", k_red_nights_shown);
   for (const std::string& night : std::span{rehearsal.red}.last(std::min(rehearsal.red.size(), k_red_nights_shown)))
     lines.push_back("  " + night);
   return lines;

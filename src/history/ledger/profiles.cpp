@@ -20,6 +20,9 @@ void change_digests(WatchedNight& night, const Change& change) {
     }
   };
   change_table(night.profile.table);
+  for (RuleTally& tally : night.profile.table.rules) {
+    for (KnownValue& known : tally.rule.values) known.id = known.text ? known.id : change(known.id);
+  }
   for (auto& [segment, table] : night.profile.segments) change_table(table);
   night.amend_topics([&](Topic& topic) {
     if (topic.key) topic.key = change(*topic.key);

@@ -166,6 +166,7 @@ class Grouper {
     // A column that was renamed is one that went and one that came.
     place(take([](const Failure& one) { return one.aspect == Aspect::structure && !one.is_error(); }));
     group_emptied_together();
+    group_by_broken_rows();
     Failures repeats = take([](const Failure& one) { return one.aspect == Aspect::repeated_rows && is_of_whole(one); });
     // What reads several columns, as a key does, goes with the one of them that fails alone.
     for (Failure& failure : take([](const Failure& one) { return one.columns.size() <= 1; }))
@@ -188,6 +189,17 @@ class Grouper {
         return is_emptied(one) && std::abs(one.value - first.value) <= k_same_rows;
       };
       if (is_emptied(first) && std::ranges::count_if(left_, is_alike) > 1) place(take(is_alike));
+    }
+  }
+
+  /// Learnt rules that the same rows break. Where not all rows were seen, their number must do.
+  void group_by_broken_rows() {
+    for (const Failure& first : Failures{left_}) {
+      const auto is_alike = [&](const Failure& one) {
+        return one.is_signal() && one.broken_rows > 0 && one.broken_rows == first.broken_rows &&
+               one.which_rows == first.which_rows;
+      };
+      if (std::ranges::count_if(left_, is_alike) > 1) place(take(is_alike));
     }
   }
 

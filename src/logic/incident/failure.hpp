@@ -43,7 +43,8 @@ struct Failure : Finding {
   bool is_of_key = false;  ///< The segment is one key of a watch.
   std::string owner{};
   std::string description{};
-  bool has_returned = false;  ///< The series passed at an earlier point of the same run. It is not stored.
+  bool has_returned = false;     ///< The series passed at an earlier point of the same run. It is not stored.
+  std::uint32_t which_rows = 0;  ///< A digest of the rows that break a learnt rule, or 0. It is not stored either.
 
   [[nodiscard]] bool is_error() const { return id.is_error; }
   [[nodiscard]] bool is_signal() const { return signal_score.has_value(); }

@@ -24,8 +24,9 @@ Node cells_node(const std::vector<ExampleRow::Cell>& cells) {
 }  // namespace
 
 std::string ExampleRow::text() const {
-  const std::string place =
-      line ? fmt::format("{}:{}", file, *line) : fmt::format("{}{}row {}", file, file.empty() ? "" : " ", row);
+  const std::string place = row == 0 ? "a row"
+                            : line   ? fmt::format("{}:{}", file, *line)
+                                     : fmt::format("{}{}row {}", file, file.empty() ? "" : " ", row);
   const auto is_shown_anyway = [&](const Cell& part) {
     return std::ranges::count(cells, part.column, &Cell::column) > 0;
   };

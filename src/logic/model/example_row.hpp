@@ -16,7 +16,7 @@ struct ExampleRow {
   };
 
   std::string file{};                 ///< Empty for a table of a database.
-  std::size_t row = 0;                ///< From 1, within the file.
+  std::size_t row = 0;                ///< From 1, within the file. 0 for a row on a server.
   std::optional<std::size_t> line{};  ///< Where it begins, in a file that has lines.
   std::vector<Cell> key{};
   std::vector<Cell> cells{};  ///< Those that the check read.

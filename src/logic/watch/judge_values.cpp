@@ -16,6 +16,8 @@ namespace {
 constexpr double k_least_variety_noise = 0.1;
 /// With this many values, the same ones as often again are no chance.
 constexpr double k_values_to_see_stalling = 10;
+/// As good as all, give or take a value that was too rare to be listed before.
+constexpr double k_stuck_share = 0.9;
 
 const std::vector<Frequent>* values_of(const ColumnProfile& column) { return &column.values; }
 
@@ -52,6 +54,34 @@ bool is_renewed(const ColumnProfile& before, const ColumnProfile& after) {
     return then != before.values.end() && then->count == value.count;
   };
   return 2 * static_cast<std::size_t>(std::ranges::count_if(after.values, is_as_before)) < after.values.size();
+}
+
+/// Where the table is only added to, the old rows hide that the new ones all have one value.
+void judge_added_top_share(const ColumnJudge& judge) {
+  if (judge.tonight().column_before == nullptr) return;
+  const std::optional<Trace> trace = judge.shares([](const ColumnNight& night) -> std::optional<Share> {
+    const ColumnProfile* before = night.column_before;
+    if (before == nullptr || before->values.empty() || night.column->cells <= before->cells ||
+        night.table->sampled < night.table_before->sampled)
+      return std::nullopt;
+    Share top{0, night.column->cells - before->cells};
+    for (const Frequent& value : night.column->values) {
+      const auto then = std::ranges::find(before->values, value.id, &Frequent::id);
+      const double had = then != before->values.end() ? then->count
+                         : before->lists_all_values() ? 0
+                                                      : before->values.back().count;
+      top.count = std::clamp(value.count - had, top.count, top.of);
+    }
+    return top;
+  });
+  // A night's own date is in all of its rows, and is listed on some nights only.
+  if (!trace || trace->tonight.value < k_stuck_share || judge.column().times) return;
+  judge.add("top_share", *trace, share_surprise(trace->past, trace->tonight, Side::rise, Trait::content),
+            [&](Signal& signal, const std::string& value, const std::string& usual) {
+              signal.finding.nature = Nature::defect;
+              return fmt::format("{} has one value in {} of the rows that were added, usually {}", judge.name(), value,
+                                 usual);
+            });
 }
 
 /// As after a join with a table that was not refreshed.
@@ -96,6 +126,7 @@ void judge_values(const ColumnJudge& judge) {
   judge_variety(judge);
   if (judge.is_of_segment()) return;
   judge_stalling(judge);
+  judge_added_top_share(judge);
   // Where each night brings its own dates, no value is ever usual.
   if (judge.column().times && judge.column().kind == Kind::time) return;
   judge_frequent(judge, {"new_value_share", "usual_value_share", values_of, value_words});

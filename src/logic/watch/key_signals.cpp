@@ -15,8 +15,8 @@ namespace tidemark {
 namespace {
 
 // On the scale of logarithms.
-/// A key's number fails when it is three or four times off: things open, close and have busy days.
-constexpr double k_least_key_noise = 0.15;
+/// A key's number is judged by its own noise. However steady it has been, it may be about half off.
+constexpr double k_least_key_noise = 0.06;
 /// A running total, or a number that never changes, fails when it is about a third off.
 constexpr double k_least_total_noise = 0.04;
 /// A running total has at most so many corrections for each rise, and rises in at least the other share of its steps.
@@ -32,6 +32,10 @@ constexpr double k_recounts = 2;
 /// Of a thousand keys or more, this share may come or go in a night as mere news.
 constexpr double k_keys_of_a_long_list = 1000;
 constexpr double k_few_keys = 0.005;
+/// Until it is known whether keys come and go, this share of a list may.
+constexpr double k_few_keys_at_first = 0.01;
+/// That so many keys keep their numbers is no chance.
+constexpr double k_keys_to_see_stalling = 20;
 /// Where keys have come or gone on so many nights, they do so by nature.
 constexpr std::ptrdiff_t k_nights_of_turnover = 2;
 
@@ -158,6 +162,7 @@ class KeyJudge {
     Steps steps;
     std::vector<Trace> traces;
     for (const KeyRow& row : keys_.rows) steps.add(traces.emplace_back(trace_of(row, column, places)).past);
+    judge_stalling(name, traces, steps);
     for (std::size_t i = 0; i < traces.size(); ++i) {
       const KeyRow& row = keys_.rows[i];
       if (row.rows != 1 || !std::isfinite(traces[i].tonight.value) || traces[i].past.size() < k_nights_to_learn)
@@ -169,6 +174,29 @@ class KeyJudge {
   }
 
  private:
+  /// The column's own signal sees this only while no key comes or goes.
+  void judge_stalling(const std::string& column, const std::vector<Trace>& traces, const Steps& steps) const {
+    if (2 * (steps.rising + steps.falling) < steps.all) return;
+    std::map<Timestamp, bool> has_moved;
+    double kept = 0;
+    for (const Trace& trace : traces) {
+      if (trace.past.size() < k_nights_to_learn || !std::isfinite(trace.tonight.value)) continue;
+      if (trace.tonight.value != trace.past.back().value) return;
+      ++kept;
+      for (std::size_t i = 1; i < trace.past.size(); ++i)
+        has_moved[trace.past[i].when->time] |= trace.past[i].value != trace.past[i - 1].value;
+    }
+    const auto moved = [](const auto& night) { return night.second; };
+    const WatchedNight& previous = *context_.lessons.previous();
+    const Topic topic{.column = lower(column)};
+    if (kept < k_keys_to_see_stalling || !std::ranges::all_of(has_moved, moved) ||
+        (is_same_data(previous.profile.table, context_.profile.table) && !previous.faults.contains(topic)))
+      return;
+    context_.sheet.add_decided({"unchanged", topic, {.value = 1, .columns = {column}}}, Status::fail,
+                               fmt::format("{} has just the values of {} for each {}, and had changed on each night",
+                                           column, context_.zone.brief(has_moved.rbegin()->first), key_name()));
+  }
+
   [[nodiscard]] std::string key_name() const { return join(keys_.key, ", "); }
 
   [[nodiscard]] Message key_words(const KeyRow& row) const {
@@ -223,7 +251,10 @@ class KeyJudge {
   template <class Count>
   [[nodiscard]] Trace turnover(const std::vector<const DatedNight*>& past, const Count& count) const {
     const auto reading = [&](const DatedNight* before, const KeyNight& after, const DatedNight* dated) {
-      const auto all = static_cast<double>(nights_.at(before).keys->rows.size());
+      // Keys have come and gone on the nights that were not learnt, too.
+      const std::vector<DatedNight>& nights = context_.lessons.nights();
+      const auto gap = (dated != nullptr ? dated : nights.data() + nights.size()) - before;
+      const double all = static_cast<double>(nights_.at(before).keys->rows.size()) * static_cast<double>(gap);
       return Reading{dated != nullptr ? &dated->when : &context_.tonight,
                      std::min(1.0, static_cast<double>(count(before, after, dated)) / all), all, breaks_};
     };
@@ -247,7 +278,9 @@ class KeyJudge {
   bool judge_pace(SignalKind kind, const Trace& trace, const char* state) const {
     const Reading& now = trace.tonight;
     const auto nights = std::ranges::count_if(trace.past, [](const Reading& one) { return one.value > 0; });
-    const bool is_long = now.of >= k_keys_of_a_long_list;
+    const auto keys = static_cast<double>(keys_.rows.size());
+    const double count = std::round(now.value * now.of);
+    const bool is_long = keys + count >= k_keys_of_a_long_list;
     if (nights >= k_nights_of_turnover || (nights > 0 && (is_long || trace.past.size() < k_nights_to_learn))) {
       context_.sheet.add(pace_signal(kind, trace), trace, share_surprise(trace.past, now, Side::rise, kind->trait),
                          [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
@@ -255,12 +288,13 @@ class KeyJudge {
                          });
       return true;
     }
-    if (!is_long || now.value > k_few_keys) return false;
+    const double few = trace.past.size() + 1 < k_nights_to_learn ? k_few_keys_at_first : is_long ? k_few_keys : 0;
+    if (few == 0 || count > few * keys) return false;
     Signal news = pace_signal(kind, trace);
     news.finding.nature = Nature::news;
     if (now.value > 0)
       context_.sheet.add_decided(news, Status::warn,
-                                 fmt::format("{}, of {}", count_words(trace, state), short_number(now.of, 9)));
+                                 fmt::format("{}, of {}", count_words(trace, state), short_number(keys, 9)));
     return true;
   }
 

@@ -36,7 +36,8 @@ Learnt what_was_learnt(const Hindsight& hindsight, Timestamp before) {
                 .weekdays_without_file = habits.weekdays_without_file,
                 .weekdays_without_rows = habits.emptiness.weekdays(),
                 .weekdays_without_change = habits.stillness.weekdays(),
-                .longest_standstill = habits.stillness.longest()};
+                .longest_standstill = habits.stillness.longest(),
+                .rules = standing_rules(lessons)};
   add_sizes(learnt, past, lessons.breaks({}));
   for (const DatedNight& dated : lessons.nights()) {
     for (const auto& [topic, fault] : dated.night->faults)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "logic/watch/rule_signals.hpp"
 #include "logic/watch/watch.hpp"
 
 namespace tidemark {
@@ -26,6 +27,7 @@ struct Learnt {
   std::set<int> weekdays_without_change{};
   std::size_t longest_standstill = 0;  ///< In periods.
   bool peaks_each_month = false;
+  std::vector<StandingRule> rules{};
   std::vector<Turn> turns{};  ///< Oldest first.
 };
 

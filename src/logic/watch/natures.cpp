@@ -17,7 +17,7 @@ constexpr double k_swapped_distance = 0.4;
 /// No choice of rows makes a column this many times as large or small.
 constexpr double k_other_unit = 8;
 /// Nor does it make its cells differ by this many times as much.
-constexpr double k_mixed_units = 4;
+constexpr double k_mixed_units = 2.5;
 
 constexpr std::size_t k_most_columns_paired = 20;
 

@@ -11,16 +11,13 @@
 #include "logic/model/kind.hpp"
 #include "logic/model/nature.hpp"
 #include "logic/model/personal.hpp"
+#include "logic/watch/learnt_rule.hpp"
 #include "tidemark/series.hpp"
 
 namespace tidemark {
 
 // What a watch remembers of one night. It depends on that night's rows alone, so that any later rule can judge it.
 // Counts are those of the sample, unless they are called exact.
-
-/// Stands for a text that is not kept.
-using TextId = std::uint32_t;
-[[nodiscard]] TextId text_id(std::string_view text);
 
 /// A value or a shape, with how many cells have it.
 struct Frequent {
@@ -100,6 +97,7 @@ struct TableProfile {
   std::vector<ColumnProfile> columns{};
   /// The lowest hashes of its rows, in order. Two nights draw them alike, which tells how many rows they share.
   std::vector<std::uint32_t> row_marks{};
+  RuleBook rules{};  ///< Of the whole table. These alone also depend on the night before.
 
   /// `name` is in lower case. Null if there is none.
   [[nodiscard]] const ColumnProfile* column(const std::string& name) const;

@@ -131,6 +131,47 @@ ColumnProfile read_column(Items in) {
   return column;
 }
 
+/// Most rules end after the first seven.
+Node tally_node(const RuleTally& tally) {
+  const LearntRule& rule = tally.rule;
+  Node::List items{traits_of(rule.form).signal, names_node(rule.columns), tally.broken, tally.rows, tally.evidence,
+                   tally.nights_held,           tally.nights_broken};
+  if (rule.parameter == 0 && rule.shape.empty() && !traits_of(rule.form).evolves) return items;
+  const auto bound = [](double value) { return std::isfinite(value) ? Node{value} : Node{}; };
+  items.insert(items.end(), {rule.parameter, rule.shape, bound(rule.lower), bound(rule.upper)});
+  for (const KnownValue& known : rule.values)
+    items.insert(items.end(), {known.text ? Node{*known.text} : Node{known.id}, known.nights_to_wait});
+  return items;
+}
+
+RuleTally read_tally(Items in) {
+  const std::optional<RuleForm> form = rule_form_of(in.next().text());
+  RuleTally tally{.rule = {form.value_or(RuleForm::filled), read_names(in.next())},
+                  .broken = in.number(),
+                  .rows = in.number(),
+                  .evidence = in.number(),
+                  .nights_held = static_cast<int>(in.number()),
+                  .nights_broken = static_cast<int>(in.number())};
+  LearntRule& rule = tally.rule;
+  if (!form || rule.columns.size() < traits_of(*form).least_columns)
+    throw Error{{}, "the repository is damaged: a profile has an unknown rule", "restore it from a backup"};
+  if (!in.done()) {
+    rule.parameter = in.number();
+    rule.shape = in.next().text();
+    rule.lower = in.next().number_or(rule.lower);
+    rule.upper = in.next().number_or(rule.upper);
+  }
+  while (!in.done()) {
+    const Node& name = in.next();
+    KnownValue known =
+        name.is_text() ? KnownValue{text_id(name.text()), name.text()} : KnownValue{static_cast<TextId>(name.number())};
+    known.nights_to_wait = static_cast<int>(in.number());
+    rule.values.push_back(std::move(known));
+  }
+  tally.id = rule.id();
+  return tally;
+}
+
 Node table_node(const TableProfile& table) {
   Node::List columns;
   for (const ColumnProfile& column : table.columns) columns.push_back(column_node(column));
@@ -183,6 +224,7 @@ Node night_to_node(const WatchedNight& night) {
   const Profile& profile = night.profile;
   Node node;
   node.entry("table") = table_node(profile.table);
+  for (const RuleTally& tally : profile.table.rules) node.entry("rules").push(tally_node(tally));
   if (!profile.unwatched.empty()) node.entry("unwatched") = names_node(profile.unwatched);
   if (profile.columns_are_implied) node.entry("implied") = true;
   for (const auto& [tags, table] : profile.segments)
@@ -200,6 +242,7 @@ Node night_to_node(const WatchedNight& night) {
 WatchedNight night_from_node(const Node& node, Timestamp time) {
   WatchedNight night{
       time, {read_table_profile(Items{node["table"]}), read_names(node["unwatched"]), node["implied"] == true}};
+  for (const Node& tally : node["rules"].list()) night.profile.table.rules.push_back(read_tally(Items{tally}));
   for (const Node& segment : node["segments"].list()) {
     Items in{segment};
     const Tags tags = tags_from_node(in.next());

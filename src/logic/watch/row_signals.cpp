@@ -201,11 +201,14 @@ class RowJudge {
     const double usual = std::max(1.0, typical(trace));
     const LevelScale scale{[usual](double rows) { return std::asinh(10 * rows / usual); },
                            std::max(k_least_growth_noise, 0.5 / std::sqrt(usual)), Side::both, true};
-    // The pace may have changed, or only the total. And a night that was left out may have added nothing.
+    // The pace may have changed, or only the total, as when a night that was left out has added too little.
+    const double last_rows = context_.lessons.previous()->profile.table.rows;
+    const double last_step =
+        last_rows >= table_on(&base).rows && last_rows < tonight_.rows ? tonight_.rows - last_rows : added;
     Trace of_steps = trace;
     of_steps.forget_breaks();
     Surprise surprise = weaker(level_surprise(of_steps.past, of_steps.tonight, scale),
-                               level_surprise(of_steps.past, {&context_.tonight, added}, scale));
+                               level_surprise(of_steps.past, {&context_.tonight, last_step}, scale));
     const bool is_step_on_trial = !breaks_.empty() && breaks_.back().is_on_trial &&
                                   breaks_.back().time > past_[past_.size() - settling::k_nights]->when.time;
     if (!is_step_on_trial) surprise = weaker(surprise, level_surprise(trace.past, trace.tonight, scale));
@@ -229,8 +232,13 @@ class RowJudge {
     const auto [least, most] = std::ranges::minmax(paces);
     Signal found = signal("size");
     found.is_step = added >= 0;
+
+    // Rows that were lost are no less so for those that have come since.
+    const std::map<Topic, Fault>& last_faults = context_.lessons.previous()->faults;
+    if (added < 0 && last_faults.contains({}) && last_faults.at({}).nature == Nature::defect)
+      found.finding.nature = Nature::defect;
     const bool is_short = surprise.error < 0;
-    surprise.error = std::log(tonight_.rows / before);
+    if (added < 0) surprise.error = std::log(tonight_.rows / before);
     context_.sheet.add(found, sizes, surprise,
                        [&, least = least, most = most](Signal& kept, const auto& /*value*/, const auto& /*usual*/) {
                          kept.finding.reason = is_short ? Reason::below : Reason::above;

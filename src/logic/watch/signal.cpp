@@ -11,7 +11,9 @@ namespace tidemark {
 namespace {
 
 /// By family. What one does not use goes to the columns.
-constexpr std::array k_budget_shares{0.3, 0.5, 0.2};
+constexpr std::array k_budget_shares{0.3, 0.35, 0.15, 0.2};
+/// A fault that is held goes on while its signal is still off by this much of last night's move.
+constexpr double k_still_off = 0.6;
 /// A warning is allowed to be this many times as common as a failure.
 constexpr double k_warnings_per_failure = 4;
 /// No budget makes anything of less.
@@ -85,7 +87,9 @@ void SignalSheet::add(Signal signal, const Trace& trace, const Surprise& surpris
   ++tests_.at(index_of(signal.family));
   if (surprise.is_old_level && std::ranges::count(changes_, signal.topic, &Change::topic) == 0)
     changes_.push_back({signal.topic, trace.tonight.when->time, Nature::shift, signal.kind.name()});
-  if (!(surprise.score >= k_least_score)) return;
+  const double held = surprise.error != 0 ? held_move_(signal) : 0;
+  if (held != 0 && surprise.error / held >= k_still_off) signal.finding.status = Status::fail;
+  if (!signal.fails() && !(surprise.score >= k_least_score)) return;
   fill_from_trace(signal, trace, surprise);
   signal.finding.message = words(signal, trace.words(signal.finding.value), usual_range(signal.finding, trace));
   kept_.push_back(std::move(signal));
@@ -109,8 +113,9 @@ std::size_t SignalSheet::tests() const { return std::accumulate(tests_.begin(), 
 
 std::vector<Signal> SignalSheet::weigh(double budget) {
   std::array shares = k_budget_shares;
-  if (tests_.at(index_of(Family::parts)) == 0)
-    shares.at(index_of(Family::columns)) += shares.at(index_of(Family::parts));
+  for (const Family family : {Family::parts, Family::rules}) {
+    if (tests_.at(index_of(family)) == 0) shares.at(index_of(Family::columns)) += shares.at(index_of(family));
+  }
   for (Signal& signal : kept_) {
     if (signal.finding.status != Status::pass) continue;
     const std::size_t family = index_of(signal.family);

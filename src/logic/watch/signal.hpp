@@ -10,7 +10,7 @@
 namespace tidemark {
 
 /// Each has its own part of the budget, so that thousands of keys do not blind the watch to the row count.
-enum class Family { table, columns, parts };
+enum class Family { table, columns, parts, rules };
 
 /// One thing that a watch found odd.
 struct Signal {
@@ -28,6 +28,7 @@ struct Signal {
   bool is_step = false;     ///< As Fault has it.
   bool is_level = false;    ///< It has a level, by which the nights of a shift can be seen to agree.
   bool is_suspect = false;  ///< Its kind's gravity holds, by what only its judge can see.
+  TextId which_rows = 0;    ///< As RuleTally has it.
 
   [[nodiscard]] bool fails() const { return finding.status == Status::fail; }
   [[nodiscard]] bool is_defect() const { return finding.nature == Nature::defect; }
@@ -57,6 +58,11 @@ class SignalSheet {
  public:
   using Words = std::function<Message(Signal&, const std::string& value, const std::string& usual)>;
 
+  /// How far the signal was off last night, where that fault must not fade away. Otherwise 0.
+  using HeldMove = std::function<double(const Signal&)>;
+
+  explicit SignalSheet(HeldMove held_move) : held_move_{std::move(held_move)} {}
+
   /// `signal` has its kind, topic, columns and family. `words` are asked for only if it is kept, and may amend it.
   void add(Signal signal, const Trace& trace, const Surprise& surprise, const Words& words);
   /// For what a rule decides, without odds.
@@ -75,7 +81,8 @@ class SignalSheet {
   [[nodiscard]] std::vector<Signal> weigh(double budget);
 
  private:
-  std::array<std::size_t, 3> tests_{};  // By family.
+  HeldMove held_move_;
+  std::array<std::size_t, 4> tests_{};  // By family.
   std::vector<Signal> kept_;
   std::vector<Change> changes_;
   Names learning_;

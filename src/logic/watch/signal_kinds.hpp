@@ -123,6 +123,26 @@ inline constexpr std::array k_rows{
     SignalRow{"median_age", Aspect::age},
     SignalRow{"early_age", Aspect::age},
     SignalRow{"midnight_share"},
+
+    // Learnt rules. Each is the share of the rows that break it.
+    SignalRow{"returned_rows", Aspect::repeated_rows, defect},
+    SignalRow{"never_empty", Aspect::defect, defect},
+    SignalRow{"one_sign", Aspect::defect, defect},
+    SignalRow{"always_whole", Aspect::defect, defect},
+    SignalRow{"within_reach", Aspect::defect, shift},
+    SignalRow{"known_values", Aspect::new_value, shift},
+    SignalRow{"one_shape", Aspect::defect, defect},
+    SignalRow{"one_length", Aspect::defect, defect},
+    SignalRow{"one_case", Aspect::defect, defect},
+    SignalRow{"clean_text", Aspect::defect, defect},
+    SignalRow{"never_twice", Aspect::keys, defect},
+    SignalRow{"new_each_night", Aspect::keys, defect},
+    SignalRow{"in_order", Aspect::defect, defect},
+    SignalRow{"adds_up", Aspect::defect, defect},
+    SignalRow{"multiplies_out", Aspect::defect, defect},
+    SignalRow{"settled_by", Aspect::defect, defect},
+    SignalRow{"part_of_time", Aspect::defect, defect},
+    SignalRow{"empty_together", Aspect::defect, defect},
 };
 
 constexpr const SignalRow* find(std::string_view name) {
@@ -148,7 +168,11 @@ class SignalKind {
   [[nodiscard]] bool is(SignalKind other) const { return row_ == other.row_; }
   [[nodiscard]] std::string name() const { return std::string{row_->name}; }
   /// Its metric has the columns of the key as its arguments, and is about the rows.
-  [[nodiscard]] bool is_of_key_set() const { return row_->aspect == Aspect::keys && !is("repeated_share"); }
+  [[nodiscard]] bool is_of_key_set() const {
+    return row_->aspect == Aspect::keys && !is("repeated_share") && !is_of_rule();
+  }
+  /// It is about the first of its metric's arguments.
+  [[nodiscard]] bool is_of_rule() const { return rule_form_of(row_->name).has_value(); }
 
  private:
   explicit SignalKind(const SignalRow& row) : row_{&row} {}

@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t k_values_listed = 12;
 constexpr std::size_t k_shapes_listed = 6;
-constexpr std::size_t k_longest_kept_text = 32;
+
 constexpr std::size_t k_longest_shape = 12;
 /// More than this are the noise of binary fractions.
 constexpr int k_most_decimals = 6;
@@ -62,13 +62,6 @@ Quantiles quantiles_of(std::vector<Weighted>& values) {
         ->value;
   };
   return {values.front().value, at(0.1), at(0.5), at(0.9), values.back().value};
-}
-
-int decimals_of(double value) {
-  int decimals = 0;
-  for (; decimals < k_most_decimals && std::abs(value - std::round(value)) > 1e-12 * std::abs(value); ++decimals)
-    value *= 10;
-  return decimals;
 }
 
 NumberSummary summarise_numbers(std::vector<Weighted> values, bool keeps_cells) {
@@ -248,12 +241,23 @@ bool is_garbled(std::string_view text) {
                              [&](const char* mark) { return contains(text, mark); });
 }
 
-bool is_placeholder(std::string_view text) {
+int decimals_of(double value) {
+  int decimals = 0;
+  for (; decimals < k_most_decimals && std::abs(value - std::round(value)) > 1e-12 * std::abs(value); ++decimals)
+    value *= 10;
+  return decimals;
+}
+
+const Names& placeholder_words() {
   static const Names k_words{"",        "na",   "n/a",     "#n/a",  "nan",     "nat",   "null",    "(null)",
                              "\\n",     "none", "nil",     "-",     "--",      "?",     "unknown", "undefined",
                              "missing", "tbd",  "#value!", "#ref!", "#div/0!", "#name?"};
+  return k_words;
+}
+
+bool is_placeholder(std::string_view text) {
   const std::string_view word = trim(text);
-  return word.size() < 10 && (word.empty() || !is_digit(word.back())) && is_one_of(lower(word), k_words);
+  return word.size() < 10 && (word.empty() || !is_digit(word.back())) && is_one_of(lower(word), placeholder_words());
 }
 
 bool is_sentinel(std::string_view text) {

@@ -29,6 +29,12 @@ struct CellReading {
 /// Fills in all of the profile that rests on the sample. It has its name and kind.
 void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfile& column);
 
+constexpr std::size_t k_longest_kept_text = 32;
+
+/// Its digits after the mark, without last zeros, and up to six.
+[[nodiscard]] int decimals_of(double value);
+/// In lower case.
+[[nodiscard]] const Names& placeholder_words();
 [[nodiscard]] bool is_garbled(std::string_view text);
 [[nodiscard]] bool is_placeholder(std::string_view text);
 /// A placeholder, or a number such as -999 or 99999 that is meant as one.

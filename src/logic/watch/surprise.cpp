@@ -36,6 +36,8 @@ constexpr double k_score_in_first_week = 3.5;
 constexpr double k_unrest_after_bad_nights = 1.5;
 /// From here on, a reading would be worth a warning in some table.
 constexpr double k_notable_score = 3;
+/// Below this, it is as usual as nine nights in ten.
+constexpr double k_fitting_score = 1;
 
 /// From the leading term of Student's tail, which errs on the quiet side.
 double student_score(double z, const Forecast& forecast) {
@@ -100,6 +102,8 @@ class LevelledPast {
     Surprise least = now;
     for (const double move : moves_back_) least = weaker(least, surprise_at(value + move));
     least.is_old_level = now.score >= k_notable_score && least.score < k_notable_score;
+    // What fits neither level has left the present one.
+    if (least.score >= k_fitting_score) least.error = now.error;
     return least;
   }
 

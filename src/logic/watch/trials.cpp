@@ -36,6 +36,12 @@ std::vector<const DatedNight*> last_nights(const Topic& topic, const Lessons& le
   return nights;
 }
 
+bool has_settled_any(const DatedNight& dated) {
+  return std::ranges::any_of(dated.night->changes, [](const Change& change) {
+    return change.nature == Nature::shift && change.topic.is_of_whole_table();
+  });
+}
+
 bool is_acknowledged(const Topic& topic, const std::vector<const DatedNight*>& newest_first, const WatchMarks& marks) {
   const auto sound =
       std::ranges::find_if(newest_first, [&](const DatedNight* dated) { return fault_in(*dated, topic) == nullptr; });
@@ -45,6 +51,22 @@ bool is_acknowledged(const Topic& topic, const std::vector<const DatedNight*>& n
 }
 
 }  // namespace
+
+double held_move(const Signal& signal, const Lessons& lessons, const WatchMarks& marks, bool settles) {
+  const Topic& topic = signal.topic;
+  std::vector<const DatedNight*> nights;
+  for (auto dated = lessons.nights().rbegin(); dated != lessons.nights().rend(); ++dated) {
+    if (dated->night->profile.table.rows == 0 || lessons.is_excluded(*dated, topic)) continue;
+    nights.push_back(&*dated);
+    if (fault_in(*dated, topic) == nullptr) break;
+  }
+  const Fault* last = nights.empty() ? nullptr : fault_in(*nights[0], topic);
+  if (last == nullptr || last->nature == Nature::news || !last->moves.contains(signal.kind.name())) return 0;
+  const std::vector<const DatedNight*> learnt = lessons.all_about(topic);
+  if (!learnt.empty() && learnt.back() == nights[0]) return 0;
+  const bool has_lasted = nights.size() > 2 && last->nature == Nature::defect;
+  return has_lasted || !settles || is_acknowledged(topic, nights, marks) ? last->moves.at(signal.kind.name()) : 0;
+}
 
 std::vector<Trials> shifts_to_try(const std::vector<Signal>& out, const Lessons& lessons, const WatchMarks& marks) {
   std::set<Topic> shifted;
@@ -70,6 +92,8 @@ std::vector<Trials> shifts_to_try(const std::vector<Signal>& out, const Lessons&
     const auto own = std::find_if(breaks.rbegin(), breaks.rend(), [](const Break& at) { return at.is_own; });
     for (std::size_t i = 0; i < std::min(nights.size(), k_nights_of_a_shift); ++i) {
       if (own != breaks.rend() && nights[i]->when.time <= own->time) break;
+      // The nights of a shift that has settled are not those of the next.
+      if (has_settled_any(*nights[i]) && fault_in(*nights[i], topic) == nullptr) break;
       // That a new value or a lost key has lasted shows only in its failing on each night.
       if (without_level.contains(topic) && fault_in(*nights[i], topic) == nullptr) break;
       if (has_shift(*nights[i], topic)) lasted = i + 1;

@@ -10,4 +10,9 @@ namespace tidemark {
 [[nodiscard]] std::vector<Trials> shifts_to_try(const std::vector<Signal>& out, const Lessons& lessons,
                                                 const WatchMarks& marks);
 
+/// How far the signal was off on the last night, if that fault may not settle: a defect that has lasted, or a shift
+/// that waits for an answer. Otherwise 0. A forecast grows vaguer with each night that it cannot learn from, and a
+/// small night proves little, but neither is a repair.
+[[nodiscard]] double held_move(const Signal& signal, const Lessons& lessons, const WatchMarks& marks, bool settles);
+
 }  // namespace tidemark

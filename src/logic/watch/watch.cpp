@@ -4,6 +4,7 @@
 
 #include "logic/watch/excuses.hpp"
 #include "logic/watch/natures.hpp"
+#include "logic/watch/rule_signals.hpp"
 #include "logic/watch/signals.hpp"
 #include "logic/watch/trials.hpp"
 
@@ -34,7 +35,7 @@ WatchVerdict read_signals(const Hindsight& hindsight, const Lessons& lessons, co
     return rule.watches(column);
   };
   const TableHabits habits = TableHabits::learn(lessons);
-  SignalSheet sheet;
+  SignalSheet sheet{[&](const Signal& signal) { return held_move(signal, lessons, hindsight.marks, rule.settles); }};
   const WatchContext context{
       tonight, profile, lessons, habits, hindsight.schedule.zone, watches, sheet, rule.is_one_of_many};
   for (const Tags& segment : segments_of(profile, lessons, rule.by)) {
@@ -42,6 +43,7 @@ WatchVerdict read_signals(const Hindsight& hindsight, const Lessons& lessons, co
     const auto is_of_columns = [](const auto& fault) { return !fault.first.column.empty(); };
     if (!judge_rows(context, segment) || std::ranges::any_of(lessons.previous()->faults, is_of_columns)) {
       judge_columns(context, segment);
+      if (segment.empty()) judge_rules(context);
     } else if (segment.empty()) {
       judge_missing_columns(context);
     }
@@ -53,6 +55,7 @@ WatchVerdict read_signals(const Hindsight& hindsight, const Lessons& lessons, co
                        .learning = sheet.learning(),
                        .changes = sheet.changes()};
   classify(verdict.out, profile, lessons);
+  put_rules_down_to_shifts(verdict.out, lessons);
   std::erase_if(verdict.out, [&](const Signal& signal) {
     return is_explained_by_a_holiday(signal, tonight) || lessons.is_accepted_on(tonight.time, signal.topic);
   });
@@ -116,10 +119,28 @@ void drop_echoes(std::vector<Signal>& out) {
   });
 }
 
+/// A column's own rules only repeat what its other signals say, and so do all rules where the rows are repeats.
+void drop_rules_that_echo(std::vector<Signal>& out) {
+  std::set<std::string> failed;
+  bool has_repeats = false;
+  for (const Signal& signal : out) {
+    if (!signal.fails() || signal.kind.is_of_rule()) continue;
+    if (signal.topic.is_of_whole_table()) failed.insert(signal.topic.column);
+    has_repeats = has_repeats || signal.kind.is("repeated_rows") || signal.kind.is("repeated_data");
+  }
+  std::erase_if(out, [&](const Signal& signal) {
+    return signal.family == Family::rules &&
+           ((signal.finding.columns.size() == 1 && failed.contains(signal.topic.column)) ||
+            (has_repeats && signal.aspect != Aspect::defect));
+  });
+}
+
 /// Keeps the worst of each series, such as of a column's usual values, and the worst few keys of each metric.
 void drop_repeats(std::vector<Signal>& out) {
-  std::set<std::pair<std::string_view, Topic>> series;
-  std::erase_if(out, [&](const Signal& signal) { return !series.emplace(signal.kind->name, signal.topic).second; });
+  std::set<std::tuple<std::string_view, Topic, Names>> series;
+  std::erase_if(out, [&](const Signal& signal) {
+    return !series.emplace(signal.kind->name, signal.topic, signal.finding.columns).second;
+  });
   std::map<std::pair<std::string_view, std::string>, std::vector<Finding*>> keyed;
   for (Signal& signal : out) {
     if (signal.topic.key) keyed[{signal.kind->name, signal.topic.column}].push_back(&signal.finding);
@@ -173,6 +194,8 @@ WatchVerdict judge_night(const Hindsight& hindsight, const WatchedNight& night) 
   }
   std::ranges::stable_partition(verdict.out, &Signal::fails);
   std::erase_if(verdict.changes, [&](const Change& change) { return verdict.faults.contains(change.topic); });
+  verdict.retired_rules = retired_rules(night.profile, lessons);
+  drop_rules_that_echo(verdict.out);
   drop_echoes(verdict.out);
   drop_repeats(verdict.out);
   for (Signal& signal : verdict.out) {

@@ -23,6 +23,7 @@ struct WatchVerdict {
   // For the night's record.
   std::map<Topic, Fault> faults{};
   std::vector<Change> changes{};
+  std::vector<TextId> retired_rules{};
 };
 
 /// What a watch knows before it sees a night.

@@ -64,19 +64,22 @@ void place_in_files(Dataset& data, std::vector<ExampleRow>& examples) {
 
 std::vector<ExampleRow> find_examples(Dataset& data, const std::optional<Slicing>& slicing, const Suspects& suspects,
                                       const ExampleRequest& request) {
-  if (suspects.offending.empty() || !data.shows_rows()) return {};
+  if (suspects.offending.empty()) return {};
   ShownColumns key = key_columns(data, request.key);
   ShownColumns shown = suspects.columns;
   for (ShownColumns* columns : {&key, &shown})
     std::erase_if(*columns, [&](const Column* column) { return is_one_of(lower(column->name), request.unshown); });
   shown.resize(std::min(shown.size(), k_most_cells_shown));
-  Names selected{sql_double(k_row_column), k_file_column};
+  // A server's rows have no places, and go by their keys.
+  const bool has_places = data.shows_rows();
+  Names selected = has_places ? Names{sql_double(k_row_column), k_file_column} : Names{sql_double("0"), "''"};
   for (const Column* column : key) selected.push_back(column->label());
   for (const Column* column : shown) selected.push_back(column->label());
   const std::string sql = fmt::format(
-      R"(SELECT {} FROM (SELECT *, {} AS "tidemark:broken" {}) WHERE "tidemark:broken" ORDER BY 1 LIMIT {})",
+      R"(SELECT {} FROM (SELECT *, {} AS "tidemark:broken" {}) AS tested WHERE "tidemark:broken" ORDER BY {} LIMIT {})",
       join(selected, ", "), suspects.offending,
-      rows_in_question(data, data.numbered_rows(), slicing, suspects, request.segment), request.most);
+      rows_in_question(data, has_places ? data.numbered_rows() : data.rows(), slicing, suspects, request.segment),
+      has_places || selected.size() == 2 ? 1 : 3, request.most);
   std::vector<ExampleRow> examples;
   for (const Row& row : data.query(sql)) {
     const auto labels = row.begin() + 2;

@@ -17,10 +17,6 @@ constexpr double k_beyond_decile = 0.15;
 
 std::string one_where(const std::string& test) { return fmt::format("CASE WHEN {} THEN 1 ELSE 0 END", test); }
 
-Suspects breaking(const std::string& offending, double allowed_share) {
-  return {.reading = one_where(offending), .lower = 0, .upper = allowed_share, .offending = offending};
-}
-
 std::optional<Suspects> beyond_bounds(const std::string& number, const Failure& failure, double allowed_share = 0) {
   if (failure.value > failure.upper) return breaking(number + " > " + sql_number(failure.upper), allowed_share);
   if (failure.value < failure.lower) return breaking(number + " < " + sql_number(failure.lower), allowed_share);
@@ -100,6 +96,10 @@ std::optional<Suspects> of_cells(const Dataset& data, SignalKind signal, const s
 
 }  // namespace
 
+Suspects breaking(const std::string& offending, double allowed_share) {
+  return {.reading = one_where(offending), .lower = 0, .upper = allowed_share, .offending = offending};
+}
+
 std::optional<Suspects> suspects_of_metric(const Dataset& data, const Metric& metric, const Job& job,
                                            const Failure& failure) {
   std::optional<Suspects> suspects = of_plain_metric(data, metric, job, failure);
@@ -118,18 +118,25 @@ std::optional<Suspects> suspects_of_signal(const Dataset& data, SignalKind signa
   return suspects;
 }
 
-std::string rows_in_question(Dataset& data, const std::string& rows, const std::optional<Slicing>& slicing,
-                             const Suspects& suspects, const Tags& segment) {
-  Names conditions{suspects.filter.empty() ? "true" : suspects.filter};
-  if (slicing) {
-    Usage settled;
-    const SlicingSql sql = render_slicing(data, *slicing, settled);
-    conditions.insert(conditions.end(), {sql.in_range, sql.period + " IS NOT NULL"});
-  }
+std::string in_period_sql(Dataset& data, const std::optional<Slicing>& slicing) {
+  if (!slicing) return "true";
+  Usage settled;
+  const SlicingSql sql = render_slicing(data, *slicing, settled);
+  return fmt::format("({}) AND {} IS NOT NULL", sql.in_range.empty() ? "true" : sql.in_range, sql.period);
+}
+
+std::string in_segment_sql(const Dataset& data, const Tags& segment) {
+  Names conditions{"true"};
   for (const auto& [name, label] : segment)
     conditions.push_back(fmt::format("coalesce({}, '') = {}", data.column(name).label(), sql_text(label)));
-  std::erase(conditions, "");
-  return fmt::format("FROM {} AS source WHERE ({})", rows, join(conditions, ") AND ("));
+  return join(conditions, " AND ");
+}
+
+std::string rows_in_question(Dataset& data, const std::string& rows, const std::optional<Slicing>& slicing,
+                             const Suspects& suspects, const Tags& segment) {
+  return fmt::format("FROM {} AS source WHERE ({}) AND {} AND {}", rows,
+                     suspects.filter.empty() ? "true" : suspects.filter, in_period_sql(data, slicing),
+                     in_segment_sql(data, segment));
 }
 
 }  // namespace tidemark

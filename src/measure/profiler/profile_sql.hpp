@@ -34,6 +34,9 @@ class ProfileSql {
   [[nodiscard]] std::string key_rows(const std::vector<const Column*>& key, const std::vector<const Column*>& numbers,
                                      const Names& groups) const;
 
+  /// Holds for the rows of the periods.
+  [[nodiscard]] std::string in_range() const { return in_range_.empty() ? "true" : in_range_; }
+
   /// Whether the sample has the column as Unix milliseconds, since every engine writes times in its own way.
   [[nodiscard]] static bool is_stored_time(const Column& column);
 

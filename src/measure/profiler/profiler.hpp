@@ -15,6 +15,8 @@ struct ProfileOptions {
   Names unshown{};     ///< Columns, in lower case, of which no cell is kept in any case.
   /// Those that the watch leaves out, and that still tell one row from another.
   std::vector<const Column*> unwatched{};
+  /// Those of the night before the first period. Without any book, no rules are learnt.
+  std::optional<RuleBook> rules{};
 
   [[nodiscard]] bool keeps_cells_of(const Column& column) const {
     return keeps_cells && !is_one_of(lower(column.name), unshown);
@@ -24,6 +26,11 @@ struct ProfileOptions {
 struct Profiles {
   std::map<Timestamp, Profile> periods{};  ///< Those that have rows. Without a slicing, the one is the epoch.
   Profile of_no_rows{};
+
+  /// For the period after these. `before` are those that these began with.
+  [[nodiscard]] const RuleBook& next_rules(const RuleBook& before) const {
+    return periods.empty() ? before : periods.rbegin()->second.table.rules;
+  }
 
   [[nodiscard]] const Profile& at(Timestamp period) const {
     const auto found = periods.find(period);

@@ -12,6 +12,7 @@
 
 #include "measure/analyzer/planner.hpp"
 #include "measure/profiler/cell_reading.hpp"
+#include "measure/profiler/rule_counter.hpp"
 
 namespace tidemark {
 namespace {
@@ -24,10 +25,14 @@ constexpr std::size_t k_most_watched_segments = 200;
 /// A sample with less than this share of the distinct rows that were aimed at is taken again, more densely.
 constexpr double k_thinnest_sample = 1.0 / 16;
 
+/// So many of a server's rows are fetched to propose rules from.
+constexpr double k_most_fetched_rows = 1'000;
+
 /// One group's sample while it is being read.
 struct Sample {
-  std::vector<CellCounts> cells{};
+  RowSample cells{};                                      ///< Where rows are read.
   std::unordered_map<std::int64_t, std::int64_t> rows{};  ///< By their hashes.
+  std::vector<CellCounts> counts{};                       ///< Where a server counts.
 };
 
 /// A sample takes the hashes that end in most zeros, so those are ranked first, and are in a sample of any rate.
@@ -56,24 +61,38 @@ class TableProfiler {
   ProfiledGroups run() {
     // Each void count has settled a guess or mended a file, and there are only so many of those.
     while (!count()) continue;
-    SampleRates rates = first_rates();
+    SampleRates rates = rates_for(most_sampled());
     do take_sample(rates);
     while (thicken(rates));
+    if (learns_rules() && !data_.shows_rows()) fetch_for_rules();
+    if (learns_rules() && groups_.size() > 1 && has_thin_sample_) count_rules_afterwards();
     return std::move(groups_);
   }
 
  private:
+  /// Who wants no cell shown wants no row to leave a server.
+  [[nodiscard]] bool learns_rules() const {
+    return options_.rules && by_.empty() && (data_.shows_rows() || options_.keeps_cells);
+  }
+
   /// False if the scan has disproved what was assumed about the columns.
   bool count() {
     sql_.emplace(data_, columns_, by_, options_.slicing, usage_, options_.unwatched);
     const Names audit = data_.audit(usage_);
     const std::size_t most = options_.slicing ? k_max_groups : k_most_watched_segments;
+    const RuleCounter counter{data_, counts_rules_ ? options_.rules.value() : RuleBook{}, sql_->in_range()};
+    Names more = counter.aggregates();
+    more.insert(more.end(), audit.begin(), audit.end());
     Table table;
     try {
-      table = data_.query(sql_->totals(audit, most + 1));
+      table = data_.query(sql_->totals(more, most + 1));
     } catch (const QueryError& failure) {
       if (data_.recover(failure) || data_.confirm(usage_)) return false;
-      throw;
+      if (counter.aggregates().empty()) throw;
+      data_.notice(data_.name() +
+                   ": its learnt rules could not be counted in all rows, so only a sample is held to them");
+      counts_rules_ = may_count_rules_ = false;
+      return false;
     }
     std::vector<double> audited(audit.size());
     for (const Row& row : table) {
@@ -82,7 +101,36 @@ class TableProfiler {
     if (data_.settle(usage_, audited)) return false;
     for (const Row& row : table) add_group(row);
     refuse_crowded();
+    // What evolves is known ahead only for one night.
+    if (!learns_rules() || groups_.size() != 1) return true;
+    const auto& [label, night] = *groups_.begin();
+    if (!counts_rules_ && may_count_rules_ && night.table.rows > most_sampled()) {
+      counts_rules_ = true;
+      return false;
+    }
+    const Row& own = *std::ranges::find(table, label, [](const Row& row) { return row[0].text(); });
+    exact_ = counter.counts(std::span{own}.last(more.size()));
+    counter.complete(exact_);
     return true;
+  }
+
+  /// Of many periods at once, whose rules only their samples have told.
+  void count_rules_afterwards() {
+    RuleBook fixed = book_;
+    std::erase_if(fixed, [](const RuleTally& tally) { return traits_of(tally.rule.form).evolves; });
+    const RuleCounter counter{data_, fixed, sql_->in_range()};
+    if (counter.aggregates().empty() || !may_count_rules_) return;
+    for (const Row& row : data_.query(sql_->totals(counter.aggregates(), k_max_groups))) {
+      const auto found = groups_.find(row[0].text());
+      if (found == groups_.end()) continue;
+      TableProfile& table = found->second.table;
+      const ExactCounts counts = counter.counts(std::span{row}.last(counter.aggregates().size()));
+      for (RuleTally& tally : table.rules) {
+        if (tally.rows == table.rows || !counts.contains(tally.id)) continue;
+        tally.broken = counts.at(tally.id);
+        tally.rows = table.rows;
+      }
+    }
   }
 
   void add_group(const Row& row) {
@@ -117,12 +165,12 @@ class TableProfiler {
   }
 
   /// Powers of two, so that a table which grows keeps half of its sample.
-  [[nodiscard]] SampleRates first_rates() const {
+  [[nodiscard]] SampleRates rates_for(double most) const {
     SampleRates rates;
     for (const auto& [label, found] : groups_) {
-      if (found.table.rows > most_sampled())
-        rates[label] = static_cast<std::int64_t>(
-            std::bit_ceil(static_cast<std::uint64_t>(std::ceil(found.table.rows / most_sampled()))));
+      if (found.table.rows > most)
+        rates[label] =
+            static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(std::ceil(found.table.rows / most))));
     }
     return rates;
   }
@@ -150,29 +198,74 @@ class TableProfiler {
     data_.shows_rows() ? sample_here(rates) : sample_there(rates);
   }
 
-  /// Hands each row, but for its label, to `add`. Only one group's sample is held at a time.
-  template <class Add>
-  void read_groups(const std::string& sql, const Add& add) {
-    std::string label;
+  /// Hands each row, but for its label, to `add`, and each group to `finish`. Only one sample is held at a time.
+  template <class Add, class Finish>
+  void read_groups(const std::string& sql, const Add& add, const Finish& finish) {
+    std::optional<std::string> label;
     Sample sample;
+    const auto end_group = [&] {
+      if (const auto found = label ? groups_.find(*label) : groups_.end(); found != groups_.end())
+        finish(found->second, sample);
+      sample = {.cells = {std::vector<SampledColumn>(sql_->sampled_columns().size())},
+                .counts = std::vector<CellCounts>(sql_->sampled_columns().size())};
+    };
     data_.stream(sql, [&](ValueRow row) {
-      if (sample.cells.empty() || std::get<std::string_view>(row[0]) != label) {
-        finish(label, std::exchange(sample, {std::vector<CellCounts>(sql_->sampled_columns().size() + 1)}));
+      if (std::get<std::string_view>(row[0]) != label) {
+        end_group();
         label = text_of(row[0]);
       }
       add(row.subspan(1), sample);
     });
-    finish(label, sample);
+    end_group();
+  }
+
+  template <class Finish>
+  void read_rows(const SampleRates& rates, const Finish& finish) {
+    book_ = options_.rules.value_or(RuleBook{});
+    std::string text;
+    const auto add = [&](ValueRow row, Sample& sample) {
+      const auto hash = static_cast<std::int64_t>(std::get<std::int64_t>(row[0]));
+      ++sample.rows[hash];
+      sample.cells.row_ids.push_back(static_cast<TextId>(hash));
+      for (std::size_t i = 1; i < row.size(); ++i) {
+        const auto* cell = std::get_if<std::string_view>(&row[i]);
+        SampledColumn& column = sample.cells.columns[i - 1];
+        cell != nullptr ? column.add(text.assign(*cell)) : column.add_empty();
+      }
+    };
+    read_groups(sql_->sample_rows(rates), add, finish);
   }
 
   void sample_here(const SampleRates& rates) {
-    std::string text;
-    read_groups(sql_->sample_rows(rates), [&](ValueRow row, Sample& sample) {
-      ++sample.rows[std::get<std::int64_t>(row[0])];
-      for (std::size_t i = 1; i < row.size(); ++i) {
-        if (const auto* cell = std::get_if<std::string_view>(&row[i])) ++sample.cells[i - 1][text.assign(*cell)];
-      }
+    read_rows(rates, [&](ProfiledGroup& group, Sample& sample) {
+      TableProfile& table = group.table;
+      table.distinct = static_cast<double>(sample.rows.size());
+      table.all_twice = std::ranges::all_of(sample.rows, [](const auto& row) { return row.second % 2 == 0; });
+      table.sampled = static_cast<double>(sample.cells.rows());
+      if (by_.empty()) table.row_marks = row_marks_of(sample);
+      each_column(group, [&](std::size_t place, const CellReading& reading, ColumnProfile& profile) {
+        summarise(sample.cells.columns[place].close(), reading, profile);
+      });
+      if (learns_rules()) keep_rules(group, sample.cells);
     });
+  }
+
+  void fetch_for_rules() {
+    read_rows(rates_for(k_most_fetched_rows),
+              [&](ProfiledGroup& group, Sample& sample) { keep_rules(group, sample.cells); });
+  }
+
+  void keep_rules(ProfiledGroup& group, RowSample& sample) {
+    TableProfile& table = group.table;
+    ExactCounts exact = exact_;
+    each_column(group, [&](std::size_t place, const CellReading& reading, const ColumnProfile& profile) {
+      sample.columns[place].read_as(profile, reading);
+      exact[LearntRule{RuleForm::filled, {profile.name}}.id()] = table.rows - profile.filled;
+    });
+    sample.is_whole = static_cast<double>(sample.rows()) == table.rows;
+    sample.zone = data_.engine().zone();
+    has_thin_sample_ = has_thin_sample_ || !sample.is_whole;
+    table.rules = book_ = next_rule_book(book_, sample, exact, table.rows);
   }
 
   void sample_there(const SampleRates& rates) {
@@ -185,28 +278,26 @@ class TableProfiler {
       table.all_twice = row[3].number() == 0;
     }
     if (sql_->sampled_columns().empty()) return;
-    read_groups(sql_->sample_cells(rates), [](ValueRow row, Sample& sample) {
-      sample.cells.at(static_cast<std::size_t>(number_of(row[0]).value()) - 1)[text_of(row[1])] +=
+    const auto add = [](ValueRow row, Sample& sample) {
+      sample.counts.at(static_cast<std::size_t>(number_of(row[0]).value()) - 1)[text_of(row[1])] +=
           number_of(row[2]).value();
+    };
+    read_groups(sql_->sample_cells(rates), add, [&](ProfiledGroup& group, const Sample& sample) {
+      each_column(group, [&](std::size_t place, const CellReading& reading, ColumnProfile& profile) {
+        summarise(sample.counts[place], reading, profile);
+      });
     });
   }
 
-  void finish(const std::string& label, const Sample& sample) {
-    const auto found = groups_.find(label);
-    if (found == groups_.end()) return;
-    TableProfile& table = found->second.table;
-    if (!sample.rows.empty()) {
-      table.distinct = static_cast<double>(sample.rows.size());
-      table.all_twice = std::ranges::all_of(sample.rows, [](const auto& row) { return row.second % 2 == 0; });
-      for (const auto& [hash, count] : sample.rows) table.sampled += static_cast<double>(count);
-      if (by_.empty()) table.row_marks = row_marks_of(sample);
-    }
-    const Timestamp around = options_.slicing ? found->second.group.period : options_.around;
-    auto counts = sample.cells.begin();
+  /// Those that the sample has, each with its place there.
+  template <class Visit>
+  void each_column(ProfiledGroup& group, const Visit& visit) const {
+    const Timestamp around = options_.slicing ? group.group.period : options_.around;
+    std::size_t place = 0;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
       if (columns_[i]->kind() == Kind::other) continue;
-      summarise(*counts++, cell_reading(data_, *columns_[i], around, options_.keeps_cells_of(*columns_[i])),
-                table.columns[i]);
+      visit(place++, cell_reading(data_, *columns_[i], around, options_.keeps_cells_of(*columns_[i])),
+            group.table.columns[i]);
     }
   }
 
@@ -217,6 +308,12 @@ class TableProfiler {
   Usage usage_;
   std::optional<ProfileSql> sql_;
   ProfiledGroups groups_;
+  // A small table is all in its sample, and is spared the planning of its rules in SQL.
+  bool counts_rules_ = learns_rules() && !data_.is_small();
+  bool may_count_rules_ = true;
+  bool has_thin_sample_ = false;
+  ExactCounts exact_;
+  RuleBook book_;  // As of the group that was read last.
 };
 
 }  // namespace

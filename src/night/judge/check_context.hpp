@@ -57,7 +57,8 @@ struct SignalFacts {
   Aspect aspect = Aspect::values;
   double score = 0;
   bool is_of_key = false;
-  std::vector<Point> trace{};  ///< What it was judged by, for a chart. It may be rescaled, and is never stored.
+  std::vector<Point> trace{};    ///< What it was judged by, for a chart. It may be rescaled, and is never stored.
+  std::uint32_t which_rows = 0;  ///< As Failure has it.
 };
 
 struct Timeline {

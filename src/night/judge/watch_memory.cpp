@@ -78,6 +78,8 @@ WatchVerdict WatchMemory::judge(WatchedNight& night) {
   WatchVerdict verdict = judge_night({watch_.rule, schedule_, earlier, marks_}, night);
   night.faults = verdict.faults;
   night.changes = verdict.changes;
+  std::erase_if(night.profile.table.rules,
+                [&](const RuleTally& tally) { return std::ranges::count(verdict.retired_rules, tally.id) > 0; });
   return verdict;
 }
 

@@ -8,7 +8,7 @@
 namespace tidemark {
 namespace {
 
-class RuleForm final : public CheckForm {
+class RuleCheckForm final : public CheckForm {
  public:
   /// The check's total, which has its errors, and its segments.
   [[nodiscard]] std::vector<Series> series(const CheckContext& context) const override {
@@ -106,7 +106,7 @@ class WatchForm final : public CheckForm {
 }  // namespace
 
 const CheckForm& form_of(const Check& check) {
-  static const RuleForm k_rule;
+  static const RuleCheckForm k_rule;
   static const WatchForm k_watch;
   return check.watch() != nullptr ? static_cast<const CheckForm&>(k_watch) : k_rule;
 }

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include "data/database/sql.hpp"
+#include "night/run/signal_rows.hpp"
 
 namespace tidemark {
 namespace {
@@ -111,23 +112,30 @@ class RuleBinder {
 
 }  // namespace
 
-RowCounts hand_over_rows(SuiteMeasurer& measurer, const Measurements& measurements, const RowFiles& files,
-                         Names& notices) {
+RowCounts hand_over_rows(SuiteMeasurer& measurer, const Measurements& measurements, const Failures& failures,
+                         const RowFiles& files, Names& notices) {
   if (measurements.unreadable) throw Error{{}, "the source could not be read"};
   Measurer& here = measurer.measurer_here();
-  std::string in_period = "true";
-  if (measurer.slicing()) {
-    Usage settled;
-    const SlicingSql sql = render_slicing(here.data(), *measurer.slicing(), settled);
-    in_period = fmt::format("{} AND {} IS NOT NULL", sql.in_range, sql.period);
-  }
+  const std::string in_period = in_period_sql(here.data(), measurer.slicing());
   RuleBinder binder{here, measurements, in_period};
   std::vector<RowRule> rules;
   for (const Check* check : measurer.selection().checks) {
     if (std::string sql = binder.offending(check->condition, *check); !sql.empty())
       rules.push_back({check->name, std::move(sql)});
   }
-  if (rules.empty()) notices.emplace_back("no check judges single rows, so every row passes");
+  for (const Failure& failure : failures) {
+    // A warning is too weak a reason to hold a row back, unless that has broken a rule.
+    if (!failure.is_signal() || failure.is_of_key || (failure.status != Status::fail && failure.broken_rows == 0))
+      continue;
+    std::optional<Suspects> suspects = suspects_of_watch(failure, measurer, here.data());
+    if (!suspects || suspects->offending.empty()) continue;
+    rules.push_back(
+        {failure.name, fmt::format("coalesce({} AND ({}), false)",
+                                   in_segment_sql(here.data(), measurer.suite().pseudonyms.revealed(failure.segment)),
+                                   suspects->offending)});
+  }
+  if (rules.empty() && measurements.watches.empty())
+    notices.emplace_back("no check judges single rows, so every row passes");
   try {
     return write_rows(here.data(), in_period, rules, files, notices);
   } catch (const QueryError& failure) {

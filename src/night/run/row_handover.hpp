@@ -5,9 +5,9 @@
 
 namespace tidemark {
 
-/// Writes the rows that were measured last, by the checks that judge rows. Throws Error, also if one of those could not
-/// be evaluated.
-[[nodiscard]] RowCounts hand_over_rows(SuiteMeasurer& measurer, const Measurements& measurements, const RowFiles& files,
-                                       Names& notices);
+/// Writes the rows that were measured last, by the checks that judge rows and by a watch's `failures`. Throws Error,
+/// also if one of those could not be evaluated.
+[[nodiscard]] RowCounts hand_over_rows(SuiteMeasurer& measurer, const Measurements& measurements,
+                                       const Failures& failures, const RowFiles& files, Names& notices);
 
 }  // namespace tidemark

@@ -7,7 +7,7 @@
 #include "base/call.hpp"
 #include "measure/locate/examples.hpp"
 #include "measure/locate/hotspot.hpp"
-#include "night/judge/watch_series.hpp"
+#include "night/run/signal_rows.hpp"
 
 namespace tidemark {
 namespace {
@@ -27,10 +27,7 @@ std::optional<Suspects> suspects_of(const Failure& failure, SuiteMeasurer& measu
   if (check == nullptr || !measurer.suite().source || failure.is_error() || failure.is_of_key ||
       std::isnan(failure.value))
     return std::nullopt;
-  if (failure.is_signal()) {
-    const std::optional<SignalKind> kind = SignalMetric::parse(failure.id.metric).kind;
-    return kind && failure.nature != Nature::news ? suspects_of_signal(measurer.data(), *kind, failure) : std::nullopt;
-  }
+  if (failure.is_signal()) return suspects_of_watch(failure, measurer, measurer.data());
   const Metric& metric = check->metric();
   if (check->condition.leaf() == nullptr || metric.analyzer() == nullptr || check->has<DriftTest>())
     return std::nullopt;

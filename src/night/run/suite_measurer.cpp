@@ -205,10 +205,19 @@ ProfileOptions SuiteMeasurer::profile_options(const Check& check) const {
   return {options_.slicing, check.examples > 0, options_.date.value_or(options_.now), suite_.unshown_columns()};
 }
 
+RuleBook SuiteMeasurer::rules_held(const CheckId& watch) const {
+  const auto found = held_rules_.find(watch.key);
+  return found != held_rules_.end() ? found->second : RuleBook{};
+}
+
 Watched SuiteMeasurer::profile(const Check& check) {
   if (incremental_) notices_.emplace_back("a watch cannot be merged, and scans everything");
   try {
-    return {.profiles = take_profiles(data(), check.watch()->rule, profile_options(check))};
+    ProfileOptions options = profile_options(check);
+    options.rules = held_rules_[check.id.key] = next_rules_[check.id.key];
+    Profiles profiles = take_profiles(data(), check.watch()->rule, options);
+    next_rules_[check.id.key] = profiles.next_rules(*options.rules);
+    return {.profiles = std::move(profiles)};
   } catch (const WatchError& problem) {
     return {.error = problem};
   }

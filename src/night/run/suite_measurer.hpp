@@ -10,6 +10,9 @@
 
 namespace tidemark {
 
+/// By the key of each watch's id.
+using RuleBooks = std::map<std::string, RuleBook>;
+
 /// A suite, with the engine that has checked its SQL and will measure it. The engine starts on first use.
 class SuiteMeasurer {
  public:
@@ -29,6 +32,9 @@ class SuiteMeasurer {
   /// The same by the columns of the data that `options` name. Throws Error.
   void expand_wildcards(const MeasureOptions& options);
 
+  /// Those of the night before the first that is measured. Each `measure` hands them on to the next.
+  void start_from(RuleBooks rules) { next_rules_ = std::move(rules); }
+
   /// Measures all the selected checks together. Throws Error if the source cannot be read.
   /// With `kept`, an incremental source's files are read only where that lacks them.
   [[nodiscard]] Measurements measure(const MeasureOptions& options, std::optional<FileStates> kept = {});
@@ -36,6 +42,8 @@ class SuiteMeasurer {
   [[nodiscard]] Names explain(const MeasureOptions& options, FileStates kept);
   // For a closer look at the data that was measured last. The suite must have a source.
   Dataset& data();
+  /// Those that a watch has held it to.
+  [[nodiscard]] RuleBook rules_held(const CheckId& watch) const;
   [[nodiscard]] const std::optional<Slicing>& slicing() const { return options_.slicing; }
   /// Throws Error.
   [[nodiscard]] Job bind(const Metric& metric);
@@ -80,6 +88,8 @@ class SuiteMeasurer {
   std::unique_ptr<Dataset> data_;
   std::unique_ptr<Measurer> measurer_;
   Names notices_;
+  RuleBooks held_rules_;
+  RuleBooks next_rules_;
 };
 
 }  // namespace tidemark

@@ -39,7 +39,48 @@ TEST_CASE("a table that is only added to is judged by what was added, and by its
   CHECK_SAYS(verify_night(21, accounts(accounts_on(20) + 4)).said, "4 rows came since " + date(20));
 }
 
-TEST_CASE("a single step in a total fails once, and a lasting stall three times", "[watch]") {
+TEST_CASE("a table that grows stays red while its new rows are stuck, or its old ones lost", "[watch]") {
+  const Sandbox sandbox;
+  learn_feed(k_only_a_watch, growing_accounts, 21);
+  const bool is_cut = GENERATE(false, true);
+  for (int night = 21; night < 28; ++night) {
+    Delivery table = growing_accounts(night);
+    for (auto row = table.rows.begin() + accounts_on(20); row != table.rows.end(); ++row) (*row)[2] = "0";
+    CHECK(verify_night(night, is_cut ? accounts(accounts_on(night) - 4000) : table).code == 1);
+  }
+}
+
+TEST_CASE("an emptied column is not repaired by a night of one row", "[watch]") {
+  const Sandbox sandbox;
+  const auto few = [](int night) {
+    Delivery orders = orders_of(night);
+    orders.rows.resize(night == 31 ? 1 : 3 + static_cast<std::size_t>(night) * 5 % 7);
+    return orders;
+  };
+  learn_feed(k_only_a_watch, few, 28);
+  for (int night = 28; night < 34; ++night) {
+    Delivery orders = few(night);
+    orders.fill("amount", "");
+    CHECK(verify_night(night, orders).code == 1);
+  }
+}
+
+TEST_CASE("a frozen column stays red while keys come and go", "[watch]") {
+  const Sandbox sandbox;
+  const auto stock = [](int night, int counted_on) {
+    Delivery table{{"sku", "stock"}};
+    for (int sku = night; sku < night + 300; ++sku)
+      table.rows.push_back({fmt::format("p{}", sku), std::to_string(100 + (sku + 7) * (counted_on + 3) * 31 % 41)});
+    return table;
+  };
+  learn_feed(
+      "checks: [{watch: {key: [sku]}}]", [&](int night) { return stock(night, night); }, 21);
+  for (int night = 21; night < 26; ++night)
+    CHECK(metrics_with(verify_night(night, stock(night, 20)), "fail") == Names{"unchanged(stock)"});
+  CHECK(verify_night(26, stock(26, 26)).code == 0);
+}
+
+TEST_CASE("a single step in a total fails once, and a lasting stall until it ends", "[watch]") {
   const Sandbox sandbox;
   learn_feed(k_only_a_watch, growing_accounts, 21);
   SECTION("a step in the rows") {
@@ -49,7 +90,8 @@ TEST_CASE("a single step in a total fails once, and a lasting stall three times"
   }
   SECTION("a stall") {
     for (int night = 21; night < 27; ++night)
-      CHECK(verify_night(night, accounts(accounts_on(20) + 5 * (night - 20))).code == (night < 24 ? 1 : 0));
+      CHECK(verify_night(night, accounts(accounts_on(20) + 5 * (night - 20))).code == 1);
+    CHECK(verify_night(27, accounts(accounts_on(20) + 135)).code == 0);
   }
 }
 

@@ -116,6 +116,19 @@ TEST_CASE("a settling is announced once, and the new level is guarded at once", 
   CHECK(must({"explain", "--suite", "s.yaml"}).item("watches")["changes"].list().at(0)["state"] == "settled");
 }
 
+TEST_CASE("a second shift just after a settling has its own three nights, and a halving stays", "[watch]") {
+  WatchedOrders orders;
+  CHECK(orders.nights(4, with_rows(1.5)) == "fffp");
+  SECTION("a second shift") { CHECK(orders.nights(4, with_rows(2.4)) == "fffp"); }
+  SECTION("a halving") { CHECK(orders.nights(6, with_rows(0.65)) == "ffffff"); }
+}
+
+TEST_CASE("a modest shift that may not settle does not fade", "[watch]") {
+  WatchedOrders orders{"checks: [{watch: {settle: false}}]"};
+  CHECK(orders.nights(12, with_rows(0.7)) == "ffffffffffff");
+  CHECK(orders.nights(1, as_it_is) == "p");
+}
+
 TEST_CASE("the old level passes for two weeks only", "[watch][slow]") {
   WatchedOrders feed;
   CHECK(feed.nights(21, with_rows(1.6)) == "fff" + std::string(18, 'p'));

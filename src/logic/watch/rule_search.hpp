@@ -1,0 +1,25 @@
+#pragma once
+
+#include "logic/watch/rule_test.hpp"
+
+namespace tidemark {
+
+/// A rule that a quick look at the sample suggests. It has no bounds or values yet.
+struct Candidate {
+  RuleForm form;
+  std::vector<const SampledColumn*> columns;
+  double parameter = 0;
+  std::string shape{};
+};
+
+/// A column is tried with so many of its kind that stand nearest, which keeps the search linear in columns.
+constexpr std::size_t k_neighbours = 24;
+
+/// Of two that have the same form and columns, the stricter comes first.
+[[nodiscard]] std::vector<Candidate> candidates_of_column(const SampledColumn& column);
+[[nodiscard]] std::vector<Candidate> candidates_between_columns(const RowSample& sample);
+
+/// The most digits that its numbers have after the mark, up to six.
+[[nodiscard]] int decimals_in(const SampledColumn& column);
+
+}  // namespace tidemark
