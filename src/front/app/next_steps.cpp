@@ -70,6 +70,18 @@ std::optional<MarkOptions> retiring(const Run& run, const Incident& incident, co
   return joint;
 }
 
+/// Where one series fails a test whose history begins anew at a baseline, as that of Deequ's strategies does.
+std::optional<MarkOptions> restarting(const Run& run, const Incident& incident, const VerifyOptions& given) {
+  if (incident.failures.size() != 1 || incident.failures[0].is_signal()) return std::nullopt;
+  const FailureId& failure = incident.failures[0].id;
+  const auto check = std::ranges::find(run.suite->checks, failure.check, &Check::id);
+  const Leaf* leaf = check != run.suite->checks.end() ? check->condition.leaf() : nullptr;
+  const auto* anomaly = leaf != nullptr ? leaf->find<AnomalyTest>() : nullptr;
+  if (anomaly == nullptr || anomaly->strategy.detector->outlives_baselines()) return std::nullopt;
+  const std::optional<MarkOptions> mark = mark_for(run, failure, given);
+  return mark && mark->mark == MarkKind::baseline ? mark : std::nullopt;
+}
+
 }  // namespace
 
 NextStep step_for(const Suite& suite, const Check& check, const Timeline& timeline, const VerifyOptions& given) {
@@ -82,8 +94,10 @@ std::vector<NextStep> steps_for(const Run& run, const IncidentView& incident, co
   if (given.dry_run || choose_repository(given.repository, run.suite).is(Address::Kind::memory) || incident.resolved)
     return {};
   std::vector<NextStep> steps = answers_to(incident, where_of(*run.suite, given));
-  if (const auto mark = incident.is_answered() ? std::nullopt : retiring(run, incident.incident, given))
-    steps.insert(steps.begin(), marking(*mark));
+  if (incident.is_answered()) return steps;
+  if (const auto mark = retiring(run, incident.incident, given)) steps.insert(steps.begin(), marking(*mark));
+  if (const auto mark = restarting(run, incident.incident, given))
+    steps.push_back({"mark", "to start its history afresh", command_line(*mark)});
   return steps;
 }
 

@@ -104,7 +104,7 @@ void ColumnJudge::judge_share(SignalKind kind, const Message& words, Side side, 
     }
     return say(value, usual);
   });
-  if (kind->trait == Trait::defect) judge_added_share(kind, words, side, read);
+  if (kind->trait == Trait::defect || kind.is("zero_share")) judge_added_share(kind, words, side, read);
 }
 
 void ColumnJudge::judge_added_share(SignalKind kind, const Message& words, Side side, const ReadShare& read) const {
@@ -120,7 +120,8 @@ void ColumnJudge::judge_added_share(SignalKind kind, const Message& words, Side 
   });
   if (!trace) return;
   add(kind, *trace, share_surprise(trace->past, trace->tonight, side, kind->trait),
-      [&](const Signal& /*signal*/, const std::string& value, const std::string& usual) {
+      [&](Signal& signal, const std::string& value, const std::string& usual) {
+        if (side == Side::rise && signal.finding.value == 1) signal.finding.nature = Nature::defect;
         return Message{name() + " "} + words +
                fmt::format(" in {} of the rows that were added, usually {}", value, usual);
       });

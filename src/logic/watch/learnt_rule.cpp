@@ -56,7 +56,7 @@ std::string predicate_of(const LearntRule& rule) {
     case RuleForm::unique:
       return "is unique";
     case RuleForm::rising:
-      return "is above that of earlier nights";
+      return "is newer than those of earlier nights";
     case RuleForm::ordered:
       return "does not pass " + others[0];
     case RuleForm::sum:

@@ -94,7 +94,9 @@ std::vector<ChangedColumn> changed_columns(std::vector<Signal>& out, const Profi
   std::set<std::string> seen;
   for (Signal& signal : out) {
     const std::string& name = signal.topic.column;
-    if (name.empty() || signal.topic != Topic{.column = name} || !seen.insert(name).second) continue;
+    if (name.empty() || signal.family == Family::rules || signal.topic != Topic{.column = name} ||
+        !seen.insert(name).second)
+      continue;
     const std::vector<const DatedNight*> sound = lessons.about(signal.topic);
     const ChangedColumn column{&signal, tonight.table.column(name),
                                sound.empty() ? nullptr : sound.back()->night->profile.table.column(name)};

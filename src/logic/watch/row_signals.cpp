@@ -202,9 +202,11 @@ class RowJudge {
     const LevelScale scale{[usual](double rows) { return std::asinh(10 * rows / usual); },
                            std::max(k_least_growth_noise, 0.5 / std::sqrt(usual)), Side::both, true};
     // The pace may have changed, or only the total, as when a night that was left out has added too little.
-    const double last_rows = context_.lessons.previous()->profile.table.rows;
-    const double last_step =
-        last_rows >= table_on(&base).rows && last_rows < tonight_.rows ? tonight_.rows - last_rows : added;
+    const WatchedNight& previous = *context_.lessons.previous();
+    const bool was_broken = previous.faults.contains({}) && previous.faults.at({}).nature == Nature::defect;
+    const double last_rows = previous.profile.table.rows;
+    const bool was_short = was_broken && last_rows >= table_on(&base).rows && last_rows < tonight_.rows;
+    const double last_step = was_short ? tonight_.rows - last_rows : added;
     Trace of_steps = trace;
     of_steps.forget_breaks();
     Surprise surprise = weaker(level_surprise(of_steps.past, of_steps.tonight, scale),
@@ -212,6 +214,10 @@ class RowJudge {
     const bool is_step_on_trial = !breaks_.empty() && breaks_.back().is_on_trial &&
                                   breaks_.back().time > past_[past_.size() - settling::k_nights]->when.time;
     if (!is_step_on_trial) surprise = weaker(surprise, level_surprise(trace.past, trace.tonight, scale));
+    // The pace of several nights may fit a quiet weekday, while each of them has brought too little.
+    if (const Surprise own = level_surprise(of_steps.past, {&context_.tonight, last_step}, scale);
+        was_short && own.error < 0)
+      surprise = own;
     if (surprise.error > 0 && !base.night->faults.empty()) {
       // It may be catching up on a night that came late.
       const DatedNight& earlier = *past_[past_.size() - 2];

@@ -55,14 +55,14 @@ void widen_reach(LearntRule& rule, const SampledColumn& column) {
   rule.upper = std::isfinite(rule.upper) ? std::max(rule.upper, upper) : upper;
 }
 
-/// To a round number at or just below the night's highest, unless that is a stray.
+/// To a round number near the night's ninth decile, since the ids of two nights mingle around midnight.
 void raise_floor(LearntRule& rule, const SampledColumn& column) {
   const std::vector<double> numbers = sorted_numbers(column);
   if (numbers.size() < 2) return;
   const double spread = std::max(1.0, numbers[numbers.size() * 9 / 10] - numbers[numbers.size() / 10]);
-  const double highest = *std::prev(std::ranges::upper_bound(numbers, numbers[numbers.size() * 9 / 10] + spread));
+
   const double grain = std::max(10.0, power_of_ten_below(spread / 30));
-  rule.lower = std::floor(highest / grain) * grain;
+  rule.lower = std::floor(numbers[numbers.size() * 9 / 10] / grain) * grain;
 }
 
 void take_in_values(LearntRule& rule, const SampledColumn& column, bool at_once) {

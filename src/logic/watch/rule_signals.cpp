@@ -18,6 +18,8 @@ constexpr double k_seldom = 0.25;
 /// What did not hold from the first must hold for so many more nights for each on which it did not, up to six weeks.
 constexpr int k_nights_for_a_miss = 4;
 constexpr int k_most_nights_asked = 42;
+constexpr std::size_t k_nights_of_gathering = 14;
+constexpr double k_score_of_a_jump = 2.5;
 /// Where a table keeps its rows, a few that were edited are there on every later night. Up to this share is a step.
 constexpr double k_few_edited_rows = 0.005;
 
@@ -44,14 +46,23 @@ struct RulePast {
   [[nodiscard]] double usual_share() const {
     return still_broken > 0 ? still_broken / readings.back().of : sum_of_broken() / sum_of_rows();
   }
-  [[nodiscard]] bool is_seldom_broken() const {
-    const auto nights = std::ranges::count_if(readings, [](const Reading& one) { return one.value > 0; });
-    return static_cast<double>(nights) <= k_seldom * static_cast<double>(readings.size());
+  /// By single rows now and then, and by one burst at most. Bursts that recur have heavy tails, and a list that new
+  /// values
+  /// keep joining has no end. What evolves is gathered on its first nights, which do not count.
+  [[nodiscard]] bool is_seldom_broken(bool evolves) const {
+    const std::span nights =
+        std::span{readings}.subspan(evolves ? std::min(readings.size(), k_nights_of_gathering) : 0);
+    const auto broken_by_more_than = [&](double rows) {
+      return static_cast<double>(
+          std::ranges::count_if(nights, [&](const Reading& one) { return one.value * one.of > rows; }));
+    };
+    return broken_by_more_than(evolves ? 0 : 1.5) <= 1 &&
+           broken_by_more_than(0) <= k_seldom * static_cast<double>(readings.size());
   }
   [[nodiscard]] bool stands(const RuleTraits& traits) const {
     const int asked = std::clamp(k_nights_for_a_miss * misses, k_nights_of_a_rule, k_most_nights_asked);
     return std::ssize(readings) >= asked && evidence >= k_least_evidence &&
-           (traits.may_nearly_hold || is_seldom_broken());
+           (traits.may_nearly_hold || is_seldom_broken(traits.evolves));
   }
 };
 
@@ -118,6 +129,23 @@ Surprise seldom_surprise(const RulePast& past, const Reading& tonight) {
   return {std::clamp(-log_chance / std::numbers::ln10, 0.0, k_certain), tonight.value};
 }
 
+/// A temperature passes 0 in its own time. Its extreme is then where the last nights' have led.
+bool has_drifted_past_zero(const WatchContext& context, const LearntRule& rule) {
+  const Topic topic{.column = lower(rule.columns[0])};
+  const auto extreme_in = [&](const Profile& profile) -> std::optional<double> {
+    const ColumnProfile* column = profile.table.column(topic.column);
+    if (column == nullptr || !column->numbers) return std::nullopt;
+    return rule.parameter > 0 ? column->numbers->quantiles.lowest : column->numbers->quantiles.highest;
+  };
+  const std::optional<double> now = extreme_in(context.profile);
+  if (!now || *now * rule.parameter >= 0) return false;
+  std::vector<Reading> past;
+  for (const DatedNight* dated : context.lessons.about(topic)) {
+    if (const std::optional<double> then = extreme_in(dated->night->profile)) past.push_back({&dated->when, *then});
+  }
+  return level_surprise(past, {&context.tonight, *now}, {std::identity{}, 0}).score < k_score_of_a_jump;
+}
+
 std::string rows_words(const RuleTally& tally, const TableProfile& table) {
   return counted(static_cast<std::size_t>(tally.broken), tally.rows < table.rows ? "sampled row" : "row");
 }
@@ -128,10 +156,11 @@ void judge_rule(const WatchContext& context, const RuleTally& tally, const RuleP
   const std::vector<Break> breaks = tally.broken > 0 ? context.lessons.breaks(topic) : std::vector<Break>{};
   const double share = std::max(0.0, tally.broken - past.still_broken) / tally.rows;
   const Trace trace{past.readings, {&context.tonight, share, tally.rows, breaks}, percent};
-  const Surprise surprise = share == 0 ? Surprise{}
-                            : past.is_seldom_broken()
-                                ? seldom_surprise(past, trace.tonight)
-                                : share_surprise(trace.past, trace.tonight, Side::rise, Trait::defect);
+  const bool is_strict = past.is_seldom_broken(traits_of(rule.form).evolves);
+  Surprise surprise;
+  if (share > 0 && !(rule.form == RuleForm::one_sign && has_drifted_past_zero(context, rule)))
+    surprise = is_strict ? seldom_surprise(past, trace.tonight)
+                         : share_surprise(trace.past, trace.tonight, Side::rise, Trait::defect);
   Signal signal{SignalKind::named(traits_of(rule.form).signal).value(),
                 topic,
                 {.broken_rows = static_cast<std::size_t>(tally.broken), .columns = rule.columns},
@@ -162,7 +191,7 @@ void judge_returned_rows(const WatchContext& context) {
     if (const auto then = returned_rows(sound[i - 1]->night->profile.table, sound[i]->night->profile.table))
       past.add(sound[i]->when, then->count, then->of);
   }
-  if (std::ssize(past.readings) < k_nights_of_a_rule || !past.is_seldom_broken()) return;
+  if (std::ssize(past.readings) < k_nights_of_a_rule || !past.is_seldom_broken(false)) return;
   const std::optional<Share> now = returned_rows(context.lessons.previous()->profile.table, context.profile.table);
   if (!now) return;
   const Trace trace{past.readings, {&context.tonight, now->count / now->of, now->of}, percent};
@@ -199,6 +228,8 @@ void judge_rules(const WatchContext& context) {
   RulePasts pasts{context.lessons, context.habits.keeps_its_rows};
   for (const RuleTally& tally : context.profile.table.rules) {
     if (tally.rows == 0 || !tally.is_established()) continue;
+    // A value that most rows have is judged by the column's own signals, which know a new month from a fault.
+    if (tally.rule.form == RuleForm::known_values && 2 * tally.broken > tally.rows) continue;
     const RulePast past = pasts.of(tally);
     if (past.stands(traits_of(tally.rule.form))) judge_rule(context, tally, past);
   }

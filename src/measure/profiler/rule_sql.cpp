@@ -57,7 +57,7 @@ std::string predicate_of(const LearntRule& rule) {
     case RuleForm::product:
       // As fractions, since a database's integers may overflow.
       return fmt::format("abs(1e0 * {} - {}) <= {}", join(others, rule.form == RuleForm::sum ? " + " : " * "), own,
-                         short_number(rule.parameter));
+                         fmt::format("{:.6g}", rule.parameter));
     case RuleForm::date_part:
       return fmt::format("{} = extract({} FROM {})", own, date_part_name(static_cast<TimePart>(rule.parameter)),
                          others[0]);
@@ -103,8 +103,8 @@ std::optional<std::string> metric_of_rule(const LearntRule& rule) {
     case RuleForm::in_reach:
     case RuleForm::rising:
       if (!std::isfinite(rule.lower)) return std::nullopt;
-      return fmt::format("in_range({}, min={}{})", own, short_number(rule.lower, 15),
-                         std::isfinite(rule.upper) ? ", max=" + short_number(rule.upper, 15) : "");
+      return fmt::format("in_range({}, min={}{})", own, fmt::format("{:.15g}", rule.lower),
+                         std::isfinite(rule.upper) ? fmt::format(", max={:.15g}", rule.upper) : "");
     case RuleForm::known_values: {
       const std::optional<std::string> list = list_of(rule.values);
       return list ? std::optional{fmt::format("allowed_values({}, values={})", own, *list)} : std::nullopt;

@@ -59,8 +59,8 @@ CleanHistory::CleanHistory(const CheckContext& context, const Leaf& leaf, const 
   if (anomaly != nullptr && anomaly->strategy.detector->outlives_baselines() &&
       std::ranges::count_if(leaf.tests, reads_history) == 1)
     outliving_ = anomaly->strategy.detector.get();
-  counts_all_rows_ =
-      outliving_ != nullptr && leaf.metric.is("size") && leaf.metric.where().empty() && context.check.by.empty();
+  is_total_ = outliving_ != nullptr && (leaf.metric.is("size") || leaf.metric.is("sum")) &&
+              leaf.metric.where().empty() && context.check.by.empty();
   const TimeRange judged{input.candidates.front().time, input.candidates.back().time};
   if (!leaf.history.tags) {
     if (input.id) load(context, *input.id, judged);
@@ -90,7 +90,7 @@ std::vector<StoredPoint> CleanHistory::usable(const CheckContext& context, Serie
   std::set<Timestamp> excluded;
   const Marks marks = marks_of(context, series);
 
-  if (leaf_.history.exclude_failed || counts_all_rows_) {
+  if (leaf_.history.exclude_failed || is_total_) {
     for (const StoredVerdict& verdict : context.rows().verdicts(series, span)) {
       // A check that failed for want of history would otherwise never get any.
       const bool blameless = (judged_again && judged_again->contains(verdict.time)) ||
@@ -130,7 +130,7 @@ void CleanHistory::load(const CheckContext& context, SeriesId series, TimeRange 
 }
 
 bool CleanHistory::keeps_out(double value, double expected) const {
-  return leaf_.history.exclude_failed || (counts_all_rows_ && value <= settling::k_about_half * expected);
+  return leaf_.history.exclude_failed || (is_total_ && expected > 0 && value <= settling::k_about_half * expected);
 }
 
 void CleanHistory::note_failure(const Finding& finding) {

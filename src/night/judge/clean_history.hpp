@@ -56,9 +56,9 @@ class CleanHistory {
   std::vector<Entry> entries_;
   std::size_t taken_ = 0;
   std::vector<Timestamp> failures_;
-  Marks marks_;                          // The baselines of all its series.
-  const Detector* outliving_ = nullptr;  // Its only test, if that learns from before a baseline.
-  bool counts_all_rows_ = false;         // By such a test, which would else take the loss of half of them for a shift.
+  Marks marks_;                            // The baselines of all its series.
+  const Detector* outliving_ = nullptr;    // Its only test, if that learns from before a baseline.
+  bool is_total_ = false;                  // Of all rows, and judged by such a test, to which a lost half is no shift.
   Timestamp outlived_ = Timestamp::min();  // The baseline to whose level the earlier points are moved.
   std::vector<Point> points_;
   std::vector<Node> structures_;

@@ -39,7 +39,7 @@ TEST_CASE("a table that is only added to is judged by what was added, and by its
   CHECK_SAYS(verify_night(21, accounts(accounts_on(20) + 4)).said, "4 rows came since " + date(20));
 }
 
-TEST_CASE("a table that grows stays red while its new rows are stuck, or its old ones lost", "[watch]") {
+TEST_CASE("a table that grows stays red while its new rows are stuck, or its old ones lost", "[watch][slow]") {
   const Sandbox sandbox;
   learn_feed(k_only_a_watch, growing_accounts, 21);
   const bool is_cut = GENERATE(false, true);
@@ -80,7 +80,7 @@ TEST_CASE("a frozen column stays red while keys come and go", "[watch]") {
   CHECK(verify_night(26, stock(26, 26)).code == 0);
 }
 
-TEST_CASE("a single step in a total fails once, and a lasting stall until it ends", "[watch]") {
+TEST_CASE("a single step in a total fails once, and a lasting stall until it ends", "[watch][slow]") {
   const Sandbox sandbox;
   learn_feed(k_only_a_watch, growing_accounts, 21);
   SECTION("a step in the rows") {
@@ -108,7 +108,7 @@ TEST_CASE("a key's total that is restated fails once, whether or not it stays so
   }
 }
 
-TEST_CASE("a few keys of thousands are news, and many are a shift", "[watch]") {
+TEST_CASE("a few keys of thousands are news, and many are a shift", "[watch][slow]") {
   const Sandbox sandbox;
   learn_feed(
       "checks: [{watch: {key: [id]}}]", [](int /*night*/) { return accounts(3000); }, 14);
@@ -141,7 +141,7 @@ TEST_CASE("weekdays without a file or rows pass, and end no incident", "[watch]"
   CHECK(verify_night(28, {friday.header}).code == 1);
 }
 
-TEST_CASE("a table that begins to rest on a weekday fails on three of them", "[watch]") {
+TEST_CASE("a table that begins to rest on a weekday fails on three of them", "[watch][slow]") {
   const Sandbox sandbox;
   learn_feed("checks: [{watch: {columns: [amount]}}]", orders_of, 14);
   std::string sundays;
@@ -184,7 +184,7 @@ TEST_CASE("a peak at the end of each month passes from the second, and only ther
   CHECK(explained()["schedule"]["monthly_peak"] == true);
 }
 
-TEST_CASE("one bad night among the first is not the norm", "[watch]") {
+TEST_CASE("one bad night among the first is not the norm", "[watch][slow]") {
   const std::vector<std::function<void(Delivery&)>> damages{
       [](Delivery& d) { d.rows.resize(15); },
       [](Delivery& d) { d.fill("mail", "", 2); },

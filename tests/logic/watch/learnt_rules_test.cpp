@@ -53,16 +53,16 @@ Delivery sales_of(int night, std::size_t rows = 200) {
   return sales;
 }
 
-using Edit = std::function<void(Names& row)>;
+using RowEdit = std::function<void(Names& row)>;
 
 /// In four of its rows.
-Delivery damaged(int night, const Edit& edit, std::size_t rows = 200, std::size_t first = 7) {
+Delivery damaged(int night, const RowEdit& edit, std::size_t rows = 200, std::size_t first = 7) {
   Delivery sales = sales_of(night, rows);
   for (std::size_t row = first; row < rows; row += rows / 4) edit(sales.rows[row]);
   return sales;
 }
 
-Edit set(SaleColumn column, const std::string& cell) {
+RowEdit set(SaleColumn column, const std::string& cell) {
   return [=](Names& row) { row[column] = cell; };
 }
 
@@ -73,11 +73,11 @@ void learn_sales(const std::string& watch = "watch: true", std::size_t rows = 20
       "checks: [{" + watch + "}]", [=](int night) { return sales_of(night, rows); }, k_nights);
 }
 
-std::size_t rows_in(const std::string& file) { return split(trim(read_file(file)), '\n').size() - 1; }
+std::size_t rows_in(const std::string& file) { return split(trim(read_file(file, 16)), '\n').size() - 1; }
 
 struct Breach {
   std::string metric;
-  Edit edit;
+  RowEdit edit;
 };
 
 const std::vector<Breach>& breaches() {
@@ -156,17 +156,17 @@ TEST_CASE("a database holds its rows to the rules as a file does", "[watch][rule
   check_breaches(load, k_rows);
 }
 
-TEST_CASE("a broken rule stays red until it is repaired or accepted, and a new value settles", "[watch][rules]") {
+TEST_CASE("a broken rule stays red until it is repaired or accepted, and a new value settles", "[watch][rules][slow]") {
   const Sandbox sandbox;
   learn_sales();
   int night = k_nights;
-  const auto nights = [&](int count, const Edit& edit) {
+  const auto nights = [&](int count, const RowEdit& edit) {
     std::string initials;
     for (; count > 0; --count, ++night)
       initials += verify_night(night, damaged(night, edit)).json["status"].text().at(0);
     return initials;
   };
-  const Edit nothing = [](Names& /*row*/) {};
+  const RowEdit nothing = [](Names& /*row*/) {};
   SECTION("repaired") {
     CHECK(nights(6, lose_the_tax) == "ffffff");
     CHECK(nights(1, nothing) == "p");
@@ -181,7 +181,7 @@ TEST_CASE("a broken rule stays red until it is repaired or accepted, and a new v
   SECTION("a new value") { CHECK(nights(6, breaches()[3].edit) == "fffppp"); }
   SECTION("a renamed watch keeps its rules") {
     CHECK(nights(1, lose_the_tax) == "f");
-    write("s.yaml", replace_all(read_file("s.yaml"), "watch: true", "name: all, watch: {exclude: [hour]}"));
+    write("s.yaml", replace_all(read_file("s.yaml", 16), "watch: true", "name: all, watch: {exclude: [hour]}"));
     CHECK(nights(2, lose_the_tax) == "ff");
   }
 }
@@ -220,7 +220,7 @@ TEST_CASE("each explained rule is a metric that the last night keeps", "[watch][
   }
 }
 
-TEST_CASE("columns that have nothing to do with each other get no rule between them", "[watch][rules]") {
+TEST_CASE("columns that have nothing to do with each other get no rule between them", "[watch][rules][slow]") {
   const Sandbox sandbox;
   const auto noise = [](int night) {
     std::mt19937 random{static_cast<unsigned>(night)};
@@ -247,7 +247,7 @@ TEST_CASE("without examples, no rule stores a cell", "[watch][rules][privacy]") 
   must({"backfill", "s.yaml"});
   CHECK(is_one_of("known_values(coupon)",
                   metrics_with(verify_night(k_nights, damaged(k_nights, breaches()[3].edit)), "fail")));
-  CHECK_FALSE(contains(read_file("h.json"), "city1"));
+  CHECK_FALSE(contains(read_file("h.json", 16), "city1"));
 }
 
 }  // namespace

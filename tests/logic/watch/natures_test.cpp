@@ -60,7 +60,7 @@ class WatchedOrders {
   int next_ = 28;
 };
 
-TEST_CASE("news warns once, a shift fails three nights, and a defect stays", "[watch]") {
+TEST_CASE("news warns once, a shift fails three nights, and a defect stays", "[watch][slow]") {
   struct Case {
     std::string why;
     Edit edit;
@@ -116,14 +116,14 @@ TEST_CASE("a settling is announced once, and the new level is guarded at once", 
   CHECK(must({"explain", "--suite", "s.yaml"}).item("watches")["changes"].list().at(0)["state"] == "settled");
 }
 
-TEST_CASE("a second shift just after a settling has its own three nights, and a halving stays", "[watch]") {
+TEST_CASE("a second shift just after a settling has its own three nights, and a halving stays", "[watch][slow]") {
   WatchedOrders orders;
   CHECK(orders.nights(4, with_rows(1.5)) == "fffp");
   SECTION("a second shift") { CHECK(orders.nights(4, with_rows(2.4)) == "fffp"); }
   SECTION("a halving") { CHECK(orders.nights(6, with_rows(0.65)) == "ffffff"); }
 }
 
-TEST_CASE("a modest shift that may not settle does not fade", "[watch]") {
+TEST_CASE("a modest shift that may not settle does not fade", "[watch][slow]") {
   WatchedOrders orders{"checks: [{watch: {settle: false}}]"};
   CHECK(orders.nights(12, with_rows(0.7)) == "ffffffffffff");
   CHECK(orders.nights(1, as_it_is) == "p");
@@ -135,7 +135,8 @@ TEST_CASE("the old level passes for two weeks only", "[watch][slow]") {
   CHECK(feed.nights(5, as_it_is) == "fffpp");
 }
 
-TEST_CASE("a shift does not settle while its nights disagree, it is acknowledged, or settling is off", "[watch]") {
+TEST_CASE("a shift does not settle while its nights disagree, it is acknowledged, or settling is off",
+          "[watch][slow]") {
   SECTION("they disagree") {
     WatchedOrders feed;
     for (const double factor : {2.0, 5.0, 3.0, 3.1}) CHECK(feed.nights(1, with_rows(factor)) == "f");
@@ -171,7 +172,7 @@ TEST_CASE("accept keeps the rhythm and the noise, and learns no later fault", "[
   CHECK(feed.nights(1, with_rows(3)) == "f");
 }
 
-TEST_CASE("accept --once teaches nothing, and --undo takes an acceptance back", "[watch]") {
+TEST_CASE("accept --once teaches nothing, and --undo takes an acceptance back", "[watch][slow]") {
   WatchedOrders feed;
   const std::string id = feed.night(in_cents).each("incidents", "id");
   SECTION("once") {
@@ -186,7 +187,7 @@ TEST_CASE("accept --once teaches nothing, and --undo takes an acceptance back", 
   CHECK(feed.nights(1, as_it_is) == "p");
 }
 
-TEST_CASE("any defect of the rows can be accepted", "[watch]") {
+TEST_CASE("any defect of the rows can be accepted", "[watch][slow]") {
   const Edit edit = GENERATE(values<Edit>({
       [](Delivery& d) { d.rows.clear(); },
       [](Delivery& d) { d = orders_of(27); },
@@ -216,7 +217,7 @@ TEST_CASE("a quiet window shows its failures, and stops, sends and teaches nothi
   CHECK(hook.requests().size() == 1);
 }
 
-TEST_CASE("a shift that has come and gone twice only warns from then on", "[watch]") {
+TEST_CASE("a shift that has come and gone twice only warns from then on", "[watch][slow]") {
   WatchedOrders feed;
   std::string spells;
   for (int spell = 0; spell < 3; ++spell) {
@@ -226,7 +227,7 @@ TEST_CASE("a shift that has come and gone twice only warns from then on", "[watc
   CHECK(spells == "ffw");
 }
 
-TEST_CASE("a backtest says of each night what its run said", "[watch]") {
+TEST_CASE("a backtest says of each night what its run said", "[watch][slow]") {
   WatchedOrders feed;
   std::string said = feed.nights(5, austria_comes);
   said += feed.nights(2, in_cents);

@@ -75,7 +75,7 @@ TEST_CASE("hours are compared with the same hour of earlier days", "[watch]") {
   CHECK(is_one_of("size", metrics_with(cli({"verify", "s.yaml", "--at", date(9) + " 12:00"}), "fail")));
 }
 
-TEST_CASE("a database gives the verdicts that a file of its rows gives", "[watch][database]") {
+TEST_CASE("a database gives the verdicts that a file of its rows gives", "[watch][database][slow]") {
   const Sandbox sandbox;
   const std::string location = fresh_database(GENERATE(from_range(at_hand({"source.db", "postgres", "trino"}))));
   CAPTURE(location);

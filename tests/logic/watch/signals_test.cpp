@@ -116,7 +116,7 @@ TEST_CASE("a watch sees in a segment what the whole table hides", "[watch]") {
   CHECK(ran.item("checks")["tags"]["country"] == "IT");
 }
 
-TEST_CASE("what drifts by nature does not alarm", "[watch]") {
+TEST_CASE("what drifts by nature does not alarm", "[watch][slow]") {
   const Sandbox sandbox;
   const auto drifting = [](int night) {
     Delivery delivery = orders_of(night);
