@@ -11,9 +11,9 @@
 #include <fstream>
 #include <tuple>
 
+#include "base/address.hpp"
 #include "base/draft_file.hpp"
 #include "base/leftovers.hpp"
-#include "base/address.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {

@@ -23,8 +23,11 @@ std::string orders_sql(const std::string& folder, int rows) {
 
 void bench_long_table(const std::string& folder) {
   for (const std::string file : {"orders.csv", "orders.parquet"}) {
-    plain_duckdb(fmt::format("{} COPY orders TO '{}'", orders_sql(folder, 10'000'000), file));
     replace_file("long.yaml", "source: " + file + "\nchecks: [{watch: true}]\n");
+    // An earlier night, whose rules the long one is held to.
+    plain_duckdb(fmt::format("{} COPY orders TO '{}'", orders_sql(folder, 30'000), file));
+    tidemark({"verify", "long.yaml"});
+    plain_duckdb(fmt::format("{} COPY orders TO '{}'", orders_sql(folder, 10'000'000), file));
     compare(
         "watch, 10 million rows, " + file + " / SUMMARIZE",
         [] {
@@ -32,6 +35,7 @@ void bench_long_table(const std::string& folder) {
         },
         [&] { return plain_duckdb("SUMMARIZE FROM '" + file + "'"); }, 3);
     std::filesystem::remove(file);
+    std::filesystem::remove("tidemark.db");
   }
 }
 

@@ -21,7 +21,8 @@ const char* server_url(const std::string& kind) {
 
 std::unique_ptr<Database> connect_to(const std::string& location) {
   using Mode = DatabaseOptions::Mode;
-  return open_database(Address{location}, {.mode = driver_of(Address{location}).tables ? Mode::create : Mode::read_only});
+  return open_database(Address{location},
+                       {.mode = driver_of(Address{location}).tables ? Mode::create : Mode::read_only});
 }
 
 }  // namespace

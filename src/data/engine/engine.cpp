@@ -8,8 +8,8 @@
 #include <thread>
 
 #include <cmath>
-#include "base/files.hpp"
 #include "base/address.hpp"
+#include "base/files.hpp"
 #include "data/database/database.hpp"
 #include "data/database/sql.hpp"
 #include "data/engine/handle.hpp"

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <set>
 
-#include "base/files.hpp"
 #include "base/address.hpp"
+#include "base/files.hpp"
 #include "data/lake/delta_log.hpp"
 #include "data/lake/iceberg.hpp"
 #include "data/lake/places.hpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "base/files.hpp"
 #include "base/address.hpp"
+#include "base/files.hpp"
 #include "data/database/sql.hpp"
 #include "data/files/nested_fields.hpp"
 #include "data/lake/places.hpp"

@@ -13,7 +13,9 @@ Repository::Repository(Repository&& other) noexcept = default;
 Repository& Repository::operator=(Repository&& other) noexcept = default;
 Repository::~Repository() = default;
 
-Repository Repository::open(const std::string& location) { return Repository{open_store(Address{location}, Access::read)}; }
+Repository Repository::open(const std::string& location) {
+  return Repository{open_store(Address{location}, Access::read)};
+}
 Repository Repository::open_or_create(const std::string& location) {
   return Repository{open_store(Address{location}, Access::write)};
 }

@@ -21,8 +21,9 @@ MarkResult mark_points(const MarkOptions& options, Timestamp now) {
   std::vector<Marked> marks =
       options.mark ? set_marks(ledger, *options.mark, query, at) : clear_marks(ledger, query, at.value_or(TimeRange{}));
   if (marks.empty())
-    throw Error{
-        {context.repository.shown()}, options.mark ? "no points match" : "no marks match", what_there_is(*store, query)};
+    throw Error{{context.repository.shown()},
+                options.mark ? "no points match" : "no marks match",
+                what_there_is(*store, query)};
   transaction.commit();
   return {std::move(marks), context.zone};
 }

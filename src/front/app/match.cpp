@@ -30,7 +30,8 @@ SeriesHistory points_to_match(const MatchOptions& options, const Context& contex
   const Transaction reading{*store, Access::read};
   const HistoryQuery query{parse_metrics(options.metrics), context.tags};
   SeriesHistory history = read_history(Ledger{*store}, query);
-  if (history.entries.empty()) throw Error{{context.repository.shown()}, "no points match", what_there_is(*store, query)};
+  if (history.entries.empty())
+    throw Error{{context.repository.shown()}, "no points match", what_there_is(*store, query)};
   return history;
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "base/json.hpp"
 #include "base/address.hpp"
+#include "base/json.hpp"
 #include "base/mistakes.hpp"
 #include "base/secrets.hpp"
 #include "front/report/page.hpp"

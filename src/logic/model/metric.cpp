@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include <re2/re2.h>
+#include "base/address.hpp"
 #include "base/call.hpp"
 #include "base/json.hpp"
-#include "base/address.hpp"
 #include "base/secrets.hpp"
 #include "base/written_time.hpp"
 

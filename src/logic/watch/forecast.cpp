@@ -40,16 +40,15 @@ class SignalForecaster {
   bool remove_season(Season season) {
     std::array<double, 7> counts{};
     effects_.fill(0);
-    for (std::size_t i = 0; i < past_.size(); ++i) {
-      ++counts.at(slot_of(*past_[i].when, season));
-      effects_.at(slot_of(*past_[i].when, season)) += past_[i].value;
+    for (const ScaledValue& one : past_) {
+      ++counts.at(slot_of(*one.when, season));
+      effects_.at(slot_of(*one.when, season)) += one.value;
     }
     slots_ = static_cast<double>(std::ranges::count_if(counts, [](double count) { return count > 0; }));
     if (counts.at(slot_of(tonight_, season)) < 2 || 2 * slots_ > static_cast<double>(past_.size())) return false;
     for (std::size_t slot = 0; slot < counts.size(); ++slot) effects_.at(slot) /= std::max(1.0, counts.at(slot));
     rest_.clear();
-    for (std::size_t i = 0; i < past_.size(); ++i)
-      rest_.push_back(past_[i].value - effects_.at(slot_of(*past_[i].when, season)));
+    for (const ScaledValue& one : past_) rest_.push_back(one.value - effects_.at(slot_of(*one.when, season)));
     return true;
   }
 

@@ -192,7 +192,7 @@ WatchVerdict judge_night(const Hindsight& hindsight, const WatchedNight& night) 
                                         hindsight.schedule.zone.brief(spells.back()));
     }
   }
-  std::ranges::stable_partition(verdict.out, &Signal::fails);
+  std::ranges::stable_sort(verdict.out, std::greater{}, &Signal::fails);
   std::erase_if(verdict.changes, [&](const Change& change) { return verdict.faults.contains(change.topic); });
   verdict.retired_rules = retired_rules(night.profile, lessons);
   drop_rules_that_echo(verdict.out);

@@ -15,6 +15,9 @@ namespace {
 
 /// A join on a key that is nothing of the kind would not end, so its first rows are looked at ahead.
 constexpr std::size_t k_rows_tried = 20'000;
+/// The tests of all pairs hash alike, so DuckDB's search for repeated expressions grows with the square of their
+/// number.
+constexpr std::size_t k_most_pairs_optimised = 100;
 
 std::optional<std::string> text_in(const Node& cell) {
   return cell.is_null() ? std::nullopt : std::optional{cell.text()};
@@ -65,6 +68,7 @@ class RowComparison {
   void run() && {
     for (const JoinSide* side : {&left_, &right_})
       side->require_unique(fmt::format("(SELECT * FROM {} LIMIT {})", side->selection, k_rows_tried), request_.key);
+    if (pairs_.size() > k_most_pairs_optimised) engine_.run("SET disabled_optimizers = 'common_subexpressions'");
     const RowCounter joined = engine_.row_counter();
     const ScratchTable differing{engine_, differing_rows(joined)};
     count(differing.name(), joined.count());

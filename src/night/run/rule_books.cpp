@@ -1,7 +1,6 @@
 #include "night/run/rule_books.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "history/ledger/profiles.hpp"
 #include "history/ledger/roster.hpp"
@@ -14,8 +13,9 @@ RuleBook last_book(const Ledger& ledger, const Suite& suite, const std::string& 
   const std::optional<SeriesId> series = ledger.rows().series_id(Metric::named(metric), suite.tags);
   const std::optional<DigestKey> key = find_key(ledger, suite.name);
   if (!series || !key) return {};
-  for (const StoredPoint& point :
-       ledger.rows().points(*series, before(time), suite.schedule().periods_remembered()) | std::views::reverse) {
+  std::vector<StoredPoint> nights = ledger.rows().points(*series, before(time), suite.schedule().periods_remembered());
+  std::ranges::reverse(nights);
+  for (const StoredPoint& point : nights) {
     std::optional<StoredNight> stored =
         ledger.latest<StoredNight>(series, StoredNight::k_name, {point.time, point.time});
     if (stored && stored->night.profile.table.rows > 0)
@@ -33,7 +33,8 @@ RuleBooks load_rule_books(History& history, const Suite& suite, Timestamp time) 
   const Transaction reading{history.existing(), Access::read};
   const Ledger ledger{history.existing()};
   const Tags watches = ledger.latest<Roster>(ledger.run_series(suite.tags), suite.name).value_or(Roster{}).watches;
-  for (const Check& check : suite.checks | std::views::filter(is_watch)) {
+  for (const Check& check : suite.checks) {
+    if (!is_watch(check)) continue;
     if (const auto own = watches.find(check.id.key); own != watches.end()) {
       books[check.id.key] = last_book(ledger, suite, own->second, time);
       continue;

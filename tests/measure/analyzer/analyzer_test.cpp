@@ -23,7 +23,8 @@ std::vector<Source> recorded_orders() {
   static const std::vector<Source> k_sources = [] {
     std::vector<Source> sources{{Files{project_file("tests/recorded/deequ/orders.csv")}}};
     for (const std::string& kind : at_hand({"postgres", "trino"})) {
-      sources.push_back({DatabaseRows{.address = Address{fresh_database(kind)}, .table = "orders", .computes_there = true}});
+      sources.push_back(
+          {DatabaseRows{.address = Address{fresh_database(kind)}, .table = "orders", .computes_there = true}});
       load_table(
           sources.back().location(), "orders",
           {"order_id bigint", "customer_id bigint", "quantity bigint", "amount double", "discount double",

@@ -72,8 +72,8 @@ Judgement DenseModel::judge(Point candidate) {
   const Habits::Outlook then = departure_->before.outlook(widening, is_holiday);
   const Verdict before = verdict_within(then.level, then.expected, candidate.value);
   const bool has_lasted = departure_->trial.is_over() && now.near_recent.contains(candidate.value);
-  const bool is_away =
-      departure_->is_away(then.level, candidate.value) && candidate.time - departure_->began < settling::k_old_level_passes;
+  const bool is_away = departure_->is_away(then.level, candidate.value) &&
+                       candidate.time - departure_->began < settling::k_old_level_passes;
   if (judgement.outcome == Outcome::anomalous && before.outcome == Outcome::normal)
     return {before, judgement.when};  // It is back.
   if (is_away && (judgement.outcome == Outcome::normal || has_lasted))
