@@ -300,11 +300,8 @@ const std::vector<ParserLaw>& parser_laws() {
         ".0000000001", " "},
        log_is_read_in_order},
       {"avro_container",
-       {"\x02\x16"
-        "avro.schema\x0c\"null\"",
-        "\x02\x14"
-        "avro.codec\x12zstandard",
-        std::string(1, '\0'), "0123456789abcdef", "\x02", "\x01", "\xff", "(\xb5/\xfd"},
+       {"\002\026avro.schema\014\"null\"", "\002\024avro.codec\022zstandard", std::string(1, '\0'), "0123456789abcdef",
+        "\x02", "\x01", "\xff", "(\xb5/\xfd"},
        readable_avro_stays_so},
       {"number_format",
        {"yy", "m", "h", "0", "\"", "[", "]", "\\", ";", "|", "45000", ".5", "e300", "-"},
