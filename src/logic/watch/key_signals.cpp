@@ -187,11 +187,10 @@ class KeyJudge {
         has_moved[trace.past[i].when->time] |= trace.past[i].value != trace.past[i - 1].value;
     }
     const auto moved = [](const auto& night) { return night.second; };
+    if (kept < k_keys_to_see_stalling || !std::ranges::all_of(has_moved, moved)) return;
     const WatchedNight& previous = *context_.lessons.previous();
     const Topic topic{.column = lower(column)};
-    if (kept < k_keys_to_see_stalling || !std::ranges::all_of(has_moved, moved) ||
-        (is_same_data(previous.profile.table, context_.profile.table) && !previous.faults.contains(topic)))
-      return;
+    if (is_same_data(previous.profile.table, context_.profile.table) && !previous.faults.contains(topic)) return;
     context_.sheet.add_decided({"unchanged", topic, {.value = 1, .columns = {column}}}, Status::fail,
                                fmt::format("{} has just the values of {} for each {}, and had changed on each night",
                                            column, context_.zone.brief(has_moved.rbegin()->first), key_name()));
