@@ -33,7 +33,7 @@ bool may_name_rows(const SampledColumn& column) {
   return (is_run || least >= k_least_long_id || most >= k_least_long_id * k_least_long_id) && decimals_in(column) == 0;
 }
 
-void add_for_text(const SampledColumn& column, std::vector<Candidate>& found) {
+void add_for_text(const SampledColumn& column, std::vector<RuleCandidate>& found) {
   found.push_back({RuleForm::clean, {&column}});
   if (column.distinct() <= k_few_values) found.push_back({RuleForm::known_values, {&column}});
   for (const std::string* text : likely_values(column)) {
@@ -48,7 +48,7 @@ void add_for_text(const SampledColumn& column, std::vector<Candidate>& found) {
   }
 }
 
-void add_for_numbers(const SampledColumn& column, std::vector<Candidate>& found) {
+void add_for_numbers(const SampledColumn& column, std::vector<RuleCandidate>& found) {
   double sum = 0;
   double others_than_zero = 0;
   for (Code code = 1; code <= column.distinct(); ++code) {
@@ -73,9 +73,9 @@ int decimals_in(const SampledColumn& column) {
   return most;
 }
 
-std::vector<Candidate> candidates_of_column(const SampledColumn& column) {
+std::vector<RuleCandidate> candidates_of_column(const SampledColumn& column) {
   if (column.filled() == 0) return {};
-  std::vector<Candidate> found{{RuleForm::filled, {&column}}};
+  std::vector<RuleCandidate> found{{RuleForm::filled, {&column}}};
   if (may_name_rows(column)) found.push_back({RuleForm::unique, {&column}});
   if (column.kind() == Kind::text) add_for_text(column, found);
   if (column.kind() == Kind::number) add_for_numbers(column, found);

@@ -44,7 +44,7 @@ std::size_t step_for(std::size_t rows, std::size_t wanted) { return (rows + want
 
 /// Finds each pair of neighbours for which a transitive relation `holds`, but those that follow from two others.
 template <class Holds>
-void add_links(RuleForm form, const Columns& columns, const Holds& holds, std::vector<Candidate>& found) {
+void add_links(RuleForm form, const Columns& columns, const Holds& holds, std::vector<RuleCandidate>& found) {
   std::vector<std::set<std::size_t>> links(columns.size());
   for (std::size_t a = 0; a < columns.size(); ++a) {
     for (const std::size_t b : neighbours_of(a, columns.size())) {
@@ -110,7 +110,7 @@ class Arithmetic {
     }
   }
 
-  void add_to(std::vector<Candidate>& found) const {
+  void add_to(std::vector<RuleCandidate>& found) const {
     for (std::size_t result = 0; result < columns_.size(); ++result) {
       const std::vector<std::size_t> near = neighbours_of(result, columns_.size());
       for (const RuleForm form : {RuleForm::sum, RuleForm::product}) {
@@ -185,7 +185,7 @@ class Arithmetic {
   std::vector<double> units_;  // Of each column's last digit.
 };
 
-void add_date_parts(const RowSample& sample, std::vector<Candidate>& found) {
+void add_date_parts(const RowSample& sample, std::vector<RuleCandidate>& found) {
   Columns times = columns_that(sample, [](const SampledColumn& one) { return one.kind() == Kind::time; });
   times.resize(std::min(times.size(), k_neighbours));
   const std::size_t step = step_for(sample.rows(), k_rows_for_sums);
@@ -207,7 +207,7 @@ void add_date_parts(const RowSample& sample, std::vector<Candidate>& found) {
   }
 }
 
-void add_empty_together(const RowSample& sample, std::vector<Candidate>& found) {
+void add_empty_together(const RowSample& sample, std::vector<RuleCandidate>& found) {
   std::map<std::vector<bool>, const SampledColumn*> first_with;
   for (const SampledColumn& column : sample.columns) {
     if (column.filled() == 0 || column.filled() == sample.rows()) continue;
@@ -218,13 +218,13 @@ void add_empty_together(const RowSample& sample, std::vector<Candidate>& found) 
 
 }  // namespace
 
-std::vector<Candidate> candidates_between_columns(const RowSample& sample) {
+std::vector<RuleCandidate> candidates_between_columns(const RowSample& sample) {
   const auto varied = [&](std::optional<Kind> kind) {
     return columns_that(sample, [&](const SampledColumn& one) {
       return one.distinct() > 1 && one.kind() == kind.value_or(one.kind());
     });
   };
-  std::vector<Candidate> found;
+  std::vector<RuleCandidate> found;
   Arithmetic{varied(Kind::number), sample.rows()}.add_to(found);
   add_date_parts(sample, found);
   add_empty_together(sample, found);

@@ -118,7 +118,7 @@ class BookKeeper {
     keep(std::move(tally));
   }
 
-  void propose(const Candidate& candidate) {
+  void propose(const RuleCandidate& candidate) {
     LearntRule rule{candidate.form, {}, candidate.parameter, candidate.shape};
     for (const SampledColumn* column : candidate.columns) rule.columns.push_back(column->name());
     if (tallies_.contains(rule.id()) || holds(rule.form, rule.columns) || follows(rule)) return;
@@ -191,9 +191,9 @@ RuleBook next_rule_book(const RuleBook& before, const RowSample& sample, const E
   for (const RuleTally& tally : before) keeper.carry(tally);
   if (sample.rows() == 0) return std::move(keeper).book();
   for (const SampledColumn& column : sample.columns) {
-    for (const Candidate& candidate : candidates_of_column(column)) keeper.propose(candidate);
+    for (const RuleCandidate& candidate : candidates_of_column(column)) keeper.propose(candidate);
   }
-  for (const Candidate& candidate : candidates_between_columns(sample)) {
+  for (const RuleCandidate& candidate : candidates_between_columns(sample)) {
     if (!keeper.is_full()) keeper.propose(candidate);
   }
   return std::move(keeper).book();

@@ -5,7 +5,7 @@
 namespace tidemark {
 
 /// A rule that a quick look at the sample suggests. It has no bounds or values yet.
-struct Candidate {
+struct RuleCandidate {
   RuleForm form;
   std::vector<const SampledColumn*> columns;
   double parameter = 0;
@@ -16,8 +16,8 @@ struct Candidate {
 constexpr std::size_t k_neighbours = 24;
 
 /// Of two that have the same form and columns, the stricter comes first.
-[[nodiscard]] std::vector<Candidate> candidates_of_column(const SampledColumn& column);
-[[nodiscard]] std::vector<Candidate> candidates_between_columns(const RowSample& sample);
+[[nodiscard]] std::vector<RuleCandidate> candidates_of_column(const SampledColumn& column);
+[[nodiscard]] std::vector<RuleCandidate> candidates_between_columns(const RowSample& sample);
 
 /// The most digits that its numbers have after the mark, up to six.
 [[nodiscard]] int decimals_in(const SampledColumn& column);
