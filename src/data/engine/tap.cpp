@@ -10,6 +10,8 @@
 namespace tidemark {
 namespace {
 
+std::atomic<std::size_t> taps_defined;
+
 template <class Cell>
 Cell cell_at(void* data, idx_t row) {
   if constexpr (std::is_integral_v<Cell>) {
@@ -19,6 +21,15 @@ Cell cell_at(void* data, idx_t row) {
     const auto& [length, letters] = text.value.inlined;
     return {length <= sizeof letters ? letters : text.value.pointer.ptr, length};
   }
+}
+
+bool is_there(const std::uint64_t* validity, idx_t row) {
+  return validity == nullptr || ((validity[row / 64] >> (row % 64)) & 1U) != 0;
+}
+
+template <class Callback>
+const Callback& callback_of(duckdb_function_info info) {
+  return *static_cast<const Callback*>(duckdb_scalar_function_get_extra_info(info));
 }
 
 template <class Cell>
@@ -35,27 +46,54 @@ void pass_batch(duckdb_function_info info, duckdb_data_chunk input, duckdb_vecto
   std::vector<Cell> cells(rows);
   std::size_t count = 0;
   for (idx_t row = 0; row < rows; ++row) {
-    if (validity == nullptr || ((validity[row / 64] >> (row % 64)) & 1U) != 0)
-      cells[count++] = cell_at<Cell>(data, row);
+    if (is_there(validity, row)) cells[count++] = cell_at<Cell>(data, row);
   }
-  (*static_cast<const Tap<Cell>*>(duckdb_scalar_function_get_extra_info(info)))({cells.data(), count});
+  callback_of<Tap<Cell>>(info)({cells.data(), count});
 }
 
-template <class Cell>
-std::string define_tap(Engine& engine, duckdb_type type, Tap<Cell> tap) {
-  static std::atomic<std::size_t> count;
-  std::string name =
-      (std::is_integral_v<Cell> ? "tidemark_integer_tap_" : "tidemark_text_tap_") + std::to_string(++count);
+std::span<const std::int64_t> first_argument(duckdb_data_chunk input) {
+  return {static_cast<const std::int64_t*>(duckdb_vector_get_data(duckdb_data_chunk_get_vector(input, 0))),
+          duckdb_data_chunk_get_size(input)};
+}
+
+void sieve_batch(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output) {
+  const std::span numbers = first_argument(input);
+  callback_of<Sieve>(info)(numbers, {static_cast<bool*>(duckdb_vector_get_data(output)), numbers.size()});
+}
+
+void pass_rows(duckdb_function_info info, duckdb_data_chunk input, duckdb_vector output) {
+  const std::span numbers = first_argument(input);
+  std::fill_n(static_cast<bool*>(duckdb_vector_get_data(output)), numbers.size(), true);
+  std::vector<std::pair<void*, const std::uint64_t*>> columns;
+  for (idx_t place = 1; place < duckdb_data_chunk_get_column_count(input); ++place) {
+    duckdb_vector column = duckdb_data_chunk_get_vector(input, place);
+    columns.emplace_back(duckdb_vector_get_data(column), duckdb_vector_get_validity(column));
+  }
+  std::vector<std::optional<std::string_view>> cells;
+  for (idx_t row = 0; row < numbers.size(); ++row) {
+    cells.clear();
+    for (const auto& [data, validity] : columns)
+      cells.push_back(is_there(validity, row) ? std::optional{cell_at<std::string_view>(data, row)} : std::nullopt);
+    callback_of<RowTap>(info)(numbers[row], cells);
+  }
+}
+
+template <class Callback>
+std::string define_tap(Engine& engine, const std::vector<duckdb_type>& parameters, duckdb_scalar_function_t batch,
+                       Callback callback) {
+  std::string name = "tidemark_tap_" + std::to_string(++taps_defined);
   const Owned<duckdb_scalar_function, duckdb_destroy_scalar_function> scalar{duckdb_create_scalar_function()};
-  const LogicalType input{duckdb_create_logical_type(type)};
   const LogicalType output{duckdb_create_logical_type(DUCKDB_TYPE_BOOLEAN)};
   duckdb_scalar_function_set_name(scalar.handle, name.c_str());
-  duckdb_scalar_function_add_parameter(scalar.handle, input.handle);
+  for (const duckdb_type type : parameters)
+    duckdb_scalar_function_add_parameter(scalar.handle, LogicalType{duckdb_create_logical_type(type)}.handle);
+  // Or a row with an empty cell would not be shown.
+  if (parameters.size() > 1) duckdb_scalar_function_set_special_handling(scalar.handle);
   duckdb_scalar_function_set_return_type(scalar.handle, output.handle);
   duckdb_scalar_function_set_volatile(scalar.handle);  // Or it would be called once for a constant.
-  duckdb_scalar_function_set_extra_info(scalar.handle, new Tap<Cell>{std::move(tap)},
-                                        [](void* owned) { delete static_cast<Tap<Cell>*>(owned); });
-  duckdb_scalar_function_set_function(scalar.handle, pass_batch<Cell>);
+  duckdb_scalar_function_set_extra_info(scalar.handle, new Callback{std::move(callback)},
+                                        [](void* owned) { delete static_cast<Callback*>(owned); });
+  duckdb_scalar_function_set_function(scalar.handle, batch);
   if (duckdb_register_scalar_function(engine.connection(), scalar.handle) == DuckDBError)
     throw Error{{}, "DuckDB refused a function"};
   return name;
@@ -64,11 +102,21 @@ std::string define_tap(Engine& engine, duckdb_type type, Tap<Cell> tap) {
 }  // namespace
 
 std::string tap_integers(Engine& engine, Tap<std::int64_t> tap) {
-  return define_tap(engine, DUCKDB_TYPE_BIGINT, std::move(tap));
+  return define_tap(engine, {DUCKDB_TYPE_BIGINT}, pass_batch<std::int64_t>, std::move(tap));
 }
 
 std::string tap_texts(Engine& engine, Tap<std::string_view> tap) {
-  return define_tap(engine, DUCKDB_TYPE_VARCHAR, std::move(tap));
+  return define_tap(engine, {DUCKDB_TYPE_VARCHAR}, pass_batch<std::string_view>, std::move(tap));
+}
+
+std::string sieve_integers(Engine& engine, Sieve sieve) {
+  return define_tap(engine, {DUCKDB_TYPE_BIGINT}, sieve_batch, std::move(sieve));
+}
+
+std::string tap_rows(Engine& engine, std::size_t cells, RowTap tap) {
+  std::vector<duckdb_type> parameters{DUCKDB_TYPE_BIGINT};
+  parameters.resize(1 + cells, DUCKDB_TYPE_VARCHAR);
+  return define_tap(engine, parameters, pass_rows, std::move(tap));
 }
 
 }  // namespace tidemark

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -18,5 +19,16 @@ using Tap = std::function<void(std::span<const Cell>)>;
 // Each returns the name of an SQL function that shows its argument to the tap, and is null only where that is.
 [[nodiscard]] std::string tap_integers(Engine& engine, Tap<std::int64_t> tap);
 [[nodiscard]] std::string tap_texts(Engine& engine, Tap<std::string_view> tap);
+
+/// Says which of a batch of numbers pass. It runs as a tap does.
+using Sieve = std::function<void(std::span<const std::int64_t> numbers, std::span<bool> pass)>;
+/// Returns the name of an SQL function of a BIGINT that is never null.
+[[nodiscard]] std::string sieve_integers(Engine& engine, Sieve sieve);
+
+using TappedCells = std::span<const std::optional<std::string_view>>;
+/// Gets one row at a time, and otherwise runs as a tap does.
+using RowTap = std::function<void(std::int64_t number, TappedCells cells)>;
+/// Returns the name of an SQL function of a BIGINT that is never null, and of so many texts.
+[[nodiscard]] std::string tap_rows(Engine& engine, std::size_t cells, RowTap tap);
 
 }  // namespace tidemark

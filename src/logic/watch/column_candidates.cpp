@@ -23,14 +23,10 @@ std::vector<const std::string*> likely_values(const SampledColumn& column) {
 bool may_name_rows(const SampledColumn& column) {
   if (column.distinct() != column.filled() || column.filled() < 2) return false;
   if (column.kind() != Kind::number) return column.kind() == Kind::text;
-  double least = column.number_of(1);
-  double most = least;
-  for (Code code = 2; code <= column.distinct(); ++code) {
-    least = std::fmin(least, column.number_of(code));
-    most = std::fmax(most, column.number_of(code));
-  }
+  const double least = column.least();
+  const double most = column.most();
   const bool is_run = most - least <= k_gaps_in_a_run * static_cast<double>(column.filled());
-  return (is_run || least >= k_least_long_id || most >= k_least_long_id * k_least_long_id) && decimals_in(column) == 0;
+  return (is_run || least >= k_least_long_id || most >= k_least_long_id * k_least_long_id) && column.decimals() == 0;
 }
 
 void add_for_text(const SampledColumn& column, std::vector<RuleCandidate>& found) {
@@ -60,18 +56,12 @@ void add_for_numbers(const SampledColumn& column, std::vector<RuleCandidate>& fo
   found.push_back({RuleForm::one_sign, {&column}, sum > 0 ? 1.0 : -1.0});
   // What is mostly 0, as rain is, says little of how far it may go.
   if (2 * others_than_zero > static_cast<double>(column.filled())) found.push_back({RuleForm::in_reach, {&column}});
-  if (decimals_in(column) > 0) return;
+  if (column.decimals() > 0) return;
   found.push_back({RuleForm::whole, {&column}});
   if (may_name_rows(column) && column.keeps_cells()) found.push_back({RuleForm::rising, {&column}});
 }
 
 }  // namespace
-
-int decimals_in(const SampledColumn& column) {
-  int most = 0;
-  for (Code code = 1; code <= column.distinct(); ++code) most = std::max(most, decimals_of(column.number_of(code)));
-  return most;
-}
 
 std::vector<RuleCandidate> candidates_of_column(const SampledColumn& column) {
   if (column.filled() == 0) return {};

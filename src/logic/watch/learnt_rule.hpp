@@ -39,6 +39,7 @@ struct RuleTraits {
   bool may_nearly_hold = false;  ///< It is still worth judging where a few rows break it each night.
   bool evolves = false;          ///< Its bounds or values follow the nights.
   bool is_of_sets = false;       ///< Rows break it only together, so a sample says little.
+  bool is_of_text = false;       ///< Each cell keeps or breaks it alone, by its text.
   std::size_t least_columns = 1;
 };
 

@@ -106,7 +106,7 @@ class Arithmetic {
       std::vector<double>& numbers = numbers_.emplace_back();
       for (std::size_t row = 0; row < rows; row += step_for(rows, k_rows_for_sums))
         numbers.push_back(column->number(row));
-      units_.push_back(std::pow(10.0, -decimals_in(*column)));
+      units_.push_back(std::pow(10.0, -column->decimals()));
     }
   }
 

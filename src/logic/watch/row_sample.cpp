@@ -31,10 +31,13 @@ void SampledColumn::read_as(const ColumnProfile& profile, const CellReading& rea
     if (kind() == Kind::number && reading.number) {
       const std::optional<double> number = reading.number(text_of(code));
       if (number && std::isfinite(*number)) numbers_[code] = *number;
+      decimals_ = std::max(decimals_, decimals_of(numbers_[code]));
     } else if (kind() == Kind::time && reading.times.size() == 1) {
       if (const std::optional<Timestamp> time = reading.times[0](text_of(code)))
         numbers_[code] = static_cast<double>(to_millis(*time));
     }
+    least_ = std::fmin(least_, numbers_[code]);
+    most_ = std::fmax(most_, numbers_[code]);
   }
 }
 

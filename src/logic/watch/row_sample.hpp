@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <unordered_map>
 
 #include "logic/watch/summary.hpp"
@@ -37,6 +38,11 @@ class SampledColumn {
   /// A time is in Unix milliseconds. NaN for an empty cell, and for one that is no finite value of the column's kind.
   [[nodiscard]] double number_of(Code code) const { return numbers_[code]; }
   [[nodiscard]] double number(std::size_t row) const { return numbers_[codes_[row]]; }
+  /// Of its numbers. Without any, the least is above the most.
+  [[nodiscard]] double least() const { return least_; }
+  [[nodiscard]] double most() const { return most_; }
+  /// The most digits that its numbers have after the mark, up to six.
+  [[nodiscard]] int decimals() const { return decimals_; }
   /// Whether the value may be stored and sent.
   [[nodiscard]] bool may_keep(Code code) const;
   [[nodiscard]] bool keeps_cells() const { return keeps_cells_; }
@@ -47,6 +53,9 @@ class SampledColumn {
   std::vector<const std::string*> texts_{nullptr};
   std::vector<double> counts_{0};
   std::vector<double> numbers_;
+  double least_ = std::numeric_limits<double>::infinity();
+  double most_ = -std::numeric_limits<double>::infinity();
+  int decimals_ = 0;
   std::size_t filled_ = 0;
   const ColumnProfile* profile_ = nullptr;
   bool keeps_cells_ = false;

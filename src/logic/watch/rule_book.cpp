@@ -39,16 +39,12 @@ std::vector<double> sorted_numbers(const SampledColumn& column) {
 
 /// The bounds have one digit, so that they are nobody's cells.
 void widen_reach(LearntRule& rule, const SampledColumn& column) {
-  double least = std::numeric_limits<double>::infinity();
-  double most = -least;
-  for (Code code = 1; code <= column.distinct(); ++code) {
-    least = std::fmin(least, column.number_of(code));
-    most = std::fmax(most, column.number_of(code));
-  }
+  const double least = column.least();
+  const double most = column.most();
   const double far = k_reach * std::max(-least, most);
   if (!(far > 0) || !std::isfinite(k_reach * far)) return;
   const double upper = std::ceil(far / power_of_ten_below(far)) * power_of_ten_below(far);
-  const bool are_codes = least >= k_least_code && most <= k_reach * least && decimals_in(column) == 0;
+  const bool are_codes = least >= k_least_code && most <= k_reach * least && column.decimals() == 0;
   const double half = least / 2;
   const double lower = are_codes ? std::floor(half / power_of_ten_below(half)) * power_of_ten_below(half) : -upper;
   rule.lower = std::isfinite(rule.lower) ? std::min(rule.lower, lower) : lower;

@@ -19,7 +19,4 @@ constexpr std::size_t k_neighbours = 24;
 [[nodiscard]] std::vector<RuleCandidate> candidates_of_column(const SampledColumn& column);
 [[nodiscard]] std::vector<RuleCandidate> candidates_between_columns(const RowSample& sample);
 
-/// The most digits that its numbers have after the mark, up to six.
-[[nodiscard]] int decimals_in(const SampledColumn& column);
-
 }  // namespace tidemark

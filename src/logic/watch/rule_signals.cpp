@@ -47,8 +47,7 @@ struct RulePast {
     return still_broken > 0 ? still_broken / readings.back().of : sum_of_broken() / sum_of_rows();
   }
   /// By single rows now and then, and by one burst at most. Bursts that recur have heavy tails, and a list that new
-  /// values
-  /// keep joining has no end. What evolves is gathered on its first nights, which do not count.
+  /// values keep joining has no end. What evolves is gathered on its first nights, which do not count.
   [[nodiscard]] bool is_seldom_broken(bool evolves) const {
     const std::span nights =
         std::span{readings}.subspan(evolves ? std::min(readings.size(), k_nights_of_gathering) : 0);

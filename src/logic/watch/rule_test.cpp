@@ -13,9 +13,14 @@ bool has_letter_from(std::string_view text, char first, char last) {
   return std::ranges::any_of(text, [=](char c) { return c >= first && c <= last; });
 }
 
+/// 0 for what is not ASCII.
+char shape_of_character(char c) {
+  if (c < ' ' || c > '~') return 0;
+  return is_digit(c) ? '9' : is_letter(c) ? 'A' : c;
+}
+
 /// For the rules that each value keeps or breaks alone.
 bool value_breaks(const LearntRule& rule, const SampledColumn& column, Code code) {
-  const std::string& text = column.text_of(code);
   const double number = column.number_of(code);
   switch (rule.form) {
     case RuleForm::one_sign:
@@ -26,20 +31,8 @@ bool value_breaks(const LearntRule& rule, const SampledColumn& column, Code code
       return std::isnan(number) || number < rule.lower || number > rule.upper;
     case RuleForm::rising:
       return number < rule.lower;
-    case RuleForm::known_values:
-      return std::ranges::none_of(rule.values, [id = text_id(text)](const KnownValue& known) {
-        return known.id == id && known.nights_to_wait == 0;
-      });
-    case RuleForm::one_shape:
-      return exact_shape_of(text) != rule.shape;
-    case RuleForm::one_length:
-      return static_cast<double>(code_points(text)) != rule.parameter;
-    case RuleForm::one_case:
-      return rule.parameter > 0 ? has_letter_from(text, 'a', 'z') : has_letter_from(text, 'A', 'Z');
-    case RuleForm::clean:
-      return text.starts_with(' ') || text.ends_with(' ') || is_placeholder(text);
     default:
-      return false;
+      return text_breaks(rule, column.text_of(code));
   }
 }
 
@@ -164,18 +157,13 @@ bool fits(RuleForm form, std::span<const Kind> kinds) {
     case RuleForm::settled:
     case RuleForm::empty_together:
       return true;
-    case RuleForm::known_values:
-    case RuleForm::one_shape:
-    case RuleForm::one_length:
-    case RuleForm::one_case:
-    case RuleForm::clean:
-      return are_all(Kind::text);
+
     case RuleForm::ordered:
       return are_all(Kind::number) || are_all(Kind::time);
     case RuleForm::date_part:
       return kinds[0] == Kind::number && kinds[1] == Kind::time;
     default:
-      return are_all(Kind::number);
+      return are_all(traits_of(form).is_of_text ? Kind::text : Kind::number);
   }
 }
 
@@ -186,13 +174,27 @@ RuleTally test_rule(LearntRule rule, RuleColumns columns, const RowSample& sampl
   return tally;
 }
 
+bool text_breaks(const LearntRule& rule, std::string_view text) {
+  switch (rule.form) {
+    case RuleForm::known_values:
+      return std::ranges::none_of(rule.values, [id = text_id(text)](const KnownValue& known) {
+        return known.id == id && known.nights_to_wait == 0;
+      });
+    case RuleForm::one_shape:
+      return !std::ranges::equal(text, rule.shape, {}, shape_of_character);
+    case RuleForm::one_length:
+      return static_cast<double>(code_points(text)) != rule.parameter;
+    case RuleForm::one_case:
+      return rule.parameter > 0 ? has_letter_from(text, 'a', 'z') : has_letter_from(text, 'A', 'Z');
+    default:
+      return text.starts_with(' ') || text.ends_with(' ') || is_placeholder(text);
+  }
+}
+
 std::string exact_shape_of(std::string_view text) {
   std::string shape;
-  for (const char c : text) {
-    if (c < ' ' || c > '~') return {};
-    shape += is_digit(c) ? '9' : is_letter(c) ? 'A' : c;
-  }
-  return shape;
+  std::ranges::transform(text, std::back_inserter(shape), shape_of_character);
+  return shape.find('\0') == std::string::npos ? shape : "";
 }
 
 double part_of_time(TimePart part, double millis, const Zone& zone) {

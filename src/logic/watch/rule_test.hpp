@@ -15,6 +15,9 @@ using RuleColumns = std::span<const SampledColumn* const>;
 /// Holds the sample to the rule, and fills in all but the tally's nights.
 [[nodiscard]] RuleTally test_rule(LearntRule rule, RuleColumns columns, const RowSample& sample);
 
+/// For a rule that is of text.
+[[nodiscard]] bool text_breaks(const LearntRule& rule, std::string_view text);
+
 /// With A for each letter and 9 for each digit. Empty for text that is not ASCII.
 [[nodiscard]] std::string exact_shape_of(std::string_view text);
 [[nodiscard]] double part_of_time(TimePart part, double millis, const Zone& zone);

@@ -185,8 +185,7 @@ std::optional<TallyRequest> Planner::tally_for(const Job& job) const {
   if (alone != nullptr && alone->has_few_values && alone->kind() == Kind::text && !data_.is_small())
     return {{TallyRequest::Kind::few_values, job.filter.empty() ? alone->key() : where_counted(alone->key())}};
   if (wanted.needs != Needs::singles || (alone != nullptr && !alone->may_be_key)) return std::nullopt;
-  if (alone != nullptr && alone->kind() == Kind::number && alone->guess.whole && !alone->guess.huge)
-    return {{TallyRequest::Kind::key_proof, where_counted("coalesce(TRY_CAST(" + alone->key() + " AS BIGINT), 0)")}};
+  if (alone != nullptr) return {{TallyRequest::Kind::key_proof, where_counted(proved_key(*alone))}};
   Names parts = is_grouped ? key_names(job.by) : Names{};
   for (const Column* column : wanted.columns) parts.push_back(column->key());
   return {{TallyRequest::Kind::key_proof, where_counted("CAST(hash(" + join(parts, ", ") + ") >> 1 AS BIGINT)")}};

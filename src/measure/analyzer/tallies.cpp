@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-
-#include "data/engine/tap.hpp"
+#include <utility>
 
 namespace tidemark {
 namespace {
@@ -14,6 +13,9 @@ namespace {
 /// A column that is no key nearly always shows it within so many values.
 constexpr std::int64_t k_first_look = 1 << 16;
 constexpr std::size_t k_most_tallied_values = 1000;
+/// Of a DependencyProof, at 8 bytes each.
+constexpr std::size_t k_most_slots = 1 << 22;
+constexpr std::int64_t k_vacant_slot = -1;
 constexpr std::uint64_t k_odd_multiplier = 0x9E3779B97F4A7C15;
 
 /// One to one, and spreads any pattern over all the bits.
@@ -42,14 +44,6 @@ std::size_t slot_of(std::string_view text) {
   for (const char letter : text.substr(text.size() - std::min(text.size(), k_letters_looked_at)))
     mixed = std::rotl(mixed, 8) ^ static_cast<unsigned char>(letter);
   return mixed * k_odd_multiplier >> 56U;
-}
-
-/// The engine's function outlives the tally, and must not keep its memory.
-template <class Cell, class Kind>
-Tap<Cell> feeding(const std::shared_ptr<Kind>& tally) {
-  return [weak = std::weak_ptr{tally}](std::span<const Cell> values) {
-    if (const auto alive = weak.lock()) alive->add(values);
-  };
 }
 
 }  // namespace
@@ -104,23 +98,63 @@ std::optional<Frequencies> KeyProof::frequencies(double values) {
   return Frequencies{values, values, values, values > 0 ? std::log(values) : 0};
 }
 
-void FewValues::add(std::span<const std::string_view> values) {
-  if (has_given_up_) return;
-  struct Count {
-    std::string_view value{};
-    double rows = 0;
-  };
-  std::array<Count, 256> recent{};
-  std::vector<Count> counted;
+std::string proved_key(const Column& column) {
+  if (column.kind() == Kind::number && column.guess.whole && !column.guess.huge)
+    return "coalesce(TRY_CAST(" + column.key() + " AS BIGINT), 0)";
+  return "CAST(hash(" + column.key() + ") >> 1 AS BIGINT)";
+}
+
+void DependencyProof::insert(std::int64_t pair) {
+  const std::int64_t key = pair >> k_value_bits;
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t at = static_cast<std::size_t>(key) & mask;
+  while (slots_[at] != k_vacant_slot && slots_[at] >> k_value_bits != key) at = (at + 1) & mask;
+  if (slots_[at] == k_vacant_slot) {
+    slots_[at] = pair;
+    ++keys_;
+  } else if (slots_[at] != pair) {
+    has_failed_ = true;
+  }
+}
+
+void DependencyProof::grow() {
+  const std::vector<std::int64_t> before =
+      std::exchange(slots_, std::vector(std::max<std::size_t>(64, 2 * slots_.size()), k_vacant_slot));
+  keys_ = 0;
+  for (const std::int64_t pair : before) {
+    if (pair != k_vacant_slot) insert(pair);
+  }
+}
+
+void DependencyProof::add(std::span<const std::int64_t> pairs) {
+  const std::lock_guard lock{mutex_};
+  if (2 * keys_ >= k_most_slots) has_failed_ = true;
+  if (has_failed_) return;
+  for (const std::int64_t pair : pairs) {
+    if (2 * keys_ >= slots_.size()) grow();
+    insert(pair);
+  }
+}
+
+std::vector<CountedText> count_roughly(std::span<const std::string_view> values) {
+  std::array<CountedText, 256> recent{};
+  std::vector<CountedText> counted;
+  counted.reserve(values.size());
   for (const std::string_view value : values) {
-    Count& slot = recent[slot_of(value)];
+    CountedText& slot = recent[slot_of(value)];
     if (slot.value != value) {
       if (slot.rows > 0) counted.push_back(slot);
       slot = {value};
     }
     ++slot.rows;
   }
-  std::ranges::copy_if(recent, std::back_inserter(counted), [](const Count& slot) { return slot.rows > 0; });
+  std::ranges::copy_if(recent, std::back_inserter(counted), [](const CountedText& slot) { return slot.rows > 0; });
+  return counted;
+}
+
+void FewValues::add(std::span<const std::string_view> values) {
+  if (has_given_up_) return;
+  const std::vector<CountedText> counted = count_roughly(values);
   const std::lock_guard lock{mutex_};
   for (const auto& [value, rows] : counted) {
     const auto known = counts_.find(value);

@@ -8,6 +8,7 @@
 #include <memory>
 #include <mutex>
 
+#include "data/engine/tap.hpp"
 #include "measure/analyzer/analyzer.hpp"
 
 namespace tidemark {
@@ -52,6 +53,43 @@ class KeyProof final : public ValueTally {
   std::array<std::vector<std::uint64_t>, 1U << k_bucket_bits> buckets_;
   std::int64_t listed_ = 0;
 };
+
+/// Proves that each key has one value. A pair is a hash of the key, and in its last bits one of the value.
+class DependencyProof {
+ public:
+  static constexpr unsigned k_value_bits = 20;
+
+  void add(std::span<const std::int64_t> pairs);
+  /// False too if it has given up, or if two keys' hashes clash.
+  [[nodiscard]] bool holds() const { return !has_failed_; }
+
+ private:
+  void insert(std::int64_t pair);
+  void grow();
+
+  std::mutex mutex_;
+  std::atomic<bool> has_failed_ = false;
+  std::vector<std::int64_t> slots_;
+  std::size_t keys_ = 0;
+};
+
+struct CountedText {
+  std::string_view value{};
+  double rows = 0;
+};
+/// A quick count of a batch, in which a value may be listed more than once.
+[[nodiscard]] std::vector<CountedText> count_roughly(std::span<const std::string_view> values);
+
+/// The engine's function outlives the tally, and must not keep its memory.
+template <class Cell, class Tally>
+[[nodiscard]] Tap<Cell> feeding(const std::shared_ptr<Tally>& tally) {
+  return [weak = std::weak_ptr{tally}](std::span<const Cell> values) {
+    if (const auto alive = weak.lock()) alive->add(values);
+  };
+}
+
+/// SQL for what a KeyProof takes of a column that has a value.
+[[nodiscard]] std::string proved_key(const Column& column);
 
 /// Counts each value of a column that has few.
 class FewValues final : public ValueTally {

@@ -186,6 +186,7 @@ class Search {
 
 std::optional<Hotspot> find_hotspot(Dataset& data, const std::optional<Slicing>& slicing, const Suspects& suspects,
                                     bool may_quote_cells) {
+  if (suspects.reading.empty()) return std::nullopt;
   return Search{data, suspects, may_quote_cells}.run(slicing);
 }
 

@@ -15,6 +15,7 @@ namespace {
 
 /// A prime near 2^20, so that a sum of remainders over a billion rows is still exact in a double.
 constexpr int k_fingerprint_modulus = 1'048'573;
+constexpr const char* k_hash_column = "\"tidemark:hash\"";
 /// Trino takes at most 254 items in one array.
 constexpr std::size_t k_most_array_items = 200;
 
@@ -51,6 +52,7 @@ ProfileSql::ProfileSql(Dataset& data, std::vector<const Column*> columns, std::v
   const SlicingSql sql = render_slicing(data, *slicing, usage);
   period_ = fmt::format("CAST(coalesce({}, {}) AS BIGINT)", sql.period, to_millis(k_no_time));
   in_range_ = sql.in_range;
+  has_time_ = "(" + sql.period + ") IS NOT NULL";
 }
 
 bool ProfileSql::is_stored_time(const Column& column) {
@@ -116,18 +118,27 @@ std::string ProfileSql::totals(const Names& audit, std::size_t most_groups) cons
   std::ranges::move(labels_of(by_), std::back_inserter(selected));
   const std::string grouping = is_grouped() ? " GROUP BY " + first_places(selected.size()) : "";
   selected.push_back(sql_double("count(*)"));
-  selected.push_back(sql_double(fmt::format("sum(abs({} % {}))", hash_of(columns_), k_fingerprint_modulus)));
+  selected.push_back(sql_double(fmt::format("sum(abs({} % {}))", k_hash_column, k_fingerprint_modulus)));
   for (const Column* column : columns_) selected.push_back(sql_double("count(" + column->cell() + ")"));
   for (const std::string& aggregate : audit) selected.push_back(sql_double(aggregate));
-  return fmt::format("SELECT {} {}{} LIMIT {}", join(selected, ", "), from(), grouping, most_groups);
+  return fmt::format("SELECT {} FROM (SELECT *, {} AS {} {}) AS source{} LIMIT {}", join(selected, ", "),
+                     hash_of(columns_), k_hash_column, from(), grouping, most_groups);
+}
+
+std::string ProfileSql::tapped_sample(const std::string& sieve, const std::string& tap) const {
+  Names arguments{unwatched_.empty() ? k_hash_column : row_hash()};
+  for (const Column* column : sampled_) arguments.push_back(text_of_cell(*column));
+  const std::string tapped =
+      fmt::format("CASE WHEN {}({}) THEN {}({}) END", sieve, arguments[0], tap, join(arguments, ", "));
+  return has_time_.empty() ? "count(" + tapped + ")"
+                           : fmt::format("count(CASE WHEN {} THEN {} END)", has_time_, tapped);
 }
 
 std::string ProfileSql::sample_rows(const SampleRates& rates) const {
   Names selected{group_label(), row_hash()};
   for (const Column* column : sampled_) selected.push_back(text_of_cell(*column));
   // Sorting also packs a thin sample, whose nearly empty chunks would otherwise fill DuckDB's buffers.
-  const bool is_sorted = is_grouped() || !rates.empty();
-  return fmt::format("SELECT {} {}{}", join(selected, ", "), sampled(rates), is_sorted ? " ORDER BY 1, 2" : "");
+  return fmt::format("SELECT {} {}{}", join(selected, ", "), sampled(rates), sorts(rates) ? " ORDER BY 1, 2" : "");
 }
 
 std::string ProfileSql::sample_cells(const SampleRates& rates) const {

@@ -34,8 +34,15 @@ class ProfileSql {
   [[nodiscard]] std::string key_rows(const std::vector<const Column*>& key, const std::vector<const Column*>& numbers,
                                      const Names& groups) const;
 
+  /// An aggregate for `totals`. It gives `tap` each row that has a time and passes `sieve`, as `sample_rows` has it but
+  /// for its label.
+  [[nodiscard]] std::string tapped_sample(const std::string& sieve, const std::string& tap) const;
   /// Holds for the rows of the periods.
-  [[nodiscard]] std::string in_range() const { return in_range_.empty() ? "true" : in_range_; }
+  [[nodiscard]] std::string in_periods() const { return in_range_.empty() ? "true" : in_range_ + " AND " + has_time(); }
+  /// Holds for those of the rows that are read. It is empty where all do.
+  [[nodiscard]] const std::string& has_time() const { return has_time_; }
+  /// Whether `sample_rows` has each group's in the order of their hashes.
+  [[nodiscard]] bool sorts(const SampleRates& rates) const { return is_grouped() || !rates.empty(); }
 
   /// Whether the sample has the column as Unix milliseconds, since every engine writes times in its own way.
   [[nodiscard]] static bool is_stored_time(const Column& column);
@@ -57,6 +64,7 @@ class ProfileSql {
   std::vector<const Column*> unwatched_;
   std::string period_ = "0";
   std::string in_range_;
+  std::string has_time_;
 };
 
 }  // namespace tidemark

@@ -8,6 +8,7 @@
 #include "data/dataset/binder.hpp"
 #include "logic/watch/private_cells.hpp"
 #include "measure/profiler/cell_reading.hpp"
+#include "measure/profiler/rule_counter.hpp"
 #include "measure/profiler/table_profiler.hpp"
 
 namespace tidemark {
@@ -179,7 +180,8 @@ Profiles take_profiles(Dataset& data, const WatchRule& rule, const ProfileOption
 Names explain_profiles(Dataset& data, const WatchRule& rule, const ProfileOptions& options) {
   Usage usage;
   const ProfileSql sql{data, watched_columns(data, rule), {}, options.slicing, usage};
-  Names statements{sql.totals({}, k_max_groups)};
+  const RuleCounter rules{data, options.rules.value_or(RuleBook{}), sql, RuleCounter::Scan::of_many_nights};
+  Names statements{sql.totals(rules.aggregates(), k_max_groups)};
   if (data.shows_rows()) {
     statements.push_back(sql.sample_rows({}));
   } else {

@@ -1,55 +1,53 @@
 #include "measure/profiler/rule_counter.hpp"
 
 #include <fmt/core.h>
+
 #include <algorithm>
 
 #include "data/database/sql.hpp"
 
 namespace tidemark {
 
-namespace {
-
-/// A stray blank or another case makes an unknown value, and a blank another shape. So the sample will do for those.
-bool is_covered(const LearntRule& rule, const RuleBook& rules) {
-  if (rule.form != RuleForm::clean && rule.form != RuleForm::one_case) return false;
-  return std::ranges::any_of(rules, [&](const RuleTally& other) {
-    const bool covers = other.rule.form == RuleForm::known_values ||
-                        (other.rule.form == RuleForm::one_shape && rule.form == RuleForm::clean);
-    return covers && other.broken == 0 && other.rule.columns == rule.columns && metric_of_rule(other.rule);
-  });
-}
-
-}  // namespace
-
-RuleCounter::RuleCounter(Dataset& data, const RuleBook& rules, std::string in_period)
-    : data_{data}, in_period_{std::move(in_period)} {
-  const std::size_t room =
-      data.dialect().most_aggregates - std::min(data.dialect().most_aggregates, data.all_columns().size());
+RuleCounter::RuleCounter(Dataset& data, const RuleBook& rules, const ProfileSql& sql, Scan scan)
+    : data_{data}, scan_{scan}, in_period_{sql.in_periods()}, taps_{data, sql.has_time()} {
+  const std::size_t most = data.dialect().most_aggregates;
+  const std::size_t room = most - std::min(most, data.all_columns().size());
+  const bool may_tap = scan == Scan::of_one_night && data.dialect().calls_back;
   for (const RuleTally& tally : rules) {
     // The scan counts each column's filled cells in any case.
     if (tally.rule.form == RuleForm::filled || (tally.is_refuted() && !tally.is_established())) continue;
-    if (is_covered(tally.rule, rules)) continue;
-    std::optional<RuleSql> sql = rules_.size() < room / 2 ? sql_of_rule(data, tally.rule, in_period_) : std::nullopt;
-    if (!sql) continue;
-    aggregates_.push_back(sql->count);
-    rules_.emplace_back(tally.id, std::move(*sql));
+    const std::vector<const Column*> columns = columns_of_rule(data, tally.rule);
+    if (columns.empty() || in_sql_.size() >= room / 2) continue;
+    if (RuleTaps::Result result = may_tap ? taps_.add(tally, columns) : nullptr) {
+      in_taps_.push_back({tally.rule, std::move(result)});
+    } else if (std::optional<RuleSql> own = sql_of_rule(data, tally.rule, in_period_)) {
+      aggregates_.push_back(own->count);
+      in_sql_.push_back({tally.id, std::move(*own)});
+    }
   }
+  aggregates_.insert(aggregates_.end(), taps_.aggregates().begin(), taps_.aggregates().end());
 }
 
 ExactCounts RuleCounter::counts(std::span<const Node> values) const {
   ExactCounts found;
-  for (std::size_t i = 0; i < rules_.size(); ++i) found[rules_[i].first] = values[i].number();
+  for (std::size_t i = 0; i < in_sql_.size(); ++i) {
+    const auto& [id, sql] = in_sql_[i];
+    const bool may_be_more = scan_ == Scan::of_one_night && sql.count_is_least && values[i].number() > 0;
+    found[id] = may_be_more ? count_alone(sql) : values[i].number();
+  }
+  for (const auto& [rule, result] : in_taps_) {
+    const std::optional<double> broken = result();
+    found[rule.id()] = broken ? *broken : count_alone(sql_of_rule(data_, rule, in_period_).value());
+  }
   return found;
 }
 
-void RuleCounter::complete(ExactCounts& counts) const {
-  for (const auto& [id, sql] : rules_) {
-    if (!sql.count_is_least || counts.at(id) == 0) continue;
-    counts[id] = data_
-                     .query(fmt::format("SELECT {} FROM {} AS source WHERE {} AND {}", sql_double("count(*)"),
-                                        data_.rows(), in_period_, sql.offending))[0][0]
-                     .number();
-  }
+double RuleCounter::count_alone(const RuleSql& sql) const {
+  return data_
+      .query(fmt::format("SELECT {} FROM {} AS source WHERE {} AND {}",
+                         sql_double(sql.count_is_least ? "count(*)" : sql.count), data_.rows(), in_period_,
+                         sql.count_is_least ? sql.offending : "true"))[0][0]
+      .number();
 }
 
 }  // namespace tidemark

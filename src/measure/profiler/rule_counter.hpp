@@ -1,26 +1,47 @@
 #pragma once
 
+#include <optional>
+#include <span>
+
 #include "logic/watch/rule_book.hpp"
+#include "measure/profiler/profile_sql.hpp"
 #include "measure/profiler/rule_sql.hpp"
+#include "measure/profiler/rule_taps.hpp"
 
 namespace tidemark {
 
 /// Has a scan count the rows that break learnt rules.
 class RuleCounter {
  public:
-  /// `in_period` holds for the rows of the scan.
-  RuleCounter(Dataset& data, const RuleBook& rules, std::string in_period);
+  enum class Scan {
+    of_one_night,  ///< Where it only shows that a rule is broken, a scan for that rule then counts the rows.
+    of_many_nights
+  };
+
+  RuleCounter(Dataset& data, const RuleBook& rules, const ProfileSql& sql, Scan scan);
 
   [[nodiscard]] const Names& aggregates() const { return aggregates_; }
   /// From the aggregates' values.
   [[nodiscard]] ExactCounts counts(std::span<const Node> values) const;
-  /// Where the scan had one night, and has only shown that a rule is broken. It costs a scan for each such rule.
-  void complete(ExactCounts& counts) const;
 
  private:
+  struct InSql {
+    TextId id = 0;
+    RuleSql sql{};
+  };
+  struct InTap {
+    LearntRule rule{};
+    RuleTaps::Result result{};
+  };
+
+  [[nodiscard]] double count_alone(const RuleSql& sql) const;
+
   Dataset& data_;
+  Scan scan_;
   std::string in_period_;
-  std::vector<std::pair<TextId, RuleSql>> rules_;
+  RuleTaps taps_;
+  std::vector<InSql> in_sql_;  // In the order of their aggregates.
+  std::vector<InTap> in_taps_;
   Names aggregates_;
 };
 

@@ -66,6 +66,19 @@ std::string predicate_of(const LearntRule& rule) {
   }
 }
 
+RuleSql broken_where(const std::string& offending, const std::vector<const Column*>& columns) {
+  return {columns, offending, fmt::format("count(CASE WHEN {} THEN 1 END)", offending)};
+}
+
+/// By the test that the sample gets, which needs no more of a known value than its digest.
+RuleSql sql_of_text(Dataset& data, const LearntRule& rule, const Column& column) {
+  std::string identity = fmt::format("rule {}", rule.id());
+  for (const KnownValue& known : rule.values) identity += known.nights_to_wait == 0 ? fmt::format(" {}", known.id) : "";
+  const std::string breaks = data.engine().text_function(
+      identity, [rule](std::string_view text) { return text_breaks(rule, text) ? 1.0 : 0.0; });
+  return broken_where(fmt::format("{}({}) = 1", breaks, column.label()), {&column});
+}
+
 RuleSql sql_of_unique(Dataset& data, const Column& column, const std::string& in_period) {
   const std::string key = column.key();
   return {{&column},
@@ -125,16 +138,22 @@ std::optional<std::string> metric_of_rule(const LearntRule& rule) {
   }
 }
 
-std::optional<RuleSql> sql_of_rule(Dataset& data, const LearntRule& rule, const std::string& in_period) {
+std::vector<const Column*> columns_of_rule(const Dataset& data, const LearntRule& rule) {
   std::vector<const Column*> columns;
   std::vector<Kind> kinds;
   for (const std::string& name : rule.columns) {
     const Column* column = data.find(name);
-    if (column == nullptr || column->kind() == Kind::other) return std::nullopt;
+    if (column == nullptr || column->kind() == Kind::other) return {};
     columns.push_back(column);
     kinds.push_back(column->kind());
   }
-  if (!fits(rule.form, kinds)) return std::nullopt;
+  return fits(rule.form, kinds) ? columns : std::vector<const Column*>{};
+}
+
+std::optional<RuleSql> sql_of_rule(Dataset& data, const LearntRule& rule, const std::string& in_period) {
+  const std::vector<const Column*> columns = columns_of_rule(data, rule);
+  if (columns.empty()) return std::nullopt;
+  if (traits_of(rule.form).is_of_text && data.dialect().calls_back) return sql_of_text(data, rule, *columns[0]);
   if (rule.form == RuleForm::unique) return sql_of_unique(data, *columns[0], in_period);
   if (rule.form == RuleForm::settled) return sql_of_settled(data, *columns[0], *columns[1], in_period);
   const std::optional<std::string> metric = metric_of_rule(rule);
@@ -144,7 +163,7 @@ std::optional<RuleSql> sql_of_rule(Dataset& data, const LearntRule& rule, const 
     const Job job = bind_request(data, {Metric::named(*metric)}, {}, settled);
     const std::string offending =
         job.filter.empty() ? job.plan.offending : fmt::format("({}) AND ({})", job.filter, job.plan.offending);
-    return RuleSql{columns, offending, fmt::format("count(CASE WHEN {} THEN 1 END)", offending)};
+    return broken_where(offending, columns);
   } catch (const Error&) {
     return std::nullopt;  // As for a pattern on numbers that JSON has quoted. The sample is then all that is tested.
   }

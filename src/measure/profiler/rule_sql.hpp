@@ -19,7 +19,11 @@ struct RuleSql {
   bool count_is_least = false;  ///< More may, unless it is 0.
 };
 
-/// `in_period` holds for the night's rows. Nothing if the rule has no metric, or the data's columns do not fit it.
+/// None unless the data has all of them, and of the right kinds.
+[[nodiscard]] std::vector<const Column*> columns_of_rule(const Dataset& data, const LearntRule& rule);
+
+/// `in_period` holds for the night's rows. Nothing if the data's columns do not fit the rule, or its engine cannot test
+/// it.
 [[nodiscard]] std::optional<RuleSql> sql_of_rule(Dataset& data, const LearntRule& rule, const std::string& in_period);
 
 }  // namespace tidemark

@@ -7,12 +7,13 @@
 #include <cmath>
 #include <optional>
 #include <set>
-#include <unordered_map>
 #include <utility>
 
 #include "measure/analyzer/planner.hpp"
 #include "measure/profiler/cell_reading.hpp"
+#include "measure/profiler/group_sample.hpp"
 #include "measure/profiler/rule_counter.hpp"
+#include "measure/profiler/sample_tap.hpp"
 
 namespace tidemark {
 namespace {
@@ -27,27 +28,6 @@ constexpr double k_thinnest_sample = 1.0 / 16;
 
 /// So many of a server's rows are fetched to propose rules from.
 constexpr double k_most_fetched_rows = 1'000;
-
-/// One group's sample while it is being read.
-struct Sample {
-  RowSample cells{};                                      ///< Where rows are read.
-  std::unordered_map<std::int64_t, std::int64_t> rows{};  ///< By their hashes.
-  std::vector<CellCounts> counts{};                       ///< Where a server counts.
-};
-
-/// A sample takes the hashes that end in most zeros, so those are ranked first, and are in a sample of any rate.
-std::vector<std::uint32_t> row_marks_of(const Sample& sample) {
-  std::vector<std::uint32_t> marks;
-  marks.reserve(sample.rows.size());
-  for (const auto& [hash, count] : sample.rows) {
-    std::uint32_t reversed = 0;
-    for (unsigned bit = 0; bit < 32; ++bit) reversed = reversed << 1U | (static_cast<std::uint32_t>(hash) >> bit & 1U);
-    marks.push_back(reversed);
-  }
-  const auto end = marks.begin() + static_cast<std::ptrdiff_t>(std::min(marks.size(), k_row_marks));
-  std::ranges::partial_sort(marks, end);
-  return {marks.begin(), end};
-}
 
 class TableProfiler {
  public:
@@ -75,13 +55,23 @@ class TableProfiler {
     return options_.rules && by_.empty() && (data_.shows_rows() || options_.keeps_cells);
   }
 
+  [[nodiscard]] bool is_one_night() const {
+    const std::optional<Slicing>& slicing = options_.slicing;
+    return by_.empty() &&
+           (!slicing || (slicing->range.from != Timestamp::min() &&
+                         data_.engine().zone().next_period(slicing->range.from, slicing->period) > slicing->range.to));
+  }
+
   /// False if the scan has disproved what was assumed about the columns.
   bool count() {
     sql_.emplace(data_, columns_, by_, options_.slicing, usage_, options_.unwatched);
     const Names audit = data_.audit(usage_);
     const std::size_t most = options_.slicing ? k_max_groups : k_most_watched_segments;
-    const RuleCounter counter{data_, counts_rules_ ? options_.rules.value() : RuleBook{}, sql_->in_range()};
+    const RuleCounter counter{data_, counts_rules_ ? options_.rules.value() : RuleBook{}, *sql_,
+                              is_one_night() ? RuleCounter::Scan::of_one_night : RuleCounter::Scan::of_many_nights};
     Names more = counter.aggregates();
+    if (is_one_night() && data_.dialect().calls_back && !data_.is_small())
+      more.push_back(tap_.emplace(data_.engine(), *sql_, most_sampled()).aggregate());
     more.insert(more.end(), audit.begin(), audit.end());
     Table table;
     try {
@@ -110,7 +100,7 @@ class TableProfiler {
     }
     const Row& own = *std::ranges::find(table, label, [](const Row& row) { return row[0].text(); });
     exact_ = counter.counts(std::span{own}.last(more.size()));
-    counter.complete(exact_);
+
     return true;
   }
 
@@ -118,7 +108,7 @@ class TableProfiler {
   void count_rules_afterwards() {
     RuleBook fixed = book_;
     std::erase_if(fixed, [](const RuleTally& tally) { return traits_of(tally.rule.form).evolves; });
-    const RuleCounter counter{data_, fixed, sql_->in_range()};
+    const RuleCounter counter{data_, fixed, *sql_, RuleCounter::Scan::of_many_nights};
     if (counter.aggregates().empty() || !may_count_rules_) return;
     for (const Row& row : data_.query(sql_->totals(counter.aggregates(), k_max_groups))) {
       const auto found = groups_.find(row[0].text());
@@ -164,13 +154,10 @@ class TableProfiler {
                     k_most_sampled_cells / static_cast<double>(columns_.size()));
   }
 
-  /// Powers of two, so that a table which grows keeps half of its sample.
   [[nodiscard]] SampleRates rates_for(double most) const {
     SampleRates rates;
     for (const auto& [label, found] : groups_) {
-      if (found.table.rows > most)
-        rates[label] =
-            static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(std::ceil(found.table.rows / most))));
+      if (found.table.rows > most) rates[label] = sample_rate(found.table.rows, most);
     }
     return rates;
   }
@@ -202,19 +189,18 @@ class TableProfiler {
   template <class Add, class Finish>
   void read_groups(const std::string& sql, const Add& add, const Finish& finish) {
     std::optional<std::string> label;
-    Sample sample;
+    GroupSample sample{0};
     const auto end_group = [&] {
       if (const auto found = label ? groups_.find(*label) : groups_.end(); found != groups_.end())
         finish(found->second, sample);
-      sample = {.cells = {std::vector<SampledColumn>(sql_->sampled_columns().size())},
-                .counts = std::vector<CellCounts>(sql_->sampled_columns().size())};
+      sample = GroupSample{sql_->sampled_columns().size()};
     };
     data_.stream(sql, [&](ValueRow row) {
       if (std::get<std::string_view>(row[0]) != label) {
         end_group();
         label = text_of(row[0]);
       }
-      add(row.subspan(1), sample);
+      (sample.*add)(row.subspan(1));
     });
     end_group();
   }
@@ -222,27 +208,18 @@ class TableProfiler {
   template <class Finish>
   void read_rows(const SampleRates& rates, const Finish& finish) {
     book_ = options_.rules.value_or(RuleBook{});
-    std::string text;
-    const auto add = [&](ValueRow row, Sample& sample) {
-      const auto hash = static_cast<std::int64_t>(std::get<std::int64_t>(row[0]));
-      ++sample.rows[hash];
-      sample.cells.row_ids.push_back(static_cast<TextId>(hash));
-      for (std::size_t i = 1; i < row.size(); ++i) {
-        const auto* cell = std::get_if<std::string_view>(&row[i]);
-        SampledColumn& column = sample.cells.columns[i - 1];
-        cell != nullptr ? column.add(text.assign(*cell)) : column.add_empty();
-      }
-    };
-    read_groups(sql_->sample_rows(rates), add, finish);
+    // The tap has only the first sample that is asked for.
+    const std::optional<SampleTap> tap = std::exchange(tap_, std::nullopt);
+    if (!tap || !sql_->sorts(rates)) return read_groups(sql_->sample_rows(rates), &GroupSample::add_row, finish);
+    GroupSample sample{sql_->sampled_columns().size()};
+    tap->replay([&](ValueRow row) { sample.add_row(row); });
+    finish(groups_.begin()->second, sample);
   }
 
   void sample_here(const SampleRates& rates) {
-    read_rows(rates, [&](ProfiledGroup& group, Sample& sample) {
-      TableProfile& table = group.table;
-      table.distinct = static_cast<double>(sample.rows.size());
-      table.all_twice = std::ranges::all_of(sample.rows, [](const auto& row) { return row.second % 2 == 0; });
-      table.sampled = static_cast<double>(sample.cells.rows());
-      if (by_.empty()) table.row_marks = row_marks_of(sample);
+    read_rows(rates, [&](ProfiledGroup& group, GroupSample& sample) {
+      sample.count_rows(group.table);
+      if (by_.empty()) group.table.row_marks = sample.row_marks();
       each_column(group, [&](std::size_t place, const CellReading& reading, ColumnProfile& profile) {
         summarise(sample.cells.columns[place].close(), reading, profile);
       });
@@ -252,7 +229,7 @@ class TableProfiler {
 
   void fetch_for_rules() {
     read_rows(rates_for(k_most_fetched_rows),
-              [&](ProfiledGroup& group, Sample& sample) { keep_rules(group, sample.cells); });
+              [&](ProfiledGroup& group, GroupSample& sample) { keep_rules(group, sample.cells); });
   }
 
   void keep_rules(ProfiledGroup& group, RowSample& sample) {
@@ -278,15 +255,12 @@ class TableProfiler {
       table.all_twice = row[3].number() == 0;
     }
     if (sql_->sampled_columns().empty()) return;
-    const auto add = [](ValueRow row, Sample& sample) {
-      sample.counts.at(static_cast<std::size_t>(number_of(row[0]).value()) - 1)[text_of(row[1])] +=
-          number_of(row[2]).value();
-    };
-    read_groups(sql_->sample_cells(rates), add, [&](ProfiledGroup& group, const Sample& sample) {
-      each_column(group, [&](std::size_t place, const CellReading& reading, ColumnProfile& profile) {
-        summarise(sample.counts[place], reading, profile);
-      });
-    });
+    read_groups(sql_->sample_cells(rates), &GroupSample::add_count,
+                [&](ProfiledGroup& group, const GroupSample& sample) {
+                  each_column(group, [&](std::size_t place, const CellReading& reading, ColumnProfile& profile) {
+                    summarise(sample.counts[place], reading, profile);
+                  });
+                });
   }
 
   /// Those that the sample has, each with its place there.
@@ -307,6 +281,7 @@ class TableProfiler {
   const ProfileOptions& options_;
   Usage usage_;
   std::optional<ProfileSql> sql_;
+  std::optional<SampleTap> tap_;
   ProfiledGroups groups_;
   // A small table is all in its sample, and is spared the planning of its rules in SQL.
   bool counts_rules_ = learns_rules() && !data_.is_small();

@@ -16,8 +16,8 @@ struct ProfiledGroup {
 /// By their labels in ProfileSql's statements.
 using ProfiledGroups = std::map<std::string, ProfiledGroup>;
 
-/// Profiles each group of rows in two scans: one for the exact counts, and one for the sample.
-/// Throws WatchError if `by` makes too many segments, and Error if the data cannot be read.
+/// Profiles each group of rows in two scans: one for the exact counts, and one for the sample. One does for a night
+/// that DuckDB reads. Throws WatchError if `by` makes too many segments, and Error if the data cannot be read.
 [[nodiscard]] ProfiledGroups profile_groups(Dataset& data, const std::vector<const Column*>& columns,
                                             const std::vector<const Column*>& by, const ProfileOptions& options);
 

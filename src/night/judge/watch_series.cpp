@@ -15,16 +15,6 @@ namespace {
 
 constexpr std::string_view k_hidden_key = "key#";
 
-TextId key_of(const Tags& tags, const Names& key, const DigestKey& digest_key) {
-  Names labels;
-  for (const std::string& column : key) labels.push_back(tags.at(column));
-  const std::string_view first = labels[0];
-  TextId id = 0;
-  const bool is_hidden = first.starts_with(k_hidden_key) &&
-                         std::from_chars(first.begin() + k_hidden_key.size(), first.end(), id, 16).ec == std::errc{};
-  return is_hidden ? digest_key.unseal(id) : key_id(labels);
-}
-
 /// Nothing for a series that is about something else.
 std::optional<Topic> topic_of(const Series& series, const Suite& suite, const WatchRule& rule) {
   const SignalMetric metric = SignalMetric::parse(series.metric);
@@ -71,6 +61,16 @@ Tags hidden_key_tags(const Names& key, TextId id, const DigestKey& digest_key) {
   Tags tags;
   for (const std::string& column : key) tags[column] = fmt::format("{}{:08x}", k_hidden_key, digest_key.seal(id));
   return tags;
+}
+
+TextId key_of(const Tags& tags, const Names& key, const DigestKey& digest_key) {
+  Names labels;
+  for (const std::string& column : key) labels.push_back(tags.at(column));
+  const std::string_view first = labels[0];
+  TextId id = 0;
+  const bool is_hidden = first.starts_with(k_hidden_key) &&
+                         std::from_chars(first.begin() + k_hidden_key.size(), first.end(), id, 16).ec == std::errc{};
+  return is_hidden ? digest_key.unseal(id) : key_id(labels);
 }
 
 bool is_hidden_key(std::string_view tag) { return tag.starts_with(k_hidden_key); }

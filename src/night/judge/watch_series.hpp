@@ -22,6 +22,8 @@ struct SignalMetric {
 /// The tags of a key whose cells must not be stored.
 [[nodiscard]] Tags hidden_key_tags(const Names& key, TextId id, const DigestKey& digest_key);
 [[nodiscard]] bool is_hidden_key(std::string_view tag);
+/// The key that the tags name, whether it is hidden or not.
+[[nodiscard]] TextId key_of(const Tags& tags, const Names& key, const DigestKey& digest_key);
 /// Where its cells must not be stored, a key's tags have its id in place of its value.
 [[nodiscard]] Tags signal_tags(const Suite& suite, const WatchRule& rule, const Signal& signal, bool shows_cells);
 

@@ -125,14 +125,12 @@ RowCounts hand_over_rows(SuiteMeasurer& measurer, const Measurements& measuremen
   }
   for (const Failure& failure : failures) {
     // A warning is too weak a reason to hold a row back, unless that has broken a rule.
-    if (!failure.is_signal() || failure.is_of_key || (failure.status != Status::fail && failure.broken_rows == 0))
-      continue;
+    if (!failure.is_signal() || (failure.status != Status::fail && failure.broken_rows == 0)) continue;
     std::optional<Suspects> suspects = suspects_of_watch(failure, measurer, here.data());
     if (!suspects || suspects->offending.empty()) continue;
-    rules.push_back(
-        {failure.name, fmt::format("coalesce({} AND ({}), false)",
-                                   in_segment_sql(here.data(), measurer.suite().pseudonyms.revealed(failure.segment)),
-                                   suspects->offending)});
+    const Tags segment = failure.is_of_key ? Tags{} : measurer.suite().pseudonyms.revealed(failure.segment);
+    rules.push_back({failure.name, fmt::format("coalesce({} AND ({}), false)", in_segment_sql(here.data(), segment),
+                                               suspects->offending)});
   }
   if (rules.empty() && measurements.watches.empty())
     notices.emplace_back("no check judges single rows, so every row passes");

@@ -126,10 +126,38 @@ TEST_CASE("rows beyond the sample are held to the rules", "[watch][rules][slow]"
   const Sandbox sandbox;
   constexpr std::size_t k_rows = 21'000;
   learn_sales("watch: true", k_rows);
-  for (const auto& [metric, edit] : {breaches()[4], breaches()[9], breaches()[11]}) {
-    const Ran ran = verify_night(k_nights, damaged(k_nights, edit, k_rows));
-    CHECK(is_one_of(metric, metrics_with(ran, "fail")));
-    CHECK_SAYS(ran.said, "tonight not in 4 rows");
+  check_breaches([](const Delivery& sales) { deliver(k_nights, sales); }, k_rows);
+}
+
+TEST_CASE("a list that is kept as digests is held to all rows, and names them", "[watch][rules][privacy][slow]") {
+  const Sandbox sandbox;
+  constexpr std::size_t k_rows = 21'000;
+  learn_sales("watch: true, examples: false", k_rows);
+  const Delivery sales = damaged(
+      k_nights, [](Names& row) { row[coupon] = "c7", row[off] = "2"; }, k_rows);
+  const Ran ran = verify_night(k_nights, sales, {"--failing-rows", "bad.csv"});
+  CHECK_SAYS(ran.said, "coupon has a known value in every row of 13 nights; tonight not in 4 rows");
+  CHECK(rows_in("bad.csv") == 4);
+}
+
+TEST_CASE("repeated rows and a key that is out are written as failing rows", "[watch][rows]") {
+  const Sandbox sandbox;
+  const Names to_file{"--failing-rows", "bad.csv"};
+  SECTION("rows") {
+    learn_feed("checks: [{watch: {exclude: [id]}}]", orders_of, k_nights);
+    Delivery orders = orders_of(k_nights);
+    for (std::size_t row = 0; row < 30; ++row) orders.rows.push_back(Names{orders.rows[row]});
+    CHECK(is_one_of("repeated_rows", metrics_with(verify_night(k_nights, orders, to_file), "fail")));
+    CHECK(rows_in("bad.csv") == 60);
+  }
+  SECTION("a key") {
+    learn_feed(std::string{"checks: [{watch: {key: shop}, examples: "} + GENERATE("3", "false") + "}]", shops_of,
+               k_nights);
+    Delivery shops = shops_of(k_nights);
+    shops.rows.push_back(Names{shops.rows[3]});
+    CHECK(verify_night(k_nights, shops, to_file).code == 1);
+    CHECK(rows_in("bad.csv") == 2);
+    CHECK_SAYS(read_file("bad.csv", 1), "key_rows");
   }
 }
 
