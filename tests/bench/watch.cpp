@@ -25,7 +25,7 @@ void bench_long_table(const std::string& folder) {
   for (const std::string file : {"orders.csv", "orders.parquet"}) {
     replace_file("long.yaml", "source: " + file + "\nchecks: [{watch: true}]\n");
     // An earlier night, whose rules the long one is held to.
-    plain_duckdb(fmt::format("{} COPY orders TO '{}'", orders_sql(folder, 30'000), file));
+    plain_duckdb(fmt::format("{} COPY orders TO '{}'", orders_sql(folder, 9'900'000), file));
     tidemark({"verify", "long.yaml"});
     plain_duckdb(fmt::format("{} COPY orders TO '{}'", orders_sql(folder, 10'000'000), file));
     compare(

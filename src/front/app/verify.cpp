@@ -294,8 +294,11 @@ Statements explain_suites(const Names& paths, const VerifyOptions& options, Time
   Histories histories;
   for (const auto& measurer : load_suites(paths, request_of(options), {.tables = TablesOf::data}, histories)) {
     const Suite& suite = measurer->suite();
-    const MeasureOptions when = measure_options(suite, run_time(suite, options.at, now));
-    FileStates kept = load_file_states(histories.at(choose_repository(options.repository, &suite)), suite);
+    const RunTime time = run_time(suite, options.at, now);
+    const MeasureOptions when = measure_options(suite, time);
+    History& history = histories.at(choose_repository(options.repository, &suite));
+    measurer->start_from(load_rule_books(history, suite, time.time));
+    FileStates kept = load_file_states(history, suite);
     std::ranges::move(measurer->explain(when, std::move(kept)), std::back_inserter(statements.sql));
     std::ranges::move(measurer->notices(), std::back_inserter(statements.notices));
   }

@@ -202,7 +202,13 @@ Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
 }
 
 ProfileOptions SuiteMeasurer::profile_options(const Check& check) const {
-  return {options_.slicing, check.examples > 0, options_.date.value_or(options_.now), suite_.unshown_columns()};
+  const auto rules = next_rules_.find(check.id.key);
+  return {options_.slicing,
+          check.examples > 0,
+          options_.date.value_or(options_.now),
+          suite_.unshown_columns(),
+          {},
+          rules != next_rules_.end() ? rules->second : RuleBook{}};
 }
 
 RuleBook SuiteMeasurer::rules_held(const CheckId& watch) const {
@@ -213,8 +219,8 @@ RuleBook SuiteMeasurer::rules_held(const CheckId& watch) const {
 Watched SuiteMeasurer::profile(const Check& check) {
   if (incremental_) notices_.emplace_back("a watch cannot be merged, and scans everything");
   try {
-    ProfileOptions options = profile_options(check);
-    options.rules = held_rules_[check.id.key] = next_rules_[check.id.key];
+    const ProfileOptions options = profile_options(check);
+    held_rules_[check.id.key] = options.rules.value();
     Profiles profiles = take_profiles(data(), check.watch()->rule, options);
     next_rules_[check.id.key] = profiles.next_rules(*options.rules);
     return {.profiles = std::move(profiles)};
