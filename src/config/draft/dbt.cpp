@@ -35,47 +35,87 @@ std::string literal_in(const std::string& sql) {
   return replace_all(sql.substr(1, sql.size() - 2), "''", "'");
 }
 
+/// What passes a test whose error_if or warn_if that is.
+std::string opposite_of(const Node& condition) {
+  const std::string written = condition.is_text() ? replace_all(condition.text(), " ", "") : "!=0";
+  for (const auto& [sign, opposite] :
+       {std::pair{"!=", "="}, {"<>", "="}, {">=", "<"}, {"<=", ">"}, {">", "<="}, {"<", ">="}, {"=", "!="}}) {
+    const std::string bound = written.starts_with(sign) ? written.substr(std::string_view{sign}.size()) : "";
+    if (parse_number(bound)) return fmt::format("{} {}", opposite, bound);
+  }
+  throw LeftOut{"its error_if or warn_if is no comparison with a number"};
+}
+
+bool only_warns(const DbtTest& test) {
+  const std::string severity =
+      test.arguments["severity"].is_text() ? lower(test.arguments["severity"].text()) : "error";
+  if (severity != "error" && severity != "warn") throw LeftOut{"its severity is computed"};
+  return severity == "warn";
+}
+
+/// By the SQL that dbt itself runs.
+Node::List compiled_checks(const DbtTest& test) {
+  const Node& given = test.arguments;
+  const std::string limit = given["limit"].is_number() ? " LIMIT " + exact_number(given["limit"].number()) : "";
+  const std::string query = fmt::format("SELECT {} FROM (SELECT * FROM {} AS found{}) AS failing",
+                                        given["fail_calc"].is_text() ? given["fail_calc"].text() : "count(*)",
+                                        sql_fragment(trim(test.compiled_sql)), limit);
+  const auto check = [&](const std::string& name, const char* condition, const char* level) -> Node {
+    Node keys = Node::Map{{"name", name},
+                          {"metric", Node::Map{{"type", "source_sql"}, {"query", query}}},
+                          {"expect", opposite_of(given[condition])}};
+    if (level != nullptr) keys.entry("level") = level;
+    return keys;
+  };
+  if (only_warns(test)) return {check(test.name, "warn_if", "warning")};
+  Node::List checks{check(test.name, "error_if", nullptr)};
+  if (opposite_of(given["warn_if"]) != opposite_of(given["error_if"]))
+    checks.push_back(check(test.name + ", early warning", "warn_if", "warning"));
+  return checks;
+}
+
 class DbtConverter {
  public:
   DbtConverter(const std::vector<CatalogEntry>& tables, Engine* here) : catalog_{tables}, here_{here} {}
 
   void add(const DbtTest& test) {
     try {
-      if (!is_one_of(test.type, {"unique", "not_null", "accepted_values", "relationships", "freshness"}))
-        throw LeftOut{"it is not one of dbt's built-in tests"};
+      const Node::List checks = checks_of(test);
       const std::string table = find_table(test.table);
-      for (Node& check : test.type == "freshness" ? freshness_checks(test) : Node::List{check_of(test)})
-        add_check(table, std::move(check));
+      for (const Node& check : checks) add_check(table, check);
     } catch (const LeftOut& reason) {
       Names place{test.table.name, test.column};
       std::erase(place, "");
-      left_out_.push_back(
+      found_.left_out.push_back(
           fmt::format("{}{}{}: {}", test.type, place.empty() ? "" : " on ", join(place, "."), reason.what()));
     }
   }
 
-  [[nodiscard]] SuiteDraft draft(const std::string& path, const DraftOptions& options, const Zone& zone) const {
-    if (checks_.empty()) throw UsageError{{path}, "it has no test that can be carried over", join(left_out_, "\n")};
-    Node::Map source = options.reading.map();
-    Node::List names;
-    SuiteDraft draft{.left_out = left_out_};
-    for (const auto& [table, checks] : checks_) {
-      names.emplace_back(escape_glob(table));
-      for (const Node& check : checks) {
-        draft.checks.push_back({check, &check == checks.data() ? printable(table) : ""});
-        draft.checks.back().keys.entry("tables") = Node::List{names.back()};
-      }
+  void add(const DbtNode& node) {
+    try {
+      TableFacts& facts = found_.facts[node.is_exposure ? node.relation.name : find_table(node.relation)];
+      if (!node.owner.empty()) facts.owner = node.owner;
+      for (const DbtRelation& input : node.inputs) facts.built_from.push_back(find_table(input));
+    } catch (const LeftOut& reason) {
+      found_.left_out.push_back(fmt::format("the lineage of {}: {}", node.relation.name, reason.what()));
     }
-    source.insert(source.begin(), {{"url", options.source_path}, {"tables", names}});
-    draft.settings = {
-        {"name", "dbt", "dbt's tests, from " + printable(path) + ". Add `- watch: true` to guard every column too."},
-        {"source", source},
-        {"repository", "tidemark.db"}};
-    if (zone.name() != "UTC") draft.settings.push_back({"timezone", zone.name()});
-    return draft;
   }
 
+  [[nodiscard]] DbtImport found() && { return std::move(found_); }
+
  private:
+  /// As metrics where that can be, since those name their columns and rows.
+  [[nodiscard]] Node::List checks_of(const DbtTest& test) const {
+    try {
+      if (!is_one_of(test.type, {"unique", "not_null", "accepted_values", "relationships", "freshness", "check"}))
+        throw LeftOut{test.name.empty() ? "only a manifest has its SQL"
+                                        : "dbt has not compiled it; run dbt build or dbt compile"};
+      return test.type == "freshness" ? freshness_checks(test) : Node::List{check_of(test)};
+    } catch (const LeftOut&) {
+      if (test.compiled_sql.empty()) throw;
+      return compiled_checks(test);
+    }
+  }
   /// As the source names it. A schema.yml does not say in which schema a model is built.
   [[nodiscard]] std::string find_table(const DbtRelation& relation) const {
     if (relation.name.empty()) throw LeftOut{"it is about no table of the database"};
@@ -96,7 +136,12 @@ class DbtConverter {
   [[nodiscard]] std::string metric_text(const std::string& type, const DbtTest& test, const Node& filter,
                                         Node options = Node::Map{}) const {
     options.entry("type") = type;
-    options.entry("column") = plain_column(test.column);
+    if (!test.more_columns.empty()) {
+      options.entry("columns").push(plain_column(test.column));
+      for (const std::string& column : test.more_columns) options.entry("columns").push(plain_column(column));
+    } else if (test.type != "check") {
+      options.entry("column") = plain_column(test.column);
+    }
     if (filter.is_text()) options.entry("where") = filter;
     std::string text = Metric::parse({options, "", test.type}).text();
     if (contains(text, "{{") || contains(text, "{%")) throw LeftOut{"it has Jinja in it"};
@@ -124,17 +169,24 @@ class DbtConverter {
       for (const Node& value : given["values"].list())
         values.emplace_back(value.is_null() ? "None" : is_sql ? literal_in(scalar_text(value)) : scalar_text(value));
       check.entry("metric") = metric_text("allowed_values", test, where, Node::Map{{"values", values}});
+    } else if (test.type == "check") {
+      const std::string holds = "coalesce(" + sql_fragment(scalar_text(given["expression"])) + ", true)";
+      if (here_ != nullptr && here_->syntax_error("SELECT " + holds))
+        throw LeftOut{"its expression is not DuckDB's SQL"};
+      check.entry("name") = "check " + scalar_text(given["expression"]);
+      check.entry("metric") = metric_text("compliance", test, where, Node::Map{{"predicate", holds}});
+      check.entry("expect") = 1;
     } else {
+      Node::List key;
+      for (const std::string& field : Setting{given["field"], "", "field"}.texts())
+        key.emplace_back(plain_column(field));
+      if (key.size() != 1 + test.more_columns.size()) throw LeftOut{"it does not name the columns that it refers to"};
       check.entry("metric") =
-          metric_text("foreign_key", test, where,
-                      Node::Map{{"references", find_table(test.target)},
-                                {"key", plain_column(given["field"].is_text() ? given["field"].text() : "")}});
+          metric_text("foreign_key", test, where, Node::Map{{"references", find_table(test.target)}, {"key", key}});
     }
     // dbt looks for rows that break a test, and so finds no fault in an empty table.
     if (test.type != "unique") check.entry("allow_empty") = true;
-    const std::string severity = given["severity"].is_text() ? lower(given["severity"].text()) : "error";
-    if (severity != "error" && severity != "warn") throw LeftOut{"its severity is computed"};
-    if (severity == "warn") check.entry("level") = "warning";
+    if (only_warns(test)) check.entry("level") = "warning";
     return check;
   }
 
@@ -157,7 +209,7 @@ class DbtConverter {
 
   /// Two that differ only in their level would have one name.
   void add_check(const std::string& table, Node check) {
-    Node::List& own = checks_[table];
+    Node::List& own = found_.checks[table];
     const auto twin = std::ranges::find_if(
         own, [&](const Node& other) { return other["metric"] == check["metric"] && other["name"] == check["name"]; });
     if (twin == own.end()) return own.push_back(std::move(check));
@@ -166,17 +218,41 @@ class DbtConverter {
 
   const std::vector<CatalogEntry>& catalog_;
   Engine* here_;
-  std::map<std::string, Node::List> checks_;
-  Names left_out_;
+  DbtImport found_;
 };
 
 }  // namespace
 
+DbtImport import_dbt(const std::string& path, const std::vector<CatalogEntry>& tables, Engine* here) {
+  const DbtContents contents = read_dbt(path);
+  DbtConverter converter{tables, here};
+  for (const DbtTest& test : contents.tests) converter.add(test);
+  for (const DbtNode& node : contents.nodes) converter.add(node);
+  return std::move(converter).found();
+}
+
 SuiteDraft convert_dbt(const std::string& path, const std::vector<CatalogEntry>& tables, const DraftOptions& options,
                        const Zone& zone, Engine* here) {
-  DbtConverter converter{tables, here};
-  for (const DbtTest& test : read_dbt_tests(path)) converter.add(test);
-  return converter.draft(path, options, zone);
+  const DbtImport found = import_dbt(path, tables, here);
+  if (found.checks.empty())
+    throw UsageError{{path}, "it has no test that can be carried over", join(found.left_out, "\n")};
+  Node::Map source = options.reading.map();
+  Node::List names;
+  SuiteDraft draft{.left_out = found.left_out};
+  for (const auto& [table, checks] : found.checks) {
+    names.emplace_back(escape_glob(table));
+    for (const Node& check : checks) {
+      draft.checks.push_back({check, &check == checks.data() ? printable(table) : ""});
+      draft.checks.back().keys.entry("tables") = Node::List{names.back()};
+    }
+  }
+  source.insert(source.begin(), {{"url", options.source_path}, {"tables", names}});
+  draft.settings = {
+      {"name", "dbt", "dbt's tests, from " + printable(path) + ". Add `- watch: true` to guard every column too."},
+      {"source", source},
+      {"repository", "tidemark.db"}};
+  if (zone.name() != "UTC") draft.settings.push_back({"timezone", zone.name()});
+  return draft;
 }
 
 }  // namespace tidemark

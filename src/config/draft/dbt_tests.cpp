@@ -7,6 +7,9 @@
 
 #include "base/document.hpp"
 #include "base/json.hpp"
+#include "base/setting.hpp"
+#include "config/draft/dbt_graph.hpp"
+#include "data/database/sql.hpp"
 
 namespace tidemark {
 namespace {
@@ -61,28 +64,33 @@ Node as_of_version(Node model, const Node& version) {
 
 class DbtProject {
  public:
-  std::vector<DbtTest> read_schema(const Node& file) && {
+  DbtContents read_schema(const Node& file) && {
     for (const char* kind : {"models", "seeds", "snapshots"}) {
       for (const Node& model : file[kind].list()) add_model(model);
     }
     for (const Node& source : file["sources"].list()) {
       for (const Node& table : source["tables"].list()) add_source(source, table);
     }
-    return resolved();
+    return {resolved()};
   }
 
-  std::vector<DbtTest> read_manifest(const Node& file) && {
+  DbtContents read_manifest(const Node& file) && {
     std::map<std::string, DbtRelation> by_id;
     for (const auto& [id, source] : file["sources"].map()) {
       const DbtRelation table{text_or(source["schema"]), text_or(source["identifier"], source["name"].text())};
       by_id[id] = relations_[source["source_name"].text() + "." + source["name"].text()] = table;
+      relations_[text_or(source["relation_name"])] = table;
       Node settings = source;
       overlay(settings, source["freshness"].is_map() ? Node{} : source["config"]);
       add_freshness(table, settings);
     }
     for (const auto& [id, node] : file["nodes"].map()) {
-      if (node["resource_type"] == "test" || node["config"]["materialized"] == "ephemeral") continue;
-      by_id[id] = {text_or(node["schema"]), text_or(node["alias"], node["name"].text())};
+      if (!is_one_of(text_or(node["resource_type"]), {"model", "seed", "snapshot"}) ||
+          node["config"]["materialized"] == "ephemeral")
+        continue;
+      by_id[id] = relations_[text_or(node["relation_name"])] = {text_or(node["schema"]),
+                                                                text_or(node["alias"], node["name"].text())};
+      add_constraints(by_id[id], node);
       relations_[versioned(node["name"].text(), version_text(node["version"]))] = by_id[id];
       if (version_text(node["version"]) == version_text(node["latest_version"]))
         relations_[node["name"].text()] = by_id[id];
@@ -90,7 +98,8 @@ class DbtProject {
     for (const auto& [id, node] : file["nodes"].map()) {
       if (node["resource_type"] == "test") add_compiled_test(node, by_id);
     }
-    return resolved();
+    relations_.erase("");
+    return {resolved(), read_dbt_graph(file, by_id)};
   }
 
  private:
@@ -100,7 +109,9 @@ class DbtProject {
     std::string function;
     std::string first;
     std::string second;
-    if (!RE2::PartialMatch(text, k_call, &function, &first, &second)) return {};
+    // A constraint that was compiled has the table's own name.
+    if (!RE2::PartialMatch(text, k_call, &function, &first, &second))
+      return !text.empty() && relations_.contains(text) ? relations_.at(text) : DbtRelation{};
     const std::string name = second.empty() ? first : second;
     static const RE2 k_version{R"(,\s*(?:v|version)\s*=\s*['"]?([\w.]+))"};
     std::string version;
@@ -120,13 +131,47 @@ class DbtProject {
     const std::string package = text_or(metadata["namespace"], "dbt");
     DbtTest test{.column = text_or(metadata["kwargs"]["column_name"], text_or(node["column_name"])),
                  .type = (package == "dbt" ? "" : package + ".") +
-                         text_or(metadata["name"], "the SQL test " + text_or(node["name"]))};
+                         text_or(metadata["name"], "the SQL test " + text_or(node["name"])),
+                 .name = text_or(node["name"]),
+                 .compiled_sql = text_or(node["compiled_code"], text_or(node["compiled_sql"]))};
     overlay(test.arguments, metadata["kwargs"]);
     overlay(test.arguments, node["config"]);
     const auto attached = by_id.find(text_or(node["attached_node"]));
     if (attached != by_id.end()) test.table = attached->second;
     if (node["attached_node"].is_null()) test.table = relation_in(text_or(metadata["kwargs"]["model"]));
+    for (const Node& input : node["depends_on"]["nodes"].list()) {
+      if (test.table.name.empty() && by_id.contains(input.text())) test.table = by_id.at(input.text());
+    }
     tests_.push_back(std::move(test));
+  }
+
+  void add_constraint(const DbtRelation& table, const Names& columns, const Node& constraint) {
+    const std::string type = text_or(constraint["type"]);
+    const auto add = [&](const std::string& test, const Names& of, Node arguments = {}) {
+      tests_.push_back({.table = table,
+                        .column = of.empty() ? "" : of[0],
+                        .type = test,
+                        .arguments = std::move(arguments),
+                        .more_columns = {of.begin() + (of.empty() ? 0 : 1), of.end()}});
+    };
+    if (type == "primary_key" || type == "not_null") {
+      for (const std::string& column : columns) add("not_null", {column});
+    }
+    if (type == "primary_key" || type == "unique") add("unique", columns);
+    if (type == "foreign_key")
+      add("relationships", columns, Node::Map{{"to", constraint["to"]}, {"field", constraint["to_columns"]}});
+    if (type == "check") add("check", {}, Node::Map{{"expression", constraint["expression"]}});
+  }
+
+  void add_constraints(const DbtRelation& table, const Node& model) {
+    for (const Node& constraint : model["constraints"].list())
+      add_constraint(table, Setting{constraint["columns"], "", "columns"}.texts(), constraint);
+    const auto add_of_column = [&](const Node& column) {
+      for (const Node& constraint : column["constraints"].list())
+        add_constraint(table, {sql_name(column["name"].text())}, constraint);
+    };
+    if (model["columns"].is_list()) return void(std::ranges::for_each(model["columns"].list(), add_of_column));
+    for (const auto& [name, column] : model["columns"].map()) add_of_column(column);
   }
 
   /// It is a bare name, a mapping from its name, or a mapping with test_name.
@@ -154,7 +199,9 @@ class DbtProject {
   DbtRelation add_built_model(const Node& model, const std::string& usual_name) {
     const bool is_built = model["config"]["materialized"] != "ephemeral";
     DbtRelation table{"", is_built ? text_or(model["config"]["alias"], usual_name) : ""};
-    if (!is_switched_off(model["config"])) add_written_tests(table, model);
+    if (is_switched_off(model["config"])) return table;
+    add_written_tests(table, model);
+    add_constraints(table, model);
     return table;
   }
 
@@ -203,7 +250,7 @@ class DbtProject {
 
 }  // namespace
 
-std::vector<DbtTest> read_dbt_tests(const std::string& path) {
+DbtContents read_dbt(const std::string& path) {
   try {
     if (!lower(path).ends_with(".json")) return DbtProject{}.read_schema(read_document(path));
     return DbtProject{}.read_manifest(parse_json(read_written_file(path, k_manifest_limit_mb), path));

@@ -15,18 +15,6 @@ constexpr double k_least_overlap = 0.75;
 /// From night to night, the number of things changes by at most this share.
 constexpr double k_most_growth = 0.1;
 
-bool is_named_like_key(const std::string& name) {
-  const std::string folded = lower(name);
-  for (const std::string word : {"id", "key", "uuid", "number", "no", "code", "sku"}) {
-    const std::size_t start = folded.size() - std::min(folded.size(), word.size());
-    // The last word of order_id or of OrderId, but not the end of "paid".
-    if (folded.ends_with(word) && (start == 0 || !is_letter(name[start - 1]) ||
-                                   (name[start] != folded[start] && name[start - 1] == folded[start - 1])))
-      return true;
-  }
-  return false;
-}
-
 bool is_unique(const ColumnProfile& column, const TableProfile& table) {
   return column.filled == table.rows && column.distinct == column.cells;
 }
@@ -87,6 +75,18 @@ bool may_name_things(const ColumnProfile& column) {
 }
 
 }  // namespace
+
+bool is_named_like_key(const std::string& name) {
+  const std::string folded = lower(name);
+  for (const std::string word : {"id", "key", "uuid", "number", "no", "code", "sku"}) {
+    const std::size_t start = folded.size() - std::min(folded.size(), word.size());
+    // The last word of order_id or of OrderId, but not the end of "paid".
+    if (folded.ends_with(word) && (start == 0 || !is_letter(name[start - 1]) ||
+                                   (name[start] != folded[start] && name[start - 1] == folded[start - 1])))
+      return true;
+  }
+  return false;
+}
 
 Names find_snapshot_key(std::span<const WatchedNight> nights) {
   const Tables tables{nights};

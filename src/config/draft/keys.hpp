@@ -7,6 +7,8 @@
 
 namespace tidemark {
 
+[[nodiscard]] bool is_named_like_key(const std::string& name);
+
 /// The column, or pair of columns, by which the table lists the same things each night. Empty if it does not.
 /// A pair is only a candidate, since a profile does not tell how two columns go together.
 [[nodiscard]] Names find_snapshot_key(std::span<const WatchedNight> nights);

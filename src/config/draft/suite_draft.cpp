@@ -46,6 +46,12 @@ std::string comment_lines(const std::string& comment, const std::string& indent)
   return text;
 }
 
+std::string table_lines(const SettingDraft& table) {
+  std::string text = "  " + yaml_of(table.key, Style::one_line) + ":";
+  for (const auto& [key, value] : table.value.map()) text += "\n    " + key + ": " + yaml_of(value, Style::one_line);
+  return text + (table.value.map().empty() ? " {}\n" : "\n");
+}
+
 std::string check_lines(const Node& keys) {
   std::string text = yaml_of(keys, Style::one_line);
   if (text.size() > k_line_width || keys.map().size() == 1) text = yaml_of(keys, Style::block);
@@ -61,6 +67,9 @@ std::string write_suite(const SuiteDraft& draft) {
     if (!setting.key.empty())
       text += yaml_of(Node::Map{{setting.key, setting.value}}, Style::block, setting.has_variables) + "\n";
   }
+  if (!draft.per_table.empty())
+    text += "\n# What init found. Correct what it got wrong, and add each table's owner.\nper_table:\n";
+  for (const SettingDraft& table : draft.per_table) text += comment_lines(table.comment, "  ") + table_lines(table);
   text += "\nchecks:\n";
   for (const CheckDraft& check : draft.checks) {
     if (!check.comment.empty() && &check != draft.checks.data()) text += "\n";

@@ -23,6 +23,7 @@ struct SuiteDraft {
   std::vector<SettingDraft> settings{};
   std::vector<CheckDraft> checks{};
   Names left_out{};  ///< What the suite does not cover, for the user to know.
+  std::vector<SettingDraft> per_table{};
 };
 
 /// YAML that reads back as the draft has it.

@@ -9,6 +9,7 @@
 #include "base/address.hpp"
 #include "base/date_pattern.hpp"
 #include "config/draft/dated_paths.hpp"
+#include "config/suite/per_table.hpp"
 #include "data/lake/lake.hpp"
 #include "data/lake/places.hpp"
 #include "data/place/open_origin.hpp"
@@ -21,7 +22,8 @@ namespace {
 using SourcesByName = std::map<std::string, Source>;
 
 constexpr std::size_t k_tables_compared = 12;
-constexpr std::size_t k_tables_named = 8;
+/// To read more rows each night is worth a bound.
+constexpr double k_rows_of_a_large_table = 50e6;
 
 /// None if it cannot be read.
 std::set<std::string> column_names(Engine& engine, const Source& source) {
@@ -64,7 +66,7 @@ Names names_of(const SourcesByName& entries) {
   return names;
 }
 
-std::optional<FoundTables> tables_in_folder(Engine& engine, const TableSet& set) {
+std::optional<TableSet> tables_in_folder(Engine& engine, const TableSet& set) {
   const SourcesByName entries = set.find(engine, std::nullopt);
   const Names names = names_of(entries);
   if (entries.empty()) return std::nullopt;
@@ -77,20 +79,18 @@ std::optional<FoundTables> tables_in_folder(Engine& engine, const TableSet& set)
   }
   const auto is_partition = [](const std::string& name) { return contains(name, "="); };
   if (entries.size() < 2 || std::ranges::any_of(names, is_partition)) return std::nullopt;
-  return are_different_tables(engine, entries, set.newest_time(engine))
-             ? std::optional{FoundTables{set.home.path, names}}
-             : std::nullopt;
+  return are_different_tables(engine, entries, set.newest_time(engine)) ? std::optional{set} : std::nullopt;
 }
 
 }  // namespace
 
-std::optional<FoundTables> tables_at(Engine& engine, const WrittenSource& source) {
+std::optional<TableSet> tables_at(Engine& engine, const WrittenSource& source) {
   if (!source.table.empty() || !source.query.empty() || source.address().is(Address::Kind::web)) return std::nullopt;
   const TableSet set{source};
   if (!set.is_folder()) {
     const Names names = names_of(set.find(engine, std::nullopt));
     if (names.empty()) throw Error{{without_secrets(source.path)}, "the database has no tables", "check its name"};
-    return FoundTables{source.path, names};
+    return set;
   }
   const bool is_folder = has_date(source.path) ? source.path.ends_with('}') || source.path.ends_with('/')
                                                : source.locate({}).files() != nullptr && !is_glob(source.path) &&
@@ -99,11 +99,11 @@ std::optional<FoundTables> tables_at(Engine& engine, const WrittenSource& source
   return is_folder && !is_glob(source.path) ? tables_in_folder(engine, set) : std::nullopt;
 }
 
-SuiteDraft draft_for_tables(const DraftOptions& options, const Names& tables, const Zone& zone) {
+SuiteDraft draft_for_tables(const DraftOptions& options, const Warehouse& warehouse, const Zone& zone) {
+  Node::List excluded;
+  for (const auto& [table, problem] : warehouse.unreadable) excluded.emplace_back(escape_glob(table));
   Node::Map source = options.reading.map();
-  source.insert(source.begin(), {{"url", options.source_path}, {"tables", Node::List{"*"}}, {"exclude", Node::List{}}});
-  Names named{tables.begin(), tables.begin() + static_cast<std::ptrdiff_t>(std::min(tables.size(), k_tables_named))};
-  if (named.size() < tables.size()) named.push_back(fmt::format("and {} more", tables.size() - named.size()));
+  source.insert(source.begin(), {{"url", options.source_path}, {"tables", Node::List{"*"}}, {"exclude", excluded}});
   const std::string fixed = options.source_path.substr(0, options.source_path.find("{date"));
   const std::filesystem::path home{fixed.substr(0, fixed.find_last_not_of('/') + 1)};
   const std::string name = home.stem();
@@ -111,16 +111,23 @@ SuiteDraft draft_for_tables(const DraftOptions& options, const Names& tables, co
       {"name", name.empty() || name.starts_with('.') ? "tables" : name,
        "Run it each night with `tidemark verify`. The keys are in `man tidemark-suite`."},
       {"source", source,
-       "Each table is a dataset. A new one learns, and one that vanishes fails until it is excluded.\nToday: " +
-           printable(join(named, ", "))},
+       "Each table is a dataset. A new one learns, and one that vanishes fails until it is excluded."},
       {"repository", "tidemark.db"},
       {"every", "1d"}};
   if (zone.name() != "UTC") settings.push_back({"timezone", zone.name()});
-  if (!options.time_column.empty())
-    settings.push_back({"time_column", options.time_column, "Each run measures the last complete day."});
-  return {settings,
-          {{Node::Map{{"watch", true}},
-            "The rows and every column, each night against the earlier ones. It needs no thresholds."}}};
+  SuiteDraft draft{settings,
+                   {{Node::Map{{"watch", true}},
+                     "The rows and every column, each night against the earlier ones. It needs no thresholds."}}};
+  bool is_large = false;
+  for (const SurveyedTable& table : warehouse.tables) {
+    draft.per_table.push_back({table.name, table_facts_node(table.facts), kind_in_words(table)});
+    is_large = is_large || (table.survey.rows > k_rows_of_a_large_table && !table.facts.time_column.empty());
+  }
+  if (is_large)
+    draft.settings.push_back({"lookback", "30d", "Each night reads so much of a table's past, and no more."});
+  for (const auto& [table, problem] : warehouse.unreadable)
+    draft.left_out.push_back("excluded " + excerpt(table) + ", which cannot be read: " + full_message(problem));
+  return draft;
 }
 
 }  // namespace tidemark

@@ -111,7 +111,8 @@ struct Check {
   std::optional<Names> notify{};  ///< The names of the suite's webhooks that hear of it. Nothing for all.
   Tags labels{};                  ///< Of one of Deequ's rules, as is `reported`.
   std::vector<ReportedMetric> reported{};
-  Names tables{};  ///< Of a source of many, those that it is for. None for all.
+  bool is_of_whole_table = false;  ///< Whatever the suite's time column.
+  Names tables{};                  ///< Of a source of many, those that it is for. None for all.
   /// Where it stands for one check on each column, as an analyzer of AllColumns does: makes that of a column.
   std::function<Check(const std::string& column)> for_column{};
 

@@ -234,8 +234,8 @@ std::size_t parse_examples(const Setting& setting, std::size_t fallback) {
 Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size_t default_examples) {
   if (!setting.node().is_map()) setting.fail("a check must be a mapping", "write it like '- metric: size'");
   Names keys = condition_keys();
-  keys.insert(keys.end(),
-              {"watch", "dqdl", "tables", "name", "by", "level", "examples", "owner", "description", "notify"});
+  keys.insert(keys.end(), {"watch", "dqdl", "tables", "name", "by", "level", "examples", "owner", "description",
+                           "notify", "whole_table"});
   Check check;
   Mistakes mistakes;
   mistakes.attempt([&] { setting.allow_only(keys); });
@@ -264,6 +264,11 @@ Check parse_check(const Setting& setting, Suite& suite, bool measures, std::size
     check.tables = setting["tables"].texts();
     if (!check.tables.empty() && !suite.tables)
       setting["tables"].fail("a check's 'tables' needs a source of many tables");
+  });
+  mistakes.attempt([&] {
+    check.is_of_whole_table = setting["whole_table"].given() && setting["whole_table"].flag();
+    if (check.is_of_whole_table && (check.watch() != nullptr || check.pattern() != nullptr))
+      setting["whole_table"].fail("'whole_table' is for a check of a metric");
   });
   mistakes.raise();
   if (check.name.empty()) check.name = default_name(check);

@@ -13,6 +13,7 @@
 #include "base/mistakes.hpp"
 #include "base/written_time.hpp"
 #include "config/suite/check_parser.hpp"
+#include "config/suite/per_table.hpp"
 #include "config/suite/rule_checks.hpp"
 #include "config/suite/suite_document.hpp"
 #include "data/database/database.hpp"
@@ -30,6 +31,7 @@ void read_schedule(const SuiteDocument& root, Suite& suite, Mistakes& mistakes) 
   read("lag", [&](const Setting& value) { suite.lag = value.duration(); });
   read("span", [&](const Setting& value) { suite.span = value.duration(); });
   read("max_age", [&](const Setting& value) { suite.max_age = value.duration(); });
+  read("lookback", [&](const Setting& value) { suite.lookback = value.duration(); });
   read("time_column", [&](const Setting& value) { suite.time_column = value.text(); });
   read("holidays", [&](const Setting& value) { suite.holidays = Calendar{value, suite.zone}; });
   for (const Setting& windows : root.each("quiet")) {
@@ -133,6 +135,20 @@ void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
   suite.source = written.locate(setting.where());
 }
 
+void read_tables_facts(const SuiteDocument& root, Suite& suite, Mistakes& mistakes) {
+  for (const char* key : {"per_table", "dbt"}) {
+    if (root[key].given() && root["source"].node()["tables"].is_null())
+      root[key].fail(fmt::format("'{}' needs a source of many tables", key), R"(add tables: ["*"] to the source)");
+  }
+  if (root["dbt"].given()) suite.dbt = beside(root["dbt"].where().file, root["dbt"].text());
+  for (const Setting& tables : root.each("per_table")) {
+    if (!tables.node().is_map() && !tables.node().is_null())
+      tables.fail("'per_table' must be a mapping", "write orders: {time_column: created_at} below it");
+    for (const auto& entry : tables.node().map())
+      mistakes.attempt([&] { suite.per_table[entry.first] = parse_table_facts(tables[entry.first]); });
+  }
+}
+
 /// A suite that gives its own name is known by its source as written, so that each checkout of it is the same suite.
 /// One that is named after its file, as any checks.yaml is, also by where that source lies.
 std::string data_digest(const SuiteDocument& root) {
@@ -167,11 +183,11 @@ void complete_patterns(Suite& suite, Mistakes& mistakes) {
 
 void read_checks(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite, bool measures,
                  Mistakes& mistakes) {
-  std::size_t examples = 0;
-  mistakes.attempt([&] { examples = parse_examples(root["examples"], k_default_examples); });
+  mistakes.attempt([&] { suite.examples = parse_examples(root["examples"], k_default_examples); });
+  const std::size_t examples = suite.examples;
   const std::vector<Setting> items = written_checks(root);
   const auto is_list = [](const Setting& checks) { return checks.node().is_list() || checks.node().is_null(); };
-  if (items.empty() || !std::ranges::all_of(root.each("checks"), is_list)) {
+  if ((items.empty() && suite.dbt.empty()) || !std::ranges::all_of(root.each("checks"), is_list)) {
     return mistakes.add(
         {root["checks"].where(), "a suite needs a list of checks", "add 'checks:' and below it '- metric: size'"});
   }
@@ -203,10 +219,10 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   Mistakes mistakes;
   root.expand_variables(mistakes);
   mistakes.attempt([&] {
-    root.allow_only({"name",        "dataset",  "source",      "repository", "every",   "lag",
-                     "timezone",    "tags",     "time_column", "span",       "max_age", "max_learning",
-                     "since",       "examples", "incremental", "notify",     "checks",  "owner",
-                     "description", "include",  "references",  "holidays",   "quiet"});
+    root.allow_only({"name",        "dataset",     "source",    "repository", "every",        "lag",     "timezone",
+                     "tags",        "time_column", "span",      "max_age",    "max_learning", "since",   "examples",
+                     "incremental", "notify",      "checks",    "owner",      "description",  "include", "references",
+                     "holidays",    "quiet",       "per_table", "lookback",   "dbt"});
   });
   mistakes.attempt([&] { read_identity(root, overrides, suite); });
   mistakes.attempt([&] {
@@ -229,7 +245,11 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   read_schedule(root, suite, mistakes);
   suite.slices_each_run = !suite.time_column.empty();
   if (!overrides.time_column.empty()) suite.time_column = overrides.time_column;
-  if (!suite.time_column.empty() && !suite.every) suite.every = Duration{.days = 1};
+  mistakes.attempt([&] { read_tables_facts(root, suite, mistakes); });
+  suite.has_dated_tables =
+      std::ranges::any_of(suite.per_table, [](const auto& table) { return !table.second.time_column.empty(); });
+  if (suite.awaits_whole_periods() && !suite.every) suite.every = Duration{.days = 1};
+  if (suite.lookback && suite.slices_each_run) suite.facts.time_column = suite.time_column;
 
   const bool measures = root["source"].given() || !overrides.source.empty();
   const bool has_patterns =
@@ -273,6 +293,7 @@ const QuietWindow* Suite::quiet_at(Timestamp time) const {
 
 Names inputs_of(const Suite& suite) {
   Names inputs;
+  if (!suite.dbt.empty()) inputs.push_back(suite.dbt);
   if (suite.source) {
     inputs.push_back(suite.source->location());
     for (const Reference& reference : suite.source->references) inputs.push_back(reference.source->location());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "config/suite/quiet.hpp"
 #include "config/suite/target.hpp"
 #include "data/place/table_set.hpp"
+#include "logic/incident/lineage.hpp"
 #include "logic/model/claimant.hpp"
 #include "logic/model/pseudonyms.hpp"
 #include "logic/watch/schedule.hpp"
@@ -27,22 +29,30 @@ struct Suite {
   std::optional<Source> source{};    ///< Without one, the suite judges stored series.
   std::optional<TableSet> tables{};  ///< With it, the suite stands for one of each table, and `source` for any of them.
   std::string table{};               ///< Its own, in such a suite of one table.
-  std::optional<Error> absence{};    ///< Why the source is known not to be there.
-  std::string data_digest{};         ///< Of which data it reads. Copies of one suite agree in it.
-  bool needs_source = false;         ///< It is a file of rules, which names none.
-  std::string source_name{};         ///< Of such a file: what its data is called on every night.
-  Address repository{};              ///< Empty if it names none.
+  FactsByTable per_table{};          ///< Of a suite of many tables.
+  std::string dbt{};                 ///< Likewise: the path of its manifest.
+  TableFacts facts{};                ///< Of its own table, where its watch looks beyond the night's rows.
+  std::map<std::string, Source> parents{};   ///< The tables that those refer to.
+  std::shared_ptr<const Lineage> lineage{};  ///< The suites of one source's tables share it.
+  std::optional<Error> absence{};            ///< Why the source is known not to be there.
+  std::string data_digest{};                 ///< Of which data it reads. Copies of one suite agree in it.
+  bool needs_source = false;                 ///< It is a file of rules, which names none.
+  std::string source_name{};                 ///< Of such a file: what its data is called on every night.
+  Address repository{};                      ///< Empty if it names none.
   Zone zone{};
   Tags tags{};
   std::optional<Duration> every{};
   std::optional<Duration> lag{};
   std::optional<Duration> span{};
   std::optional<Duration> max_age{};
+  std::optional<Duration> lookback{};
   std::optional<Timestamp> learning_ends{};
   Calendar holidays{};
   std::vector<QuietWindow> quiet{};
   std::string time_column{};
-  bool slices_each_run = false;  ///< The time column is its own, and not only that of a backfill.
+  bool slices_each_run = false;   ///< The time column is its own, and not only that of a backfill.
+  bool has_dated_tables = false;  ///< `per_table` gives some table a time column.
+  std::size_t examples = 0;       ///< Of a check that does not say.
   std::vector<Check> checks{};
   std::vector<Target> notify{};
   Names target_names{};           ///< Known also where the webhooks themselves are not read.
@@ -55,6 +65,8 @@ struct Suite {
   [[nodiscard]] const std::string& owner_of(const Check& check) const {
     return check.owner.empty() ? owner : check.owner;
   }
+  /// Whether a run is for the last complete period.
+  [[nodiscard]] bool awaits_whole_periods() const { return !time_column.empty() || has_dated_tables; }
   [[nodiscard]] Schedule schedule() const { return {zone, every, holidays}; }
   /// Those of its quiet windows that are for its table.
   [[nodiscard]] std::vector<TimeRange> quiet_times() const;

@@ -5,6 +5,11 @@ namespace {
 
 std::string written_part(const std::string& part) { return contains(part, ".") ? "\"" + part + "\"" : part; }
 
+std::string entry_name(const Database& database, const std::string& schema, const std::string& table) {
+  const std::string name = database.driver().has_schemas ? written_part(table) : table;
+  return schema.empty() ? name : written_part(schema) + "." + name;
+}
+
 }  // namespace
 
 std::vector<CatalogEntry> list_tables(Database& database) {
@@ -14,10 +19,20 @@ std::vector<CatalogEntry> list_tables(Database& database) {
   database.run(database.driver().list_tables, ValueRow{}, [&](ValueRow row) {
     const auto text = [&](std::size_t column) { return std::string{std::get<std::string_view>(row[column])}; };
     if (is_one_of(text(1), of_repository)) return;
-    const std::string name = database.driver().has_schemas ? written_part(text(1)) : text(1);
-    entries.push_back({text(0).empty() ? name : written_part(text(0)) + "." + name, text(2) == "VIEW"});
+    entries.push_back({entry_name(database, text(0), text(1)), text(2) == "VIEW"});
   });
   return entries;
+}
+
+FactsByTable declared_keys(Database& database) {
+  FactsByTable tables;
+  if (database.driver().list_keys == nullptr) return tables;
+  database.run(database.driver().list_keys, ValueRow{}, [&](ValueRow row) {
+    TableFacts& facts = tables[entry_name(database, text_of(row[0]), text_of(row[1]))];
+    if (text_of(row[4]).empty()) return facts.key.push_back(text_of(row[2]));
+    facts.references[text_of(row[2])] = {entry_name(database, text_of(row[3]), text_of(row[4])), text_of(row[5])};
+  });
+  return tables;
 }
 
 std::string quoted_table(const Database& database, const std::string& name) {

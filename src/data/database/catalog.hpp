@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "data/database/database.hpp"
+#include "logic/model/table_facts.hpp"
 
 namespace tidemark {
 
@@ -12,6 +13,9 @@ struct CatalogEntry {
 
 /// Without the database's own tables, a repository's, and the partitions of a table. Throws Error.
 [[nodiscard]] std::vector<CatalogEntry> list_tables(Database& database);
+
+/// The primary keys, and the foreign keys of one column. Throws Error.
+[[nodiscard]] FactsByTable declared_keys(Database& database);
 
 /// The SQL for a name such as sales.orders, in which a part that has a dot stands in "double quotes".
 [[nodiscard]] std::string quoted_table(const Database& database, const std::string& name);

@@ -37,8 +37,9 @@ struct Dialect {
   const char* whole_or_null;      ///< A double as a BIGINT, and null for an infinity.
   const char* row_hash;           ///< A BIGINT of an array of texts or, with `hashes_any_type`, of a list of cells.
   bool hashes_any_type = false;
-  bool correlates;                 ///< Whether any subquery may refer to the query around it.
-  bool reads_text_as_time = true;  ///< Whether a time may be compared with '2026-03-09'.
+  const char* summable_bits = "({} & {})";  ///< Those that two BIGINTs share, in a type whose sum does not overflow.
+  bool correlates;                          ///< Whether any subquery may refer to the query around it.
+  bool reads_text_as_time = true;           ///< Whether a time may be compared with '2026-03-09'.
 
   [[nodiscard]] std::string is_finite(const std::string& number) const;
   [[nodiscard]] std::string finds(const std::string& text, const std::string& pattern) const;

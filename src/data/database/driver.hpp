@@ -38,6 +38,10 @@ struct Driver {
   /// Gives the schema or '' for the connection's own, the name, and 'VIEW' or anything else.
   const char* list_tables = nullptr;
 
+  /// Gives a row for each column of a primary key, in its order, and for each foreign key of one column: the schema,
+  /// the table
+  /// and the column, and then the same of the parent or else ''. Null if it has no keys.
+  const char* list_keys = nullptr;
   bool has_schemas = true;
   bool enforces_types = true;               ///< Otherwise any column may hold any value.
   bool gives_times_without_offset = false;  ///< Instants come on the session's clock, on which an hour repeats.

@@ -347,6 +347,11 @@ const Driver& mysql_driver() {
       .quote = "`",
       .time_placeholder = "CAST({} AS DATETIME(3))",
       .list_tables = "SELECT '', table_name, table_type FROM information_schema.tables WHERE table_schema = DATABASE()",
+      .list_keys =
+          R"(SELECT '', table_name, column_name, '', coalesce(referenced_table_name, ''), coalesce(referenced_column_name, '')
+FROM (SELECT k.*, count(*) OVER (PARTITION BY table_name, constraint_name) AS parts
+      FROM information_schema.key_column_usage AS k WHERE table_schema = DATABASE()) AS used
+WHERE constraint_name = 'PRIMARY' OR (referenced_table_schema = DATABASE() AND parts = 1) ORDER BY ordinal_position)",
       .gives_times_without_offset = true,
       .tables = TableSpelling{.label = "VARCHAR(191) COLLATE utf8mb4_bin",
                               .whole = "BIGINT",

@@ -278,6 +278,17 @@ const Driver& postgres_driver() {
 FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
 WHERE relkind IN ('r', 'p', 'm', 'v', 'f') AND NOT relispartition
   AND nspname <> 'information_schema' AND left(nspname, 3) <> 'pg_')",
+      .list_keys =
+          R"(SELECT CASE WHEN s.nspname = current_schema() THEN '' ELSE s.nspname::text END, t.relname::text, c.attname::text,
+       CASE WHEN ps.nspname <> current_schema() THEN ps.nspname::text ELSE '' END,
+       coalesce(p.relname::text, ''), coalesce(pc.attname::text, '')
+FROM pg_constraint AS k CROSS JOIN unnest(k.conkey) WITH ORDINALITY AS part(number, place)
+JOIN pg_class AS t ON t.oid = k.conrelid JOIN pg_namespace AS s ON s.oid = t.relnamespace
+JOIN pg_attribute AS c ON c.attrelid = t.oid AND c.attnum = part.number
+LEFT JOIN pg_class AS p ON p.oid = k.confrelid LEFT JOIN pg_namespace AS ps ON ps.oid = p.relnamespace
+LEFT JOIN pg_attribute AS pc ON pc.attrelid = p.oid AND pc.attnum = k.confkey[1]
+WHERE k.contype = 'p' OR (k.contype = 'f' AND cardinality(k.conkey) = 1 AND NOT p.relispartition)
+ORDER BY part.place)",
       .tables = TableSpelling{.label = "text",
                               .whole = "bigint",
                               .real = "double precision",

@@ -203,6 +203,13 @@ const Driver& sqlite_driver() {
       .list_tables =
           "SELECT '', name, upper(type) FROM sqlite_master WHERE type IN ('table', 'view') AND "
           "substr(name, 1, 7) <> 'sqlite_'",
+      .list_keys = R"(SELECT '', own, name, '', parent, referred FROM (
+SELECT t.name AS own, c.name, '' AS parent, '' AS referred, c.pk AS place
+FROM sqlite_master AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table' AND c.pk > 0
+UNION ALL
+SELECT t.name, k."from", k."table", coalesce(k."to", (SELECT name FROM pragma_table_info(k."table") WHERE pk = 1), ''), 0
+FROM sqlite_master AS t, pragma_foreign_key_list(t.name) AS k WHERE t.type = 'table' GROUP BY t.name, k.id HAVING count(*) = 1
+) ORDER BY place)",
       .has_schemas = false,
       .enforces_types = false,
       .tables = TableSpelling{.label = "TEXT",

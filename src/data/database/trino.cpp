@@ -257,6 +257,7 @@ const Driver& trino_driver() {
       .instant = "from_unixtime({})",
       .whole_or_null = "TRY_CAST({} AS BIGINT)",
       .row_hash = "from_big_endian_64(xxhash64(to_utf8(array_join({}, chr(31), chr(30)))))",
+      .summable_bits = "CAST(bitwise_and({}, {}) AS DECIMAL(38, 0))",
       .correlates = false,
       .reads_text_as_time = false};
   static const Driver k_driver{

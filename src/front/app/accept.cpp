@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "front/app/one_cause.hpp"
+#include "front/app/table_rename.hpp"
 #include "history/ledger/acceptance.hpp"
 #include "history/open/open_store.hpp"
 
@@ -29,49 +31,70 @@ Error not_acceptable(const Incident& incident) {
 class Acceptor {
  public:
   Acceptor(const AcceptOptions& options, const Context& context, Ledger& ledger)
-      : options_{options}, context_{context}, ledger_{ledger}, runs_{find_runs(ledger, context)} {}
+      : options_{options},
+        context_{context},
+        ledger_{ledger},
+        runs_{options.all ? find_runs(ledger, context) : runs_of_all_tables(ledger, context)} {}
 
   void accept_all() {
     for (const SuiteRuns& runs : runs_) {
       for (const IncidentView& view : open_incidents(ledger_, runs.series.id, runs.newest, context_.now)) {
-        if (view.state == IncidentState::accepted) continue;
-        if (view.incident.can_be_accepted()) {
-          accept(runs, view.incident);
-        } else {
-          list_.notices.push_back(std::string{"left out: "} + not_acceptable(view.incident).what());
-        }
+        if (view.state != IncidentState::accepted) accept_if_possible(runs, view.incident);
       }
     }
   }
 
   void accept(const std::string& id) {
-    for (const SuiteRuns& runs : runs_) {
-      const auto incident = std::ranges::find(runs.newest.incidents.open, id, &Incident::id);
-      if (incident == runs.newest.incidents.open.end()) continue;
-      if (!incident->can_be_accepted()) throw not_acceptable(*incident);
-      return accept(runs, *incident);
-    }
-    throw unknown_incident(id, context_, runs_);
+    const std::vector<OpenIncident> found = with_same_cause(id, runs_);
+    if (found.empty()) throw unknown_incident(id, context_, runs_);
+    if (took_as_rename(*found[0].runs, *found[0].incident)) return;
+    if (!found[0].incident->can_be_accepted()) throw not_acceptable(*found[0].incident);
+    for (const auto& [runs, incident] : found) accept_if_possible(*runs, *incident);
   }
 
   void undo(const std::string& id) {
+    const std::vector<OpenIncident> found = with_same_cause(id, runs_);
+    if (!withdraw(id))
+      throw Error{{context_.repository.shown()},
+                  "no accepted incident has the id " + excerpt(id),
+                  "tidemark incidents --all lists them"};
+    for (const OpenIncident& other : found) withdraw(other.incident->id);
+  }
+
+  IncidentList list() && { return {gather_by_cause(std::move(list_.incidents)).incidents, std::move(list_.notices)}; }
+
+ private:
+  /// False if it was not accepted.
+  bool withdraw(const std::string& id) {
     for (const SuiteRuns& runs : runs_) {
       const auto stored = ledger_.latest<StoredAcknowledgement>(runs.series.id, record_name(runs.newest.suite, id));
       if (!stored || stored->acknowledgement.answer == Answer::known) continue;
       withdraw_acceptance(ledger_, runs.series.id, *stored);
       const auto incident = std::ranges::find(runs.newest.incidents.open, id, &Incident::id);
-      if (incident != runs.newest.incidents.open.end()) return show(runs, *incident, std::nullopt);
-      return list_.notices.push_back("the nights after " + id +
-                                     " have been learnt; tidemark backfill judges them anew");
+      if (incident != runs.newest.incidents.open.end()) {
+        show(runs, *incident, std::nullopt);
+      } else {
+        list_.notices.push_back("the nights after " + id + " have been learnt; tidemark backfill judges them anew");
+      }
+      return true;
     }
-    throw Error{{context_.repository.shown()},
-                "no accepted incident has the id " + excerpt(id),
-                "tidemark incidents --all lists them"};
+    return false;
   }
 
-  IncidentList list() && { return std::move(list_); }
+  bool took_as_rename(const SuiteRuns& runs, const Incident& incident) {
+    if (!context_.tables || !runs.series.tags.contains(k_table_tag) ||
+        incident.failures[0].reason != Reason::unreadable)
+      return false;
+    const std::optional<std::string> heir = accept_table_rename(runs, incident.since, runs_, ledger_);
+    if (heir)
+      list_.notices.push_back(excerpt(*heir) + " now has the history of " + excerpt(runs.series.tags.at(k_table_tag)));
+    return heir.has_value();
+  }
 
- private:
+  void accept_if_possible(const SuiteRuns& runs, const Incident& incident) {
+    if (incident.can_be_accepted()) return accept(runs, incident);
+    list_.notices.push_back(std::string{"left out: "} + not_acceptable(incident).what());
+  }
   void accept(const SuiteRuns& runs, const Incident& incident) {
     // The time tells this word from one that the incident has outgrown.
     const Acknowledgement word{.given = std::max(context_.now, incident.outgrown.value_or(Timestamp{}) + k_instant),

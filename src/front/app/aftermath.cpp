@@ -53,7 +53,9 @@ void save_hotspots(const Run& run, Store& store) {
     if (view == nullptr || !view->incident.hotspot) continue;
     stored.hotspot = view->incident.hotspot;
     stored.outgrown = view->incident.outgrown;
-    located.push_back(incident_node(without_private_cells(*view)));
+    Node& node = located.emplace_back(incident_node(without_private_cells(*view)));
+    // The letter has these of the other tables too.
+    for (const char* key : {"checks", "status", "nature"}) node.erase(key);
   }
   ledger.put(series, *night);
   amend_untried(ledger, {suite.name, suite.tags}, located);

@@ -23,6 +23,8 @@ namespace {
 /// Why a backfill cannot know the leaf's past values. Empty if it can.
 std::string why_unknowable(const Check& check, const Leaf& leaf, const Suite& suite) {
   if (check.is_on_history()) return "it counts in stored points, which tidemark match can try";
+  if ((check.is_of_whole_table && !suite.time_column.empty()) || leaf.metric.is("source_sql"))
+    return "it is about all the rows, as they were on each night";
   // Freshness depends on when a run took place. And files that are read as one have the columns of them all.
   const Files* files = suite.source.value().files();
   const bool reads_files_as_one = !suite.time_column.empty() && files != nullptr && files->may_be_many();
@@ -141,11 +143,15 @@ void save_all(const Selection& selection, const PastNights& past, Ledger& ledger
   }
 }
 
+bool has_past(const Suite& suite) {
+  return !suite.time_column.empty() ||
+         (suite.source && suite.source->files() != nullptr && has_date(suite.source->files()->path));
+}
+
 PastNights measure_past(SuiteMeasurer& measurer, History& history, const RangeOptions& given, Timestamp now) {
   const Suite& suite = measurer.suite();
   if (!suite.source) throw UsageError{{suite.file}, "the suite has no source", "give one with --source"};
-  const bool has_dated_files = suite.source->files() != nullptr && has_date(suite.source->files()->path);
-  if (suite.time_column.empty() && !has_dated_files)
+  if (!has_past(suite))
     throw UsageError{{suite.file},
                      "backfill needs the column that dates each row, or files with {date} in their path",
                      "add --time-column COLUMN"};
@@ -210,7 +216,13 @@ BackfillResult backfill(const std::string& path, const BackfillOptions& options,
   History& history = histories.at(choose_repository(options.run.repository, &measurers.at(0)->suite()));
   if (measurers.size() == 1) return backfill_suite(*measurers[0], history, options, now);
   BackfillResult all{.zone = measurers.at(0)->suite().zone};
+  const bool has_any_past = std::ranges::any_of(measurers, [](const auto& one) { return has_past(one->suite()); });
+  Names undated;
   for (const auto& measurer : measurers) {
+    if (has_any_past && !has_past(measurer->suite())) {
+      undated.push_back(measurer->suite().table);
+      continue;
+    }
     try {
       add_table(backfill_suite(*measurer, history, options, now), all);
     } catch (const UsageError&) {
@@ -222,6 +234,9 @@ BackfillResult backfill(const std::string& path, const BackfillOptions& options,
     }
     measurer->rest();
   }
+  if (!undated.empty())
+    all.notices.push_back(fmt::format("{} without a time column will learn from the next nights: {}",
+                                      counted(undated.size(), "table"), printable(join(undated, ", "))));
   return all;
 }
 

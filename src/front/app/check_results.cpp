@@ -65,7 +65,8 @@ std::vector<SeriesResult> results_of(const Run& run, const Ledger& ledger, const
   for (const CheckFindings& findings : run.checks) {
     const CheckContext context{ledger, *run.suite, *findings.check, run.time};
     std::string twin;
-    if (run.suite->source && has_no_history(findings)) {
+    // Each of many tables has the others for near twins.
+    if (run.suite->source && run.suite->table.empty() && has_no_history(findings)) {
       if (!twins) twins.emplace(*run.suite, ledger.rows().find_series(nullptr, {}));
       twin = twins->name_one(context);
     }

@@ -7,6 +7,7 @@
 
 #include "base/written_time.hpp"
 #include "front/app/next_steps.hpp"
+#include "front/app/one_cause.hpp"
 #include "history/ledger/incidents.hpp"
 #include "history/ledger/roster.hpp"
 #include "history/open/open_store.hpp"
@@ -45,6 +46,38 @@ Timestamp end_of_acknowledgement(const std::string& until, const Zone& zone, Tim
   return end;
 }
 
+std::optional<Error> refusal_of(const Incident& incident, const std::optional<Acknowledgement>& known,
+                                const AckOptions& options, const Context& context) {
+  const Location repository{context.repository.shown()};
+  if (known && known->answer != Answer::known)
+    return Error{repository, "the incident " + incident.id + " was accepted", "tidemark accept --undo takes that back"};
+  if (options.undo && !known) return Error{repository, "the incident " + incident.id + " is not acknowledged"};
+  if (options.undo || incident.status() != Status::error) return std::nullopt;
+  return Error{{},
+               "the incident " + incident.id + " is an error, which cannot be acknowledged",
+               "a check that cannot be evaluated guards nothing: mend it, or take it out of the suite"};
+}
+
+/// Returns what is then said of it.
+std::optional<Acknowledgement> store_word(const OpenIncident& open, const std::optional<Acknowledgement>& known,
+                                          const AckOptions& options, const Context& context, Ledger& ledger) {
+  const IncidentNight& night = open.runs->newest;
+  const Incident& incident = *open.incident;
+  if (options.undo) {
+    ledger.erase(open.runs->series.id, StoredAcknowledgement{night.suite, known.value()});
+    return std::nullopt;
+  }
+  // The time tells this acknowledgement from one that the incident has outgrown.
+  Acknowledgement word{incident.id,
+                       std::max(context.now, incident.outgrown.value_or(Timestamp{}) + k_instant),
+                       end_of_acknowledgement(options.until, context.zone, night.clock(context.now)),
+                       options.note.empty() && known ? known->note : options.note,
+                       incident.failures,
+                       incident.hotspot};
+  ledger.put(open.runs->series.id, StoredAcknowledgement{night.suite, word});
+  return word;
+}
+
 }  // namespace
 
 std::vector<SuiteRuns> find_runs(const Ledger& ledger, const Context& context, Timestamp until) {
@@ -67,6 +100,24 @@ ShownIncident shown(IncidentView view, const SuiteRuns& runs, const Context& con
   return {std::move(view), context.zone, runs.series.tags, std::move(steps)};
 }
 
+std::vector<SuiteRuns> runs_of_all_tables(const Ledger& ledger, Context context) {
+  if (context.tables) context.tags.erase(k_table_tag);
+  return find_runs(ledger, context);
+}
+
+std::vector<OpenIncident> with_same_cause(const std::string& id, const std::vector<SuiteRuns>& all) {
+  std::vector<OpenIncident> open;
+  for (const SuiteRuns& runs : all) {
+    for (const Incident& incident : runs.newest.incidents.open)
+      open.insert(incident.id == id ? open.begin() : open.end(), {&runs, &incident});
+  }
+  if (open.empty() || open[0].incident->id != id) return {};
+  std::erase_if(open, [cause = open[0].incident->first_id()](const OpenIncident& one) {
+    return one.incident->first_id() != cause;
+  });
+  return open;
+}
+
 Error unknown_incident(const std::string& id, const Context& context, const std::vector<SuiteRuns>& all) {
   Names open;
   for (const SuiteRuns& runs : all) {
@@ -80,6 +131,11 @@ Error unknown_incident(const std::string& id, const Context& context, const std:
 Node shown_node(const ShownIncident& incident) {
   Node node = incident_node(incident.view);
   node.entry("tags") = tags_to_node(incident.tags);
+  const Names& affected = incident.view.incident.spread.affected;
+  node.entry("dataset") = incident.dataset();
+  node.entry("affected") = Node::List{affected.begin(), affected.end()};
+  for (const auto& [id, dataset, summary] : incident.followers)
+    node.entry("downstream").push(Node::Map{{"dataset", dataset}, {"summary", summary}});
   if (!incident.steps.empty() && !incident.view.is_answered()) node.entry("command") = incident.steps[0].command;
   for (const NextStep& step : incident.steps) node.entry("commands").entry(step.name) = step.command;
   return node;
@@ -100,7 +156,7 @@ IncidentList stored_incidents(const Ledger& ledger, const Context& context, cons
     }
     if (options.all) add_resolved(ledger, runs, context, list);
   }
-  sort_by_urgency(list.incidents);
+  list.incidents = gather_by_cause(std::move(list.incidents)).incidents;
   if (all.empty()) list.notices.emplace_back("no run has looked for incidents yet; tidemark verify does");
   return list;
 }
@@ -119,37 +175,24 @@ ShownIncident acknowledge(const AckOptions& options, Timestamp now) {
   const auto store = open_store(context.repository, Access::read);
   Transaction transaction{*store, Access::write};
   Ledger ledger{*store};
-  const std::vector<SuiteRuns> all = find_runs(ledger, context);
-  for (const SuiteRuns& runs : all) {
-    const IncidentNight& night = runs.newest;
-    const auto incident = std::ranges::find(night.incidents.open, lower(options.id), &Incident::id);
-    if (incident == night.incidents.open.end()) continue;
-    std::optional<Acknowledgement> known = find_acknowledgement(ledger, runs.series.id, night.suite, incident->id);
-    if (known && known->answer != Answer::known)
-      throw Error{{context.repository.shown()},
-                  "the incident " + incident->id + " was accepted",
-                  "tidemark accept --undo takes that back"};
-    if (options.undo) {
-      if (!known) throw Error{{context.repository.shown()}, "the incident " + incident->id + " is not acknowledged"};
-      ledger.erase(runs.series.id, StoredAcknowledgement{night.suite, *std::exchange(known, std::nullopt)});
-    } else {
-      if (incident->status() == Status::error)
-        throw Error{{},
-                    "the incident " + incident->id + " is an error, which cannot be acknowledged",
-                    "a check that cannot be evaluated guards nothing: mend it, or take it out of the suite"};
-      // The time tells this acknowledgement from one that the incident has outgrown.
-      known = {incident->id,
-               std::max(now, incident->outgrown.value_or(Timestamp{}) + k_instant),
-               end_of_acknowledgement(options.until, context.zone, night.clock(now)),
-               options.note.empty() && known ? known->note : options.note,
-               incident->failures,
-               incident->hotspot};
-      ledger.put(runs.series.id, StoredAcknowledgement{night.suite, *known});
+  const std::vector<SuiteRuns> all = runs_of_all_tables(ledger, context);
+  const std::vector<OpenIncident> found = with_same_cause(lower(options.id), all);
+  if (found.empty()) throw unknown_incident(options.id, context, all);
+  std::vector<ShownIncident> answered;
+  for (const OpenIncident& one : found) {
+    const auto& [runs, incident] = one;
+    const std::optional<Acknowledgement> known =
+        find_acknowledgement(ledger, runs->series.id, runs->newest.suite, incident->id);
+    if (const std::optional<Error> refusal = refusal_of(*incident, known, options, context)) {
+      if (answered.empty()) throw Error{*refusal};
+      continue;
     }
-    transaction.commit();
-    return shown(view_of(*incident, std::move(known), night.time, night.clock(now)), runs, context, options.where);
+    answered.push_back(shown(view_of(*incident, store_word(one, known, options, context, ledger), runs->newest.time,
+                                     runs->newest.clock(now)),
+                             *runs, context, options.where));
   }
-  throw unknown_incident(options.id, context, all);
+  transaction.commit();
+  return gather_by_cause(std::move(answered)).incidents.at(0);
 }
 
 }  // namespace tidemark

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/suite/suite.hpp"
 #include "front/app/context.hpp"
 #include "history/ledger/incidents.hpp"
 #include "history/ledger/ledger.hpp"
@@ -23,6 +24,23 @@ struct ShownIncident {
   Tags tags{};  ///< Of its suite's run.
   std::vector<NextStep> steps{};
   bool is_quiet = false;  ///< Its run is in a quiet window.
+
+  /// An incident of another table that has the same cause. Its failures have been added to the view's.
+  struct Follower {
+    std::string id;
+    std::string dataset;
+    std::string summary;
+  };
+  std::vector<Follower> followers{};
+
+  /// The table in which it was found, or else its suite.
+  [[nodiscard]] const std::string& own_dataset() const {
+    return tags.contains(k_table_tag) ? tags.at(k_table_tag) : view.suite();
+  }
+  /// That in which it begins.
+  [[nodiscard]] const std::string& dataset() const {
+    return view.incident.spread.origin.empty() ? own_dataset() : view.incident.spread.origin;
+  }
 };
 
 /// The keys of `incident_node`, with the tags and the commands.
@@ -55,6 +73,16 @@ struct SuiteRuns {
 /// Those that the context names, as of their newest runs up to `until`.
 [[nodiscard]] std::vector<SuiteRuns> find_runs(const Ledger& ledger, const Context& context,
                                                Timestamp until = Timestamp::max());
+/// An open incident, with the runs that have it.
+struct OpenIncident {
+  const SuiteRuns* runs;
+  const Incident* incident;
+};
+/// As `find_runs`, but of all the suite's tables, whichever one the context names.
+[[nodiscard]] std::vector<SuiteRuns> runs_of_all_tables(const Ledger& ledger, Context context);
+/// The one with that id, and then those of other tables that have the same cause. None if it is not open.
+[[nodiscard]] std::vector<OpenIncident> with_same_cause(const std::string& id, const std::vector<SuiteRuns>& all);
+
 [[nodiscard]] ShownIncident shown(IncidentView view, const SuiteRuns& runs, const Context& context,
                                   const RepositoryOptions& where);
 [[nodiscard]] Error unknown_incident(const std::string& id, const Context& context, const std::vector<SuiteRuns>& all);

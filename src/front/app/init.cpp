@@ -8,6 +8,7 @@
 #include "base/date_pattern.hpp"
 #include "base/files.hpp"
 #include "config/draft/dbt.hpp"
+#include "config/draft/dbt_project.hpp"
 #include "config/draft/skywalking.hpp"
 #include "config/draft/tables_draft.hpp"
 #include "data/place/database_origin.hpp"
@@ -39,14 +40,39 @@ Initialised from_skywalking(const InitOptions& options) {
   return result;
 }
 
-Initialised from_tables(const InitOptions& options, const FoundTables& tables, const Zone& zone) {
-  const SuiteDraft draft =
-      draft_for_tables({as_seen_from(options.output, tables.home),
-                        reading_options_node(options.reading.reading_options), options.output, options.time_column},
-                       tables.names, zone);
-  return {write_suite(draft),
-          {fmt::format("{} has {}, and the suite watches each", without_secrets(tables.home),
-                       counted(tables.names.size(), "table"))}};
+/// The one that the options name, or else that in which the command runs.
+std::optional<DbtProjectFolder> project_of(const InitOptions& options) {
+  const std::map<std::string, Names>& reading = options.reading.reading_options;
+  if (!options.from_skywalking.empty() || reading.contains("table") || reading.contains("query")) return std::nullopt;
+  if (options.from_dbt.ends_with(".json")) return DbtProjectFolder::at(beside(options.from_dbt, ".."));
+  if (!options.from_dbt.empty()) return DbtProjectFolder::at(options.from_dbt);
+  return DbtProjectFolder::at(!options.data.empty() && !is_database(Address{options.data}) ? options.data : ".");
+}
+
+/// `manifest` is dbt's, or empty.
+Initialised from_tables(const InitOptions& options, const TableSet& tables, const std::string& manifest, Engine& engine,
+                        Timestamp now) {
+  Warehouse warehouse = survey_warehouse(engine, tables, options.time_column, now);
+  if (warehouse.tables.empty() && !warehouse.unreadable.empty()) throw Error{warehouse.unreadable.begin()->second};
+  for (SurveyedTable& table : warehouse.tables) {
+    if (!manifest.empty()) table.facts.built_from.clear();  // It knows better.
+  }
+  SuiteDraft draft = draft_for_tables({as_seen_from(options.output, tables.home.path),
+                                       reading_options_node(options.reading.reading_options), options.output},
+                                      warehouse, engine.zone());
+  if (!manifest.empty())
+    draft.settings.push_back({"dbt", as_seen_from(options.output, manifest),
+                              "Read at each run, for tests, constraints, lineage, owners and exposures."});
+  Initialised result{write_suite(draft),
+                     {fmt::format("{} has {}, and the suite watches each", without_secrets(tables.home.path),
+                                  counted(warehouse.tables.size(), "table"))}};
+  const auto dated = std::ranges::count_if(warehouse.tables,
+                                           [](const SurveyedTable& table) { return !table.facts.time_column.empty(); });
+  if (dated > 0)
+    result.notices.push_back(fmt::format("tidemark backfill gives history at once to the {} with a time column",
+                                         counted(static_cast<std::size_t>(dated), "table")));
+  std::ranges::copy(draft.left_out, std::back_inserter(result.notices));
+  return result;
 }
 
 Initialised from_dbt(const InitOptions& options, Engine& engine) {
@@ -80,12 +106,12 @@ Initialised from_feed(const InitOptions& options, Engine& engine, Timestamp now)
   return result;
 }
 
-Initialised from_data(const InitOptions& options, Timestamp now) {
+Initialised from_data(const InitOptions& options, const std::string& manifest, Timestamp now) {
   Engine engine{options.reading.engine(), parse_zone(options.timezone)};
   const auto tables =
       options.from_dbt.empty() ? tables_at(engine, options.reading.written_source(options.data)) : std::nullopt;
   Initialised result = !options.from_dbt.empty() ? from_dbt(options, engine)
-                       : tables                  ? from_tables(options, *tables, engine.zone())
+                       : tables                  ? from_tables(options, *tables, manifest, engine, now)
                                                  : from_feed(options, engine, now);
   if (without_secrets(options.data) != options.data)
     result.notices.emplace_back(
@@ -95,7 +121,17 @@ Initialised from_data(const InitOptions& options, Timestamp now) {
 
 }  // namespace
 
-Initialised init_suite(const InitOptions& options, Timestamp now) {
+Initialised init_suite(InitOptions options, Timestamp now) {
+  std::string manifest;
+  if (const std::optional<DbtProjectFolder> project = project_of(options)) {
+    manifest = options.from_dbt.ends_with(".json") ? options.from_dbt : project->manifest();
+    if (!file_exists(manifest))
+      throw UsageError{{manifest},
+                       "this is a dbt project, but dbt has not written its manifest",
+                       "run dbt build or dbt compile first"};
+    if (options.data.empty() || DbtProjectFolder::at(options.data)) options.data = project->database();
+    options.from_dbt.clear();
+  }
   if (options.data.empty() == options.from_skywalking.empty())
     throw UsageError{
         {}, "init takes either DATA or --from-skywalking", "for example: tidemark init orders.csv -o orders.yaml"};
@@ -107,6 +143,7 @@ Initialised init_suite(const InitOptions& options, Timestamp now) {
   inputs.add_data(options.data);
   inputs.add_argument(options.from_skywalking);
   inputs.add_argument(options.from_dbt);
+  inputs.add_argument(manifest);
   // A suite that lies among its data may be written again.
   const bool is_suite = options.output.ends_with(".yaml") || options.output.ends_with(".yml");
   const bool is_read = !is_suite || options.data.empty() || !options.from_dbt.empty() ||
@@ -115,7 +152,7 @@ Initialised init_suite(const InitOptions& options, Timestamp now) {
     throw UsageError{{options.output}, "the suite would overwrite a file that init reads", "name another file"};
   if (!options.output.empty() && file_exists(options.output) && !options.force)
     throw UsageError{{options.output}, "the file exists", "name another, or add --force to replace it"};
-  Initialised result = options.data.empty() ? from_skywalking(options) : from_data(options, now);
+  Initialised result = options.data.empty() ? from_skywalking(options) : from_data(options, manifest, now);
   if (!options.output.empty()) replace_file(options.output, result.suite);
   return result;
 }

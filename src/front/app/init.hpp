@@ -25,6 +25,6 @@ struct Initialised {
   std::optional<Rehearsal> rehearsal{};
 };
 
-[[nodiscard]] Initialised init_suite(const InitOptions& options, Timestamp now);
+[[nodiscard]] Initialised init_suite(InitOptions options, Timestamp now);
 
 }  // namespace tidemark

@@ -112,7 +112,7 @@ StoredOverview stored_overview(const HistoryOptions& options, Timestamp now) {
     if (ledger.latest<Roster>(ledger.run_series(merged(suite->tags, options.where.tags)), suite->name))
       suite->tags = context.tags;
     if (suite->source) expand_wildcards(*suite, stored_matches(*suite, ledger));
-    if (!suite->tables || suite->tags.contains(k_table_tag)) adopt_history(*suite, now, ledger);
+    if (!suite->tables || (suite->tags.contains(k_table_tag) && suite->dbt.empty())) adopt_history(*suite, now, ledger);
   }
 
   const Rosters rosters{ledger};
@@ -139,7 +139,7 @@ StoredOverview stored_overview(const HistoryOptions& options, Timestamp now) {
   // The period that is running may have its run later.
   const Timestamp lagged = context.zone.add(now, suite->lag.value_or(Duration{}), -1);
   overview.due =
-      std::min(query.range.to, context.zone.add(lagged, *suite->every, suite->time_column.empty() ? -1 : -2));
+      std::min(query.range.to, context.zone.add(lagged, *suite->every, suite->awaits_whole_periods() ? -2 : -1));
   // One period for the lag, one that is running, and one to spare.
   if (context.every && options.range.to.empty() && context.zone.add(*newest, *context.every, 3) < now)
     stored.notices.push_back("nothing has been judged since " + context.zone.brief(*newest));

@@ -4,15 +4,18 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <utility>
 
 #include "base/address.hpp"
 #include "base/date_pattern.hpp"
 #include "base/files.hpp"
 #include "base/mistakes.hpp"
 #include "front/app/aftermath.hpp"
+#include "front/app/announcing.hpp"
 #include "front/app/check_results.hpp"
 #include "front/app/inputs.hpp"
 #include "front/app/next_steps.hpp"
+#include "front/app/one_cause.hpp"
 #include "front/app/request.hpp"
 #include "night/notify/outbox.hpp"
 #include "night/run/adoption.hpp"
@@ -107,35 +110,7 @@ void open(Destination& destination, bool dry_run, Verification& verification) {
                                            "; no check has history yet");
 }
 
-ShownIncident shown_in(const Run& run, const IncidentView& view, const VerifyOptions& options) {
-  return {view, run.suite->zone, run.suite->tags, steps_for(run, view, options), run.is_quiet()};
-}
-
-void queue_events(const Run& run, const std::vector<RaisedEvent>& raised, const VerifyOptions& options,
-                  Ledger& ledger) {
-  const Suite& suite = *run.suite;
-  if (raised.empty() || suite.notify.empty()) return;
-  std::vector<const IncidentView*> views = run.incidents.seen();
-  for (const IncidentView& view : run.incidents.ended()) views.push_back(&view);
-  Node::List incidents;
-  for (const IncidentView* view : views)
-    incidents.push_back(shown_node(shown_in(run, without_private_cells(*view), options)));
-  std::map<CheckId, const Names*> routes;
-  for (const Check& check : suite.checks) {
-    if (check.notify) routes[check.id] = &*check.notify;
-  }
-  for (const Target& target : suite.notify) {
-    Node::List events;
-    for (const auto& [check, event, incident] : raised) {
-      if (routes.contains(check) && !is_one_of(target.name, *routes.at(check))) continue;
-      events.push_back(event_node(event));
-      if (!incident.empty()) events.back().entry("incident") = incident;
-    }
-    enqueue(ledger, {suite.name, suite.tags}, target, events, incidents);
-  }
-}
-
-void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options, bool with_reports) {
+void judge(SuiteJob& job, Ledger& ledger, const VerifyOptions& options) {
   SuiteMeasurer& measurer = *job.measurer;
   adopt_history(measurer.suite(), job.time.time, ledger);
   job.run = weigh(judge_run(measurer.selection(), job.measurements, ledger, job.time,
@@ -145,13 +120,31 @@ void judge_and_store(SuiteJob& job, Ledger& ledger, const VerifyOptions& options
   withdraw_future_nights(job.run, job.now, ledger);
   job.run = find_incidents(std::move(job.run), ledger);
   job.run.changes.labels = options.labels;
-  queue_events(job.run, commit(job.run, ledger), options, ledger);
+}
+
+void gather_results(SuiteJob& job, const Ledger& ledger, const VerifyOptions& options, bool with_reports) {
   job.results = results_of(job.run, ledger, options, with_reports);
-  for (const Check* check : measurer.selection().checks) {
+  for (const Check* check : job.measurer->selection().checks) {
     const CheckContext context{ledger, job.suite(), *check, job.time};
     if (auto grid = with_reports ? form_of(*check).grid(context, {.to = job.time.time}, nullptr) : std::nullopt)
       job.watches.push_back(std::move(*grid));
   }
+}
+
+/// The tables of one source are all judged before any is stored, since one's incident may follow from another's.
+void judge_and_store(std::span<SuiteJob* const> tables, Ledger& ledger, const VerifyOptions& options,
+                     bool with_reports) {
+  std::vector<Run*> runs;
+  for (SuiteJob* job : tables) {
+    judge(*job, ledger, options);
+    runs.push_back(&job->run);
+  }
+  trace_across_tables(runs);
+  std::vector<CommittedRun> committed;
+  committed.reserve(runs.size());
+  for (const Run* run : runs) committed.push_back({run, commit(*run, ledger)});
+  queue_events(committed, options, ledger);
+  for (SuiteJob* job : tables) gather_results(*job, ledger, options, with_reports);
 }
 
 /// No transaction ends until every suite is judged, since a later one may yet turn out to be wrong.
@@ -162,7 +155,12 @@ void judge_and_store_all(Destinations& destinations, const VerifyOptions& option
     open(destination, options.dry_run, verification);
     transactions.emplace_back(*destination.store, Access::write);
     Ledger ledger{*destination.store, destination.history->address()};
-    for (SuiteJob* job : destination.jobs) judge_and_store(*job, ledger, options, with_reports);
+    for (auto first = destination.jobs.begin(); first != destination.jobs.end();) {
+      const std::shared_ptr<const Lineage>& source = (*first)->suite().lineage;
+      const auto end = std::find_if(first + 1, destination.jobs.end(),
+                                    [&](const SuiteJob* job) { return !source || job->suite().lineage != source; });
+      judge_and_store({std::exchange(first, end), end}, ledger, options, with_reports);
+    }
     std::ranges::move(destination.store->notices(), std::back_inserter(verification.notices));
   }
   for (Transaction& transaction : transactions) transaction.commit();
@@ -234,10 +232,7 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
   if (job.run.unreadable && std::ranges::count(verification.errors, full_message(*job.run.unreadable),
                                                [](const Error& known) { return full_message(known); }) == 0)
     verification.errors.push_back(*job.run.unreadable);
-  for (const IncidentView* view : job.run.incidents.seen())
-    verification.incidents.push_back(shown_in(job.run, *view, options));
-  for (const IncidentView& view : job.run.incidents.ended())
-    verification.resolved.push_back(shown_in(job.run, view, options));
+  std::ranges::move(shown_incidents(job.run, options), std::back_inserter(verification.incidents));
   std::ranges::move(job.watches, std::back_inserter(verification.overview.watches));
   add_examples(job.run, job.results, *job.measurer, verification.notices);
   job.rest();
@@ -248,6 +243,18 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
     add_incident(one, job.run);
     verification.checks.push_back(std::move(one.result));
     if (one.report) verification.overview.reports.push_back(std::move(*one.report));
+  }
+}
+
+void gather_incidents(Verification& verification) {
+  CauseList causes = gather_by_cause(std::exchange(verification.incidents, {}));
+  for (ShownIncident& incident : causes.incidents)
+    (incident.view.resolved ? verification.resolved : verification.incidents).push_back(std::move(incident));
+  for (ShownCheck& check : verification.checks) {
+    const auto shown = causes.shown_ids.find(check.incident);
+    if (shown == causes.shown_ids.end() || shown->second == check.incident) continue;
+    check.incident = shown->second;
+    check.leads = false;
   }
 }
 
@@ -285,7 +292,7 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
   }
   if (products.rows.are_wanted() && !jobs.front().run.is_day_off) hand_over(jobs.front(), products.rows, verification);
   for (SuiteJob& job : jobs) collect(job, options, verification);
-  sort_by_urgency(verification.incidents);
+  gather_incidents(verification);
   return verification;
 }
 

@@ -115,17 +115,20 @@ class BacktestAction final : public Action {
  public:
   Flags flags() override {
     return Flags{added_tags_flag(options_.run.tags), only_flag(options_.run), repo_flag(options_.run.repository),
-                 zone_flag(options_.run.timezone)} +
+                 zone_flag(options_.run.timezone),
+                 flag("--table", "NAME", "Only this one of the suite's tables", table_)} +
            range_flags(options_.range);
   }
 
   Reply run(const Invocation& invocation) override {
+    if (!table_.empty()) options_.run.reading_options["table"] = {table_};
     options_.with_reports = invocation.wants("html");
     return {backtest_output(backtest(invocation.operand(0), options_, invocation.now))};
   }
 
  private:
   BacktestOptions options_;
+  std::string table_;
 };
 
 }  // namespace

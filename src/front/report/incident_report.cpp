@@ -27,7 +27,8 @@ Output listing(const std::vector<ShownIncident>& incidents) {
   for (const ShownIncident& incident : incidents) nodes.push_back(shown_node(incident));
   return {.document = Node::Map{{"incidents", std::move(nodes)}},
           .rows = "incidents",
-          .columns = {"id", "suite", "state", "status", "since", "columns", "segment", "owner", "note", "summary"}};
+          .columns = {"id", "suite", "state", "status", "since", "columns", "segment", "owner", "note", "summary",
+                      "dataset"}};
 }
 
 }  // namespace
@@ -39,17 +40,20 @@ std::string incident_heading(const ShownIncident& incident, bool names_suite, bo
   const std::string state = k_state_words.at(static_cast<std::size_t>(view.state));
   const Status tone = view.state < IncidentState::acknowledged ? view.incident.status() : Status::learning;
   Tags tags = incident.tags;
+  if (tags.contains(k_table_tag)) tags[k_table_tag] = incident.dataset();
   std::erase_if(tags, [&](const auto& tag) { return tag.first == "dataset" && tag.second == view.suite(); });
   const std::string suite = " of " + view.suite() + (tags.empty() ? "" : " [" + format_tags(tags) + "]");
   return paint(state, tone, colour) +
-         printable(fmt::format(" {}{}: {}; {}", view.incident.id, names_suite ? suite : "", place_of(view),
-                               standing_of(incident))) +
+         printable(fmt::format(
+             " {}{}: {}; {}", view.incident.id, names_suite ? suite : "",
+             place_of(view) + (incident.dataset() == incident.own_dataset() ? "" : " of " + incident.own_dataset()),
+             standing_of(incident))) +
          "\n";
 }
 
 std::string incident_footing(const ShownIncident& incident) {
-  std::string text =
-      indented(std::string{trim(incident.view.lead().description)}) + indented(acknowledgement_of(incident));
+  std::string text = indented(std::string{trim(incident.view.lead().description)}) + indented(spread_of(incident)) +
+                     indented(acknowledgement_of(incident));
   for (const NextStep& step : incident.steps) text += indented(step.text());
   return text;
 }

@@ -38,6 +38,17 @@ std::string place_of(const IncidentView& view) {
          counted(segments.size(), view.lead().is_of_key ? "key" : "segment");
 }
 
+std::string spread_of(const ShownIncident& incident) {
+  constexpr std::size_t k_most_named = 8;
+  Names affected = incident.view.incident.spread.affected;
+  if (const std::size_t all = affected.size(); all > k_most_named) {
+    affected.resize(k_most_named);
+    affected.back() = fmt::format("and {} more", all - k_most_named + 1);
+  }
+  return affected.empty() ? ""
+                          : fmt::format("it begins in {}, and affects {}", incident.dataset(), join(affected, ", "));
+}
+
 std::string standing_of(const ShownIncident& incident) {
   const IncidentView& view = incident.view;
   const std::string since = incident.zone.brief(view.incident.since);

@@ -10,6 +10,8 @@ namespace tidemark {
 [[nodiscard]] std::string place_of(const IncidentView& view);
 /// Its state, since when and whose: "ongoing since 2026-03-09, owner sales".
 [[nodiscard]] std::string standing_of(const ShownIncident& incident);
+/// "it begins in orders, and affects payments". Empty where it is of one table alone.
+[[nodiscard]] std::string spread_of(const ShownIncident& incident);
 /// What became of its acknowledgement, with the note. Empty if it never had one.
 [[nodiscard]] std::string acknowledgement_of(const ShownIncident& incident);
 

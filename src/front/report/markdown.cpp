@@ -59,7 +59,8 @@ std::string incident_item(const ShownIncident& incident, bool names_suite) {
       "- {} **{}** `{}`: {}, {}", icon_of(view.resolved ? Status::pass : view.incident.status()),
       k_state_titles.at(static_cast<std::size_t>(view.state)), view.incident.id,
       code_span((names_suite ? view.suite() + ": " : "") + place_of(view)), code_span(standing_of(incident)));
-  for (const std::string& line : {view.summary(), view.lead().description, acknowledgement_of(incident)}) {
+  for (const std::string& line :
+       {view.summary(), view.lead().description, spread_of(incident), acknowledgement_of(incident)}) {
     if (!line.empty() && !view.resolved) text += "  \n  " + code_span(line);
   }
   for (const NextStep& step : incident.steps) text += "  \n  " + step.occasion + ": " + whole_code_span(step.command);

@@ -76,7 +76,7 @@ Node incident_card(const ShownIncident& incident, const PageSeries& series) {
       {"about", fmt::format("{} · {} · {} · incident {}", status_name(view.incident.status()), standing_of(incident),
                             view.suite(), view.incident.id)},
       {"notes", Node::List{}}};
-  for (const std::string& note : {view.lead().description, acknowledgement_of(incident)}) {
+  for (const std::string& note : {view.lead().description, spread_of(incident), acknowledgement_of(incident)}) {
     if (!note.empty()) card.entry("notes").push(std::string{trim(note)});
   }
   for (const NextStep& step : incident.steps)

@@ -104,7 +104,19 @@ Node stored_incident(const Incident& incident) {
                         {"worst", status_name(incident.worst)}};
   if (incident.outgrown) node.entry("outgrown") = to_millis(*incident.outgrown);
   if (incident.has_settled) node.entry("settled") = true;
+  if (const auto& [origin, cause, affected, depth, owner] = incident.spread; !origin.empty())
+    node.entry("spread") = Node::Map{{"origin", origin},
+                                     {"cause", cause},
+                                     {"affected", Node::List{affected.begin(), affected.end()}},
+                                     {"depth", depth},
+                                     {"owner", owner}};
   return with_findings(std::move(node), incident.failures, incident.hotspot);
+}
+
+IncidentSpread read_spread(const Node& node) {
+  if (node.is_null()) return {};
+  return {node["origin"].text(), node["cause"].text(), Setting{node["affected"], "", "affected"}.texts(),
+          static_cast<std::size_t>(node["depth"].number()), node["owner"].text()};
 }
 
 std::vector<Incident> read_incidents(const Node& nodes, const std::string& suite) {
@@ -112,7 +124,7 @@ std::vector<Incident> read_incidents(const Node& nodes, const std::string& suite
   for (const Node& node : nodes.list()) {
     incidents.push_back({node["id"].text(), from_millis(node["since"].number()), from_millis(node["new_at"].number()),
                          parse_status(node["worst"].text()), read_failures(node, suite), read_hotspot(node),
-                         time_if_any(node["outgrown"]), !node["settled"].is_null()});
+                         time_if_any(node["outgrown"]), !node["settled"].is_null(), read_spread(node["spread"])});
   }
   return incidents;
 }

@@ -1,5 +1,7 @@
 #include "history/ledger/profiles.hpp"
 
+#include <cmath>
+#include <random>
 #include <utility>
 
 #include "base/json.hpp"
@@ -9,6 +11,15 @@
 namespace tidemark {
 
 namespace {
+
+/// A small cohort's digest would tell of its cells. Doing this twice undoes it.
+void mask_cohorts(Profile& profile, const DigestKey& key) {
+  if (!profile.look_back) return;
+  std::mt19937_64 masks{key.seal(static_cast<std::uint32_t>(std::fmod(profile.table.fingerprint, UINT32_MAX)))};
+  for (Cohort& cohort : profile.look_back->cohorts) {
+    for (CellDigest& cells : cohort.digests) cells ^= masks() % k_digest_modulus;
+  }
+}
 
 /// Replaces each digest that stands for a cell.
 template <class Change>
@@ -34,17 +45,20 @@ void change_digests(WatchedNight& night, const Change& change) {
 StoredNight StoredNight::sealing(const WatchedNight& night, const DigestKey& key) {
   const Profile& profile = night.profile;
   StoredNight stored{{night.time,
-                      {profile.table, profile.unwatched, profile.columns_are_implied, profile.segments},
+                      {profile.table, profile.unwatched, profile.columns_are_implied, profile.segments, std::nullopt,
+                       profile.look_back, profile.breaches, profile.ripeness},
                       night.faults,
                       night.changes}};
   forget_private_cells(stored.night.profile);
   change_digests(stored.night, [&](TextId id) { return key.seal(id); });
+  mask_cohorts(stored.night.profile, key);
   return stored;
 }
 
 WatchedNight StoredNight::opened(const Pseudonyms& pseudonyms) && {
   if (is_sealed) {
     change_digests(night, [&](TextId id) { return pseudonyms.key().unseal(id); });
+    mask_cohorts(night.profile, pseudonyms.key());
   } else {
     forget_private_cells(night.profile);
     rename_private_segments(night, pseudonyms);

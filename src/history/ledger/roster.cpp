@@ -59,6 +59,7 @@ Record Roster::encode() const {
   if (!watches.empty()) body.entry("watches") = tags_to_node(watches);
   if (zone != Roster{}.zone) body.entry("zone") = zone;
   if (!source.empty()) body.entry("source") = source;
+  if (!former_tables.empty()) body.entry("former_tables") = Node::List{former_tables.begin(), former_tables.end()};
   return {k_kind, suite, {}, stored_json(body)};
 }
 
@@ -69,6 +70,7 @@ Roster Roster::decode(const Record& record) {
   roster.watches = tags_from_node(body["watches"]);
   if (body["zone"].is_text()) roster.zone = body["zone"].text();
   if (body["source"].is_text()) roster.source = body["source"].text();
+  roster.former_tables = Setting{body["former_tables"], "", "former_tables"}.texts();
   return roster;
 }
 

@@ -34,6 +34,7 @@ struct Roster {
   Tags watches{};
   std::string zone = "UTC";  ///< That in which its stored periods begin.
   std::string source{};      ///< Of a file of rules: what the data was called that it first ran on.
+  Names former_tables{};     ///< Of one of many tables: its names before the renames that were accepted.
 
   bool operator==(const Roster&) const = default;
 

@@ -1,5 +1,5 @@
 #include "logic/incident/causes.hpp"
-#include "logic/incident/blame.hpp"
+#include "logic/model/blame.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -165,6 +165,13 @@ class Grouper {
   void group_columns() {
     // A column that was renamed is one that went and one that came.
     place(take([](const Failure& one) { return one.aspect == Aspect::structure && !one.is_error(); }));
+    // One job that rewrites old rows changes many columns, and breaks what they have to do with other tables.
+    const auto is_restated = [](const Failure& one) { return is_of_past(one.aspect) && is_firm(one); };
+    if (std::ranges::any_of(left_, is_restated))
+      place(take([&](const Failure& one) {
+        return is_restated(one) || is_between_tables(one.aspect) ||
+               (one.is_signal() && one.aspect == Aspect::keys && !one.is_of_key);
+      }));
     group_emptied_together();
     group_by_broken_rows();
     Failures repeats = take([](const Failure& one) { return one.aspect == Aspect::repeated_rows && is_of_whole(one); });
@@ -222,7 +229,8 @@ class Grouper {
 /// The higher, the nearer to the cause.
 int directness(const Failure& failure) {
   if (failure.aspect == Aspect::structure && !failure.is_error()) return 3;
-  if (failure.is_about_rows()) return 0;
+  if (failure.aspect == Aspect::past_rows) return 3;
+  if (failure.is_about_rows() || is_between_tables(failure.aspect)) return 0;
   return failure.aspect == Aspect::keys || failure.columns.size() > 1 ? 1 : 2;
 }
 

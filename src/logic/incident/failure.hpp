@@ -46,6 +46,8 @@ struct Failure : Finding {
   bool has_returned = false;     ///< The series passed at an earlier point of the same run. It is not stored.
   std::uint32_t which_rows = 0;  ///< A digest of the rows that break a learnt rule, or 0. It is not stored either.
 
+  Tags part{};  ///< As a watch's signal has it. Nor is this stored.
+
   [[nodiscard]] bool is_error() const { return id.is_error; }
   [[nodiscard]] bool is_signal() const { return signal_score.has_value(); }
   [[nodiscard]] bool is_about_rows() const { return aspect == Aspect::rows || aspect == Aspect::repeated_rows; }

@@ -39,6 +39,7 @@ Tags IncidentView::segment() const {
 }
 
 std::string IncidentView::owner() const {
+  if (!incident.spread.owner.empty()) return incident.spread.owner;
   const auto owned = std::ranges::find_if(incident.failures, [](const Failure& one) { return !one.owner.empty(); });
   return !lead().owner.empty() || owned == incident.failures.end() ? lead().owner : owned->owner;
 }
@@ -73,9 +74,10 @@ IncidentView view_of_ended(Incident incident, std::optional<Acknowledgement> ack
   return {std::move(incident), std::move(extent), state, std::move(acknowledgement), time};
 }
 
-std::tuple<IncidentState, int, std::int64_t> urgency_rank(const IncidentView& view) {
+std::tuple<IncidentState, int, std::size_t, std::int64_t> urgency_rank(const IncidentView& view) {
   return {view.resolved ? IncidentState::resolved : view.state,
-          view.resolved ? 0 : -static_cast<int>(view.incident.status()), -to_millis(view.incident.since)};
+          view.resolved ? 0 : -static_cast<int>(view.incident.status()), view.resolved ? 0 : view.incident.spread.depth,
+          -to_millis(view.incident.since)};
 }
 
 IncidentView without_private_cells(IncidentView view) {

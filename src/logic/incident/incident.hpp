@@ -17,6 +17,15 @@ struct Hotspot {
   [[nodiscard]] std::string words() const;
 };
 
+/// An incident's place among the tables of its source.
+struct IncidentSpread {
+  std::string origin{};   ///< The table in which it begins. Empty for a suite of one table.
+  std::string cause{};    ///< The id of the incident in another table that it follows from, if any.
+  Names affected{};       ///< The tables and exposures below the origin.
+  std::size_t depth = 0;  ///< Of its own table, as Lineage has it.
+  std::string owner{};    ///< Of the origin, where that is another table.
+};
+
 /// The failures of one suite that have one cause, and go on from night to night.
 struct Incident {
   std::string id{};
@@ -30,6 +39,10 @@ struct Incident {
 
   bool has_settled = false;  ///< It has ended, since its shift became the new normal.
 
+  IncidentSpread spread{};
+
+  /// The same for all that have one cause.
+  [[nodiscard]] const std::string& first_id() const { return spread.cause.empty() ? id : spread.cause; }
   [[nodiscard]] Status status() const;
   /// Whether a new normal could end any of its failures, and whether it could end all.
   [[nodiscard]] bool can_be_accepted() const;
@@ -73,7 +86,7 @@ struct IncidentView {
   [[nodiscard]] bool is_answered() const { return state >= IncidentState::acknowledged; }
   /// By the checks or else by the search.
   [[nodiscard]] Tags segment() const;
-  /// The first that its checks have. Empty if none has one.
+  /// Its origin's, or else the first that its checks have. Empty if none has one.
   [[nodiscard]] std::string owner() const;
   /// What is wrong and where, in one line.
   [[nodiscard]] std::string summary() const;
@@ -87,8 +100,9 @@ struct IncidentView {
 [[nodiscard]] IncidentView view_of_ended(Incident incident, std::optional<Acknowledgement> acknowledgement,
                                          Timestamp time);
 
-/// Lowest for the new ones. Within a state it goes by status, and then by which is younger.
-[[nodiscard]] std::tuple<IncidentState, int, std::int64_t> urgency_rank(const IncidentView& view);
+/// Lowest for the new ones. Within a state it goes by status, then by which is further upstream, and then by which is
+/// younger.
+[[nodiscard]] std::tuple<IncidentState, int, std::size_t, std::int64_t> urgency_rank(const IncidentView& view);
 
 /// As it may be sent.
 [[nodiscard]] IncidentView without_private_cells(IncidentView view);

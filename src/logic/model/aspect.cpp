@@ -9,8 +9,9 @@
 namespace tidemark {
 namespace {
 
-constexpr std::array<std::string_view, 9> k_aspect_names{"values",        "defect", "structure",  "age",      "rows",
-                                                         "repeated_rows", "keys",   "lost_value", "new_value"};
+constexpr std::array<std::string_view, 14> k_aspect_names{
+    "values",     "defect",    "structure", "age",        "rows",    "repeated_rows", "keys",
+    "lost_value", "new_value", "past_rows", "past_cells", "orphans", "childless",     "totals"};
 
 }  // namespace
 

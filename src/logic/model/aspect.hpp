@@ -15,7 +15,17 @@ enum class Aspect {
   keys,           ///< What should be there once is missing or repeated.
   lost_value,     ///< A usual value of a column has all but vanished.
   new_value,      ///< Another has taken over.
+  past_rows,      ///< Earlier periods have lost or gained rows.
+  past_cells,     ///< Their cells have changed, or no longer do.
+  orphans,        ///< Rows name a parent that another table lacks.
+  childless,      ///< Parents in another table have no rows here.
+  totals,         ///< Their totals are not those of their rows here.
 };
+
+[[nodiscard]] constexpr bool is_between_tables(Aspect aspect) { return aspect >= Aspect::orphans; }
+[[nodiscard]] constexpr bool is_of_past(Aspect aspect) {
+  return aspect == Aspect::past_rows || aspect == Aspect::past_cells;
+}
 
 /// The names are part of the stored format.
 [[nodiscard]] std::string_view aspect_name(Aspect aspect);

@@ -151,6 +151,7 @@ std::vector<const DatedNight*> Lessons::all_about(const Topic& topic) const {
     const bool is_sound = fault == dated.night->faults.end();
     const auto place = static_cast<std::size_t>(&dated - nights_.data());
     if (is_excluded(dated, topic) || (!topic.column.empty() && has_wrong_rows_[place])) continue;
+    if (ripening_.has_other_cells(dated.night->profile, topic.column)) continue;
     if (is_sound || std::ranges::any_of(turns, takes_it_in)) found.push_back(&dated);
     if (is_sound && dated.night->profile.table.rows > 0) last_sound = time;
   }
@@ -163,6 +164,8 @@ bool Lessons::is_within(const DatedNight& night, std::size_t last) const {
 
 std::vector<const DatedNight*> Lessons::about(const Topic& topic) const {
   std::vector<const DatedNight*> found = all_about(topic);
+  if (!topic.column.empty())
+    std::erase_if(found, [&](const DatedNight* dated) { return ripening_.has_other_rows(dated->night->profile); });
   const auto spare = found.end() - static_cast<std::ptrdiff_t>(std::min(found.size(), least_sound_nights(topic)));
   found.erase(found.begin(), std::find_if(found.begin(), spare, [&](const DatedNight* night) {
                 return is_within(*night, window_of(topic));

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "logic/strategy/marks.hpp"
+#include "logic/watch/past/ripening.hpp"
 #include "logic/watch/profile.hpp"
 #include "logic/watch/surprise.hpp"
 
@@ -51,6 +52,10 @@ class Lessons {
   /// `nights` are oldest first, and the marks are of any time. `previous` is the period just before, which for
   /// periods of hours is not among the `nights`.
   Lessons(std::vector<DatedNight> nights, const WatchedNight* previous, const WatchMarks& marks, Timestamp tonight);
+  /// From now on they leave out what a night that was measured at another age cannot tell of tonight.
+  void allow_for_ripening(const DatedNight& tonight) { ripening_ = {nights_, tonight}; }
+  [[nodiscard]] const Ripening& ripening() const { return ripening_; }
+
   /// As they would be if those shifts had settled.
   [[nodiscard]] Lessons supposing(const Trials& trials) const;
 
@@ -88,6 +93,7 @@ class Lessons {
   const WatchedNight* previous_;
   const WatchMarks* marks_;
   Timestamp tonight_;
+  Ripening ripening_;
   std::vector<Turn> turns_of_all_;
   std::multimap<Topic, Turn> turns_;
   std::vector<bool> has_wrong_rows_;   // For each night. Its columns then say nothing of a sound one.

@@ -69,19 +69,6 @@ Aspect aspect_of(const Signal& signal) {
 
 double log_distance(double a, double b) { return std::abs(std::log((a + 1e-9) / (b + 1e-9))); }
 
-/// How unlike two columns are. Each of its terms is about 1 for a plain difference.
-double distance(const ColumnProfile& a, const ColumnProfile& b) {
-  double sum = log_distance(a.distinct + 1, b.distinct + 1) + (a.kind == b.kind ? 0 : 1);
-  if (a.numbers && b.numbers) sum += log_distance(a.numbers->magnitude, b.numbers->magnitude);
-  if (a.numbers && b.numbers)
-    sum += std::abs(a.numbers->negatives / a.numbers->count - b.numbers->negatives / b.numbers->count);
-  if (a.text && b.text) sum += log_distance(a.text->length, b.text->length);
-  for (const Frequent& value : a.values) {
-    if (std::ranges::count(b.values, value.id, &Frequent::id) == 0) sum += value.count / a.cells;
-  }
-  return sum;
-}
-
 /// A column that is out, tonight and on its last sound night.
 struct ChangedColumn {
   Signal* worst;
@@ -94,8 +81,8 @@ std::vector<ChangedColumn> changed_columns(std::vector<Signal>& out, const Profi
   std::set<std::string> seen;
   for (Signal& signal : out) {
     const std::string& name = signal.topic.column;
-    if (name.empty() || signal.family == Family::rules || signal.topic != Topic{.column = name} ||
-        !seen.insert(name).second)
+    if (name.empty() || signal.family == Family::rules || signal.family == Family::past ||
+        signal.topic != Topic{.column = name} || !seen.insert(name).second)
       continue;
     const std::vector<const DatedNight*> sound = lessons.about(signal.topic);
     const ChangedColumn column{&signal, tonight.table.column(name),
@@ -109,8 +96,8 @@ std::vector<ChangedColumn> changed_columns(std::vector<Signal>& out, const Profi
 void mark_swaps(const std::vector<ChangedColumn>& changed) {
   for (auto a = changed.begin(); a != changed.end(); ++a) {
     for (auto b = a + 1; b != changed.end(); ++b) {
-      if (distance(*a->now, *b->before) > k_swapped_distance * distance(*a->now, *a->before) ||
-          distance(*b->now, *a->before) > k_swapped_distance * distance(*b->now, *b->before))
+      if (column_distance(*a->now, *b->before) > k_swapped_distance * column_distance(*a->now, *a->before) ||
+          column_distance(*b->now, *a->before) > k_swapped_distance * column_distance(*b->now, *b->before))
         continue;
       a->worst->aspect = b->worst->aspect = Aspect::structure;
       a->worst->finding.nature = b->worst->finding.nature = Nature::defect;
@@ -121,6 +108,18 @@ void mark_swaps(const std::vector<ChangedColumn>& changed) {
 }
 
 }  // namespace
+
+double column_distance(const ColumnProfile& a, const ColumnProfile& b) {
+  double sum = log_distance(a.distinct + 1, b.distinct + 1) + (a.kind == b.kind ? 0 : 1);
+  if (a.numbers && b.numbers) sum += log_distance(a.numbers->magnitude, b.numbers->magnitude);
+  if (a.numbers && b.numbers)
+    sum += std::abs(a.numbers->negatives / a.numbers->count - b.numbers->negatives / b.numbers->count);
+  if (a.text && b.text) sum += log_distance(a.text->length, b.text->length);
+  for (const Frequent& value : a.values) {
+    if (std::ranges::count(b.values, value.id, &Frequent::id) == 0) sum += value.count / a.cells;
+  }
+  return sum;
+}
 
 void classify(std::vector<Signal>& out, const Profile& tonight, const Lessons& lessons) {
   for (Signal& signal : out) {

@@ -12,11 +12,13 @@
 #include "logic/model/nature.hpp"
 #include "logic/model/personal.hpp"
 #include "logic/watch/learnt_rule.hpp"
+#include "logic/watch/past/breach.hpp"
+#include "logic/watch/past/look_back.hpp"
 #include "tidemark/series.hpp"
 
 namespace tidemark {
 
-// What a watch remembers of one night. It depends on that night's rows alone, so that any later rule can judge it.
+// What a watch remembers of one night. It depends on the data alone, so that any later rule can judge it.
 // Counts are those of the sample, unless they are called exact.
 
 /// A value or a shape, with how many cells have it.
@@ -143,6 +145,11 @@ struct Profile {
   bool columns_are_implied = false;
   std::map<Tags, TableProfile> segments{};
   std::optional<KeyProfile> keys{};
+  std::optional<LookBack> look_back{};
+  Breaches breaches{};
+  /// How many periods its rows had had to change when they were measured, up to `k_single_periods`. It is 0 where the
+  /// watch does not look back.
+  int ripeness = 0;
 };
 
 /// What a signal, a fault or a mark is about.

@@ -1,40 +1,16 @@
 #include "logic/watch/profile_format.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "logic/model/bounds.hpp"
 #include "logic/model/tags.hpp"
+#include "logic/watch/past/past_format.hpp"
+#include "logic/watch/stored_items.hpp"
 #include "tidemark/error.hpp"
 
 namespace tidemark {
 namespace {
-
-/// Takes the items of a list one after another.
-class Items {
- public:
-  explicit Items(const Node& list) : items_{list.list()} {}
-
-  const Node& next() {
-    if (at_ == items_.size())
-      throw Error{{}, "the repository is damaged: a profile is cut short", "restore it from a backup"};
-    return items_[at_++];
-  }
-  double number() { return next().number(); }
-  TextId id() { return static_cast<TextId>(number()); }
-  [[nodiscard]] bool done() const { return at_ == items_.size(); }
-
- private:
-  const Node::List& items_;
-  std::size_t at_ = 0;
-};
-
-Node names_node(const Names& names) { return Node::List{names.begin(), names.end()}; }
-
-Names read_names(const Node& node) {
-  Names names;
-  for (const Node& name : node.list()) names.push_back(name.text());
-  return names;
-}
 
 /// Each is its text or else its id, and then its count.
 Node frequent_node(const std::vector<Frequent>& list) {
@@ -49,7 +25,7 @@ Node frequent_node(const std::vector<Frequent>& list) {
 std::vector<Frequent> read_frequent(const Node& node) {
   std::vector<Frequent> list;
   list.reserve(node.list().size() / 2);
-  for (Items items{node}; !items.done();) {
+  for (StoredItems items{node}; !items.done();) {
     const Node& name = items.next();
     list.push_back(name.is_text() ? Frequent{text_id(name.text()), items.number(), name.text()}
                                   : Frequent{static_cast<TextId>(name.number()), items.number()});
@@ -63,7 +39,7 @@ Node text_node(const TextSummary& text) {
                     text.length, text.length_spread, frequent_node(text.shapes)};
 }
 
-TextSummary read_text(Items in) {
+TextSummary read_text(StoredItems in) {
   return {in.number(), in.number(), in.number(),
           in.number(), in.number(), in.number(),
           in.number(), in.number(), read_frequent(in.next())};
@@ -87,7 +63,7 @@ Node numbers_node(const NumberSummary& numbers) {
                     numbers.commas};
 }
 
-NumberSummary read_numbers(Items in) {
+NumberSummary read_numbers(StoredItems in) {
   return {in.number(), in.number(), in.number(),
           in.number(), in.number(), in.number(),
           in.number(), in.number(), {in.number(), in.number(), in.number(), in.number(), in.number()},
@@ -98,7 +74,7 @@ Node times_node(const TimeSummary& times) {
   return Node::List{times.count, times.midnights, times.early, times.median, times.newest};
 }
 
-TimeSummary read_times(Items in) { return {in.number(), in.number(), in.number(), in.number(), in.number()}; }
+TimeSummary read_times(StoredItems in) { return {in.number(), in.number(), in.number(), in.number(), in.number()}; }
 
 Kind read_kind(const std::string& name) {
   for (int kind = 0; kind < static_cast<int>(Kind::other); ++kind) {
@@ -121,13 +97,13 @@ Node column_node(const ColumnProfile& column) {
                     column.times ? times_node(*column.times) : Node{}};
 }
 
-ColumnProfile read_column(Items in) {
+ColumnProfile read_column(StoredItems in) {
   ColumnProfile column{
       in.next().text(), read_kind(in.next().text()), in.number(), in.number(), in.number(), in.number(),
       in.id(),          read_frequent(in.next())};
-  if (const Node& text = in.next(); !text.is_null()) column.text = read_text(Items{text});
-  if (const Node& numbers = in.next(); !numbers.is_null()) column.numbers = read_numbers(Items{numbers});
-  if (const Node& times = in.next(); !times.is_null()) column.times = read_times(Items{times});
+  if (const Node& text = in.next(); !text.is_null()) column.text = read_text(StoredItems{text});
+  if (const Node& numbers = in.next(); !numbers.is_null()) column.numbers = read_numbers(StoredItems{numbers});
+  if (const Node& times = in.next(); !times.is_null()) column.times = read_times(StoredItems{times});
   return column;
 }
 
@@ -144,7 +120,7 @@ Node tally_node(const RuleTally& tally) {
   return items;
 }
 
-RuleTally read_tally(Items in) {
+RuleTally read_tally(StoredItems in) {
   const std::optional<RuleForm> form = rule_form_of(in.next().text());
   RuleTally tally{.rule = {form.value_or(RuleForm::filled), read_names(in.next())},
                   .broken = in.number(),
@@ -153,8 +129,7 @@ RuleTally read_tally(Items in) {
                   .nights_held = static_cast<int>(in.number()),
                   .nights_broken = static_cast<int>(in.number())};
   LearntRule& rule = tally.rule;
-  if (!form || rule.columns.size() < traits_of(*form).least_columns)
-    throw Error{{}, "the repository is damaged: a profile has an unknown rule", "restore it from a backup"};
+  if (!form || rule.columns.size() < traits_of(*form).least_columns) throw damaged_profile("has an unknown rule");
   if (!in.done()) {
     rule.parameter = in.number();
     rule.shape = in.next().text();
@@ -180,13 +155,13 @@ Node table_node(const TableProfile& table) {
   return items;
 }
 
-TableProfile read_table_profile(Items in) {
+TableProfile read_table_profile(StoredItems in) {
   TableProfile table{in.number(), in.number(), in.number(), in.number(), in.next().flag()};
   const Node::List& columns = in.next().list();
   table.columns.reserve(columns.size());
-  for (const Node& column : columns) table.columns.push_back(read_column(Items{column}));
+  for (const Node& column : columns) table.columns.push_back(read_column(StoredItems{column}));
   if (in.done()) return table;
-  for (Items marks{in.next()}; !marks.done();) table.row_marks.push_back(marks.id());
+  for (StoredItems marks{in.next()}; !marks.done();) table.row_marks.push_back(marks.id());
   return table;
 }
 
@@ -194,7 +169,7 @@ Node::List topic_items(const Topic& topic) {
   return {tags_to_node(topic.segment), topic.key ? Node{*topic.key} : Node{}, topic.column};
 }
 
-Topic read_topic(Items& in) {
+Topic read_topic(StoredItems& in) {
   Topic topic{tags_from_node(in.next())};
   if (const Node& key = in.next(); key.is_number()) topic.key = static_cast<TextId>(key.number());
   topic.column = in.next().text();
@@ -208,7 +183,7 @@ Node fault_node(const Topic& topic, const Fault& fault) {
   return items;
 }
 
-Fault read_fault(Items& in) {
+Fault read_fault(StoredItems& in) {
   if (in.done()) return {};
   Fault fault{parse_nature(in.next().text()).value_or(Nature::defect), in.next().flag(), in.next().flag()};
   while (!in.done()) {
@@ -227,6 +202,9 @@ Node night_to_node(const WatchedNight& night) {
   for (const RuleTally& tally : profile.table.rules) node.entry("rules").push(tally_node(tally));
   if (!profile.unwatched.empty()) node.entry("unwatched") = names_node(profile.unwatched);
   if (profile.columns_are_implied) node.entry("implied") = true;
+  if (profile.look_back) node.entry("look_back") = look_back_to_node(*profile.look_back);
+  for (const Breach& breach : profile.breaches) node.entry("breaches").push(breach_to_node(breach));
+  if (profile.ripeness > 0) node.entry("ripeness") = profile.ripeness;
   for (const auto& [tags, table] : profile.segments)
     node.entry("segments").push(Node::List{tags_to_node(tags), table_node(table)});
   for (const auto& [topic, fault] : night.faults) node.entry("faults").push(fault_node(topic, fault));
@@ -241,20 +219,23 @@ Node night_to_node(const WatchedNight& night) {
 
 WatchedNight night_from_node(const Node& node, Timestamp time) {
   WatchedNight night{
-      time, {read_table_profile(Items{node["table"]}), read_names(node["unwatched"]), node["implied"] == true}};
-  for (const Node& tally : node["rules"].list()) night.profile.table.rules.push_back(read_tally(Items{tally}));
+      time, {read_table_profile(StoredItems{node["table"]}), read_names(node["unwatched"]), node["implied"] == true}};
+  for (const Node& tally : node["rules"].list()) night.profile.table.rules.push_back(read_tally(StoredItems{tally}));
+  if (!node["look_back"].is_null()) night.profile.look_back = look_back_from_node(node["look_back"]);
+  for (const Node& breach : node["breaches"].list()) night.profile.breaches.push_back(breach_from_node(breach));
+  night.profile.ripeness = static_cast<int>(std::clamp<double>(node["ripeness"].number_or(0), 0, k_single_periods));
   for (const Node& segment : node["segments"].list()) {
-    Items in{segment};
+    StoredItems in{segment};
     const Tags tags = tags_from_node(in.next());
-    night.profile.segments[tags] = read_table_profile(Items{in.next()});
+    night.profile.segments[tags] = read_table_profile(StoredItems{in.next()});
   }
   for (const Node& fault : node["faults"].list()) {
-    Items in{fault};
+    StoredItems in{fault};
     const Topic topic = read_topic(in);
     night.faults[topic] = read_fault(in);
   }
   for (const Node& change : node["changes"].list()) {
-    Items in{change};
+    StoredItems in{change};
     night.changes.push_back({read_topic(in), time - Millis{static_cast<std::int64_t>(in.number())},
                              parse_nature(in.next().text()).value_or(Nature::shift), in.next().text()});
   }
@@ -273,10 +254,10 @@ Node keys_to_node(const KeyProfile& keys) {
 }
 
 KeyProfile keys_from_node(const Node& node) {
-  Items in{node};
+  StoredItems in{node};
   KeyProfile keys{read_names(in.next()), in.number(), in.next().flag(), read_names(in.next())};
   for (const Node& stored : in.next().list()) {
-    Items items{stored};
+    StoredItems items{stored};
     KeyRow& row = keys.rows.emplace_back(KeyRow{items.id(), read_names(items.next()), items.number()});
     for (std::size_t i = 0; i < keys.columns.size(); ++i) row.numbers.push_back(items.next().number_or(k_no_value));
   }

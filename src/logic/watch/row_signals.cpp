@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "logic/strategy/settling.hpp"
+#include "logic/watch/guilty_segment.hpp"
 #include "logic/watch/signals.hpp"
 
 namespace tidemark {
@@ -48,7 +49,9 @@ class RowJudge {
     if (past_.empty()) return;
     if (is_whole() && context_.habits.kind == TableKind::growing) return judge_growth();
     Trace trace{.tonight = reading(tonight_.rows), .words = rows_words, .names_weekday = true};
-    for (const DatedNight* dated : past_) trace.past.push_back({&dated->when, table_on(dated).rows});
+    for (const DatedNight* dated : past_)
+      trace.past.push_back(
+          {&dated->when, table_on(dated).rows * context_.lessons.ripening().scale_of(dated->night->profile)});
     // Few rows vary by their square root, unless they have never varied.
     const auto [least, most] = std::ranges::minmax(trace.past, {}, &Reading::value);
     const double by_chance =
@@ -57,11 +60,11 @@ class RowJudge {
                            Side::both, true};
     const Surprise surprise = level_surprise(trace.past, trace.tonight, scale);
     const bool knows_weekday = surprise.is_weekly && surprise.level_since + 7 * k_day <= context_.tonight.time;
-    context_.sheet.add(
-        signal("size"), trace, surprise, [&](const Signal& /*signal*/, const auto& /*value*/, const auto& usual) {
-          return fmt::format("{}, usually {}{}", counted(static_cast<std::size_t>(tonight_.rows), "row"), usual,
-                             knows_weekday ? context_.zone.format(context_.tonight.time, " on a %A") : "");
-        });
+    context_.sheet.add(signal("size"), trace, surprise, [&](Signal& kept, const auto& /*value*/, const auto& usual) {
+      if (is_whole()) kept.part = guilty_segment(tonight_, past_, (kept.finding.lower + kept.finding.upper) / 2);
+      return fmt::format("{}, usually {}{}", counted(static_cast<std::size_t>(tonight_.rows), "row"), usual,
+                         knows_weekday ? context_.zone.format(context_.tonight.time, " on a %A") : "");
+    });
   }
 
   void judge_repeated_rows() const {
@@ -103,7 +106,9 @@ class RowJudge {
     // On the second night, a table without dates may simply be one that seldom changes. So may a small segment.
     const bool has_dates =
         std::ranges::any_of(tonight_.columns, [](const ColumnProfile& column) { return column.times.has_value(); });
-    const bool is_sure = is_whole() ? past_.size() > 1 || has_dates
+    // Among many tables, one will rest on some day of its first week.
+    const bool may_rest = context_.is_one_of_many && past_.size() <= k_nights_to_learn;
+    const bool is_sure = is_whole() ? !may_rest && (past_.size() > 1 || has_dates)
                                     : past_.size() >= k_nights_to_learn && tonight_.distinct >= k_rows_to_see_doubling;
     if (is_sure || is_whole())
       report_old_rows(is_sure ? Status::fail : Status::warn, previous->time,

@@ -252,8 +252,8 @@ void put_rules_down_to_shifts(std::vector<Signal>& out, const Lessons& lessons) 
     if (before != lessons.previous()->faults.end() && before->second.nature == Nature::defect) continue;
     // A new segment brings rows that no rule has met.
     const auto accounts_for_it = [&](const Signal& other) {
-      return other.family != Family::rules && other.fails() && !other.is_defect() && other.topic.is_of_whole_table() &&
-             !other.topic.column.empty() &&
+      return other.family != Family::rules && other.family != Family::past && other.fails() && !other.is_defect() &&
+             other.topic.is_of_whole_table() && !other.topic.column.empty() &&
              (other.aspect == Aspect::new_value || is_one_of(other.finding.columns[0], signal.finding.columns));
     };
     if (std::ranges::any_of(out, accounts_for_it)) signal.finding.nature = Nature::shift;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "base/time.hpp"
@@ -19,6 +20,8 @@ struct When {
   int days_to_month_end = 0;
   bool is_holiday = false;
 
+  /// One more than that of the night that it is compared with first.
+  [[nodiscard]] std::int64_t number() const { return std::llround(periods); }
   /// Among the first or the last days of its month, where many a feed has a peak.
   [[nodiscard]] bool is_at_month_turn() const;
   /// By the date, counted from either end, or as the first or last working day.
@@ -33,6 +36,8 @@ struct Schedule {
 
   /// Hours are compared with the same hour of earlier days, which spares learning the course of a day.
   [[nodiscard]] bool is_within_days() const { return every && every->nominal() < k_day; }
+  /// From a night to the next that is compared with it.
+  [[nodiscard]] Duration step() const { return every && !is_within_days() ? *every : Duration{.days = 1}; }
   [[nodiscard]] When when(Timestamp time) const;
   /// How many periods reach back as far as a watch remembers.
   [[nodiscard]] std::size_t periods_remembered() const;

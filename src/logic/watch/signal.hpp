@@ -10,7 +10,8 @@
 namespace tidemark {
 
 /// Each has its own part of the budget, so that thousands of keys do not blind the watch to the row count.
-enum class Family { table, columns, parts, rules };
+/// The signals of the `past` have fixed leeways instead.
+enum class Family { table, columns, parts, rules, past };
 
 /// One thing that a watch found odd.
 struct Signal {
@@ -29,6 +30,7 @@ struct Signal {
   bool is_level = false;    ///< It has a level, by which the nights of a shift can be seen to agree.
   bool is_suspect = false;  ///< Its kind's gravity holds, by what only its judge can see.
   TextId which_rows = 0;    ///< As RuleTally has it.
+  Tags part{};  ///< Of a table that has too few or too many rows: the segment that accounts for that, if one does.
 
   [[nodiscard]] bool fails() const { return finding.status == Status::fail; }
   [[nodiscard]] bool is_defect() const { return finding.nature == Nature::defect; }
@@ -69,6 +71,8 @@ class SignalSheet {
   void add_decided(Signal signal, Status status, Message message);
   /// It warns, and from tonight its topic has a new normal.
   void add_news(Signal signal, Timestamp tonight, Message message);
+  /// For what has a fixed leeway, whether or not it is out.
+  void count_test() { ++tests_.at(static_cast<std::size_t>(Family::past)); }
   /// Of a column, as the table spells it.
   void note_learning(const std::string& column) { learning_.push_back(column); }
 
@@ -82,7 +86,7 @@ class SignalSheet {
 
  private:
   HeldMove held_move_;
-  std::array<std::size_t, 4> tests_{};  // By family.
+  std::array<std::size_t, 5> tests_{};  // By family.
   std::vector<Signal> kept_;
   std::vector<Change> changes_;
   Names learning_;

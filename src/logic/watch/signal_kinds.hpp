@@ -6,6 +6,7 @@
 
 #include "logic/model/aspect.hpp"
 #include "logic/model/nature.hpp"
+#include "logic/watch/past/breach.hpp"
 #include "logic/watch/summary.hpp"
 
 namespace tidemark {
@@ -143,6 +144,19 @@ inline constexpr std::array k_rows{
     SignalRow{"settled_by", Aspect::defect, defect},
     SignalRow{"part_of_time", Aspect::defect, defect},
     SignalRow{"empty_together", Aspect::defect, defect},
+    // Of earlier periods. Each is a number of rows.
+    SignalRow{"lost_rows", Aspect::past_rows},
+    SignalRow{"shed_rows", Aspect::past_rows},
+    SignalRow{"late_rows", Aspect::past_rows},
+    SignalRow{"restated", Aspect::past_cells},
+    SignalRow{"updates", Aspect::past_cells, defect},
+    SignalRow{"updated_rows", Aspect::past_cells},
+    // Of all the table, or of two. Each is the number of rows that break a rule.
+    SignalRow{"undated_rows", Aspect::past_rows, defect},
+    SignalRow{"key_taken", Aspect::keys, defect},
+    SignalRow{"orphans", Aspect::orphans, defect},
+    SignalRow{"childless", Aspect::childless, defect},
+    SignalRow{"parent_total", Aspect::totals, defect},
 };
 
 constexpr const SignalRow* find(std::string_view name) {
@@ -169,9 +183,10 @@ class SignalKind {
   [[nodiscard]] std::string name() const { return std::string{row_->name}; }
   /// Its metric has the columns of the key as its arguments, and is about the rows.
   [[nodiscard]] bool is_of_key_set() const {
-    return row_->aspect == Aspect::keys && !is("repeated_share") && !is_of_rule();
+    return row_->aspect == Aspect::keys && !is("repeated_share") && !is_of_first_column();
   }
   /// It is about the first of its metric's arguments.
+  [[nodiscard]] bool is_of_first_column() const { return is_of_rule() || breach_form_of(row_->name); }
   [[nodiscard]] bool is_of_rule() const { return rule_form_of(row_->name).has_value(); }
 
  private:

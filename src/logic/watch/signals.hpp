@@ -7,11 +7,13 @@ namespace tidemark {
 
 /// What every signal may look at.
 struct WatchContext {
-  const When& tonight;
+  const DatedNight& night;
+  const When& tonight;  ///< Its place, as `profile` is its profile.
   const Profile& profile;
   const Lessons& lessons;
   const TableHabits& habits;
   const Zone& zone;
+  Duration step;                                           ///< As Schedule has it.
   const std::function<bool(const std::string&)>& watches;  ///< Whether a column of this name is to be judged.
   SignalSheet& sheet;
   bool is_one_of_many = false;  ///< Among many tables, some never change, and some have no rows.

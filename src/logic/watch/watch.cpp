@@ -4,6 +4,7 @@
 
 #include "logic/watch/excuses.hpp"
 #include "logic/watch/natures.hpp"
+#include "logic/watch/past/past_signals.hpp"
 #include "logic/watch/rule_signals.hpp"
 #include "logic/watch/signals.hpp"
 #include "logic/watch/trials.hpp"
@@ -28,16 +29,25 @@ std::set<Tags> segments_of(const Profile& profile, const Lessons& lessons, const
 }
 
 /// All the signals that are out, by these lessons.
-WatchVerdict read_signals(const Hindsight& hindsight, const Lessons& lessons, const When& tonight,
-                          const Profile& profile) {
+WatchVerdict read_signals(const Hindsight& hindsight, const Lessons& lessons, const DatedNight& night) {
+  const When& tonight = night.when;
+  const Profile& profile = night.night->profile;
   const WatchRule& rule = hindsight.rule;
   const std::function<bool(const std::string&)> watches = [&](const std::string& column) {
     return rule.watches(column);
   };
   const TableHabits habits = TableHabits::learn(lessons);
   SignalSheet sheet{[&](const Signal& signal) { return held_move(signal, lessons, hindsight.marks, rule.settles); }};
-  const WatchContext context{
-      tonight, profile, lessons, habits, hindsight.schedule.zone, watches, sheet, rule.is_one_of_many};
+  const WatchContext context{night,
+                             tonight,
+                             profile,
+                             lessons,
+                             habits,
+                             hindsight.schedule.zone,
+                             hindsight.schedule.step(),
+                             watches,
+                             sheet,
+                             rule.is_one_of_many};
   for (const Tags& segment : segments_of(profile, lessons, rule.by)) {
     // Old data has old dates and unchanged columns, which would only say the same again. But it may have lost a column.
     const auto is_of_columns = [](const auto& fault) { return !fault.first.column.empty(); };
@@ -49,6 +59,8 @@ WatchVerdict read_signals(const Hindsight& hindsight, const Lessons& lessons, co
     }
   }
   judge_keys(context);
+  judge_look_back(context);
+  judge_breaches(context);
   WatchVerdict verdict{.out = sheet.weigh(rule.budget),
                        .signals = sheet.tests(),
                        .nights = lessons.about({}).size(),
@@ -56,6 +68,7 @@ WatchVerdict read_signals(const Hindsight& hindsight, const Lessons& lessons, co
                        .changes = sheet.changes()};
   classify(verdict.out, profile, lessons);
   put_rules_down_to_shifts(verdict.out, lessons);
+  if (rule.changes_in_place) doubt_fresh_cells(verdict.out, lessons, profile);
   std::erase_if(verdict.out, [&](const Signal& signal) {
     return is_explained_by_a_holiday(signal, tonight) || lessons.is_accepted_on(tonight.time, signal.topic);
   });
@@ -110,7 +123,8 @@ void drop_echoes(std::vector<Signal>& out) {
   std::set<std::string> failed;
   bool says_how = false;
   for (const Signal& signal : out) {
-    if (signal.fails() && signal.topic.is_of_whole_table() && !signal.topic.column.empty())
+    if (signal.fails() && signal.topic.is_of_whole_table() && !signal.topic.column.empty() &&
+        signal.family != Family::past)
       failed.insert(signal.topic.column);
     says_how = says_how || (signal.fails() && !signal.kind.is("changed_rows"));
   }
@@ -124,7 +138,7 @@ void drop_rules_that_echo(std::vector<Signal>& out) {
   std::set<std::string> failed;
   bool has_repeats = false;
   for (const Signal& signal : out) {
-    if (!signal.fails() || signal.kind.is_of_rule()) continue;
+    if (!signal.fails() || signal.kind.is_of_rule() || signal.family == Family::past) continue;
     if (signal.topic.is_of_whole_table()) failed.insert(signal.topic.column);
     has_repeats = has_repeats || signal.kind.is("repeated_rows") || signal.kind.is("repeated_data");
   }
@@ -166,8 +180,10 @@ Lessons Hindsight::lessons_for(Timestamp tonight) const {
 
 WatchVerdict judge_night(const Hindsight& hindsight, const WatchedNight& night) {
   const When tonight = hindsight.schedule.when(night.time);
-  const Lessons lessons = hindsight.lessons_for(night.time);
-  const auto judge_by = [&](const Lessons& given) { return read_signals(hindsight, given, tonight, night.profile); };
+  const DatedNight dated{tonight, &night};
+  Lessons lessons = hindsight.lessons_for(night.time);
+  lessons.allow_for_ripening(dated);
+  const auto judge_by = [&](const Lessons& given) { return read_signals(hindsight, given, dated); };
   WatchVerdict verdict = judge_by(lessons);
   for (const Signal& peak :
        take_signals(verdict.out, [&](const Signal& one) { return comes_each_month(one, tonight, lessons); }))

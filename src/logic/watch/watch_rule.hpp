@@ -15,6 +15,8 @@ struct WatchRule {
   std::vector<Timestamp> accepted{};  ///< Nights whose changes were meant.
   bool is_one_of_many = false;        ///< Among many tables, some never change, and some have no rows.
 
+  bool changes_in_place = false;  ///< The suite says that its rows are updated, or rebuilt from other tables.
+
   /// Reads `true` or a mapping. Throws UsageError.
   [[nodiscard]] static WatchRule parse(const Setting& setting, const Zone& zone);
   /// Without regard to case.

@@ -9,6 +9,7 @@
 #include "data/database/sql.hpp"
 #include "data/dataset/pairing.hpp"
 #include "data/engine/sql_tokens.hpp"
+#include "data/place/database_origin.hpp"
 #include "measure/analyzer/analyzer.hpp"
 
 namespace tidemark {
@@ -237,6 +238,21 @@ Plan custom_sql(Binding& with) {
               }};
 }
 
+Plan source_sql(Binding& with) {
+  const DatabaseRows* rows = with.data().source().database();
+  if (rows == nullptr) throw Error{{with.data().name()}, "source_sql needs a database", "use custom_sql for a file"};
+  std::optional<Measurement> answer;
+  bool is_one_number = true;
+  open_source_database(with.data().engine(), *rows)
+      ->run(with.metric().option("query").text(), ValueRow{}, [&](ValueRow row) {
+        const std::optional<double> number = row.size() == 1 ? number_of(row[0]) : std::nullopt;
+        is_one_number = is_one_number && !answer && row.size() == 1 && (number || is_null(row[0]));
+        answer = number ? Measurement::of(*number) : Measurement::undefined("the query gave no value");
+      });
+  if (!answer || !is_one_number) throw Error{{}, "the query must give one row of one number"};
+  return {.finish = [answer = *answer](const State& /*state*/) { return answer; }};
+}
+
 Plan returned_by(Binding& with) {
   const std::string returned = OwnQuery{with}.on(with.data().rows());
   Table described;
@@ -268,6 +284,7 @@ constexpr std::array k_across_analyzers{
     Analyzer{"schema_match", schema_match, Merges::no, Computes::apart},
     Analyzer{"dataset_match", dataset_match, Merges::no, Computes::only_here},
     Analyzer{"custom_sql", custom_sql},
+    Analyzer{"source_sql", source_sql, Merges::no, Computes::apart},
     Analyzer{"returned_by", returned_by, Merges::no, Computes::only_here},
 };
 

@@ -13,7 +13,7 @@ void check_measurable(const Metric& metric, const Location& where, const Source&
     throw UsageError{where, metric.text() + " can be stored and copied, but not measured",
                      "use histogram_binned or approx_quantiles"};
   }
-  if (!source.computes_here()) return;
+  if (!source.computes_here() || metric.is("source_sql")) return;
   if (!metric.where().empty()) check_sql(engine(), "where", metric.where(), where);
   for (const AnalyzerOption& option : metric.analyzer()->options) {
     if (option.type == OptionType::sql) check_sql(engine(), option.name, metric.option(option.name).text(), where);

@@ -61,6 +61,14 @@ SlicingSql remote_slicing(Dataset& data, const Slicing& slicing, const std::stri
 
 }  // namespace
 
+std::string render_since(Dataset& data, const std::string& time_column, Timestamp from) {
+  const Column& column = data.column(time_column);
+  const std::string millis = data.millis(column);
+  if (data.dialect().calls_back) return fmt::format("coalesce({} >= {}, true)", millis, to_millis(from));
+  return fmt::format("({} OR {} IS NULL)", remote_range(data.dialect(), column.value(), {.from = from}),
+                     column.value());
+}
+
 SlicingSql render_slicing(Dataset& data, const Slicing& slicing, Usage& usage) {
   const std::string millis = Binder{data, usage}.millis(slicing.time_column);
   if (!data.dialect().calls_back) return remote_slicing(data, slicing, millis);

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "data/database/sql.hpp"
-#include "logic/incident/blame.hpp"
+#include "logic/model/blame.hpp"
 #include "logic/model/personal.hpp"
 
 namespace tidemark {

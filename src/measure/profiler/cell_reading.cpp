@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "data/files/written_number.hpp"
-#include "measure/profiler/profile_sql.hpp"
+#include "measure/profiler/cell_sql.hpp"
 
 namespace tidemark {
 namespace {
@@ -36,7 +36,7 @@ Kind kind_for_watch(const Column& column) {
 
 CellReading cell_reading(const Dataset& data, const Column& column, Timestamp around, bool keeps_cells) {
   const Zone& zone = data.engine().zone();
-  if (ProfileSql::is_stored_time(column))
+  if (is_stored_time(column))
     return {.times = {read_millis}, .is_written = false, .keeps_cells = keeps_cells, .zone = zone};
   const Guess& guess = column.guess;
   const ReadingOptions& options = data.source().reading;

@@ -9,6 +9,7 @@
 
 #include "data/database/sql.hpp"
 #include "measure/analyzer/planner.hpp"
+#include "measure/profiler/cell_sql.hpp"
 
 namespace tidemark {
 namespace {
@@ -16,17 +17,6 @@ namespace {
 /// A prime near 2^20, so that a sum of remainders over a billion rows is still exact in a double.
 constexpr int k_fingerprint_modulus = 1'048'573;
 constexpr const char* k_hash_column = "\"tidemark:hash\"";
-/// Trino takes at most 254 items in one array.
-constexpr std::size_t k_most_array_items = 200;
-
-std::string sql_array(const Names& items) {
-  Names arrays;
-  for (std::span rest{items}; !rest.empty(); rest = rest.subspan(std::min(rest.size(), k_most_array_items))) {
-    const std::span part = rest.first(std::min(rest.size(), k_most_array_items));
-    arrays.push_back("ARRAY[" + join({part.begin(), part.end()}, ", ") + "]");
-  }
-  return "(" + join(arrays, " || ") + ")";
-}
 
 Names labels_of(const std::vector<const Column*>& columns) {
   Names labels;
@@ -55,34 +45,10 @@ ProfileSql::ProfileSql(Dataset& data, std::vector<const Column*> columns, std::v
   has_time_ = "(" + sql.period + ") IS NOT NULL";
 }
 
-bool ProfileSql::is_stored_time(const Column& column) {
-  return column.kind() == Kind::time && !column.stored_type.empty();
-}
-
-std::string ProfileSql::text_of_cell(const Column& column) const {
-  if (column.stored_type.empty()) return column.cell();
-  if (is_stored_time(column))
-    return fmt::format("CAST({} AS VARCHAR)", spell(data_.dialect().whole_or_null, data_.millis(column)));
-  return column.label();
-}
-
 std::string ProfileSql::row_hash() const {
   std::vector<const Column*> all = columns_;
   all.insert(all.end(), unwatched_.begin(), unwatched_.end());
-  return hash_of(all);
-}
-
-std::string ProfileSql::hash_of(const std::vector<const Column*>& columns) const {
-  const Dialect& dialect = data_.dialect();
-  Names cells{"'row'"};
-  for (const Column* column : columns) {
-    if (dialect.hashes_any_type) {
-      cells.push_back(column->cell());
-    } else if (column->kind() != Kind::other) {
-      cells.push_back(text_of_cell(*column));
-    }
-  }
-  return spell(dialect.row_hash, dialect.hashes_any_type ? join(cells, ", ") : sql_array(cells));
+  return hash_of(data_, all);
 }
 
 std::string ProfileSql::group_label() const {
@@ -122,12 +88,12 @@ std::string ProfileSql::totals(const Names& audit, std::size_t most_groups) cons
   for (const Column* column : columns_) selected.push_back(sql_double("count(" + column->cell() + ")"));
   for (const std::string& aggregate : audit) selected.push_back(sql_double(aggregate));
   return fmt::format("SELECT {} FROM (SELECT *, {} AS {} {}) AS source{} LIMIT {}", join(selected, ", "),
-                     hash_of(columns_), k_hash_column, from(), grouping, most_groups);
+                     hash_of(data_, columns_), k_hash_column, from(), grouping, most_groups);
 }
 
 std::string ProfileSql::tapped_sample(const std::string& sieve, const std::string& tap) const {
   Names arguments{unwatched_.empty() ? k_hash_column : row_hash()};
-  for (const Column* column : sampled_) arguments.push_back(text_of_cell(*column));
+  for (const Column* column : sampled_) arguments.push_back(text_of_cell(data_, *column));
   const std::string tapped =
       fmt::format("CASE WHEN {}({}) THEN {}({}) END", sieve, arguments[0], tap, join(arguments, ", "));
   return has_time_.empty() ? "count(" + tapped + ")"
@@ -136,14 +102,14 @@ std::string ProfileSql::tapped_sample(const std::string& sieve, const std::strin
 
 std::string ProfileSql::sample_rows(const SampleRates& rates) const {
   Names selected{group_label(), row_hash()};
-  for (const Column* column : sampled_) selected.push_back(text_of_cell(*column));
+  for (const Column* column : sampled_) selected.push_back(text_of_cell(data_, *column));
   // Sorting also packs a thin sample, whose nearly empty chunks would otherwise fill DuckDB's buffers.
   return fmt::format("SELECT {} {}{}", join(selected, ", "), sampled(rates), sorts(rates) ? " ORDER BY 1, 2" : "");
 }
 
 std::string ProfileSql::sample_cells(const SampleRates& rates) const {
   Names cells;
-  for (const Column* column : sampled_) cells.push_back(text_of_cell(*column));
+  for (const Column* column : sampled_) cells.push_back(text_of_cell(data_, *column));
   return fmt::format(
       "SELECT part, place, cell, count(*) FROM (SELECT {} AS part, {} AS cells {}) AS picked "
       "CROSS JOIN UNNEST(cells) WITH ORDINALITY AS unnested(cell, place) WHERE cell IS NOT NULL GROUP BY 1, 2, 3 ORDER "
@@ -172,7 +138,7 @@ std::string ProfileSql::key_rows(const std::vector<const Column*>& key, const st
   selected.insert(selected.begin(), group_label());
   const std::string grouping = first_places(selected.size());
   selected.push_back(sql_double("count(*)"));
-  for (const Column* column : numbers) selected.push_back("max(" + text_of_cell(*column) + ")");
+  for (const Column* column : numbers) selected.push_back("max(" + text_of_cell(data_, *column) + ")");
   return fmt::format("SELECT {} {} GROUP BY {}", join(selected, ", "),
                      from(fmt::format("{} IN ({})", group_label(), sql_texts(groups))), grouping);
 }

@@ -44,12 +44,7 @@ class ProfileSql {
   /// Whether `sample_rows` has each group's in the order of their hashes.
   [[nodiscard]] bool sorts(const SampleRates& rates) const { return is_grouped() || !rates.empty(); }
 
-  /// Whether the sample has the column as Unix milliseconds, since every engine writes times in its own way.
-  [[nodiscard]] static bool is_stored_time(const Column& column);
-
  private:
-  [[nodiscard]] std::string text_of_cell(const Column& column) const;
-  [[nodiscard]] std::string hash_of(const std::vector<const Column*>& columns) const;
   /// Of all its cells, so that rows are no repeats only because few columns are watched.
   [[nodiscard]] std::string row_hash() const;
   [[nodiscard]] std::string group_label() const;

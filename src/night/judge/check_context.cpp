@@ -13,7 +13,7 @@ RunTime run_time(const Suite& suite, const std::string& at, Timestamp now) {
   Timestamp time = at.empty() && suite.lag ? zone.add(now, *suite.lag, -1) : clock;
   if (!suite.every) return {time, clock, time, std::min(now, at.empty() ? time : given.to), !at.empty()};
   const Timestamp running = zone.period_start(now, *suite.every);
-  if (at.empty() && !suite.time_column.empty()) time = std::min(time, running - k_instant);
+  if (at.empty() && suite.awaits_whole_periods()) time = std::min(time, running - k_instant);
   const Timestamp period_end = zone.next_period(time, *suite.every) - k_instant;
   return {zone.period_start(time, *suite.every), clock, std::min(clock, period_end), std::min(now, period_end),
           !at.empty()};

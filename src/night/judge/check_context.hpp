@@ -58,7 +58,8 @@ struct SignalFacts {
   double score = 0;
   bool is_of_key = false;
   std::vector<Point> trace{};    ///< What it was judged by, for a chart. It may be rescaled, and is never stored.
-  std::uint32_t which_rows = 0;  ///< As Failure has it.
+  std::uint32_t which_rows = 0;  ///< As Failure has it, as is the next.
+  Tags part{};
 };
 
 struct Timeline {

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "history/ledger/profiles.hpp"
+#include "logic/watch/renames.hpp"
 #include "night/judge/watch_series.hpp"
 
 namespace tidemark {
@@ -51,7 +52,7 @@ WatchedNight* WatchMemory::recall(Timestamp time) {
 }
 
 std::vector<const WatchedNight*> WatchMemory::recall_before(Timestamp tonight) {
-  std::vector<const WatchedNight*> earlier;
+  std::vector<WatchedNight*> earlier;
   Recollection recollection;
   std::vector<Timestamp> times;  // Those that are yet to be looked at.
   Timestamp reached = tonight;
@@ -70,7 +71,8 @@ std::vector<const WatchedNight*> WatchMemory::recall_before(Timestamp tonight) {
   }
   nights_.erase(nights_.begin(), nights_.lower_bound(reached));
   std::ranges::reverse(earlier);
-  return earlier;
+  follow_renames(earlier, marks_);
+  return {earlier.begin(), earlier.end()};
 }
 
 WatchVerdict WatchMemory::judge(WatchedNight& night) {

@@ -53,7 +53,7 @@ SignalMetric SignalMetric::parse(const std::string& metric) {
 }
 
 std::string SignalMetric::column() const {
-  if (kind && kind->is_of_rule() && !columns.empty()) return columns[0];
+  if (kind && kind->is_of_first_column() && !columns.empty()) return columns[0];
   return columns.size() == 1 && !(kind && kind->is_of_key_set()) ? columns[0] : "";
 }
 

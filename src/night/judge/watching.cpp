@@ -21,7 +21,7 @@ Timeline timeline_of(const CheckContext& context, const Signal& signal) {
   return {.tags = signal_tags(context.suite, context.check.watch()->rule, signal, context.check.examples > 0),
           .findings = {std::move(finding)},
           .signal = SignalFacts{signal_metric(signal.kind, signal.finding.columns), signal.aspect, signal.score,
-                                signal.topic.key.has_value(), signal.past, signal.which_rows}};
+                                signal.topic.key.has_value(), signal.past, signal.which_rows, signal.part}};
 }
 
 /// The first few of them.

@@ -48,6 +48,9 @@ Names incident_lines(const Node& incident) {
   Names lines{fmt::format("{} incident {} of {} ({}): {}", state == "new" ? "NEW" : state, incident["id"].text(),
                           incident["suite"].text(), join(about, "; "), incident["summary"].text())};
   if (incident["description"].is_text()) lines.push_back("    " + incident["description"].text());
+  if (const Names affected = Setting{incident["affected"], "", "affected"}.texts(); !affected.empty())
+    lines.push_back(
+        fmt::format("    it begins in {}, and affects {}", incident["dataset"].text(), join(affected, ", ")));
   for (const auto& [name, command] : incident["commands"].map()) lines.push_back("    " + command.text());
   std::ranges::transform(lines, lines.begin(), printable);
   return lines;

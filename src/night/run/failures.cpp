@@ -100,6 +100,7 @@ Failure failure_of(const Run& run, const Check& check, const Timeline& timeline,
     failure.signal_score = timeline.signal->score;
     failure.is_of_key = timeline.signal->is_of_key;
     failure.which_rows = timeline.signal->which_rows;
+    failure.part = timeline.signal->part;
   }
   // A source that cannot be read is not the business of any one check's owner.
   if (finding.reason == Reason::unreadable) {

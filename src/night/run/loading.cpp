@@ -6,6 +6,8 @@
 #include "base/address.hpp"
 #include "base/mistakes.hpp"
 #include "history/ledger/roster.hpp"
+#include "night/run/dbt_checks.hpp"
+#include "night/run/table_suites.hpp"
 
 namespace tidemark {
 namespace {
@@ -25,14 +27,23 @@ std::map<Tags, Roster> stored_rosters(const Suite& suite, History& history) {
 }
 
 /// The tables that earlier runs of the suite have had checks on. An empty name stands for a run that could list none.
-std::set<std::string> remembered_tables(const Suite& suite, History& history) {
+std::set<std::string> remembered_tables(const Suite& suite, const std::map<Tags, Roster>& rosters) {
   std::set<std::string> tables;
-  for (const auto& [tags, roster] : stored_rosters(suite, history)) {
+  for (const auto& [tags, roster] : rosters) {
     if (roster.checks.empty()) continue;
     if (tags == suite.tags) tables.emplace();
     if (is_segment(tags, suite.tags, {k_table_tag})) tables.insert(tags.at(k_table_tag));
   }
   return tables;
+}
+
+/// The new names, by the old ones.
+Tags accepted_renames(const std::map<Tags, Roster>& rosters) {
+  Tags renames;
+  for (const auto& [tags, roster] : rosters) {
+    for (const std::string& former : roster.former_tables) renames[former] = tags.at(k_table_tag);
+  }
+  return renames;
 }
 
 /// A file of rules names no data. The first that it runs on has its plain tags, and any other a history of its own.
@@ -64,11 +75,6 @@ Suite with_unlisted_tables(Suite suite, const Error& problem) {
   return suite;
 }
 
-bool is_for_table(const Check& check, const std::string& table) {
-  return check.tables.empty() ||
-         std::ranges::any_of(check.tables, [&](const std::string& pattern) { return matches_table(pattern, table); });
-}
-
 /// A misspelt name would leave its check out unseen.
 void require_tables_of_checks(const Suite& suite, const std::vector<Suite>& of_tables) {
   for (const Check& check : suite.checks) {
@@ -78,35 +84,25 @@ void require_tables_of_checks(const Suite& suite, const std::vector<Suite>& of_t
   }
 }
 
-Suite suite_of_table(Suite suite, const std::string& table, Source source) {
-  source.show_values = suite.source.value().show_values;
-  suite.source = std::move(source);
-  suite.tags[k_table_tag] = table;
-  suite.tables.reset();
-  suite.table = table;
-  std::erase_if(suite.checks, [&](const Check& check) { return !is_for_table(check, table); });
-  assign_ids(suite.checks, suite.name);
-  for (Check& check : suite.checks) {
-    if (auto* watch = std::get_if<Watch>(&check.condition.form)) watch->rule.is_one_of_many = true;
-  }
-  return suite;
-}
-
 std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunRequest& request, const LoadOptions& load,
                                     History& history) {
-  const Suite& suite = loaded.suite();
+  Suite suite = loaded.suite();
   const TableSet& tables = suite.tables.value();
   const Location home{tables.home.address().shown()};
   std::set<std::string> remembered;
-  if (load.tables != TablesOf::data) remembered = remembered_tables(suite, history);
+  const std::map<Tags, Roster> rosters = stored_rosters(suite, history);
+  if (load.tables != TablesOf::data) remembered = remembered_tables(suite, rosters);
   std::set<std::string> expected = remembered;
   std::erase_if(expected, [&](const std::string& table) { return table.empty() || !tables.admits(table); });
-  std::map<std::string, Source> present;
+  // A table that is picked still has its parents.
+  TableSet all = tables;
+  all.picked.clear();
+  SourcesByTable present;
   std::optional<Error> unlisted;
   try {
-    if (load.tables == TablesOf::data) present = tables.find(loaded.engine(), std::nullopt);
+    if (load.tables == TablesOf::data) present = all.find(loaded.engine(), std::nullopt);
     if (load.tables == TablesOf::tonight)
-      present = tables.find(loaded.engine(), measure_options(suite, run_time(suite, request.at, load.now)).date);
+      present = all.find(loaded.engine(), measure_options(suite, run_time(suite, request.at, load.now)).date);
   } catch (const UsageError&) {
     throw;
   } catch (const Error& problem) {
@@ -114,6 +110,14 @@ std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunRequest& req
     if (tables.picked.empty()) return {with_unlisted_tables(suite, problem)};
     unlisted = problem;
   }
+  const std::size_t own_checks = suite.checks.size();
+  const FromDbt dbt = suite.dbt.empty() ? FromDbt{} : apply_dbt(suite, loaded.engine(), present, remembered);
+  for (const std::string& table : dbt.tested) {
+    if (load.tables == TablesOf::tonight && tables.admits(table)) expected.insert(table);
+  }
+  const TableSuites of_tables{suite, present, accepted_renames(rosters), dbt};
+  suite.checks.resize(own_checks);
+  std::erase_if(present, [&](const auto& table) { return !tables.admits(table.first); });
   for (const std::string& pattern : load.tables == TablesOf::tonight ? tables.patterns : Names{}) {
     const auto is_named = [&](const auto& entry) { return lower(entry.first) == lower(pattern); };
     if (!is_glob(pattern) && tables.admits(pattern) && std::ranges::none_of(present, is_named) &&
@@ -124,11 +128,12 @@ std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunRequest& req
   std::vector<Suite> suites;
   for (const std::string& table : expected) {
     if (present.contains(table)) continue;
-    suites.push_back(suite_of_table(suite, table, tables.source_of(table)));
+    suites.push_back(of_tables.of(table, tables.source_of(table)));
     suites.back().absence = unlisted.value_or(
-        Error{home, "the table " + excerpt(table) + " is gone", "if that is meant, add it to the source's 'exclude'"});
+        Error{home, "the table " + excerpt(table) + " is gone",
+              "if that is meant, add it to the source's 'exclude'; if it was renamed, accept its incident"});
   }
-  for (auto& [table, source] : present) suites.push_back(suite_of_table(suite, table, std::move(source)));
+  for (auto& [table, source] : present) suites.push_back(of_tables.of(table, std::move(source)));
   if (suites.empty() && load.tables == TablesOf::history)
     throw Error{{suite.file}, "none of its tables has history", "tidemark verify or backfill gives them some"};
   if (suites.empty() && !tables.picked.empty())
@@ -137,8 +142,8 @@ std::vector<Suite> suites_of_tables(SuiteMeasurer& loaded, const RunRequest& req
                      "check its name, and the source's 'tables' and 'exclude'"};
   if (suites.empty()) throw Error{home, "it has no table that matches", "check the source's 'tables' and 'exclude'"};
   if (tables.picked.empty() && load.tables == TablesOf::tonight) require_tables_of_checks(suite, suites);
-  for (auto later = suites.begin() + 1; later != suites.end(); ++later) later->warnings.clear();
   std::erase_if(suites, [](const Suite& one) { return one.checks.empty(); });
+  for (std::size_t later = 1; later < suites.size(); ++later) suites[later].warnings.clear();
   if (load.tables != TablesOf::tonight || !tables.picked.empty() || !request.only.empty()) return suites;
   for (const std::string& table : remembered) {
     if (std::ranges::count(suites, table, &Suite::table) == 0) suites.push_back(without_checks(suite, table));
@@ -185,12 +190,14 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
                     first->second + " is also named " + excerpt(suite.name) + ", and has the same tags",
                     "give one of them its own 'dataset' or 'name'"});
   }
+  // Its tests are known only with its tables.
+  const auto has_dbt = [](const auto& loaded) { return !loaded->suite().dbt.empty(); };
   for (const std::string& wanted : request.only) {
-    if (!is_one_of(wanted, names))
+    if (!is_one_of(wanted, names) && std::ranges::none_of(suites, has_dbt))
       mistakes.add({{"--only"}, "no check is named " + excerpt(wanted), suggest(wanted, names)});
   }
   mistakes.raise();
-  std::erase_if(suites, [](const auto& loaded) { return loaded->selection().checks.empty(); });
+  std::erase_if(suites, [&](const auto& loaded) { return loaded->selection().checks.empty() && !has_dbt(loaded); });
   std::vector<std::unique_ptr<SuiteMeasurer>> of_tables;
   for (auto& loaded : suites) {
     History& history = histories.at(choose_repository(request.repository, &loaded->suite()));
@@ -205,7 +212,9 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
   std::erase_if(of_tables, [](const auto& loaded) {
     return loaded->selection().checks.empty() && !loaded->suite().checks.empty();
   });
-  if (of_tables.empty()) throw UsageError{{}, "no check is for that table"};
+  if (of_tables.empty())
+    throw UsageError{{},
+                     request.only.empty() ? "no check is for that table" : "no check of that name is for that table"};
   return of_tables;
 }
 

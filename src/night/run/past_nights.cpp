@@ -117,9 +117,12 @@ PastNights measure_by_time_column(SuiteMeasurer& measurer, TimeRange range, Time
   const Suite& suite = measurer.suite();
   const Duration period = suite.every.value();
   Measurements measurements = measurer.measure({.now = now, .slicing = Slicing{suite.time_column, period, range}});
-  Names notices = measurer.notices();
+  Names notices;
   const std::vector<Timestamp> periods =
       periods_within(keep_main_range(measurements, range, suite, notices), suite, period);
+  if (!periods.empty()) measurer.look_beyond(periods.back(), measurements);
+  const Names of_reading = measurer.notices();
+  notices.insert(notices.begin(), of_reading.begin(), of_reading.end());
   Gatherer gatherer;
   gatherer.add(std::move(measurements), periods);
   gatherer.past().notices = std::move(notices);

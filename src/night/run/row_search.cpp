@@ -40,6 +40,7 @@ std::optional<Suspects> suspects_of(const Failure& failure, SuiteMeasurer& measu
 
 /// The columns that the suite says tell its rows apart.
 Names declared_key(const Suite& suite) {
+  if (!suite.facts.key.empty()) return suite.facts.key;
   for (const Check& check : suite.checks) {
     if (check.metric().is("primary_key")) return check.metric().columns();
     if (!check.key_columns().empty()) return check.key_columns();
@@ -56,14 +57,20 @@ std::vector<ExampleRow> examples_of(const Failure& failure, SuiteMeasurer& measu
   if (!suspects) return {};
   const Suite& suite = measurer.suite();
   return find_examples(
-      measurer.data(), measurer.slicing(), *suspects,
+      measurer.data(), measurer.slicing_of(*check), *suspects,
       {suite.pseudonyms.revealed(failure.segment), declared_key(suite), check->examples, suite.unshown_columns()});
 }
 
 std::optional<Hotspot> hotspot_of(const IncidentView& incident, SuiteMeasurer& measurer) {
   const bool is_of_rows = incident.lead().aspect == Aspect::rows || incident.lead().aspect == Aspect::lost_value;
   const std::optional<Source>& source = measurer.suite().source;
-  if (!source || !incident.extent.segment.empty() || is_of_rows) return std::nullopt;
+  if (!source || !incident.extent.segment.empty()) return std::nullopt;
+  if (is_of_rows) {
+    const auto named =
+        std::ranges::find_if(incident.incident.failures, [](const Failure& one) { return !one.part.empty(); });
+    return named != incident.incident.failures.end() ? std::optional{Hotspot{.segment = named->part, .is_all = false}}
+                                                     : std::nullopt;
+  }
   // Who switches examples off for an incremental source wants no scan of all its files.
   const bool may_quote_cells = source->show_values;
   if (source->incremental && !may_quote_cells) return std::nullopt;
@@ -75,7 +82,9 @@ std::optional<Hotspot> hotspot_of(const IncidentView& incident, SuiteMeasurer& m
   for (const Failure* failure : failures) {
     const std::optional<Suspects> suspects = failure->segment.empty() ? suspects_of(*failure, measurer) : std::nullopt;
     if (!suspects) continue;
-    if (auto found = find_hotspot(measurer.data(), measurer.slicing(), *suspects, may_quote_cells)) return found;
+    if (auto found = find_hotspot(measurer.data(), measurer.slicing_of(*check_of(*failure, measurer)), *suspects,
+                                  may_quote_cells))
+      return found;
     if (++searches == k_most_searches) break;
   }
   return std::nullopt;

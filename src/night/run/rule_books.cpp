@@ -9,7 +9,7 @@
 namespace tidemark {
 namespace {
 
-RuleBook last_book(const Ledger& ledger, const Suite& suite, const std::string& metric, Timestamp time) {
+CarriedRules last_book(const Ledger& ledger, const Suite& suite, const std::string& metric, Timestamp time) {
   const std::optional<SeriesId> series = ledger.rows().series_id(Metric::named(metric), suite.tags);
   const std::optional<DigestKey> key = find_key(ledger, suite.name);
   if (!series || !key) return {};
@@ -18,8 +18,9 @@ RuleBook last_book(const Ledger& ledger, const Suite& suite, const std::string& 
   for (const StoredPoint& point : nights) {
     std::optional<StoredNight> stored =
         ledger.latest<StoredNight>(series, StoredNight::k_name, {point.time, point.time});
-    if (stored && stored->night.profile.table.rows > 0)
-      return std::move(*stored).opened(Pseudonyms{*key}).profile.table.rules;
+    if (!stored || stored->night.profile.table.rows == 0) continue;
+    Profile profile = std::move(*stored).opened(Pseudonyms{*key}).profile;
+    return {std::move(profile.table.rules), std::move(profile.breaches)};
   }
   return {};
 }
@@ -40,9 +41,9 @@ RuleBooks load_rule_books(History& history, const Suite& suite, Timestamp time) 
       continue;
     }
     // It may be the heir of any, which is decided later. A rule that its own nights lack judges nothing.
-    RuleBook& book = books[check.id.key];
+    RuleBook& book = books[check.id.key].of_rows;
     for (const auto& [key, metric] : watches)
-      std::ranges::move(last_book(ledger, suite, metric, time), std::back_inserter(book));
+      std::ranges::move(last_book(ledger, suite, metric, time).of_rows, std::back_inserter(book));
   }
   return books;
 }

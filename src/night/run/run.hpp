@@ -85,6 +85,9 @@ struct Selection {
 /// Sorts its failures into incidents, and silences those that are acknowledged.
 [[nodiscard]] Run find_incidents(Run run, const Ledger& ledger);
 
+/// Links the new incidents of one source's tables to their causes.
+void trace_across_tables(std::span<Run* const> runs);
+
 /// Stores the run in place of any earlier one at its time, and returns its new events. Throws UsageError if another
 /// suite measures one of its series.
 [[nodiscard]] std::vector<RaisedEvent> commit(const Run& run, Ledger& ledger);

@@ -66,6 +66,10 @@ const IncidentView* RunIncidents::with_id(const std::string& id) const {
   return found != by_id_.end() ? &views_[found->second] : nullptr;
 }
 
+void RunIncidents::set_spread(const std::string& id, IncidentSpread spread) {
+  views_[by_id_.at(id)].incident.spread = std::move(spread);
+}
+
 void RunIncidents::set_hotspot(const std::string& id, const Hotspot& hotspot) {
   IncidentView& view = views_[by_id_.at(id)];
   view.incident.hotspot = hotspot;

@@ -29,6 +29,7 @@ class RunIncidents {
   [[nodiscard]] const IncidentView* of_source() const;
   [[nodiscard]] const IncidentView* with_id(const std::string& id) const;
 
+  void set_spread(const std::string& id, IncidentSpread spread);
   /// It ends the incident's acknowledgement if that was for another segment.
   void set_hotspot(const std::string& id, const Hotspot& hotspot);
 

@@ -38,6 +38,19 @@ std::optional<Suspects> rows_of_key(const Failure& failure, const SuiteMeasurer&
       fmt::format("{}({}) = {}", id, joined_labels(data, key), key_of(failure.id.tags, key, pseudonyms.key())), 0);
 }
 
+std::optional<Suspects> rows_of_breach(BreachForm form, const Failure& failure, SuiteMeasurer& measurer,
+                                       Dataset& data) {
+  for (const Breach& breach : measurer.breaches_of(failure.id.check)) {
+    if (breach.form != form || breach.columns != failure.columns || breach.broken != failure.value) continue;
+    const std::string offending = measurer.whole_table().offending_rows(data, breach);
+    if (offending.empty()) break;
+    Suspects suspects = breaking(offending, 0);
+    for (const std::string& name : breach.columns) suspects.columns.push_back(&data.column(name));
+    return suspects;
+  }
+  return std::nullopt;
+}
+
 Names plain_columns(const Dataset& data) {
   Names names;
   for (const Column& column : data.columns()) {
@@ -48,10 +61,12 @@ Names plain_columns(const Dataset& data) {
 
 }  // namespace
 
-std::optional<Suspects> suspects_of_watch(const Failure& failure, const SuiteMeasurer& measurer, Dataset& data) {
+std::optional<Suspects> suspects_of_watch(const Failure& failure, SuiteMeasurer& measurer, Dataset& data) {
   const std::optional<SignalKind> kind = SignalMetric::parse(failure.id.metric).kind;
   if (!kind || failure.nature == Nature::news) return std::nullopt;
   if (failure.is_of_key) return rows_of_key(failure, measurer, data);
+  if (const std::optional<BreachForm> breach = breach_form_of(kind->name()))
+    return rows_of_breach(*breach, failure, measurer, data);
   if (kind->is("repeated_keys")) return repeats_of(failure.columns, measurer, data);
   if (const Names columns = plain_columns(data); kind->is("repeated_rows") && columns.size() == data.columns().size())
     return repeats_of(columns, measurer, data);

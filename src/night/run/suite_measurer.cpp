@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include <cmath>
 #include <utility>
 #include "base/mistakes.hpp"
 #include "data/place/written_source.hpp"
@@ -86,10 +87,16 @@ Engine& SuiteMeasurer::engine() {
 Dataset& SuiteMeasurer::data() {
   if (data_) return *data_;
   Source source = dated(suite_.source.value(), suite_.zone, options_.date);
-  if (options_.slicing)
+  const bool needs_other_times = looks_back(suite_) || !requests(Rows::all).requests.empty();
+  if (options_.slicing && !needs_other_times)
     source.wanted_times = {options_.slicing->time_column, options_.slicing->range, needs_every_column_};
   data_ = std::make_unique<Dataset>(engine(), source);
   return *data_;
+}
+
+WholeTable& SuiteMeasurer::whole_table() {
+  if (!whole_table_) whole_table_ = std::make_unique<WholeTable>(suite_, options_.date);
+  return *whole_table_;
 }
 
 Measurer& SuiteMeasurer::measurer() {
@@ -105,12 +112,13 @@ bool SuiteMeasurer::reads_data() const {
 void SuiteMeasurer::open(const MeasureOptions& options, std::optional<FileStates> kept) {
   options_ = options;
   measurer_.reset();
+  whole_table_.reset();
   data_.reset();
   notices_.clear();
   if (!suite_.source) return;
   if (suite_.absence) throw Error{*suite_.absence};
   const auto tells_of_columns = [](const Request& request) { return request.metric.unit() == Unit::columns; };
-  needs_every_column_ = std::ranges::any_of(requests().requests, tells_of_columns);
+  needs_every_column_ = std::ranges::any_of(requests(Rows::of_period).requests, tells_of_columns);
   expand_wildcards(options);
   if (kept && suite_.source->incremental) {
     incremental_ = std::make_unique<IncrementalMeasurer>(engine(), dated(*suite_.source, suite_.zone, options.date),
@@ -120,17 +128,21 @@ void SuiteMeasurer::open(const MeasureOptions& options, std::optional<FileStates
   }
 }
 
-SuiteMeasurer::Requests SuiteMeasurer::requests() const {
+SuiteMeasurer::Requests SuiteMeasurer::requests(Rows rows) const {
   Requests wanted;
   if (!suite_.source) return wanted;
-  for (const Check* check : selection_.checks) {
+  std::vector<const Check*> checks = selection_.checks;
+  std::erase_if(checks, [&](const Check* check) {
+    return (check->is_of_whole_table && options_.slicing) != (rows == Rows::all);
+  });
+  for (const Check* check : checks) {
     for (const Leaf* leaf : check->condition.leaves()) {
       if (leaf->pattern) continue;
       wanted.requests.push_back({leaf->metric, check->by, leaf->is_for_duckdb});
       wanted.leaves.push_back(leaf);
     }
   }
-  for (const Check* check : selection_.checks) {
+  for (const Check* check : checks) {
     for (const ReportedMetric& reported : check->reported) {
       wanted.requests.push_back({reported.metric, check->by, is_for_duckdb(reported.metric)});
       wanted.reported.push_back(&reported);
@@ -163,6 +175,12 @@ std::vector<Measured> SuiteMeasurer::measure_all(const std::vector<Request>& req
   return results;
 }
 
+void SuiteMeasurer::take(const Requests& wanted, std::vector<Measured> results, Measurements& measurements) const {
+  auto result = results.begin();
+  for (const Leaf* leaf : wanted.leaves) measurements.values[leaf] = std::move(*result++);
+  for (const ReportedMetric* reported : wanted.reported) measurements.reported[reported] = std::move(*result++);
+}
+
 Measurements SuiteMeasurer::measure(const MeasureOptions& options, std::optional<FileStates> kept) {
   open(options, std::move(kept));
   Measurements measurements;
@@ -172,11 +190,11 @@ Measurements SuiteMeasurer::measure(const MeasureOptions& options, std::optional
     measurements.values[check->condition.leaf()] = std::move(count.measured);
     measurements.matches[check] = std::move(count.examples);
   }
-  const Requests wanted = requests();
-  std::vector<Measured> results = measure_all(wanted.requests);
-  auto result = results.begin();
-  for (const Leaf* leaf : wanted.leaves) measurements.values[leaf] = std::move(*result++);
-  for (const ReportedMetric* reported : wanted.reported) measurements.reported[reported] = std::move(*result++);
+  const Requests wanted = requests(Rows::of_period);
+  take(wanted, measure_all(wanted.requests), measurements);
+  // Many periods are measured at once only for the past, of which all the rows tell nothing.
+  if (const Requests whole = requests(Rows::all); !whole.requests.empty() && options.date)
+    take(whole, Measurer{data(), {.now = options.now, .date = options.date}}.measure(whole.requests), measurements);
   for (const Check* check : selection_.checks) {
     if (check->watch() != nullptr) measurements.watches[check] = profile(*check);
   }
@@ -189,10 +207,13 @@ Measurements SuiteMeasurer::measure(const MeasureOptions& options, std::optional
 Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
   if (suite_.source) suite_.source = previewed(*suite_.source);
   open(options, std::move(kept));
-  std::vector<Request> wanted = requests().requests;
+  std::vector<Request> wanted = requests(Rows::of_period).requests;
   Names statements = incremental_ ? incremental_->explain(wanted) : Names{};
   std::erase_if(wanted, [&](const Request& request) { return incremental_ && is_mergeable(request.metric); });
   if (!wanted.empty()) std::ranges::move(measurer().explain(wanted), std::back_inserter(statements));
+  if (const std::vector<Request> whole = requests(Rows::all).requests; !whole.empty())
+    std::ranges::move(Measurer{data(), {.now = options.now, .date = options.date}}.explain(whole),
+                      std::back_inserter(statements));
   for (const Check* check : selection_.checks) {
     if (check->watch() != nullptr)
       std::ranges::move(explain_profiles(data(), check->watch()->rule, profile_options(*check)),
@@ -208,7 +229,7 @@ ProfileOptions SuiteMeasurer::profile_options(const Check& check) const {
           options_.date.value_or(options_.now),
           suite_.unshown_columns(),
           {},
-          rules != next_rules_.end() ? rules->second : RuleBook{}};
+          rules != next_rules_.end() ? rules->second.of_rows : RuleBook{}};
 }
 
 RuleBook SuiteMeasurer::rules_held(const CheckId& watch) const {
@@ -222,10 +243,34 @@ Watched SuiteMeasurer::profile(const Check& check) {
     const ProfileOptions options = profile_options(check);
     held_rules_[check.id.key] = options.rules.value();
     Profiles profiles = take_profiles(data(), check.watch()->rule, options);
-    next_rules_[check.id.key] = profiles.next_rules(*options.rules);
+    next_rules_[check.id.key].of_rows = profiles.next_rules(*options.rules);
+    if (options_.date)
+      look_beyond(check, *options_.date,
+                  profiles.periods.empty() ? profiles.of_no_rows : profiles.periods.begin()->second);
     return {.profiles = std::move(profiles)};
   } catch (const WatchError& problem) {
     return {.error = problem};
+  }
+}
+
+void SuiteMeasurer::look_beyond(const Check& check, Timestamp night, Profile& profile) {
+  Breaches& carried = next_rules_[check.id.key].of_table;
+  whole_table().add_to(profile, data(), check.watch()->rule, night, carried);
+  carried = profile.breaches;
+}
+
+void SuiteMeasurer::look_beyond(Timestamp night, Measurements& measurements) {
+  for (auto& [check, watched] : measurements.watches) {
+    const auto newest = watched.profiles.periods.find(night);
+    if (newest == watched.profiles.periods.end()) continue;
+    look_beyond(*check, night, newest->second);
+    if (!newest->second.look_back) continue;
+    const Schedule schedule = suite_.schedule();
+    for (auto earlier = watched.profiles.periods.begin(); earlier != newest; ++earlier) {
+      const double periods = schedule.when(night).periods - schedule.when(earlier->first).periods;
+      earlier->second.ripeness =
+          static_cast<int>(std::min<double>(newest->second.ripeness + std::round(periods), k_single_periods));
+    }
   }
 }
 
@@ -259,6 +304,7 @@ void SuiteMeasurer::rest() {
   notices_ = reading_notices();
   measurer_.reset();
   incremental_.reset();
+  whole_table_.reset();
   data_.reset();
   engine_.reset();
 }

@@ -7,11 +7,17 @@
 #include "measure/analyzer/planner.hpp"
 #include "night/run/run.hpp"
 #include "night/run/run_request.hpp"
+#include "night/run/whole_table.hpp"
 
 namespace tidemark {
 
+/// What a watch hands on from one night's measuring to the next.
+struct CarriedRules {
+  RuleBook of_rows{};
+  Breaches of_table{};
+};
 /// By the key of each watch's id.
-using RuleBooks = std::map<std::string, RuleBook>;
+using RuleBooks = std::map<std::string, CarriedRules>;
 
 /// A suite, with the engine that has checked its SQL and will measure it. The engine starts on first use.
 class SuiteMeasurer {
@@ -38,13 +44,21 @@ class SuiteMeasurer {
   /// Measures all the selected checks together. Throws Error if the source cannot be read.
   /// With `kept`, an incremental source's files are read only where that lacks them.
   [[nodiscard]] Measurements measure(const MeasureOptions& options, std::optional<FileStates> kept = {});
+  /// After a `measure` of many periods: gives each watch's `night` what only the newest one can have.
+  void look_beyond(Timestamp night, Measurements& measurements);
   /// The statements that `measure` would run for the analyzers.
   [[nodiscard]] Names explain(const MeasureOptions& options, FileStates kept);
   // For a closer look at the data that was measured last. The suite must have a source.
   Dataset& data();
   /// Those that a watch has held it to.
   [[nodiscard]] RuleBook rules_held(const CheckId& watch) const;
+  [[nodiscard]] const Breaches& breaches_of(const CheckId& watch) { return next_rules_[watch.key].of_table; }
+  WholeTable& whole_table();
   [[nodiscard]] const std::optional<Slicing>& slicing() const { return options_.slicing; }
+  /// Which a check of the whole table has none of.
+  [[nodiscard]] std::optional<Slicing> slicing_of(const Check& check) const {
+    return check.is_of_whole_table ? std::nullopt : slicing();
+  }
   /// Throws Error.
   [[nodiscard]] Job bind(const Metric& metric);
 
@@ -69,10 +83,13 @@ class SuiteMeasurer {
   void select_checks();
   void open(const MeasureOptions& options, std::optional<FileStates> kept);
   [[nodiscard]] Names reading_notices() const;
-  [[nodiscard]] Requests requests() const;
+  enum class Rows { of_period, all };
+  [[nodiscard]] Requests requests(Rows rows) const;
+  void take(const Requests& wanted, std::vector<Measured> results, Measurements& measurements) const;
   [[nodiscard]] std::vector<Measured> measure_all(const std::vector<Request>& requests);
   [[nodiscard]] PatternCount count_rows(const Check& check);
   [[nodiscard]] Watched profile(const Check& check);
+  void look_beyond(const Check& check, Timestamp night, Profile& profile);
   [[nodiscard]] ProfileOptions profile_options(const Check& check) const;
   Measurer& measurer();
 
@@ -87,8 +104,9 @@ class SuiteMeasurer {
   std::unique_ptr<IncrementalMeasurer> incremental_;
   std::unique_ptr<Dataset> data_;
   std::unique_ptr<Measurer> measurer_;
+  std::unique_ptr<WholeTable> whole_table_;
   Names notices_;
-  RuleBooks held_rules_;
+  std::map<std::string, RuleBook> held_rules_;
   RuleBooks next_rules_;
 };
 

@@ -5,7 +5,7 @@
 #include <set>
 #include <span>
 
-#include "logic/incident/blame.hpp"
+#include "logic/model/blame.hpp"
 #include "logic/model/status.hpp"
 #include "logic/model/tags.hpp"
 #include "night/run/days_off.hpp"

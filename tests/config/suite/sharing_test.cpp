@@ -89,7 +89,7 @@ TEST_CASE("each table of a database is a dataset, and none can vanish unseen", "
   CHECK(night(3).code == 0);
   CHECK_FALSE(contains(must({"backtest", "s.yaml"}).said, "error"));
   must({"init", url, "-o", "drafted.yaml"});
-  CHECK_SAYS(read_file("drafted.yaml", 1), "Today: a, d, tmp_c");
+  CHECK_SAYS(read_file("drafted.yaml", 1), "tmp_c: {}");
 }
 
 TEST_CASE("PostgreSQL's tables of any name and schema are found, and partitions are not", "[suite]") {
@@ -117,8 +117,8 @@ TEST_CASE("init tells a folder of tables from the parts of one", "[suite]") {
   write("all/shops.jsonl", R"({"city": "Bern"})");
   write("all/torn.csv", "a,b\n1\n");
   write("all/README.md", "Exports.\n");
-  must({"init", "all", "-o", "s.yaml"});
-  CHECK(verdicts_by_table(night(0)) == "orders:learning shops:learning torn:error");
+  CHECK_SAYS(must({"init", "all", "-o", "s.yaml"}).said, "excluded 'torn', which cannot be read");
+  CHECK(verdicts_by_table(night(0)) == "orders:learning shops:learning");
   const Ran filled = cli({"backfill", "s.yaml", "--time-column", "day"});
   CHECK(filled.code == 3);
   CHECK(filled.json["periods"] == 1);

@@ -75,13 +75,13 @@ void learn_sales(const std::string& watch = "watch: true", std::size_t rows = 20
 
 std::size_t rows_in(const std::string& file) { return split(trim(read_file(file, 16)), '\n').size() - 1; }
 
-struct Breach {
+struct RuleBreak {
   std::string metric;
   RowEdit edit;
 };
 
-const std::vector<Breach>& breaches() {
-  static const std::vector<Breach> k_all{
+const std::vector<RuleBreak>& breaches() {
+  static const std::vector<RuleBreak> k_all{
       {"never_empty(city)", set(city, "")},
       {"one_sign(off)", [](Names& row) { row[coupon] = "c1", row[off] = "-3"; }},
       {"always_whole(off)", [](Names& row) { row[coupon] = "c1", row[off] = "2.5"; }},

@@ -1,4 +1,4 @@
-#include "logic/incident/blame.hpp"
+#include "logic/model/blame.hpp"
 
 #include <algorithm>
 #include <functional>
