@@ -19,7 +19,7 @@ SmallShop::SmallShop(const std::string& kind, int days) : url_{fresh_database(ki
 
 void SmallShop::learn(int nights, const std::string& more_lines) {
   must({"init", url_, "-o", "s.yaml"});
-  write("s.yaml", replace_all(read_file("s.yaml"), without_secrets(url_), url_) + more_lines);
+  write("s.yaml", replace_all(read_file("s.yaml", 1), without_secrets(url_), url_) + more_lines);
   must({"backfill", "s.yaml"});
   for (int i = 0; i < nights; ++i) {
     const Ran ran = night();

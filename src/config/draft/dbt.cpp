@@ -178,6 +178,8 @@ class DbtConverter {
       check.entry("expect") = 1;
     } else {
       Node::List key;
+
+      if (given["field"].is_null()) throw LeftOut{"it does not name the columns that it refers to"};
       for (const std::string& field : Setting{given["field"], "", "field"}.texts())
         key.emplace_back(plain_column(field));
       if (key.size() != 1 + test.more_columns.size()) throw LeftOut{"it does not name the columns that it refers to"};

@@ -165,7 +165,7 @@ class DbtProject {
 
   void add_constraints(const DbtRelation& table, const Node& model) {
     for (const Node& constraint : model["constraints"].list())
-      add_constraint(table, Setting{constraint["columns"], "", "columns"}.texts(), constraint);
+      add_constraint(table, Setting{constraint, "", "a constraint"}["columns"].texts(), constraint);
     const auto add_of_column = [&](const Node& column) {
       for (const Node& constraint : column["constraints"].list())
         add_constraint(table, {sql_name(column["name"].text())}, constraint);

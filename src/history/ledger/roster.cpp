@@ -70,7 +70,7 @@ Roster Roster::decode(const Record& record) {
   roster.watches = tags_from_node(body["watches"]);
   if (body["zone"].is_text()) roster.zone = body["zone"].text();
   if (body["source"].is_text()) roster.source = body["source"].text();
-  roster.former_tables = Setting{body["former_tables"], "", "former_tables"}.texts();
+  for (const Node& table : body["former_tables"].list()) roster.former_tables.push_back(table.text());
   return roster;
 }
 

@@ -30,8 +30,10 @@ std::string stem_of(const std::string& table) {
 
 Hint hint_of(const SurveyedColumn& column, const SurveyedTable& parent, const std::string& key) {
   const std::string stem = stem_of(parent.name);
-  const bool is_id = is_named_like_key(column.name) || has_word(column.name, {"ref", "fk"}) ||
-                     stem_of(column.name) == stem || column.kind == Kind::text;
+  // A number that is called `orders` is more often their count.
+  const bool is_singular = stem_of(column.name) == stem && !lower(column.name).ends_with('s');
+  const bool is_id = is_named_like_key(column.name) || has_word(column.name, {"ref", "fk"}) || is_singular ||
+                     column.kind == Kind::text;
   if (is_id && stem.size() >= 3 && has_word(column.name, {stem})) return Hint::names_table;
   return lower(column.name) == lower(key) && !is_one_of(lower(key), {"id", "key", "code", "name", "no", "nr", "pk"})
              ? Hint::same_name
