@@ -39,6 +39,7 @@ prints_what_it_shows() {
 }
 prints_what_it_shows README.md sample-data/orders/nights
 prints_what_it_shows docs/tutorial.md sample-data
+prints_what_it_shows docs/warehouse.md sample-data/warehouse
 
 blocks '```yaml' '```' "$root/README.md" >readme.yaml
 blocks .EX .EE "$root/man/tidemark-suite.5" | sed 's/\\-/-/g' >manual.yaml

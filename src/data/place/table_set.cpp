@@ -71,6 +71,14 @@ std::optional<Timestamp> TableSet::newest_time(Engine& engine) const {
   return has_date(home.path) ? std::optional{file_dates(engine, {home.path, home.folder}).back()} : std::nullopt;
 }
 
+std::vector<CatalogEntry> TableSet::catalog(Engine& engine, std::optional<Timestamp> time) const {
+  if (!is_folder())
+    return list_tables(*open_source_database(engine, *dated(source_of("*"), engine.zone(), time).database()));
+  std::vector<CatalogEntry> entries;
+  for (const auto& [name, source] : TableSet{home}.find(engine, time)) entries.push_back({name});
+  return entries;
+}
+
 std::map<std::string, Source> TableSet::find(Engine& engine, std::optional<Timestamp> time) const {
   std::map<std::string, std::string> entries;
   if (is_folder()) {
@@ -80,10 +88,8 @@ std::map<std::string, Source> TableSet::find(Engine& engine, std::optional<Times
       entries.merge(
           entries_of_tables(engine, Files{fill_date(home.path, engine.zone(), night), home.folder}.location()));
   } else {
-    const Source any = dated(source_of("*"), engine.zone(), time);
-    const auto database = open_source_database(engine, *any.database());
     // A view may be a costly query, so it is measured only where it is named.
-    for (const CatalogEntry& entry : list_tables(*database)) {
+    for (const CatalogEntry& entry : catalog(engine, time)) {
       if (!entry.is_view || std::ranges::count(patterns, lower(entry.name), lower) > 0)
         entries[entry.name] = entry.name;
     }

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "data/database/catalog.hpp"
 #include "data/engine/engine.hpp"
 #include "data/place/written_source.hpp"
 
@@ -18,7 +19,9 @@ struct TableSet {
   [[nodiscard]] bool admits(const std::string& table) const;
   /// Those that it admits and that are there at that time or, without one, at any, by their names. Throws Error.
   [[nodiscard]] std::map<std::string, Source> find(Engine& engine, std::optional<Timestamp> time) const;
-  /// Of the folders that `{date}` stands for. Nothing if there is no date. Throws Error.
+  /// All that its place has, with the views and those that it does not admit. Throws Error.
+  [[nodiscard]] std::vector<CatalogEntry> catalog(Engine& engine, std::optional<Timestamp> time = std::nullopt) const;
+  /// Of the folders that `{date}` stands for.  Nothing if there is no date. Throws Error.
   [[nodiscard]] std::optional<Timestamp> newest_time(Engine& engine) const;
   /// That of a table, or of an entry of the folder.
   [[nodiscard]] Source source_of(const std::string& entry) const;

@@ -135,7 +135,10 @@ void save_all(const Selection& selection, const PastNights& past, Ledger& ledger
     for (const Leaf* leaf : check->condition.leaves()) {
       if (!done.emplace(leaf->metric.key(), check->by).second) continue;
       if (const std::string why = why_unknowable(*check, *leaf, selection.suite); !why.empty()) {
-        result.notices.push_back(leaf->metric.text() + " is left out: " + why);
+        // A dbt project has hundreds of those.
+        const std::string notice =
+            (check->is_of_whole_table ? "each test of a whole table" : leaf->metric.text()) + " is left out: " + why;
+        if (!is_one_of(notice, result.notices)) result.notices.push_back(notice);
       } else if (const auto values = past.leaves.find(leaf); values != past.leaves.end()) {
         save_leaf(*check, *leaf, selection.suite, values->second, ledger, result);
       }

@@ -52,7 +52,9 @@ std::optional<DbtProjectFolder> project_of(const InitOptions& options) {
 /// `manifest` is dbt's, or empty.
 Initialised from_tables(const InitOptions& options, const TableSet& tables, const std::string& manifest, Engine& engine,
                         Timestamp now) {
-  Warehouse warehouse = survey_warehouse(engine, tables, options.time_column, now);
+  Lineage stated;
+  if (!manifest.empty()) stated.add(import_dbt(manifest, tables.catalog(engine), nullptr).facts);
+  Warehouse warehouse = survey_warehouse(engine, tables, options.time_column, stated, now);
   if (warehouse.tables.empty() && !warehouse.unreadable.empty()) throw Error{warehouse.unreadable.begin()->second};
   for (SurveyedTable& table : warehouse.tables) {
     if (!manifest.empty()) table.facts.built_from.clear();  // It knows better.

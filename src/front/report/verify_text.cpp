@@ -98,16 +98,17 @@ class VerifyText {
     std::string text =
         fmt::format("{}  {}{}\n", badge(lead.status, colour_), title(lead), one_time_ ? "" : " at " + lead.local_time) +
         indented(lead.message);
-    if (!incident.view.is_answered()) {
-      text += indented(sparkline(lead.recent_values));
-      const auto with_rows = std::ranges::find_if(checks, [](const auto* one) { return !one->examples.empty(); });
-      const Names& examples = with_rows != checks.end() ? (*with_rows)->examples : lead.examples;
-      const std::size_t most = checks.size() > 1 ? k_most_examples : examples.size();
-      for (const std::string& example : std::span{examples}.first(std::min(examples.size(), most)))
-        text += indented(example);
-    }
     checks.erase(checks.begin());
     std::ranges::stable_sort(checks, std::greater{}, &CheckResult::status);
+    if (incident.view.is_answered()) return text + brief(checks, k_most_further_checks);
+    text += indented(sparkline(lead.recent_values));
+    const auto with_rows = std::ranges::find_if(checks, [&](const CheckResult* one) {
+      return !one->examples.empty() && has_tags(one->series.tags, lead.series.tags);  // Another table's would mislead.
+    });
+    const Names& examples = lead.examples.empty() && with_rows != checks.end() ? (*with_rows)->examples : lead.examples;
+    const std::size_t most = checks.empty() ? examples.size() : k_most_examples;
+    for (const std::string& example : std::span{examples}.first(std::min(examples.size(), most)))
+      text += indented(example);
     return text + brief(checks, k_most_further_checks);
   }
 

@@ -19,6 +19,7 @@ struct Symptom {
   bool is_firm = false;
   bool is_of_rows = false;
   bool is_of_history = false;
+  bool is_unreadable = false;
   bool has_own_evidence = false;  ///< Its table is at fault by itself, and not only beside another.
   bool is_only_of_totals = true;
   std::set<std::string> columns{};
@@ -44,8 +45,9 @@ Symptom symptom_of(const TableNight& night, const Incident& incident, std::size_
     std::ranges::transform(failure.columns, std::inserter(symptom.columns, symptom.columns.end()), lower);
     symptom.has_own_evidence = symptom.has_own_evidence || failure.status >= Status::fail;
     symptom.is_of_history = symptom.is_of_history || is_of_past(failure.aspect);
-    symptom.is_of_rows = symptom.is_of_rows || failure.is_about_rows() || failure.aspect == Aspect::past_rows ||
-                         failure.reason == Reason::unreadable;
+    symptom.is_unreadable = symptom.is_unreadable || failure.reason == Reason::unreadable;
+    symptom.is_of_rows =
+        symptom.is_of_rows || failure.is_about_rows() || failure.aspect == Aspect::past_rows || symptom.is_unreadable;
   }
   return symptom;
 }
@@ -88,6 +90,8 @@ class Tracer {
 
  private:
   [[nodiscard]] bool follows_from(const Symptom& later, const Symptom& earlier, const std::string& table) const {
+    // A table that is gone or cannot be built takes those below it along.
+    if (earlier.is_unreadable && later.is_unreadable) return lineage_.feeds(table, later.table());
     // A check that cannot be evaluated is in trouble of its own, and says nothing of the data.
     if (later.table() == table || later.incident->status() == Status::error ||
         (earlier.incident->status() == Status::error && !earlier.is_of_rows))

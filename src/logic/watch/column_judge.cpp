@@ -110,9 +110,7 @@ void ColumnJudge::judge_share(SignalKind kind, const Message& words, Side side, 
 void ColumnJudge::judge_added_share(SignalKind kind, const Message& words, Side side, const ReadShare& read) const {
   if (tonight_.column_before == nullptr) return;
   std::optional<Trace> trace = shares([&](const ColumnNight& night) -> std::optional<Share> {
-    if (night.column_before == nullptr) return std::nullopt;
-    // The rows of one sample are in the next, unless that was thinned.
-    if (night.table->sampled < night.table_before->sampled) return std::nullopt;
+    if (!night.extends_sample_before()) return std::nullopt;
     const std::optional<Share> now = read(night);
     const std::optional<Share> before = read({night.when, night.table_before, night.column_before});
     if (!now || !before || now->of <= before->of) return std::nullopt;

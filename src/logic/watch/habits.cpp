@@ -35,6 +35,7 @@ struct TableSteps {
   std::vector<double> added;
   std::vector<double> changed;  ///< Shares, where they are known.
   double unchanged = 0;
+  std::vector<int> weekdays;  ///< Of each of `added`.
 
   [[nodiscard]] bool grows() const {
     double rises = 0;
@@ -50,11 +51,17 @@ struct TableSteps {
            2 * lost < gained;
   }
 
-  [[nodiscard]] bool are_slight_and_uneven() const {
+  /// A weekday that has always been one of rest says nothing about chance.
+  [[nodiscard]] bool are_slight_and_uneven(const StateRecord& stillness) const {
     if (added.size() < k_fewest_steps || changed.empty() || quantile_of(changed, 0.5) > k_few_changed_rows)
       return false;
-    const bool is_regular = quantile_of(added, 0.25) == quantile_of(added, 0.75) && quantile_of(added, 0.25) > 0;
-    return !is_regular && quantile_of(added, 0.25) <= k_few_added_rows;
+    std::vector<double> working;
+    for (std::size_t i = 0; i < added.size(); ++i) {
+      if (!stillness.is_always_so_on(weekdays[i])) working.push_back(added[i]);
+    }
+    if (2 * working.size() < added.size()) working = added;
+    const double few = quantile_of(working, 0.25);
+    return few <= k_few_added_rows && (few <= 0 || few != quantile_of(working, 0.75));
   }
 };
 
@@ -100,6 +107,12 @@ bool StateRecord::is_such_a_day(int weekday) const {
     last = night.was_so;
   }
   return last && (*last || lead >= 0);
+}
+
+bool StateRecord::is_always_so_on(int weekday) const {
+  const auto days = std::ranges::count(nights_, weekday, &Night::weekday);
+  return days >= 2 &&
+         std::ranges::all_of(nights_, [&](const Night& one) { return one.weekday != weekday || one.was_so; });
 }
 
 std::set<int> StateRecord::weekdays() const {
@@ -151,6 +164,7 @@ TableHabits TableHabits::learn(const Lessons& lessons) {
     if (before != nullptr) habits.stillness.add(past[i]->when, is_same_data(*before, table));
     if (before != nullptr && i + k_nights_that_tell_the_kind >= past.size()) {
       steps.added.push_back(table.rows - before->rows);
+      steps.weekdays.push_back(past[i]->when.weekday);
       steps.unchanged += is_same_data(*before, table) ? 1 : 0;
       if (const std::optional<Share> changed = changed_rows(*before, table))
         steps.changed.push_back(changed->count / changed->of);
@@ -159,7 +173,7 @@ TableHabits TableHabits::learn(const Lessons& lessons) {
   }
   if (steps.added.empty()) return habits;
   habits.keeps_its_rows = !steps.changed.empty() && quantile_of(steps.changed, 0.75) <= k_most_rows_changed;
-  habits.changes_by_chance = steps.are_slight_and_uneven();
+  habits.changes_by_chance = steps.are_slight_and_uneven(habits.stillness);
   if (2 * steps.unchanged >= static_cast<double>(steps.added.size())) {
     habits.kind = TableKind::still;
   } else if (steps.grows()) {

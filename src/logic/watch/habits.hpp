@@ -27,6 +27,8 @@ class StateRecord {
   [[nodiscard]] std::size_t longest() const;
   /// Those on which it mostly is so.
   [[nodiscard]] std::set<int> weekdays() const;
+  /// On each of two or more such days.
+  [[nodiscard]] bool is_always_so_on(int weekday) const;
 
  private:
   struct Night {

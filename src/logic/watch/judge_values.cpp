@@ -61,8 +61,7 @@ void judge_added_top_share(const ColumnJudge& judge) {
   if (judge.tonight().column_before == nullptr) return;
   const std::optional<Trace> trace = judge.shares([](const ColumnNight& night) -> std::optional<Share> {
     const ColumnProfile* before = night.column_before;
-    if (before == nullptr || before->values.empty() || night.column->cells <= before->cells ||
-        night.table->sampled < night.table_before->sampled)
+    if (!night.extends_sample_before() || before->values.empty() || night.column->cells <= before->cells)
       return std::nullopt;
     Share top{0, night.column->cells - before->cells};
     for (const Frequent& value : night.column->values) {

@@ -20,6 +20,7 @@ constexpr double k_least_growth_noise = 0.15;
 constexpr double k_rows_to_see_doubling = 20;
 /// Where rows come so seldom that none is more likely than this, none is no fault.
 constexpr double k_chance_of_no_rows = 0.001;
+constexpr double k_least_dispersion = 0.1;
 /// Rows that are those of any of so many nights have not changed, so that a repair is no change.
 constexpr std::size_t k_nights_rows_may_return_to = 14;
 
@@ -266,14 +267,15 @@ class RowJudge {
 
   /// A feed may have nothing on some weekday, or now and then on any.
   void judge_emptiness() const {
-    double rows = 0;
-    bool varies = false;
+    double mean = 0;
+    double mean_square = 0;
     for (const DatedNight* dated : all_past_) {
-      rows += table_on(dated).rows;
-      varies = varies || table_on(dated).rows != table_on(all_past_[0]).rows;
+      mean += table_on(dated).rows / static_cast<double>(all_past_.size());
+      mean_square += std::pow(table_on(dated).rows, 2) / static_cast<double>(all_past_.size());
     }
-    const bool is_sparse = varies && !context_.habits.keeps_its_rows &&
-                           std::exp(-rows / static_cast<double>(all_past_.size())) > k_chance_of_no_rows;
+    // Rows that come by chance have a variance near their mean. A row for each of five shops has next to none.
+    const bool come_by_chance = mean_square - mean * mean > k_least_dispersion * mean;
+    const bool is_sparse = come_by_chance && !context_.habits.keeps_its_rows && std::exp(-mean) > k_chance_of_no_rows;
     const bool was_emptied = is_accepted_state([](const TableProfile& table) { return table.rows == 0; });
     if (context_.habits.emptiness.precedent(context_.tonight, is_sparse) == Precedent::usual || was_emptied ||
         (context_.is_one_of_many && all_past_.empty()))

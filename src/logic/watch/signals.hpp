@@ -27,6 +27,14 @@ struct ColumnNight {
   // Where the table is only added to: those of the night just before.
   const TableProfile* table_before = nullptr;
   const ColumnProfile* column_before = nullptr;
+
+  /// Whether the rows of that night's sample are in this one, so that the two differ by the rows that were added. They
+  /// are not once the sample was thinned, or a change to all the rows has made it another.
+  [[nodiscard]] bool extends_sample_before() const {
+    if (column_before == nullptr || table->sampled < table_before->sampled) return false;
+    const std::optional<Share> changed = changed_rows(*table_before, *table);
+    return table->sampled == table->rows || !changed || 2 * changed->count < changed->of;
+  }
 };
 
 /// Null where the night lacks the segment, which is empty for the whole table.

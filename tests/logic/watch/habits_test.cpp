@@ -141,7 +141,29 @@ TEST_CASE("weekdays without a file or rows pass, and end no incident", "[watch]"
   CHECK(verify_night(28, {friday.header}).code == 1);
 }
 
-TEST_CASE("a table that begins to rest on a weekday fails on three of them", "[watch][slow]") {
+TEST_CASE("a table that grows on working days may not stand still on one", "[watch]") {
+  const Sandbox sandbox;
+  const auto by_then = [](int night) {
+    const int days = night / 7 * 5 + std::min(night % 7, 4);
+    return accounts(600 + 15 * days + days % 3);
+  };
+  learn_feed(k_only_a_watch, by_then, 21);
+  CHECK(metrics_with(verify_night(21, by_then(20)), "fail") == Names{"repeated_data"});
+  CHECK(verify_night(21, by_then(21)).code == 0);
+}
+
+TEST_CASE("a summary of a few rows each night may not be empty", "[watch]") {
+  const Sandbox sandbox;
+  const auto summary = [](int night) {
+    Delivery table{{"day", "hub"}};
+    for (int hub = 0; hub < (night < 3 ? 5 : 6); ++hub) table.rows.push_back({date(night), "h" + std::to_string(hub)});
+    return table;
+  };
+  learn_feed(k_only_a_watch, summary, 21);
+  CHECK_SAYS(verify_night(21, {summary(21).header}).said, "there are no rows");
+}
+
+TEST_CASE("a table that begins to rest on a weekday  fails on three of them", "[watch][slow]") {
   const Sandbox sandbox;
   learn_feed("checks: [{watch: {columns: [amount]}}]", orders_of, 14);
   std::string sundays;

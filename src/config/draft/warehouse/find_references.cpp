@@ -72,7 +72,8 @@ struct Tie {
 
 class ReferenceFinder {
  public:
-  ReferenceFinder(SurveyedTables& tables, const Echoes& echoes) : tables_{tables}, echoes_{echoes} {}
+  ReferenceFinder(SurveyedTables& tables, const Echoes& echoes, const Lineage& stated)
+      : tables_{tables}, echoes_{echoes}, stated_{stated} {}
 
   void try_key(std::size_t parent, const SurveyedColumn& key, const LabelSearch& search) {
     std::set<std::string> known;
@@ -121,6 +122,7 @@ class ReferenceFinder {
   [[nodiscard]] bool is_plausible(const Tie& tie) const {
     const SurveyedTable& child = tables_[tie.child];
     const SurveyedTable& parent = tables_[tie.parent];
+    if (stated_.feeds(child.name, parent.name)) return false;
     const bool are_echoes = echoes_[tie.child].contains(tie.parent);
     if (tie.hint == Hint::none && (tie.column->kind != tie.key->kind || !parent.is_in_key(tie.key->name))) return false;
     if (are_echoes && child.survey.rows > k_most_rows_of_a_header * parent.survey.rows) return false;
@@ -134,11 +136,12 @@ class ReferenceFinder {
   }
 
   /// The higher, the likelier it is that the parent is where those keys come from.
-  [[nodiscard]] std::tuple<bool, bool, Hint, bool, std::ptrdiff_t, double, std::ptrdiff_t> rank_of(
+  [[nodiscard]] std::tuple<bool, std::ptrdiff_t, bool, Hint, bool, std::ptrdiff_t, double, std::ptrdiff_t> rank_of(
       const Tie& tie) const {
     const SurveyedTable& parent = tables_[tie.parent];
     return {
         tie.hint != Hint::none,
+        -static_cast<std::ptrdiff_t>(stated_.depth_of(parent.name)),
         !is_named_as_derived(parent.name),
         tie.hint,
         parent.has_declared_key,
@@ -149,14 +152,15 @@ class ReferenceFinder {
 
   SurveyedTables& tables_;
   const Echoes& echoes_;
+  const Lineage& stated_;
   std::map<const SurveyedColumn*, std::set<std::string>> values_;
   std::map<const SurveyedColumn*, Tie> best_;
 };
 
 }  // namespace
 
-void find_references(SurveyedTables& tables, const Echoes& echoes, const LabelSearch& search) {
-  ReferenceFinder finder{tables, echoes};
+void find_references(SurveyedTables& tables, const Echoes& echoes, const Lineage& stated, const LabelSearch& search) {
+  ReferenceFinder finder{tables, echoes, stated};
   for (std::size_t parent = 0; parent < tables.size(); ++parent) {
     for (const std::string& key : tables[parent].unique_columns)
       finder.try_key(parent, *tables[parent].survey.column(key), search);

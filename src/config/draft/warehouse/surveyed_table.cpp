@@ -25,7 +25,7 @@ bool has_word(const std::string& name, const Names& stems) {
 
 bool is_named_as_derived(const std::string& table) {
   return has_word(table, {"fct", "fact", "mart", "agg", "summary", "rollup", "rpt", "report", "stats", "kpi",
-                          "enriched", "wide", "daily", "weekly", "monthly"});
+                          "analytic", "enriched", "wide", "daily", "weekly", "monthly"});
 }
 
 }  // namespace tidemark

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "logic/incident/lineage.hpp"
 #include "logic/model/table_facts.hpp"
 #include "measure/profiler/table_survey.hpp"
 
@@ -43,7 +44,8 @@ using Echoes = std::vector<std::set<std::size_t>>;
 /// As `labels_found`, of a table that is opened for it.
 using LabelSearch =
     std::function<std::set<std::string>(const SurveyedTable&, const std::string& column, const std::set<std::string>&)>;
-void find_references(SurveyedTables& tables, const Echoes& echoes, const LabelSearch& search);
+/// `stated` is what is known of the lineage beforehand.
+void find_references(SurveyedTables& tables, const Echoes& echoes, const Lineage& stated, const LabelSearch& search);
 
 /// Fills in what each table is built from.
 void find_inputs(SurveyedTables& tables, const Echoes& echoes);

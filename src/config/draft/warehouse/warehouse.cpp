@@ -29,7 +29,8 @@ void keep_sound_references(SurveyedTables& tables) {
 
 }  // namespace
 
-Warehouse survey_warehouse(Engine& engine, const TableSet& set, const std::string& time_column, Timestamp now) {
+Warehouse survey_warehouse(Engine& engine, const TableSet& set, const std::string& time_column, const Lineage& stated,
+                           Timestamp now) {
   Warehouse found;
   FactsByTable declared = catalog_of(engine, set);
   const std::optional<Timestamp> night = set.newest_time(engine);
@@ -51,7 +52,7 @@ Warehouse survey_warehouse(Engine& engine, const TableSet& set, const std::strin
   // Dated folders are cut into nights already.
   if (!night) find_time_columns(found.tables, time_column, engine.zone().wall(now).time_since_epoch() / k_day);
   const Echoes echoes = find_echoes(found.tables);
-  find_references(found.tables, echoes,
+  find_references(found.tables, echoes, stated,
                   [&](const SurveyedTable& table, const std::string& column, const std::set<std::string>& labels) {
                     Dataset data{engine, table.source};
                     return labels_found(data, column, labels);

@@ -11,9 +11,10 @@ struct Warehouse {
   std::map<std::string, Error> unreadable{};
 };
 
-/// `time_column` is taken for each table that has it. Throws Error if the tables cannot be listed.
+/// `time_column` is taken for each table that has it, and `stated` is the lineage that dbt knows. Throws Error if the
+/// tables cannot be listed.
 [[nodiscard]] Warehouse survey_warehouse(Engine& engine, const TableSet& set, const std::string& time_column,
-                                         Timestamp now);
+                                         const Lineage& stated, Timestamp now);
 
 /// Such as "12,600 rows, added day by day and updated in place".
 [[nodiscard]] std::string kind_in_words(const SurveyedTable& table);

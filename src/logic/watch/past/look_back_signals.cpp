@@ -264,7 +264,10 @@ class LookBackJudge {
   double gap_ = 1;
 };
 
-bool may_be_unripe(const Signal& signal) {
+bool may_be_unripe(const Signal& signal, const Profile& tonight) {
+  // Such as the time of a row's last update, which in the earlier nights' rows has moved on.
+  if (signal.aspect == Aspect::age)
+    return tonight.look_back && signal.topic.column != lower(tonight.look_back->time_column);
   const bool is_of_unfilled =
       signal.kind.is("completeness") || signal.kind.is("never_empty") || signal.kind.is("top_share");
   return !signal.topic.column.empty() && signal.family != Family::past && signal.aspect != Aspect::structure &&
@@ -284,7 +287,7 @@ void judge_look_back(const WatchContext& context) {
 void doubt_fresh_cells(std::vector<Signal>& out, const Lessons& lessons, const Profile& tonight) {
   if (!lessons.ripening().is_in_doubt() || tonight.ripeness >= k_ripeness_in_doubt) return;
   for (Signal& signal : out) {
-    if (!signal.fails() || !may_be_unripe(signal)) continue;
+    if (!signal.fails() || !may_be_unripe(signal, tonight)) continue;
     signal.finding.status = Status::warn;
     signal.finding.message.add_clause(
         "the earlier nights' rows have had longer to be updated, and the next night will tell");
