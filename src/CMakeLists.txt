@@ -14,7 +14,7 @@ target_compile_definitions(tidemark_parts PRIVATE TIDEMARK_DUCKDB_VERSION="v${Du
 target_link_libraries(tidemark_parts PRIVATE
   tidemark_lazy zstd::libzstd_shared
   cctz::cctz DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv
-  nlohmann_json::nlohmann_json pugixml::pugixml RE2::re2 Sodium::sodium SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
+  nlohmann_json::nlohmann_json pugixml::pugixml RE2::re2 Roaring::roaring Sodium::sodium SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
   $<IF:$<TARGET_EXISTS:NLopt::nlopt>,NLopt::nlopt,NLopt::nlopt_cxx>
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 

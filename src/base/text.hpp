@@ -15,6 +15,7 @@ using Names = std::vector<std::string>;
 
 /// Folds ASCII letters only, as SQL identifiers do, so that no result depends on the locale.
 [[nodiscard]] std::string lower(std::string_view text);
+[[nodiscard]] std::string upper(std::string_view text);
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string join(const Names& parts, std::string_view separator);
 [[nodiscard]] Names split(std::string_view text, char separator);

@@ -31,6 +31,7 @@
 #include "logic/strategy/auto/icalendar.hpp"
 #include "night/rollup/expression.hpp"
 #include "support/parsers.hpp"
+#include "support/table_laws.hpp"
 
 namespace tidemark {
 namespace {
@@ -222,8 +223,10 @@ bool calendar_is_bounded(const std::string& text) {
 
 }  // namespace
 
-const std::vector<ParserLaw>& parser_laws() {
-  static const std::vector<ParserLaw> k_laws{
+namespace {
+
+std::vector<ParserLaw> text_laws() {
+  return {
       {"expression",
        {"sum", "a", "(", ")", ",", "'", "1.5", "+", "-", "*", " ", "==", "&&", "!", "#", "$", "\n"},
        expression_is_shallow},
@@ -311,6 +314,16 @@ const std::vector<ParserLaw>& parser_laws() {
         "20260311", ",", "RRULE:FREQ=YEARLY;COUNT=3", "DURATION:P2D", "\n", " ", "END:VEVENT\nBEGIN:VEVENT\n"},
        calendar_is_bounded},
   };
+}
+
+}  // namespace
+
+const std::vector<ParserLaw>& parser_laws() {
+  static const std::vector<ParserLaw> k_laws = [] {
+    std::vector<ParserLaw> laws = text_laws();
+    std::ranges::move(table_laws(), std::back_inserter(laws));
+    return laws;
+  }();
   return k_laws;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "base/files.hpp"
 #include "base/json.hpp"
 #include "data/database/drivers.hpp"
 #include "data/database/sql.hpp"
@@ -19,6 +20,32 @@ const char* server_url(const std::string& kind) {
   return k_variables.contains(kind) ? std::getenv(k_variables.at(kind)) : "";
 }
 
+/// ADBC only reads, so each connection's file is kept with the place that the tests write to.
+Tags& places_behind_adbc() {
+  static Tags places;
+  return places;
+}
+
+std::string place_behind(const std::string& location) {
+  return places_behind_adbc().contains(location) ? places_behind_adbc().at(location) : location;
+}
+
+std::string fresh_connection(const std::string& dialect) {
+  static ScratchFolder folder;
+  const std::string path = folder.new_file_name() + ".adbc.yaml";
+  const std::string place = dialect == "postgresql" ? fresh_database("postgres") : path + ".duckdb";
+  Node adbc = Node::Map{{"driver", "duckdb"}, {"options", Node::Map{{"path", place}}}};
+  if (dialect == "postgresql") {
+    adbc = Node::Map{{"driver", std::getenv("TIDEMARK_TEST_ADBC_POSTGRES")}, {"options", Node::Map{{"uri", place}}}};
+  } else if (dialect != "duckdb") {
+    adbc.entry("driver") = TIDEMARK_STAND_IN_DRIVER;
+    adbc.entry("options").entry("entrypoint") = "stand_in_for_" + dialect;
+  }
+  write(path, strict_json(Node::Map{{"adbc", adbc}, {"dialect", dialect}}));
+  places_behind_adbc()[path] = place;
+  return path;
+}
+
 std::unique_ptr<Database> connect_to(const std::string& location) {
   using Mode = DatabaseOptions::Mode;
   return open_database(Address{location},
@@ -32,7 +59,19 @@ Names at_hand(Names kinds) {
   return kinds;
 }
 
+Names with_adbc(Names kinds) {
+  kinds = at_hand(std::move(kinds));
+  kinds.emplace_back("duckdb.adbc.yaml");
+  if (std::getenv("TIDEMARK_TEST_ADBC_POSTGRES") != nullptr && server_url("postgres") != nullptr)
+    kinds.emplace_back("postgresql.adbc.yaml");
+  if (std::getenv("TIDEMARK_TEST_SQLGLOT") != nullptr)
+    kinds.insert(kinds.end(),
+                 {"snowflake.adbc.yaml", "bigquery.adbc.yaml", "databricks.adbc.yaml", "redshift.adbc.yaml"});
+  return kinds;
+}
+
 std::string fresh_database(const std::string& kind) {
+  if (is_connection_file(kind)) return fresh_connection(split(kind, '.')[0]);
   static int count = 0;
   if (server_url(kind) == nullptr) throw Error{{}, "this test needs a " + kind + " server"};
   const std::string url = server_url(kind);
@@ -43,8 +82,16 @@ std::string fresh_database(const std::string& kind) {
 }
 
 std::string run_sql(const std::string& location, const std::string& sql) {
+  const std::string place = place_behind(location);
+  if (place.ends_with(".duckdb")) {
+    Engine engine;
+    engine.run("ATTACH " + sql_text(place));
+    engine.run("USE " + sql_name(split(file_stem(place), '.')[0]));
+    engine.run(sql);
+    return {};
+  }
   Names rows;
-  connect_to(location)->run(sql, {}, [&](ValueRow row) {
+  connect_to(place)->run(sql, {}, [&](ValueRow row) {
     Names cells;
     for (const Value& value : row) cells.push_back(is_null(value) ? "-" : replace_all(text_of(value), ".000", ""));
     rows.push_back(join(cells, "|"));

@@ -8,7 +8,10 @@ namespace tidemark {
 /// environment. Any other kind needs no server.
 [[nodiscard]] Names at_hand(Names kinds);
 
-/// A new and empty database, or for Trino a schema. For a kind that needs no server, the kind itself.
+/// `kinds`, and those ADBC connections that are at hand, such as snowflake.adbc.yaml. `scripts/with-adbc` brings all.
+[[nodiscard]] Names with_adbc(Names kinds);
+
+/// A new and empty database,  or for Trino a schema. For a kind that needs no server, the kind itself.
 [[nodiscard]] std::string fresh_database(const std::string& kind);
 
 /// Runs a statement, and gives its rows as text: cells joined by `|`, and rows by spaces. A null is `-`.

@@ -59,7 +59,10 @@ std::string DbtProjectFolder::database() const {
   const Setting target = profile["outputs"][rendered(profile["target"], "default")];
   const std::string type = rendered(target["type"]);
   if (type == "sqlite") return beside(project_file_, rendered(target["schemas_and_paths"]["main"]));
-  if (type != "postgres") target.fail("the project's default target is neither PostgreSQL nor SQLite", k_name_it);
+  if (type == "duckdb") return beside(project_file_, rendered(target["path"]));
+  if (type != "postgres")
+    target.fail("the project's default target is not PostgreSQL, DuckDB or SQLite",
+                "name its ADBC connection: tidemark init warehouse.adbc.yaml");
   const std::string password = rendered(target["password"], rendered(target["pass"]));
   return fmt::format("postgresql://{}{}@{}:{}/{}", percent_encoded(rendered(target["user"])),
                      password.empty() ? "" : ":" + percent_encoded(password), percent_encoded(rendered(target["host"])),

@@ -87,6 +87,10 @@ std::optional<TableSet> tables_in_folder(Engine& engine, const TableSet& set) {
 std::optional<TableSet> tables_at(Engine& engine, const WrittenSource& source) {
   if (!source.table.empty() || !source.query.empty() || source.address().is(Address::Kind::web)) return std::nullopt;
   const TableSet set{source};
+  if (set.is_workbook() && !is_glob(source.path))
+    return source.rest.reading.sheet.empty() && set.find(engine, set.newest_time(engine)).size() > 1
+               ? std::optional{set}
+               : std::nullopt;
   if (!set.is_folder()) {
     const Names names = names_of(set.find(engine, std::nullopt));
     if (names.empty()) throw Error{{without_secrets(source.path)}, "the database has no tables", "check its name"};

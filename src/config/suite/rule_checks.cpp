@@ -115,7 +115,8 @@ Suite load_ruleset(const std::string& path, const SuiteOverrides& overrides) {
   mistakes.attempt([&] {
     if (!overrides.timezone.empty()) suite.zone = Zone{overrides.timezone, {"--timezone"}};
     if (overrides.source.empty()) return;
-    WrittenSource written{.path = overrides.source};
+    WrittenSource written;
+    written.move_to(overrides.source);
     written.apply({overrides.reading, "", "options"});
     written.rest.reading.keeps_strings = true;  // As Spark does.
     written.rest.reading.narrows_types = true;

@@ -13,6 +13,7 @@
 #include "base/mistakes.hpp"
 #include "base/written_time.hpp"
 #include "config/suite/check_parser.hpp"
+#include "config/suite/contract_checks.hpp"
 #include "config/suite/per_table.hpp"
 #include "config/suite/rule_checks.hpp"
 #include "config/suite/suite_document.hpp"
@@ -80,7 +81,7 @@ TableSet read_tables(const Setting& source, WrittenSource home) {
     if (source[key].given()) source[key].fail(fmt::format("a source has tables or a {}, not both", key));
   }
   if (!home.query.empty() || home.address().is(Address::Kind::input) || home.address().is(Address::Kind::web))
-    source["tables"].fail("'tables' needs a database or a folder");
+    source["tables"].fail("'tables' needs a database, a folder or a workbook");
   const Names patterns = source["tables"].texts();
   if (patterns.empty()) source["tables"].fail("'tables' is empty", R"(write tables: ["*"] for all)");
   std::string picked = std::exchange(home.table, {});
@@ -108,11 +109,10 @@ void read_source(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
   WrittenSource written = setting.given() ? WrittenSource::parse(setting, {"tables", "exclude"}) : WrittenSource{};
   written.rest.suite_folder = folder_of(root.path());
   if (!overrides.source.empty()) {
-    written.path = overrides.source;
-    written.folder.clear();
+    written.move_to(overrides.source);
     written.rest.is_stand_in = setting.given();
     // A plain file stands in for the rows themselves, wherever the suite would have found them.
-    if (!file_head(written.path, 1).empty() && !is_sqlite_file(written.path) &&
+    if (!file_head(written.path, 1).empty() && !is_database(written.address()) &&
         !written.path.ends_with(".metadata.json")) {
       written.table = written.query = written.rest.reading.snapshot = "";
     }
@@ -187,10 +187,13 @@ void read_checks(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
   const std::size_t examples = suite.examples;
   const std::vector<Setting> items = written_checks(root);
   const auto is_list = [](const Setting& checks) { return checks.node().is_list() || checks.node().is_null(); };
-  if ((items.empty() && suite.dbt.empty()) || !std::ranges::all_of(root.each("checks"), is_list)) {
+  if ((items.empty() && suite.dbt.empty() && root.contracts().empty()) ||
+      !std::ranges::all_of(root.each("checks"), is_list)) {
     return mistakes.add(
         {root["checks"].where(), "a suite needs a list of checks", "add 'checks:' and below it '- metric: size'"});
   }
+  for (const odcs::Contract& contract : root.contracts())
+    mistakes.attempt([&] { add_contract_checks(contract, overrides, suite); });
   std::set<std::string> names;
   for (const Setting& item : items) {
     mistakes.attempt([&] {
@@ -209,10 +212,14 @@ void read_checks(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
 
 }  // namespace
 
-Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
+Suite load_suite(const std::string& path, SuiteOverrides overrides) {
   if (is_ruleset(path)) return load_ruleset(path, overrides);
   SuiteDocument root{path};
   Suite suite{path};
+  if (root.is_contract()) {
+    root.set_own_keys(suite_of_contract(root.contracts().back(), overrides));
+    suite.needs_source = overrides.source.empty() && root.contracts().back().place().empty();
+  }
   if (overrides.notify == Notify::checked) suite.warnings = root.unset_variables("notify");
   const Node written_targets = root["notify"].node();
   if (overrides.notify == Notify::ignored || !suite.warnings.empty()) root.erase("notify");
@@ -264,6 +271,9 @@ Suite load_suite(const std::string& path, const SuiteOverrides& overrides) {
   complete_patterns(suite, mistakes);
   assign_ids(suite.checks, suite.name);
   mistakes.raise();
+  if (suite.checks.empty() && suite.dbt.empty())
+    throw UsageError{{path}, "it has nothing that can be checked", "give a table of the contract its properties"};
+  if (suite.needs_source) suite.source.reset();
   return suite;
 }
 

@@ -36,7 +36,7 @@ struct Suite {
   std::shared_ptr<const Lineage> lineage{};  ///< The suites of one source's tables share it.
   std::optional<Error> absence{};            ///< Why the source is known not to be there.
   std::string data_digest{};                 ///< Of which data it reads. Copies of one suite agree in it.
-  bool needs_source = false;                 ///< It is a file of rules, which names none.
+  bool needs_source = false;                 ///< It is a file of rules or a contract, which names none.
   std::string source_name{};                 ///< Of such a file: what its data is called on every night.
   Address repository{};                      ///< Empty if it names none.
   Zone zone{};
@@ -95,7 +95,7 @@ struct SuiteOverrides {
 };
 
 /// Reads a suite without touching its data. Throws ManyMistakes, with every mistake that it can find.
-[[nodiscard]] Suite load_suite(const std::string& path, const SuiteOverrides& overrides = {});
+[[nodiscard]] Suite load_suite(const std::string& path, SuiteOverrides overrides = {});
 
 /// The data that it reads: paths or globs from where the program runs, which may have `{date}` in them, and URLs.
 [[nodiscard]] Names inputs_of(const Suite& suite);

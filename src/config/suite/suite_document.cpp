@@ -15,6 +15,7 @@ void SuiteDocument::add(const std::string& path, Names including) {
   if (!file.content.is_map())
     throw UsageError{
         {path}, "this is not a suite", "a suite is a YAML mapping with a list of checks; tidemark init writes one"};
+  if (odcs::Contract::is_one(file.content)) contracts_.emplace_back(std::exchange(file.content, Node::Map{}), path);
   including.push_back(canonical_path(path));
   Mistakes mistakes;
   const Node names = tidemark::expand_variables(file.content["include"], path, mistakes);

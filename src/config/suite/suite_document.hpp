@@ -4,6 +4,7 @@
 
 #include "base/mistakes.hpp"
 #include "base/setting.hpp"
+#include "config/odcs/contract.hpp"
 
 namespace tidemark {
 
@@ -24,6 +25,13 @@ class SuiteDocument {
   [[nodiscard]] Setting operator[](std::string_view key) const;
   /// Each file's, the included ones first.
   [[nodiscard]] std::vector<Setting> each(std::string_view key) const;
+  /// Those that it includes, or itself. They have no keys of a suite.
+  [[nodiscard]] const std::list<odcs::Contract>& contracts() const { return contracts_; }
+  [[nodiscard]] bool is_contract() const {
+    return !contracts_.empty() && contracts_.back().root().where().file == path();
+  }
+  void set_own_keys(Node keys) { files_.back().content = std::move(keys); }
+
   [[nodiscard]] const std::string& path() const { return files_.back().path; }
 
  private:
@@ -37,6 +45,7 @@ class SuiteDocument {
   void add(const std::string& path, Names including);
 
   std::list<File> files_;  // Each after those that it includes.
+  std::list<odcs::Contract> contracts_;
 };
 
 }  // namespace tidemark

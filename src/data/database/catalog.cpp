@@ -1,13 +1,21 @@
 #include "data/database/catalog.hpp"
+#include <algorithm>
 
 namespace tidemark {
 namespace {
 
-std::string written_part(const std::string& part) { return contains(part, ".") ? "\"" + part + "\"" : part; }
+/// Whether the database would read it in capitals, were it written without quotes.
+bool is_folded(const Driver& driver, std::string_view part) {
+  return driver.folds_to_upper_case && std::ranges::all_of(part, is_word) && upper(part) != part;
+}
+
+std::string written_part(const Database& database, const std::string& part) {
+  return contains(part, ".") || is_folded(database.driver(), part) ? "\"" + part + "\"" : part;
+}
 
 std::string entry_name(const Database& database, const std::string& schema, const std::string& table) {
-  const std::string name = database.driver().has_schemas ? written_part(table) : table;
-  return schema.empty() ? name : written_part(schema) + "." + name;
+  const std::string name = database.driver().has_schemas ? written_part(database, table) : table;
+  return schema.empty() ? name : written_part(database, schema) + "." + name;
 }
 
 }  // namespace
@@ -35,14 +43,16 @@ FactsByTable declared_keys(Database& database) {
   return tables;
 }
 
-std::string quoted_table(const Database& database, const std::string& name) {
-  if (!database.driver().has_schemas) return database.quoted(name);
+std::string quoted_table(const Driver& driver, const std::string& name) {
+  if (!driver.has_schemas) return driver.quoted(name);
   Names parts;
   for (std::string_view rest = name;;) {
     const std::size_t closing = rest.starts_with('"') ? rest.find('"', 1) : std::string_view::npos;
     const std::size_t dot = rest.find('.', closing == std::string_view::npos ? 0 : closing);
     const std::string_view part = rest.substr(0, dot);
-    parts.push_back(database.quoted(closing + 1 == part.size() && !part.empty() ? part.substr(1, closing - 1) : part));
+    const bool is_quoted = closing + 1 == part.size() && !part.empty();
+    parts.push_back(driver.quoted(
+        is_folded(driver, part) ? upper(part) : std::string{is_quoted ? part.substr(1, closing - 1) : part}));
     if (dot == std::string_view::npos) return join(parts, ".");
     rest.remove_prefix(dot + 1);
   }

@@ -18,6 +18,6 @@ struct CatalogEntry {
 [[nodiscard]] FactsByTable declared_keys(Database& database);
 
 /// The SQL for a name such as sales.orders, in which a part that has a dot stands in "double quotes".
-[[nodiscard]] std::string quoted_table(const Database& database, const std::string& name);
+[[nodiscard]] std::string quoted_table(const Driver& driver, const std::string& name);
 
 }  // namespace tidemark

@@ -26,11 +26,6 @@ std::string Database::time_placeholder(std::size_t number) const {
   return spell(driver().time_placeholder, placeholder(number));
 }
 
-std::string Database::quoted(std::string_view name) const {
-  const std::string quote = driver().quote;
-  return quote + replace_all(name, quote, quote + quote) + quote;
-}
-
 void Database::begin_reading() {
   run(driver().begin_reading);
   after_begin();
@@ -111,6 +106,18 @@ Error timed_out(const std::string& name, Millis timeout) {
 
 bool is_sqlite_file(const std::string& path) { return file_head(path, 16).starts_with("SQLite format 3"); }
 
-bool is_database(const Address& address) { return address.is(Address::Kind::server) || is_sqlite_file(address.text()); }
+bool is_duckdb_file(const std::string& path) {
+  // A checksum comes first, and the version of the format follows.
+  const std::string head = file_head(path, 16);
+  return head.size() == 16 && head.substr(8, 4) == "DUCK" && head.back() == '\0';
+}
+
+bool is_connection_file(const std::string& path) { return path.ends_with(".adbc.yaml"); }
+
+bool is_database(const Address& address) {
+  const std::string& path = address.text();
+  return address.is(Address::Kind::server) || is_sqlite_file(path) || is_duckdb_file(path) ||
+         (address.is(Address::Kind::path) && is_connection_file(path));
+}
 
 }  // namespace tidemark

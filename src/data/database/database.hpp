@@ -73,8 +73,7 @@ class Database {
   [[nodiscard]] std::string placeholder(std::size_t number) const;
   /// The same for a time, which is given as text.
   [[nodiscard]] std::string time_placeholder(std::size_t number) const;
-  /// Quotes a name, so that it stays text.
-  [[nodiscard]] std::string quoted(std::string_view name) const;
+  [[nodiscard]] std::string quoted(std::string_view name) const { return driver().quoted(name); }
 
   /// Starts a transaction that sees one state throughout.
   void begin_reading();
@@ -93,6 +92,17 @@ class Database {
   virtual void after_begin() {}
   /// For a lock that outlasts its transaction.
   virtual void unlock() {}
+};
+
+/// Opens a database that no address can name.
+class Connector {
+ public:
+  virtual ~Connector() = default;
+  [[nodiscard]] virtual const Driver& driver() const = 0;
+  /// What it is called, with no secret in it.
+  [[nodiscard]] virtual Address address() const = 0;
+  /// For reading. Throws Error.
+  [[nodiscard]] virtual std::unique_ptr<Database> open(const DatabaseOptions& options) = 0;
 };
 
 /// Inserts rows a few hundred at a time.
@@ -118,8 +128,11 @@ class Inserter {
 /// `location` is a postgresql://, mysql:// or trino:// URL, or else the path of a SQLite file.
 [[nodiscard]] std::unique_ptr<Database> open_database(const Address& address, const DatabaseOptions& options);
 
-/// Whether the location is a URL, or a file that starts as SQLite's do.
+/// Whether the location is a server's URL, a file that starts as SQLite's or DuckDB's do, or one with an ADBC
+/// connection.
 [[nodiscard]] bool is_database(const Address& address);
 [[nodiscard]] bool is_sqlite_file(const std::string& path);
+[[nodiscard]] bool is_duckdb_file(const std::string& path);
+[[nodiscard]] bool is_connection_file(const std::string& path);
 
 }  // namespace tidemark

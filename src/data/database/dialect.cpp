@@ -54,6 +54,8 @@ std::string Dialect::finds(const std::string& text, const std::string& pattern) 
     in_brackets = piece == "[" || (in_brackets && (piece != "]" || own.ends_with(":]")));
     rest.remove_prefix(piece.size());
   }
+  if (search_any_case != nullptr && own.starts_with("(?i)"))
+    return spell(search_any_case, text, sql_text(own.substr(4)));
   return spell(search, text, sql_text(own));
 }
 

@@ -43,12 +43,17 @@ struct Driver {
   /// and the column, and then the same of the parent or else ''. Null if it has no keys.
   const char* list_keys = nullptr;
   bool has_schemas = true;
+  bool folds_to_upper_case = false;         ///< A name without quotes is stored in capitals.
   bool enforces_types = true;               ///< Otherwise any column may hold any value.
   bool gives_times_without_offset = false;  ///< Instants come on the session's clock, on which an hour repeats.
 
   std::optional<TableSpelling> tables{};  ///< None if it is only read.
   const Dialect* dialect = nullptr;       ///< Null if its rows are copied, and measured here.
 
+  /// Quotes a name, so that it stays text.
+  [[nodiscard]] std::string quoted(std::string_view part) const {
+    return quote + replace_all(part, quote, std::string{quote} + quote) + quote;
+  }
   [[nodiscard]] bool is_server() const { return !schemes.empty(); }
   [[nodiscard]] bool can_compute() const { return dialect != nullptr; }
 };

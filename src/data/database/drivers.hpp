@@ -9,6 +9,8 @@ namespace tidemark {
 [[nodiscard]] const Driver& postgres_driver();
 [[nodiscard]] const Driver& mysql_driver();
 [[nodiscard]] const Driver& trino_driver();
+/// That of a file, which only an engine can open.
+[[nodiscard]] const Driver& duckdb_driver();
 
 /// SQLite's for a path. Throws UsageError for an unknown scheme, and for a URL in which the password could be misread.
 [[nodiscard]] const Driver& driver_of(const Address& address, const Location& where = {});

@@ -6,6 +6,7 @@
 
 #include "base/mistakes.hpp"
 #include "data/database/sql.hpp"
+#include "data/engine/respelling.hpp"
 #include "data/engine/sql_tokens.hpp"
 
 namespace tidemark {
@@ -58,14 +59,30 @@ std::string with_typed_times(const std::string& fragment, const Dataset& data) {
   return result;
 }
 
-std::string with_run_time(const std::string& fragment, Timestamp now, const Dialect& dialect) {
-  Names tokens = sql_tokens(fragment);
-  for (std::size_t at = 0; at + 2 < tokens.size(); ++at) {
-    if (lower(tokens[at]) != "run_time" || tokens[at + 1] != "(" || tokens[at + 2] != ")") continue;
-    tokens[at] = spell(dialect.instant, sql_number(static_cast<double>(to_millis(now)) / 1000));
-    tokens[at + 1] = tokens[at + 2] = " ";
+/// The user's SQL reaches an engine as it is written. But a column in double quotes is one in each, where some would
+/// compare its name as a text, and `run_time()` is ours.
+std::string in_own_spelling(const std::string& fragment, Timestamp now, const Dataset& data) {
+  const Names tokens = sql_tokens(without_semicolon(fragment));
+  std::string sql;
+  std::string written;
+  const auto add_standard = [&](const std::string& part) {
+    sql += as_written(std::exchange(written, {}), data.dialect()) + part;
+  };
+  for (std::size_t at = 0; at < tokens.size(); ++at) {
+    const std::string& token = tokens[at];
+    if (lower(token) == "run_time" && at + 2 < tokens.size() && tokens[at + 1] == "(" && tokens[at + 2] == ")") {
+      add_standard(spell(data.dialect().instant, sql_number(static_cast<double>(to_millis(now)) / 1000)) + " ");
+      at += 2;
+    } else if (token == "VARCHAR" && at + 1 < tokens.size() && tokens[at + 1] == ")") {
+      add_standard(token);  // As in a learnt rule.
+    } else if (token[0] == '"' && data.find(name_in(token)) != nullptr) {
+      add_standard(sql_name(data.find(name_in(token))->name));
+    } else {
+      written += token;
+    }
   }
-  return join(tokens, "");
+  add_standard("");
+  return sql;
 }
 
 /// Makes one name of user.mail, where the dataset has such a column.
@@ -131,8 +148,8 @@ std::string Binder::sql(const std::string& written) {
   for (const Column& column : has_tokens(fragment, "columns", "(") ? data_.columns() : std::span<const Column>{})
     inspect(column, {.as_key = true});
   const std::string local = with_local_offsets(fragment, data_);
-  return sql_fragment(with_run_time(data_.dialect().reads_text_as_time ? local : with_typed_times(local, data_), now_,
-                                    data_.dialect()));
+  return sql_fragment(
+      in_own_spelling(data_.dialect().reads_text_as_time ? local : with_typed_times(local, data_), now_, data_));
 }
 
 std::string Binder::condition(const std::string& fragment) {

@@ -16,9 +16,13 @@ std::string remote_label(const Column& column, bool as_deequ) {
         "CASE WHEN {0} = floor({0}) AND abs({0}) < 1e15 THEN CAST(CAST({0} AS BIGINT) AS VARCHAR){1} ELSE {2} END",
         cell, as_deequ ? " || '.0'" : "", spell(column.dialect->float_text, cell));
   }
-  std::string text = fmt::format("CAST({} AS VARCHAR)", cell);
+  if (column.kind() == Kind::boolean)
+    return fmt::format("CASE WHEN {0} THEN 'true' WHEN NOT {0} THEN 'false' END", cell);
+  std::string text = fmt::format("CAST({} AS VARCHAR)", column.kind() == Kind::other ? column.value() : cell);
   if (column.stored_type != "TIMESTAMP" && (column.stored_type != "DECIMAL" || as_deequ)) return text;
-  return fmt::format("CASE WHEN strpos({0}, '.') > 0 THEN rtrim(rtrim({0}, '0'), '.') ELSE {0} END", text);
+  const char* trim_end = column.dialect->trim_end;
+  return fmt::format("CASE WHEN {0} LIKE '%.%' THEN {1} ELSE {0} END", text,
+                     spell(trim_end, spell(trim_end, text, "'0'"), "'.'"));
 }
 
 }  // namespace
@@ -56,6 +60,11 @@ std::string Column::value() const {
 }
 
 std::string Column::cell() const { return dialect->audits ? fmt::format("\"tidemark:{}\"", index) : sql_name(name); }
+
+std::string Column::text() const {
+  const bool casts_anywhere = dialect->audits || (kind() != Kind::boolean && kind() != Kind::other);
+  return casts_anywhere ? "CAST(" + cell() + " AS VARCHAR)" : label();
+}
 
 std::string Column::written() const { return fmt::format("\"tidemark:written:{}\"", index); }
 

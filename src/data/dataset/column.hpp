@@ -44,10 +44,14 @@ struct Column {
   /// What the schema test compares. Empty for a text file's column that has no values.
   [[nodiscard]] std::string type() const;
 
+  /// Whether it is a date or time without a zone, in an engine that must be told which one is meant.
+  [[nodiscard]] bool needs_zone() const { return dialect->local_millis != nullptr && !stored_type.ends_with("ZONE"); }
+
   // SQL on Dataset::rows.
   [[nodiscard]] std::string value() const;  ///< Typed: the column as the user's SQL sees it.
   [[nodiscard]] std::string cell() const;   ///< As it is in the file. Null where the value is, and cheaper.
-  /// Likewise, but a word such as NA is still there. Only Dataset::written_rows has it.
+  [[nodiscard]] std::string text() const;   ///< The cell as text.
+  /// As the cell, but a word such as NA is still there.  Only Dataset::written_rows has it.
   [[nodiscard]] std::string written() const;
   /// What tells values apart. For times it is the cell, since the typed value has neither microseconds nor an offset.
   [[nodiscard]] std::string key() const;

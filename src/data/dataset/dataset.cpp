@@ -20,6 +20,7 @@ namespace {
 constexpr std::size_t k_sample_rows = 20'000;
 constexpr std::size_t k_sample_cells = 1'000'000;
 constexpr std::size_t k_few_values = 500;
+constexpr std::size_t k_most_twins = 4;
 
 bool has_twins(const std::unordered_set<std::string_view>& numbers) {
   return std::ranges::any_of(numbers, [&](std::string_view text) {
@@ -157,7 +158,13 @@ const Column* Dataset::find(std::string_view name) const {
   const std::string wanted = lower(trim(name));
   const auto found =
       std::ranges::find_if(columns_, [&](const Column& each) { return lower(trim(each.name)) == wanted; });
-  return found == columns_.end() ? nullptr : &*found;
+  if (found != columns_.end()) return &*found;
+  // A lake table tells its names apart by their case, so there the exact one is no guess.
+  for (std::size_t number = 1; format() == Format::parquet && number <= k_most_twins; ++number) {
+    const auto twin = std::ranges::find(columns_, numbered_name(name, number), &Column::name);
+    if (twin != columns_.end()) return &*twin;
+  }
+  return nullptr;
 }
 
 const Column& Dataset::column(std::string_view name) const {
@@ -219,7 +226,9 @@ std::string Dataset::millis(const Column& column) const {
   const Zone& zone = engine_.zone();
   const bool stored = !column.stored_type.empty();
   if (!dialect().calls_back) {
-    if (column.kind() == Kind::time) return spell(dialect().millis, column.value());
+    if (column.kind() == Kind::time)
+      return spell(column.needs_zone() ? dialect().local_millis : dialect().millis, column.value(),
+                   sql_text(zone.name()));
     throw Error{{name()},
                 fmt::format("column {} is not a time: its type is {}", excerpt(column.name), column.type()),
                 "cast it in a query, or " + source_.advice("compute", "local")};

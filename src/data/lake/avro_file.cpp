@@ -59,6 +59,20 @@ Node node_of(avro_value_t& value, const Names& wanted) {
       int flag = 0;
       return avro_value_get_boolean(&value, &flag) == 0 ? Node{flag != 0} : Node{};
     }
+    case AVRO_FLOAT: {
+      float number = 0;
+      return avro_value_get_float(&value, &number) == 0 ? Node{static_cast<double>(number)} : Node{};
+    }
+    case AVRO_DOUBLE: {
+      double number = 0;
+      return avro_value_get_double(&value, &number) == 0 ? Node{number} : Node{};
+    }
+    case AVRO_FIXED: {
+      const void* bytes = nullptr;
+      std::size_t size = 0;
+      return avro_value_get_fixed(&value, &bytes, &size) == 0 ? Node{std::string{static_cast<const char*>(bytes), size}}
+                                                              : Node{};
+    }
     case AVRO_NULL:
       return {};
     case AVRO_BYTES: {

@@ -10,6 +10,7 @@
 #include "base/json.hpp"
 #include "data/database/sql.hpp"
 #include "data/lake/column_types.hpp"
+#include "data/lake/deleted_rows.hpp"
 #include "data/lake/delta_files.hpp"
 #include "data/lake/places.hpp"
 #include "data/storage/http.hpp"
@@ -37,8 +38,33 @@ std::optional<LakeBounds> bounds_in(const std::string& written, const std::strin
 
 struct AddedFile {
   LakeFile file;
-  bool has_deleted_rows;
+  Node vector;        ///< Its deletion vector, as the log has it.
+  std::string stats;  ///< Only where bounds are wanted.
 };
+
+/// With its path, this is what an action is about.
+Node vector_identity(const Node& vector) {
+  return Node::List{vector["storageType"], vector["pathOrInlineDv"], vector["offset"]};
+}
+
+std::size_t stated_size(const Node& size) {
+  return static_cast<std::size_t>(std::clamp(size.number(), 0.0, k_exact_limit));
+}
+
+/// The log has any folder that it is in, and then its UUID in Z85.
+std::string vector_file_name(const std::string& written) {
+  const std::size_t folder = written.size() - std::min<std::size_t>(written.size(), 20);
+  std::string id;
+  for (const char byte : from_z85(written.substr(folder))) {
+    if (id.size() == 8 || id.size() == 13 || id.size() == 18 || id.size() == 23) id += '-';
+    id += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+  }
+  return fmt::format("{}{}deletion_vector_{}.bin", written.substr(0, folder), folder > 0 ? "/" : "", id);
+}
+
+const std::string& physical_name(const LakeColumn& column) {
+  return column.names_without_id.empty() ? column.name : column.names_without_id[0];
+}
 
 class DeltaReplay {
  public:
@@ -62,8 +88,8 @@ class DeltaReplay {
       const Node action = parse_json(line, file.name);
       if (action["protocol"].is_map()) protocol_ = action["protocol"];
       if (action["metaData"].is_map()) metadata_ = action["metaData"];
-      if (action["remove"].is_map()) live_.erase(path_of(action["remove"]));
-      if (action["add"].is_map()) added.push_back({file_of(action["add"]), action["add"]["deletionVector"].is_map()});
+      if (action["remove"].is_map()) remove(action["remove"]);
+      if (action["add"].is_map()) added.push_back(file_of(action["add"]));
       if (action["sidecar"].is_map())
         sidecars.push_back("_sidecars/" +
                            percent_decoded(std::filesystem::path{action["sidecar"]["path"].text()}.filename()));
@@ -86,14 +112,11 @@ class DeltaReplay {
     const Node schema = parse_json(metadata_["schemaString"].text());
     const Node::List& partitions = metadata_["partitionColumns"].list();
     for (const Node& field : schema["fields"].list()) {
-      LakeColumn& column = snapshot.columns.emplace_back(lake_column(field, LakeFormat::delta, folder_));
+      LakeColumn& column = snapshot.columns.emplace_back(lake_column(field, schema_style(), folder_));
       column.is_in_log =
           std::ranges::any_of(partitions, [&](const Node& one) { return lower(one.text()) == lower(column.name); });
     }
-    for (auto& [path, live] : live_) {
-      if (live.has_deleted_rows) throw unreadable_feature(folder_, "deletion vectors (deletionVectors)");
-      snapshot.files.push_back(std::move(live.file));
-    }
+    for (auto& [path, live] : live_) snapshot.files.push_back(complete(std::move(live), snapshot.columns));
     return snapshot;
   }
 
@@ -111,26 +134,66 @@ class DeltaReplay {
     }
   }
 
-  [[nodiscard]] std::string path_of(const Node& action) const {
-    const std::string& written = action["path"].text();
+  /// A checkpoint also has the removal of a live file's earlier vector.
+  void remove(const Node& action) {
+    const auto live = live_.find(path_of(action["path"].text()));
+    if (live != live_.end() && vector_identity(live->second.vector) == vector_identity(action["deletionVector"]))
+      live_.erase(live);
+  }
+
+  [[nodiscard]] std::string path_of(const std::string& written) const {
     const std::optional<std::string> absolute = absolute_place(written, folder_);
     return absolute ? percent_decoded(*absolute) : path_below(folder_, percent_decoded(written));
   }
 
-  [[nodiscard]] LakeFile file_of(const Node& add) const {
-    LakeFile file{path_of(add), static_cast<std::int64_t>(std::clamp(add["size"].number(), 0.0, k_exact_limit))};
+  [[nodiscard]] AddedFile file_of(const Node& add) const {
+    LakeFile file{path_of(add["path"].text()),
+                  static_cast<std::int64_t>(std::clamp(add["size"].number(), 0.0, k_exact_limit))};
     for (const auto& [column, value] : add["partitionValues"].map()) {
       if (value.is_text() && !value.text().empty()) file.partition[lower(column)] = value.text();
     }
 
-    if (!bounded_column_.empty() && add["stats"].is_text())
-      file.bounds = bounds_in(add["stats"].text(), bounded_column_);
-    return file;
+    const bool wants_stats = !bounded_column_.empty() && add["stats"].is_text();
+    return {std::move(file), add["deletionVector"], wants_stats ? add["stats"].text() : ""};
+  }
+
+  /// An action names columns as the files do, which only the schema can tell.
+  [[nodiscard]] LakeFile complete(AddedFile added, const std::vector<LakeColumn>& columns) const {
+    LakeFile& file = added.file;
+    const auto partition = std::exchange(file.partition, {});
+    for (const LakeColumn& column : columns) {
+      if (const auto value = column.is_in_log ? partition.find(lower(physical_name(column))) : partition.end();
+          value != partition.end())
+        file.partition[lower(column.name)] = value->second;
+      if (!added.stats.empty() && lower(column.name) == lower(bounded_column_))
+        file.bounds = bounds_in(added.stats, physical_name(column));
+    }
+    if (added.vector.is_map()) file.deletion_vector = vector_of(added.vector);
+    return std::move(file);
+  }
+
+  [[nodiscard]] DeletionVector vector_of(const Node& written) const {
+    const std::string& storage = written["storageType"].text();
+    const std::string& place = written["pathOrInlineDv"].text();
+    const double rows = written["cardinality"].number();
+    if (storage == "i") return {.bitmap = from_z85(place).substr(0, stated_size(written["sizeInBytes"])), .rows = rows};
+    if (storage != "u" && storage != "p")
+      throw unreadable_feature(folder_, "deletion vectors of the kind " + excerpt(storage));
+    // Such a file begins with one byte for its version.
+    return {.path = path_of(storage == "u" ? vector_file_name(place) : place),
+            .offset = written["offset"].is_null() ? 1 : stated_size(written["offset"]),
+            .rows = rows};
+  }
+
+  [[nodiscard]] SchemaStyle schema_style() const {
+    const Node& written = metadata_["configuration"]["delta.columnMapping.mode"];
+    const std::string mode = written.is_text() ? lower(written.text()) : "none";
+    if (mode == "none") return SchemaStyle::delta;
+    if (mode != "name" && mode != "id") throw unreadable_feature(folder_, "column mapping by " + excerpt(mode));
+    return mode == "id" ? SchemaStyle::delta_by_id : SchemaStyle::delta_by_physical_name;
   }
 
   void require_readable() const {
-    const Node& mapping = metadata_["configuration"]["delta.columnMapping.mode"];
-    if (mapping.is_text() && mapping != "none") throw unreadable_feature(folder_, "column mapping (columnMapping)");
     const double version = protocol_["minReaderVersion"].number();
     if (version > k_newest_reader_version)
       throw unreadable_feature(folder_, "version " + exact_number(version) + " of Delta's protocol");

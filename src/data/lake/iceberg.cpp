@@ -11,8 +11,7 @@
 #include "base/files.hpp"
 #include "base/json.hpp"
 #include "data/lake/avro_file.hpp"
-#include "data/lake/iceberg_bounds.hpp"
-#include "data/lake/iceberg_partitions.hpp"
+#include "data/lake/iceberg_entries.hpp"
 #include "data/lake/iceberg_schema.hpp"
 #include "data/lake/places.hpp"
 
@@ -21,7 +20,6 @@ namespace {
 
 constexpr double k_newest_format_version = 3;
 constexpr std::size_t k_metadata_limit_mb = 256;
-constexpr int k_deleted_status = 2;
 
 bool is_metadata_file(std::string_view name) {
   return name.ends_with(".metadata.json") || name.ends_with(".metadata.json.gz");
@@ -106,37 +104,28 @@ class IcebergTable {
     if (id.empty() && (current.is_null() || current == -1)) return {iceberg_columns(metadata_, {}, name_)};
     const Node& chosen = find_snapshot(id.empty() ? id_text(current) : id);
     // The current snapshot is seen with the current schema, which may have changed since.
-    LakeSnapshot snapshot{iceberg_columns(metadata_, id.empty() ? Node{} : chosen["schema-id"], name_)};
-    const IcebergBounds bounds{metadata_, snapshot.columns, request.bounded_column};
+    IcebergEntries entries{metadata_,
+                           name_,
+                           {iceberg_columns(metadata_, id.empty() ? Node{} : chosen["schema-id"], name_)},
+                           request.bounded_column,
+                           [this](const std::string& place) { return locate(place); }};
     const std::vector<Manifest> manifests = manifests_of(chosen);
     Names paths;
     for (const Manifest& manifest : manifests) paths.push_back(manifest.path);
     ScratchFolder scratch;
     const Names copies = storage_.fetch(paths, scratch);
-    for (std::size_t i = 0; i < copies.size(); ++i) add_files(manifests[i], copies[i], bounds, snapshot);
-    return snapshot;
+    for (std::size_t i = 0; i < copies.size(); ++i) entries.read(manifests[i], copies[i]);
+    return std::move(entries).snapshot();
   }
 
  private:
-  struct Manifest {
-    std::string path;
-    std::optional<double> live_files{};
-    Node spec_id{};
-  };
+  using Manifest = IcebergManifest;
 
   [[nodiscard]] bool has_snapshots_in_folder() const {
     const Node::List& snapshots = metadata_["snapshots"].list();
     if (snapshots.empty() || !snapshots.back()["manifest-list"].is_text()) return true;
     const std::string list = locate(snapshots.back()["manifest-list"].text());
     return list.starts_with(path_below(folder_, "")) && storage_.find(list);
-  }
-
-  /// Its fields.
-  [[nodiscard]] const Node& partition_spec(const Node& id) const {
-    for (const Node& spec : metadata_["partition-specs"].list()) {
-      if (spec["spec-id"] == (id.is_null() ? metadata_["default-spec-id"] : id)) return spec["fields"];
-    }
-    return metadata_["partition-spec"];
   }
 
   [[nodiscard]] const Node& find_snapshot(const std::string& id) const {
@@ -169,39 +158,15 @@ class IcebergTable {
     const std::string list = locate(snapshot["manifest-list"].text());
     ScratchFolder scratch;
     read_avro({list, storage_.fetch({list}, scratch)[0]},
-              {"manifest_path", "added_files_count", "existing_files_count", "partition_spec_id"},
+              {"manifest_path", "added_files_count", "existing_files_count", "partition_spec_id", "sequence_number"},
               [&](const Node& entry) {
                 Manifest& manifest = manifests.emplace_back(Manifest{locate(entry["manifest_path"].text())});
                 manifest.spec_id = entry["partition_spec_id"];
+                manifest.sequence = entry["sequence_number"].number_or(0);
                 if (entry["added_files_count"].is_number() && entry["existing_files_count"].is_number())
                   manifest.live_files = entry["added_files_count"].number() + entry["existing_files_count"].number();
               });
     return manifests;
-  }
-
-  void add_files(const Manifest& manifest, const std::string& copy, const IcebergBounds& bounds,
-                 LakeSnapshot& snapshot) const {
-    std::vector<LakeFile>& files = snapshot.files;
-    const std::size_t before = files.size();
-    Names wanted = bounds.fields();
-    wanted.insert(wanted.end(),
-                  {"status", "data_file", "content", "file_path", "file_format", "file_size_in_bytes", "partition"});
-    read_avro({manifest.path, copy}, wanted, [&](const Node& entry) {
-      if (entry["status"] == k_deleted_status) return;
-      const Node& file = entry["data_file"];
-      if (file["content"].number_or(0) != 0) throw unreadable_feature(name_, "delete files");
-      if (lower(file["file_format"].text()) != "parquet")
-        throw unreadable_feature(name_, "data files in " + excerpt(file["file_format"].text()));
-      files.push_back({locate(file["file_path"].text()),
-                       static_cast<std::int64_t>(std::clamp(file["file_size_in_bytes"].number(), 0.0, k_exact_limit)),
-                       {},
-                       bounds.of(file)});
-      add_partition_values(files.back(), partition_spec(manifest.spec_id), file["partition"], snapshot.columns);
-    });
-    // An Avro file that is cut between two blocks looks whole.
-    if (manifest.live_files && *manifest.live_files != static_cast<double>(files.size() - before))
-      throw Error{
-          {manifest.path}, "this manifest lacks files that the snapshot counts", "it may be damaged or cut short"};
   }
 
   Storage& storage_;

@@ -9,4 +9,7 @@ namespace tidemark {
 [[nodiscard]] std::vector<LakeColumn> iceberg_columns(const Node& metadata, const Node& schema_id,
                                                       const std::string& table);
 
+/// The column that has the field, with no other fields in it. Throws Error.
+[[nodiscard]] LakeColumn iceberg_field(const Node& metadata, const Node& field_id, const std::string& table);
+
 }  // namespace tidemark

@@ -74,9 +74,16 @@ class LiveFiles {
     }
     if (is_new) {
       const LakeFormat format = keeper.kind == Keeper::Kind::delta ? LakeFormat::delta : LakeFormat::iceberg;
-      for (const LakeFile& file : read_snapshot(engine_, keeper.folder, format, {}).files)
+      const LakeSnapshot snapshot = read_snapshot(engine_, keeper.folder, format, {});
+      for (const LakeFile& file : snapshot.files) {
         live->second.insert(canonical_path(file.path));
+        if (!snapshot.deletions_stamp(file).empty()) thinned_.insert(canonical_path(file.path));
+      }
     }
+    if (thinned_.contains(canonical))
+      throw Error{{canonical},
+                  fmt::format("its {} has deleted rows, which this file may still hold", keeper.noun()),
+                  "name the table's folder, and pick rows with time_column or where"};
     return live->second.contains(canonical);
   }
 
@@ -84,6 +91,7 @@ class LiveFiles {
   Engine& engine_;
   std::map<std::string, Keeper> keepers_;
   std::map<std::string, std::set<std::string>> live_;  // By their keeper's folder.
+  std::set<std::string> thinned_;                      // Live files of which not every row is.
 };
 
 }  // namespace

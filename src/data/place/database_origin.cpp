@@ -11,6 +11,8 @@
 #include "data/database/catalog.hpp"
 #include "data/database/drivers.hpp"
 #include "data/database/sql.hpp"
+#include "data/engine/respelling.hpp"
+#include "data/place/duckdb_file.hpp"
 #include "data/place/loaded_table.hpp"
 #include "data/place/pulling.hpp"
 #include "logic/model/bounds.hpp"
@@ -52,6 +54,7 @@ class RemoteTable final : public Origin {
     database_->run("SELECT * FROM " + table_ + " AS source LIMIT 0", {}, {},
                    [&](const DbColumns& columns) { shape = columns; });
     fields_ = fields_of(shape, name_);
+    table_ = as_written(table_, dialect());
     if (std::ranges::none_of(shape, &DbColumn::is_padded)) return;
     Names selected;
     for (const DbColumn& column : shape) {
@@ -91,7 +94,7 @@ class RemoteTable final : public Origin {
  private:
   void run(const std::string& sql, const Database::RowReader& on_row, const Database::ColumnReader& on_columns) {
     try {
-      database_->run(sql, {}, on_row, on_columns);
+      database_->run(respelt(sql, dialect()), {}, on_row, on_columns);
     } catch (const StatementError& refusal) {
       QueryError failure{fmt::format("{} refused it: {}", dialect().name, refusal.what())};
       failure.without_cells = refusal.without_cells.empty() ? "" : fmt::format("{} refused its SQL", dialect().name);
@@ -156,10 +159,15 @@ std::unique_ptr<Origin> copy_rows(Engine& engine, Database& database, const std:
 
 std::unique_ptr<Database> open_source_database(const Engine& engine, const DatabaseRows& source) {
   const std::string& location = source.address.text();
+  if (source.connector)
+    return source.connector->open({.timeout = engine.options().timeout, .zone = engine.zone().name()});
+  if (is_duckdb_file(location)) return open_duckdb_file(location, engine.options(), engine.zone());
   if (!source.address.is_url() && !file_exists(location))
     throw Error{{location}, "there is no such file", "check the path"};
   if (!is_database(source.address))
-    throw Error{{location}, "this is not a SQLite file", "table and query are for databases; filter a file with where"};
+    throw Error{{location},
+                "this is not a SQLite or DuckDB file",
+                "table and query are for databases; filter a file with where"};
   // In UTC no hour repeats. So there only a query, which may use the session's zone, gets it.
   const bool needs_zone = !driver_of(source.address).gives_times_without_offset || source.table.empty();
   return open_database(
@@ -169,10 +177,11 @@ std::unique_ptr<Database> open_source_database(const Engine& engine, const Datab
 
 std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source,
                                              const ReadingOptions& reading) {
+  if (is_duckdb_file(source.address.text())) return attach_duckdb_rows(engine, source);
   auto database = open_source_database(engine, source);
   // The line break ends a trailing comment.
   const std::string select = source.table.empty() ? without_semicolon(source.query) + "\n"
-                                                  : "SELECT * FROM " + quoted_table(*database, source.table);
+                                                  : "SELECT * FROM " + quoted_table(database->driver(), source.table);
   const std::string name = database->name() + (source.table.empty() ? "" : " " + source.table);
   if (source.computes_there) return std::make_unique<RemoteTable>(std::move(database), name, select);
   return copy_rows(engine, *database, name,

@@ -5,8 +5,8 @@
 
 namespace tidemark {
 
-/// A table or query of a database, opened read-only. PostgreSQL and Trino compute on it themselves, unless the source
-/// says otherwise; other rows are copied into the engine. Throws Error.
+/// A table or query of a database, opened read-only. A server that can computes on it itself, unless the source
+/// says otherwise, and a DuckDB file is attached. Other rows are copied into the engine.  Throws Error.
 [[nodiscard]] std::unique_ptr<Origin> open_database_origin(Engine& engine, const DatabaseRows& source,
                                                            const ReadingOptions& reading);
 

@@ -10,6 +10,7 @@
 #include "data/database/sql.hpp"
 #include "data/files/nested_fields.hpp"
 #include "data/lake/places.hpp"
+#include "data/place/lake_deletes.hpp"
 #include "data/place/lake_values.hpp"
 #include "data/storage/storage.hpp"
 
@@ -31,6 +32,12 @@ LakeTable::LakeTable(Engine& engine, std::string name, LakeSnapshot snapshot)
     for (const Row& row : engine.query("SELECT column_name, column_type FROM (DESCRIBE " + reader({}, false) + ")"))
       fields_.push_back({row[0].text(), row[1].text()});
     add_struct_fields(engine, fields_);
+    const LakeDeletes deletes{engine, name_, snapshot_, [&](LakeSnapshot files) {
+                                return LakeTable{engine, name_, std::move(files)}.table();
+                              }};
+    for (const FileFamily& family : families_)
+      live_conditions_.push_back(
+          deletes.condition(family.files, [&](const LakeColumn& column) { return value_of(column, family); }));
   } catch (const QueryError& failure) {
     recover(failure);
     throw Error{{name_}, std::string{"cannot read the table: "} + failure.what()};
@@ -69,35 +76,38 @@ std::string LakeTable::partition_value(const LakeColumn& column, const Places& f
     const auto value = partition.find(lower(column.name));
     values.push_back(value == partition.end() ? "NULL" : sql_text(value->second));
   }
-  if (std::ranges::count(values, "NULL") == std::ssize(values)) return "CAST(NULL AS " + column.type + ")";
+  if (std::ranges::count(values, "NULL") == std::ssize(values)) return column.value_in_older_files();
   const std::string texts = "CAST([" + join(values, ", ") + "] AS VARCHAR[])";
   const std::string typed = holds_instants(column)
                                 ? fmt::format("[timezone('UTC', CAST(one AS TIMESTAMP)) FOR one IN {}]", texts)
                             : column.type == "BLOB" ? fmt::format("[encode(one) FOR one IN {}]", texts)
                                                     : fmt::format("CAST({} AS {}[])", texts, column.type);
-  return fmt::format("({})[CAST(file_index AS BIGINT) + 1]", typed);
+  return of_each_file(typed);
 }
 
-std::string LakeTable::reader(const FileFamily& family, bool with_files) const {
+std::string LakeTable::value_of(const LakeColumn& column, const FileFamily& family) const {
+  const std::optional<std::size_t> place = column.is_in_log ? std::nullopt : find_stored(column, family.columns);
+  return place ? lake_value(column, family.columns[*place], fmt::format("\"tidemark:c{}\"", *place))
+               : partition_value(column, family.files);
+}
+
+std::string LakeTable::reader(const FileFamily& family, bool with_files, const std::string& is_live) const {
   Names selected;
-  for (const LakeColumn& column : snapshot_.columns) {
-    const std::optional<std::size_t> place = column.is_in_log ? std::nullopt : find_stored(column, family.columns);
-    selected.push_back((place ? lake_value(column, family.columns[*place], fmt::format("\"tidemark:c{}\"", *place))
-                              : partition_value(column, family.files)) +
-                       " AS " + sql_name(column.name));
-  }
+  for (const LakeColumn& column : snapshot_.columns)
+    selected.push_back(value_of(column, family) + " AS " + sql_name(column.name));
   if (with_files) selected.push_back(std::string{family.files.empty() ? "'' AS " : "filename AS "} + k_file_column);
   if (family.files.empty()) return fmt::format("SELECT {} WHERE false", join(selected, ", "));
   // By their places, since a file's names may differ only in case.
   Names stored;
   while (stored.size() < family.columns.size()) stored.push_back(fmt::format("\"tidemark:c{}\"", stored.size()));
-  return fmt::format("SELECT {} FROM read_parquet({}, hive_partitioning = false) AS stored({})", join(selected, ", "),
-                     paths(family.files), join(stored, ", "));
+  return fmt::format("SELECT {} FROM read_parquet({}, hive_partitioning = false) AS stored({}){}", join(selected, ", "),
+                     paths(family.files), join(stored, ", "), is_live.empty() ? "" : " WHERE " + is_live);
 }
 
 std::string LakeTable::table_of(bool with_files) const {
   Names readers;
-  for (const FileFamily& family : families_) readers.push_back(reader(family, with_files));
+  for (std::size_t i = 0; i < families_.size(); ++i)
+    readers.push_back(reader(families_[i], with_files, live_conditions_[i]));
   return "(" + join(readers, " UNION ALL ") + ")";
 }
 

@@ -32,7 +32,8 @@ class LakeTable final : public Origin {
 
   [[nodiscard]] std::string paths(const Places& files) const;
   [[nodiscard]] std::string partition_value(const LakeColumn& column, const Places& files) const;
-  [[nodiscard]] std::string reader(const FileFamily& family, bool with_files) const;
+  [[nodiscard]] std::string value_of(const LakeColumn& column, const FileFamily& family) const;
+  [[nodiscard]] std::string reader(const FileFamily& family, bool with_files, const std::string& is_live = {}) const;
   [[nodiscard]] std::string table_of(bool with_files) const;
 
   std::string name_;
@@ -41,6 +42,7 @@ class LakeTable final : public Origin {
   std::map<std::string, std::size_t> places_;  // By those.
   std::size_t bytes_ = 0;
   std::vector<FileFamily> families_;  // Each has a reader.
+  Names live_conditions_;             // One for each family.
   std::vector<Field> fields_;
 };
 

@@ -29,7 +29,7 @@ std::string struct_value(const LakeColumn& wanted, const StoredField& stored, co
     fields.push_back(
         sql_name(part.name) + " := " +
         (place ? lake_value(part, stored.parts[*place], fmt::format("struct_extract_at({}, {})", sql, *place + 1))
-               : "CAST(NULL AS " + part.type + ")"));
+               : part.value_in_older_files()));
   }
   return fmt::format("CASE WHEN {} IS NOT NULL THEN struct_pack({}) END", sql, join(fields, ", "));
 }

@@ -16,7 +16,7 @@ std::unique_ptr<Origin> open_origin(Engine& engine, const Source& source, const 
   return std::visit(
       Overloaded{
           [&](const Files& files) -> Opened {
-            if (is_sqlite_file(files.location())) throw needs_table(source, {});
+            if (is_database(Address{files.location()})) throw needs_table(source, {});
             return SourceFiles{engine, source, notices}.open_wanted(notices, opened);
           },
           [&](const StandardInput& /*input*/) -> Opened {

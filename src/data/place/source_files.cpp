@@ -102,7 +102,8 @@ Node SourceFiles::table_columns() const {
   Node columns;
   if (!snapshot_) return columns;
   for (const LakeColumn& column : snapshot_->columns)
-    columns.push(Node::List{column.name, column.type, column.field_id.value_or(0)});
+    columns.push(
+        Node::List{column.name, column.type, column.field_id.value_or(0), join(column.names_without_id, "\n")});
   return columns;
 }
 
@@ -110,7 +111,9 @@ FileFacts SourceFiles::facts_of(const std::string& path) const {
   Storage& storage = engine_.storage_of(path);
   if (snapshot_) {
     storage.expect_walk(source_.location());
-    return facts_of_table_file(storage, path);
+    FileFacts facts = facts_of_table_file(storage, path);
+    facts.stamp += snapshot_->deletions_stamp(*std::ranges::lower_bound(snapshot_->files, path, {}, &LakeFile::path));
+    return facts;
   }
   const std::optional<FileFacts> facts = storage.find(path);
   return facts ? *facts : throw NothingThere{{path}, "there is no such file", "check the path"};
@@ -138,7 +141,7 @@ std::unique_ptr<Origin> SourceFiles::open_wanted(Names& notices, const PlainFile
 
 std::unique_ptr<Origin> SourceFiles::open(const Names& some, Names& notices, const PlainFile* opened) const {
   if (!snapshot_) return std::make_unique<FileSet>(engine_, source_, some, opened, notices);
-  LakeSnapshot part{snapshot_->columns};
+  LakeSnapshot part{snapshot_->columns, {}, snapshot_->delete_files};
   for (const std::string& path : some)
     part.files.push_back(*std::ranges::lower_bound(snapshot_->files, path, {}, &LakeFile::path));
   return std::make_unique<LakeTable>(engine_, source_.location(), std::move(part));

@@ -10,6 +10,7 @@
 #include "data/lake/places.hpp"
 #include "data/place/database_origin.hpp"
 #include "data/place/dated_files.hpp"
+#include "data/workbook/sheet.hpp"
 
 namespace tidemark {
 namespace {
@@ -42,6 +43,18 @@ std::map<std::string, std::string> entries_of_tables(Engine& engine, const std::
   return entries;
 }
 
+/// A hidden one counts only where it is named.
+std::map<std::string, std::string> entries_of_sheets(Engine& engine, const std::string& book, const Names& patterns) {
+  Storage& storage = engine.storage_of(book);
+  if (!storage.find(book)) throw Error{{book}, "there is no such file", "check the path"};
+  ScratchFolder scratch;
+  std::map<std::string, std::string> entries;
+  for (const auto& [name, is_hidden] : list_sheets(storage.fetch({book}, scratch)[0], book)) {
+    if (!is_hidden || std::ranges::count(patterns, lower(name), lower) > 0) entries[name] = name;
+  }
+  return entries;
+}
+
 }  // namespace
 
 bool matches_table(const std::string& pattern, const std::string& table) {
@@ -49,6 +62,10 @@ bool matches_table(const std::string& pattern, const std::string& table) {
 }
 
 bool TableSet::is_folder() const { return !is_database(home.address()); }
+
+bool TableSet::is_workbook() const {
+  return lower(home.path).ends_with(".xlsx") || lower(home.path).ends_with(".xlsm");
+}
 
 bool TableSet::admits(const std::string& table) const {
   const auto matches = [&](const std::string& pattern) { return matches_table(pattern, table); };
@@ -59,7 +76,9 @@ bool TableSet::admits(const std::string& table) const {
 Source TableSet::source_of(const std::string& entry) const {
   WrittenSource one = home;
   one.rest.inherits_reading = true;
-  if (is_folder()) {
+  if (is_workbook()) {
+    one.rest.reading.sheet = entry;
+  } else if (is_folder()) {
     one.path = path_below(home.path, has_date(home.path) || is_object_url(home.path) ? escape_glob(entry) : entry);
   } else {
     one.table = entry;
@@ -84,9 +103,10 @@ std::map<std::string, Source> TableSet::find(Engine& engine, std::optional<Times
   if (is_folder()) {
     const bool is_for_all = !time && has_date(home.path);
     for (const Timestamp night :
-         is_for_all ? file_dates(engine, {home.path, home.folder}) : std::vector{time.value_or(Timestamp{})})
-      entries.merge(
-          entries_of_tables(engine, Files{fill_date(home.path, engine.zone(), night), home.folder}.location()));
+         is_for_all ? file_dates(engine, {home.path, home.folder}) : std::vector{time.value_or(Timestamp{})}) {
+      const std::string place = Files{fill_date(home.path, engine.zone(), night), home.folder}.location();
+      entries.merge(is_workbook() ? entries_of_sheets(engine, place, patterns) : entries_of_tables(engine, place));
+    }
   } else {
     // A view may be a costly query, so it is measured only where it is named.
     for (const CatalogEntry& entry : catalog(engine, time)) {

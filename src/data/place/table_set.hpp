@@ -8,14 +8,16 @@
 
 namespace tidemark {
 
-/// Many tables of one database or folder, each of which is a dataset.
+/// Many tables of one database, folder or workbook, each of which is a dataset.
 struct TableSet {
   WrittenSource home{};  ///< With the reading options that all of them share.
   Names patterns{"*"};
   Names excluded{};
   std::string picked{};  ///< By --table.
 
+  /// Or a workbook: anything but a database.
   [[nodiscard]] bool is_folder() const;
+  [[nodiscard]] bool is_workbook() const;
   [[nodiscard]] bool admits(const std::string& table) const;
   /// Those that it admits and that are there at that time or, without one, at any, by their names. Throws Error.
   [[nodiscard]] std::map<std::string, Source> find(Engine& engine, std::optional<Timestamp> time) const;

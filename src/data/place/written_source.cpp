@@ -4,6 +4,7 @@
 #include "base/files.hpp"
 #include "base/mistakes.hpp"
 #include "base/yaml.hpp"
+#include "data/database/adbc.hpp"
 #include "data/database/drivers.hpp"
 #include "data/files/plain_file.hpp"
 #include "data/storage/s3_client.hpp"
@@ -43,19 +44,35 @@ WrittenSource WrittenSource::parse(const Setting& setting, const Names& further_
   const std::string folder = folder_of(setting.where().file);
   WrittenSource source{.folder = folder, .rest = {.suite_folder = folder, .in_suite = true}};
   if (!setting.node().is_map()) {
-    source.path = setting.text();
+    source.move_to(setting.text(), folder);
     return source;
   }
-  Names keys{"path", "url", "incremental"};
+  Names keys{"path", "url", "adbc", "dialect", "incremental"};
   keys.insert(keys.end(), further_keys.begin(), further_keys.end());
   for (const ReadingOption& option : reading_options()) keys.emplace_back(option.key);
   if (setting["null"].given()) setting["null"].fail("unknown key 'null' in source", "did you mean 'null_values'?");
   setting.allow_only(keys);
   source.apply(setting);
   if (setting["path"].given() && setting["url"].given()) setting["url"].fail("a source has a path or a url, not both");
-  source.path = setting[setting["url"].given() ? "url" : "path"].text();
+  if (setting["adbc"].given()) {
+    if (setting["path"].given() || setting["url"].given())
+      setting["adbc"].fail("a source has adbc or a url, not both", "put the URI under adbc's options");
+    source.connector = adbc_connector(AdbcSettings::parse(setting));
+    source.path = source.address().text();
+  } else {
+    if (setting["dialect"].given()) setting["dialect"].fail("'dialect' goes with 'adbc'");
+    source.move_to(setting[setting["url"].given() ? "url" : "path"].text(), folder);
+  }
   if (setting["incremental"].given()) source.rest.incremental = setting["incremental"].flag();
   return source;
+}
+
+void WrittenSource::move_to(std::string new_path, std::string new_folder) {
+  path = std::move(new_path);
+  folder = std::move(new_folder);
+  connector.reset();
+  if (const Address file = address(); file.is(Address::Kind::path) && is_connection_file(path))
+    connector = adbc_connector(AdbcSettings::load(file.text()));
 }
 
 void WrittenSource::apply(const Setting& mapping) {
@@ -116,12 +133,14 @@ void WrittenSource::apply(const Setting& mapping) {
 Source WrittenSource::locate(const Location& where) const {
   Source source = rest;
   const Address place = address();
-  const Driver& driver = place.is_remote_file() ? sqlite_driver() : driver_of(place, where);
+  const Driver& driver = connector                ? connector->driver()
+                         : place.is_remote_file() ? sqlite_driver()
+                                                  : driver_of(place, where);
   const bool picks_rows = !table.empty() || !query.empty();
   if (place.is_remote_file()) require_sound_url(place, picks_rows, where);
   if (!picks_rows && is_database(place)) throw needs_table(source, where);
   if (picks_rows) {
-    source.place = DatabaseRows{place, table, query, driver.can_compute() && !computes_locally};
+    source.place = DatabaseRows{place, table, query, driver.can_compute() && !computes_locally, false, connector};
   } else if (place.is(Address::Kind::input)) {
     source.place = StandardInput{};
   } else if (place.is(Address::Kind::web)) {
@@ -150,8 +169,7 @@ std::vector<Reference> references_of(const std::vector<Setting>& mappings, const
       mapping.fail("'references' gives each dataset a name", "write it like {crm: customers.csv}");
     for (const auto& [name, written] : mapping.node().map()) {
       WrittenSource source = WrittenSource::parse(mapping[name]);
-      if (const auto replaced = flags.find(name); replaced != flags.end())
-        std::tie(source.path, source.folder) = std::pair{replaced->second, ""};
+      if (const auto replaced = flags.find(name); replaced != flags.end()) source.move_to(replaced->second);
       by_name[name] = source.locate(mapping[name].where());
     }
   }

@@ -12,12 +12,16 @@ struct WrittenSource {
   std::string table{};
   std::string query{};
   bool computes_locally = false;
-  Source rest{};  ///< All but its place.
+  Source rest{};                           ///< All but its place.
+  std::shared_ptr<Connector> connector{};  ///< Of an ADBC connection. Its copies share it.
 
   /// Reads a path, or a mapping with reading options, as a suite has it. The caller reads `further_keys`. Throws
   /// UsageError.
   [[nodiscard]] static WrittenSource parse(const Setting& setting, const Names& further_keys = {});
-  [[nodiscard]] Address address() const { return Address{path, folder}; }
+  [[nodiscard]] Address address() const { return connector ? connector->address() : Address{path, folder}; }
+
+  /// Takes that path in place of its own, and reads the connection in it, if it is such a file. Throws UsageError.
+  void move_to(std::string new_path, std::string new_folder = {});
   /// Applies the reading options in `mapping`, whose keys are a suite's. Throws UsageError.
   void apply(const Setting& mapping);
   /// Decides what kind of place it names. Throws UsageError at `where` if the options do not suit that.

@@ -31,8 +31,8 @@ const std::vector<ReadingOption>& reading_options() {
        "A Delta table's version, or an Iceberg table's snapshot id (default: the newest)"},
       {"table", "--table", "NAME", "The table of a database", false, true},
       {"query", "--query", "SQL", "Or a query of it", false, true},
-      {"compute", "--compute", "remote|local", "Compute in PostgreSQL or Trino (default), or copy the rows here", false,
-       true},
+      {"compute", "--compute", "remote|local", "Compute in the database, where it can (default), or copy the rows here",
+       false, true},
   };
   return k_options;
 }

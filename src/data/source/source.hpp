@@ -8,6 +8,7 @@
 #include "base/message.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
+#include "data/database/database.hpp"
 
 namespace tidemark {
 
@@ -57,8 +58,9 @@ struct DatabaseRows {
   Address address{};
   std::string table{};  ///< Or else `query`.
   std::string query{};
-  bool computes_there = false;   ///< The database runs the analyzers' SQL itself, and no row is copied.
-  bool first_rows_only = false;  ///< Enough to know the columns, where rows are copied.
+  bool computes_there = false;             ///< The database runs the analyzers' SQL itself, and no row is copied.
+  bool first_rows_only = false;            ///< Enough to know the columns, where rows are copied.
+  std::shared_ptr<Connector> connector{};  ///< Where the address only names it.
 };
 
 /// A new kind of source is one more alternative, and an Origin for it in open_origin.cpp.

@@ -44,34 +44,46 @@ AwsKeys read_profile() {
   return keys;
 }
 
-/// Going on without a key would only end in a refusal that names no cause.
-void refuse_other_providers(const AwsKeys& profile) {
-  const auto refuse = [](const std::string& provider) {
-    throw Error{{},
-                "the AWS credentials come through " + provider + ", which Tidemark does not follow",
-                "first run: eval \"$(aws configure export-credentials --format env)\""};
-  };
-  for (const char* key : {"role_arn", "sso_session", "sso_start_url", "credential_process", "login_session"}) {
-    if (profile.contains(key)) refuse(std::string{"the profile's "} + key);
-  }
-  constexpr const char* k_web_identity = "AWS_WEB_IDENTITY_TOKEN_FILE";
-  if (!profile.contains("aws_access_key_id") && !variable(k_web_identity).empty()) refuse(k_web_identity);
+/// Empty if none is set.
+std::string endpoint_of(AwsKeys& profile, const char* own_variable, const std::string& service) {
+  std::string url = first_given({variable(own_variable), variable("AWS_ENDPOINT_URL"),
+                                 profile[service + ".endpoint_url"], profile["endpoint_url"]});
+  url.erase(url.find_last_not_of('/') + 1);
+  if (!url.empty() && (!Address{url}.is(Address::Kind::web) || without_secrets(url) != url))
+    throw Error{{"AWS_ENDPOINT_URL"}, "this is not the plain URL of a server", "write it like https://s3.example.com"};
+  return url;
 }
 
-void read_credentials(AwsKeys& profile, AwsSettings& settings) {
-  settings.key_id = variable("AWS_ACCESS_KEY_ID");
-  settings.secret = variable("AWS_SECRET_ACCESS_KEY");
-  settings.session_token = variable("AWS_SESSION_TOKEN");
-  if (settings.key_id.empty() && settings.secret.empty()) {
-    refuse_other_providers(profile);
-    settings.key_id = profile["aws_access_key_id"];
-    settings.secret = profile["aws_secret_access_key"];
-    settings.session_token = profile["aws_session_token"];
+AwsKeySource fixed_key(const AwsKey& key) {
+  key.require_sound();
+  return [key] { return key; };
+}
+
+/// In the order in which AWS's own tools look.
+AwsKeySource find_key(AwsKeys& profile, const AwsSettings& settings) {
+  const AwsKey given{variable("AWS_ACCESS_KEY_ID"), variable("AWS_SECRET_ACCESS_KEY"), variable("AWS_SESSION_TOKEN")};
+  if (!given.id.empty() || !given.secret.empty()) return fixed_key(given);
+  if (const std::string token =
+          first_given({variable("AWS_WEB_IDENTITY_TOKEN_FILE"), profile["web_identity_token_file"]});
+      !token.empty()) {
+    const std::string role = first_given({variable("AWS_ROLE_ARN"), profile["role_arn"]});
+    if (role.empty()) throw Error{{"AWS_WEB_IDENTITY_TOKEN_FILE"}, "the token has no role to take", "set AWS_ROLE_ARN"};
+    const std::string aws =
+        "https://sts." + settings.region + ".amazonaws.com" + (settings.region.starts_with("cn-") ? ".cn" : "");
+    return keys_of_web_identity(
+        {token, role, first_given({variable("AWS_ROLE_SESSION_NAME"), profile["role_session_name"], "tidemark"}),
+         first_given({endpoint_of(profile, "AWS_ENDPOINT_URL_STS", "sts"), aws}), settings.ca_file});
   }
-  if (settings.key_id.empty() != settings.secret.empty())
-    throw Error{{}, "only half of an AWS key is given", "set both AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY"};
-  if ((settings.key_id + settings.session_token).find_first_of("\r\n") != std::string::npos)
-    throw Error{{}, "the AWS key or session token has a line break in it", "set it again, on one line"};
+  // Going on without a key would only end in a refusal that names no cause.
+  for (const std::string key : {"role_arn", "sso_session", "sso_start_url", "login_session"}) {
+    if (!profile[key].empty())
+      throw Error{{},
+                  "the AWS credentials come through the profile's " + key + ", which Tidemark does not follow",
+                  "first run: eval \"$(aws configure export-credentials --format env)\""};
+  }
+  if (profile["aws_access_key_id"].empty() && !profile["credential_process"].empty())
+    return keys_of_process(profile["credential_process"]);
+  return fixed_key({profile["aws_access_key_id"], profile["aws_secret_access_key"], profile["aws_session_token"]});
 }
 
 }  // namespace
@@ -102,21 +114,17 @@ std::map<std::string, std::string> aws_section(std::string_view text, const std:
 AwsSettings AwsSettings::load() {
   AwsKeys profile = read_profile();
   AwsSettings settings;
-  read_credentials(profile, settings);
+
   settings.region =
       first_given({variable("AWS_REGION"), variable("AWS_DEFAULT_REGION"), profile["region"], "us-east-1"});
   if (!is_host_part(settings.region))
     throw Error{{"AWS_REGION"}, excerpt(settings.region) + " is no region", "write it like eu-west-1"};
-  settings.endpoint = first_given({variable("AWS_ENDPOINT_URL_S3"), variable("AWS_ENDPOINT_URL"),
-                                   profile["s3.endpoint_url"], profile["endpoint_url"]});
-  settings.endpoint.erase(settings.endpoint.find_last_not_of('/') + 1);
-  if (!settings.endpoint.empty() &&
-      (!Address{settings.endpoint}.is(Address::Kind::web) || without_secrets(settings.endpoint) != settings.endpoint))
-    throw Error{{"AWS_ENDPOINT_URL"}, "this is not the plain URL of a server", "write it like https://s3.example.com"};
+  settings.endpoint = endpoint_of(profile, "AWS_ENDPOINT_URL_S3", "s3");
   settings.ca_file = first_given({variable("AWS_CA_BUNDLE"), profile["ca_bundle"]});
   if (const auto attempts = parse_number(first_given({variable("AWS_MAX_ATTEMPTS"), profile["max_attempts"]}));
       attempts && *attempts >= 1)
     settings.attempts = static_cast<int>(std::min(*attempts, k_most_attempts));
+  settings.key = find_key(profile, settings);
   return settings;
 }
 

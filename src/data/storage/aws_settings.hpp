@@ -4,15 +4,14 @@
 #include <string>
 #include <string_view>
 
+#include "data/storage/aws_key.hpp"
 #include "data/storage/patience.hpp"
 
 namespace tidemark {
 
 /// What AWS's variables and profile files say. Nothing else is asked, and least of all an instance's metadata.
 struct AwsSettings {
-  std::string key_id{};  ///< Empty for none: requests are then not signed.
-  std::string secret{};
-  std::string session_token{};
+  AwsKeySource key{};
   std::string region{};
   std::string endpoint{};  ///< Without a last slash. Empty for AWS itself.
   std::string ca_file{};

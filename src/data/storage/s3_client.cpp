@@ -54,8 +54,8 @@ HttpRequest S3Client::request_for(const std::string& bucket, const std::string& 
                       .most_bytes = query.body.empty() ? k_most_listing_bytes : k_most_error_bytes,
                       .keeps_dots = true,
                       .longest_silence = k_longest_silence};
-  if (!settings_.key_id.empty())
-    std::ranges::move(signing_headers(request, settings_, region, clock_now()), std::back_inserter(request.headers));
+  if (const AwsKey key = settings_.key(); !key.id.empty())
+    std::ranges::move(signing_headers(request, key, region, clock_now()), std::back_inserter(request.headers));
   if (query.body.empty()) return request;
   request.take = [&query](std::string_view bytes) {
     if (bytes.size() > query.body.size() - query.received) return false;
@@ -125,7 +125,7 @@ void S3Client::refuse(const HttpReply& reply, const ObjectName& name) const {
     if (is_one_of(code, refusal.codes)) throw Error{{name.url}, said + ": " + refusal.cause, refusal.hint};
   }
   if (!reply.failure.empty() || reply.status / 100 != 4) throw failed_exchange(reply, name.url, "AWS_CA_BUNDLE");
-  if (settings_.key_id.empty())
+  if (settings_.key().id.empty())
     throw Forbidden{{name.url},
                     said + ": it is not public, and there are no AWS credentials",
                     "set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE"};

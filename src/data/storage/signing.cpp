@@ -35,8 +35,7 @@ Sha256 hmac(std::span<const unsigned char> key, std::string_view text) {
 
 }  // namespace
 
-Names signing_headers(const HttpRequest& request, const AwsSettings& settings, const std::string& region,
-                      Timestamp now) {
+Names signing_headers(const HttpRequest& request, const AwsKey& given, const std::string& region, Timestamp now) {
   const std::string rest = request.url.substr(request.url.find("://") + 3);
   const std::string host = rest.substr(0, rest.find('/'));
   const std::string target = rest.substr(host.size());
@@ -47,7 +46,7 @@ Names signing_headers(const HttpRequest& request, const AwsSettings& settings, c
 
   std::map<std::string, std::string> signed_headers{
       {"host", host}, {"x-amz-content-sha256", content}, {"x-amz-date", time}};
-  if (!settings.session_token.empty()) signed_headers["x-amz-security-token"] = settings.session_token;
+  if (!given.session_token.empty()) signed_headers["x-amz-security-token"] = given.session_token;
   Names names;
   Names headers;
   std::string lines;
@@ -59,11 +58,11 @@ Names signing_headers(const HttpRequest& request, const AwsSettings& settings, c
   const std::string canonical = join({request.method, path, query, lines, join(names, ";"), content}, "\n");
 
   const Names scope{time.substr(0, time.find('T')), region, "s3", "aws4_request"};
-  Sha256 key = hmac(bytes_of("AWS4" + settings.secret), scope[0]);
+  Sha256 key = hmac(bytes_of("AWS4" + given.secret), scope[0]);
   for (const std::string& part : std::span{scope}.subspan(1)) key = hmac(key, part);
   const Sha256 signature = hmac(key, join({"AWS4-HMAC-SHA256", time, join(scope, "/"), sha256_text(canonical)}, "\n"));
   headers.push_back(fmt::format("Authorization: AWS4-HMAC-SHA256 Credential={}/{}, SignedHeaders={}, Signature={}",
-                                settings.key_id, join(scope, "/"), join(names, ";"), to_hex(signature)));
+                                given.id, join(scope, "/"), join(names, ";"), to_hex(signature)));
   return headers;
 }
 

@@ -106,12 +106,15 @@ std::string text_of_string(pugi::xml_node string) {
   return unescaped(text);
 }
 
-std::optional<Book> read_book(const Archive& archive) {
+Book read_book(const Archive& archive, const std::string& name) {
+  const Error no_workbook{{name},
+                          "this is a zip archive, or a spreadsheet of another kind than .xlsx",
+                          "unpack it, or save it as .xlsx or CSV"};
   const std::optional<std::string> main_part = part_of_kind(relations_of(archive, ""), "officeDocument");
-  if (!main_part || !main_part->ends_with(".xml")) return std::nullopt;
+  if (!main_part || !main_part->ends_with(".xml")) throw Error{no_workbook};
   const pugi::xml_document document = archive.read(*main_part);
   const pugi::xml_node workbook = document.document_element();
-  if (local_name(workbook.name()) != "workbook") return std::nullopt;
+  if (local_name(workbook.name()) != "workbook") throw Error{no_workbook};
   Relations relations = relations_of(archive, *main_part);
   Book book{.epoch =
                 child_named(workbook, "workbookPr").attribute("date1904").as_bool() ? Epoch::of_1904 : Epoch::of_1900};

@@ -21,8 +21,8 @@ struct Book {
   std::vector<NumberFormat> formats{};  ///< By a cell's style.
 };
 
-/// Nothing if the archive holds no workbook. Throws Error.
-[[nodiscard]] std::optional<Book> read_book(const Archive& archive);
+/// Throws Error, also if the archive of that name holds no workbook.
+[[nodiscard]] Book read_book(const Archive& archive, const std::string& name);
 
 /// A block of cells. Rows and columns count from 1.
 struct CellRange {

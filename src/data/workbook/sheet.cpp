@@ -217,15 +217,18 @@ class SheetRows {
 
 }  // namespace
 
+std::vector<std::pair<std::string, bool>> list_sheets(const std::string& path, const std::string& name) {
+  std::vector<std::pair<std::string, bool>> sheets;
+  for (const Book::Sheet& sheet : read_book(Archive{path, name}, name).sheets)
+    sheets.emplace_back(sheet.name, sheet.is_hidden);
+  return sheets;
+}
+
 WrittenSheet write_sheet_as_csv(const SheetChoice& choice, const std::string& target) {
   const Archive archive{choice.path, choice.name};
-  const std::optional<Book> book = read_book(archive);
-  if (!book)
-    throw Error{{choice.name},
-                "this is a zip archive, or a spreadsheet of another kind than .xlsx",
-                "unpack it, or save it as .xlsx or CSV"};
-  const Book::Sheet& sheet = choose_sheet(*book, choice);
-  SheetRows rows{archive, *book, choice};
+  const Book book = read_book(archive, choice.name);
+  const Book::Sheet& sheet = choose_sheet(book, choice);
+  SheetRows rows{archive, book, choice};
   const std::string after_rows =
       archive.each(sheet.part, "sheetData", "row", [&](pugi::xml_node row) { rows.add(row); });
   rows.require_computed();

@@ -22,7 +22,10 @@ struct WrittenSheet {
   Names notices{};
 };
 
-/// Writes the values of a sheet of an .xlsx file, separated by commas. Each row has the line of its number, unless a
+/// Each sheet's name, and whether it is hidden. `name` is what the user calls the workbook. Throws Error.
+[[nodiscard]] std::vector<std::pair<std::string, bool>> list_sheets(const std::string& path, const std::string& name);
+
+/// Writes the values of a sheet  of an .xlsx file, separated by commas. Each row has the line of its number, unless a
 /// cell above it has line breaks. Throws Error.
 [[nodiscard]] WrittenSheet write_sheet_as_csv(const SheetChoice& choice, const std::string& target);
 

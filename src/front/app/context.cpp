@@ -25,7 +25,8 @@ std::vector<Metric> parse_each(const Names& texts, Metric (*parse)(const Setting
 }  // namespace
 
 WrittenSource DataOptions::written_source(const std::string& path) const {
-  WrittenSource source{.path = path};
+  WrittenSource source;
+  source.move_to(path);
   const Node mapping = reading_options_node(reading_options);
   source.apply({mapping, "", "options"});
   return source;

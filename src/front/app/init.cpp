@@ -78,12 +78,13 @@ Initialised from_tables(const InitOptions& options, const TableSet& tables, cons
 }
 
 Initialised from_dbt(const InitOptions& options, Engine& engine) {
-  const Address address{options.data};
-  if (!is_database(address))
+  WrittenSource source = options.reading.written_source(options.data);
+  if (!is_database(source.address()))
     throw UsageError{{without_secrets(options.data)},
                      "--from-dbt needs the database that dbt builds",
                      "name a SQLite file, or a server's URL"};
-  const auto database = open_source_database(engine, {address});
+  source.table = "*";
+  const auto database = open_source_database(engine, *source.locate({}).database());
   const bool computes_here = !database->driver().can_compute();
   const SuiteDraft draft =
       convert_dbt(options.from_dbt, list_tables(*database),

@@ -267,8 +267,7 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
   const RunRequest request = request_of(options, options.dry_run ? Notify::ignored : Notify::needed);
   for (auto& measurer : load_suites(paths, request, {.now = now}, histories)) {
     const Suite& suite = measurer->suite();
-    if (suite.needs_source && !suite.source)
-      throw UsageError{{suite.file}, "a file of rules names no data", "add --source DATA"};
+
     refuse_rows_on_inputs(products.rows, suite);
     jobs.push_back({std::move(measurer), &histories.at(choose_repository(options.repository, &suite)),
                     run_time(suite, options.at, now)});

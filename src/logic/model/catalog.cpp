@@ -13,6 +13,7 @@ const std::vector<AnalyzerInfo>& analyzer_catalog() {
   static const AnalyzerOption k_quantile{"quantile", number, true, {}, 0, 1};
   static const AnalyzerOption k_error{"relative_error", number, false, 0.01, 0, 1};
   static const AnalyzerOption k_negate{"negate", flag, false, false};
+  static const AnalyzerOption k_percent{"percent", flag, false, false};
   // clang-format off
   static const std::vector<AnalyzerInfo> k_catalog{
       {"size", "the number of rows", none, yes, {}, Result::number, Unit::rows},
@@ -71,10 +72,18 @@ const std::vector<AnalyzerInfo>& analyzer_catalog() {
        Result::share_of_valid_rows},
       {"allowed_values", "every value is one of a list", one, no, {{"values", texts, true}}, Result::share_of_valid_rows},
       {"in_range", "every value lies from min to max", one, no,
-       {{"min", bound}, {"max", bound}}, Result::share_of_valid_rows},
+       {{"min", bound}, {"max", bound}, {"exclusive", flag, false, false}}, Result::share_of_valid_rows},
       {"valid_email", "every value is an email address", one, no, {}, Result::share_of_valid_rows},
       {"valid_url", "every value is an http, https or ftp URL", one, no, {}, Result::share_of_valid_rows},
-      {"primary_key", "every row has a key, and no two share one", some, no, {}, Result::share_of_valid_rows},
+      {"missing_values", "the number of cells that are empty, or among the values", one, no, {{"values", texts}, k_percent}},
+      {"invalid_values", "the number of values that are not as the options say", one, no,
+       {{"values", texts}, {"pattern"},
+        {.name = "kind", .type = choice,
+         .choices = {"string", "integer", "number", "boolean", "date", "timestamp", "time", "array", "object"}},
+        {"format"}, {"min_length", number, false, {}, 0}, {"max_length", number, false, {}, 0},
+        {"multiple_of", number, false, {}, 1e-12}, k_percent}},
+      {"duplicate_values", "the number of rows that repeat an earlier row's value", some, no, {k_percent}},
+      {"primary_key", "every row  has a key, and no two share one", some, no, {}, Result::share_of_valid_rows},
       {"foreign_key", "every value is found in another dataset", some, no,
        {{"references", text, true}, {"key", texts}, {"allow_null", flag, false, true}}, Result::share_of_valid_rows},
       {"dataset_match", "every row agrees with the row of its key in another dataset", some, no,

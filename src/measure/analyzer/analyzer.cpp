@@ -72,7 +72,7 @@ std::string Binding::text(const std::string& name) {
 
 const Analyzer* find_implementation(const Metric& metric) {
   for (const auto family : {row_analyzers(), numeric_analyzers(), frequency_analyzers(), histogram_analyzers(),
-                            table_analyzers(), across_analyzers(), cast_analyzers()}) {
+                            table_analyzers(), across_analyzers(), cast_analyzers(), offence_analyzers()}) {
     for (const Analyzer& analyzer : family) {
       if (metric.is(analyzer.type)) return &analyzer;
     }

@@ -206,6 +206,7 @@ struct Analyzer {
 [[nodiscard]] std::span<const Analyzer> table_analyzers();
 [[nodiscard]] std::span<const Analyzer> across_analyzers();
 [[nodiscard]] std::span<const Analyzer> cast_analyzers();
+[[nodiscard]] std::span<const Analyzer> offence_analyzers();
 
 /// The other datasets that the metric reads: its `references`, and those of the source that its query names.
 [[nodiscard]] Names references_in(const Metric& metric, const Source& source);

@@ -1,12 +1,12 @@
 // Whether a cell can be read as a type, by the rules of Spark's casts.
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 
 #include <array>
 
 #include "data/database/sql.hpp"
 #include "measure/analyzer/analyzer.hpp"
+#include "measure/analyzer/cell_tests.hpp"
 
 namespace tidemark {
 namespace {
@@ -17,20 +17,6 @@ std::string fits(const std::string& text, const std::string& pattern) {
 
 std::string reads_as(const std::string& value, const std::string& type) {
   return fmt::format("TRY_CAST({} AS {}) IS NOT NULL", value, type);
-}
-
-/// `format` is as Java writes it, such as dd/MM/yyyy.
-std::string has_format(const std::string& text, std::string format) {
-  std::string shape = RE2::QuoteMeta(format);
-  for (const auto& [letters, code] :
-       {std::pair{"yyyy", "%Y"}, {"yy", "%y"}, {"MM", "%m"}, {"dd", "%d"}, {"HH", "%H"}, {"mm", "%M"}, {"ss", "%S"}}) {
-    shape = replace_all(shape, letters, fmt::format("[0-9]{{{}}}", std::string_view{letters}.size()));
-    format = replace_all(format, letters, code);
-  }
-  if (!contains(lower(format), "%y"))
-    return fmt::format("{} AND try_strptime('2000 ' || {}, {}) IS NOT NULL", fits(text, shape), text,
-                       sql_text("%Y " + format));
-  return fmt::format("{} AND try_strptime({}, {}) IS NOT NULL", fits(text, shape), text, sql_text(format));
 }
 
 std::string text_casts(const std::string& text, const std::string& type) {

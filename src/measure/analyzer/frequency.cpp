@@ -18,12 +18,17 @@ Plan from_counts(Binding& with, Needs needs, double (*compute)(const Frequencies
           }};
 }
 
-/// SQL that holds for a row that shares its key with another, and SQL for each part of the key being null.
+/// BigQuery partitions by no float.
+std::string window_key(const Column& column) {
+  return !column.dialect->audits && column.stored_type == "DOUBLE" ? column.label() : column.value();
+}
+
+/// SQL that holds for a row that shares  its key with another, and SQL for each part of the key being null.
 std::pair<std::string, Names> repeated_and_missing(const std::vector<const Column*>& columns) {
   Names values;
   Names missing;
   for (const Column* column : columns) {
-    values.push_back(column->key());
+    values.push_back(column->dialect->audits ? column->key() : window_key(*column));
     missing.push_back(column->value() + " IS NULL");
   }
   return {fmt::format("count(*) OVER (PARTITION BY {}) > 1", join(values, ", ")), missing};
@@ -100,7 +105,7 @@ Plan count_distinct_or_null(Binding& with) {
 
 Plan mutual_information(Binding& with) {
   return {.query =
-              [a = with.key(with.name(0)).value(), b = with.key(with.name(1)).value()](const Scope& scope) {
+              [a = window_key(with.key(with.name(0))), b = window_key(with.key(with.name(1)))](const Scope& scope) {
                 return fmt::format(
                     R"(SELECT {0}, sum(n / total * ln(n * total / (na * nb)))
 FROM (SELECT {0}, n, sum(n) OVER (PARTITION BY {0}) AS total,

@@ -164,11 +164,11 @@ Plan number_distribution(const std::string& x) {
   return {.query =
               [x](const Scope& scope) {
                 return fmt::format(
-                    R"(SELECT {0}, max(x) AS top, sum(n)
+                    R"(SELECT {0}, max(x) AS highest, sum(n)
 FROM (SELECT *, CASE WHEN count(*) OVER (PARTITION BY {0}) <= {2} THEN x
-                ELSE ceil(sum(n) OVER (PARTITION BY {0} ORDER BY x) * {2} / sum(n) OVER (PARTITION BY {0})) END AS step
+                ELSE ceil(sum(n) OVER (PARTITION BY {0} ORDER BY x ROWS UNBOUNDED PRECEDING) * {2} / sum(n) OVER (PARTITION BY {0})) END AS step
       FROM {1}) AS steps
-GROUP BY {0}, step ORDER BY top)",
+GROUP BY {0}, step ORDER BY highest)",
                     scope.keys, scope.counts_of(x), k_distribution_steps);
               },
           .finish =

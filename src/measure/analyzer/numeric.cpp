@@ -73,12 +73,23 @@ Plan zeros_count(Binding& with) {
 }
 
 Plan correlation(Binding& with) {
-  return {.aggregates = {{Fold::correlation, with.number(with.name(0)), with.number(with.name(1))}},
-          .finish = [tells_apart = with.dialect().audits](const State& state) {
-            if (state.has(0) && std::isfinite(state.number(0))) return Measurement::of(state.number(0));
-            return Measurement{.reason = "no rows have both values, or one column is constant",
-                               .wants_rows = tells_apart && !state.has(0)};
-          }};
+  const std::string x = with.number(with.name(0));
+  const std::string y = with.number(with.name(1));
+  Plan plan{.aggregates = {{Fold::correlation, x, y}},
+            .finish = [tells_apart = with.dialect().audits](const State& state) {
+              if (state.has(0) && std::isfinite(state.number(0))) return Measurement::of(state.number(0));
+              return Measurement{.reason = "no rows have both values, or one column is constant",
+                                 .wants_rows = tells_apart && !state.has(0)};
+            }};
+  if (with.dialect().correlation != nullptr) return plan;
+  return by_own_query(std::move(plan), [x, y](const Scope& scope) {
+    return fmt::format(
+        R"(SELECT {0}, CASE WHEN min(x) < max(x) AND min(y) < max(y) THEN sum(x * y) / sqrt(sum(x * x)) / sqrt(sum(y * y)) END
+FROM (SELECT {0}, {1} - avg({1}) OVER (PARTITION BY {0}) AS x, {2} - avg({2}) OVER (PARTITION BY {0}) AS y
+      FROM {3} WHERE {1} + {2} IS NOT NULL) AS centred
+GROUP BY {0})",
+        scope.keys, x, y, scope.rows);
+  });
 }
 
 Plan ratio_of_sums(Binding& with) {
@@ -104,7 +115,7 @@ Plan exactly(const Binding& with, Plan plan) {
   }
   const auto query = [values, x = plan.aggregates[0].of](const Scope& scope) {
     return fmt::format(
-        "SELECT {0}, {1} FROM (SELECT *, sum(n) OVER (PARTITION BY {0} ORDER BY x) AS upto, "
+        "SELECT {0}, {1} FROM (SELECT *, sum(n) OVER (PARTITION BY {0} ORDER BY x ROWS UNBOUNDED PRECEDING) AS upto, "
         "sum(n) OVER (PARTITION BY {0}) AS total FROM {2}) AS ranks GROUP BY {0}",
         scope.keys, join(values, ", "), scope.counts_of(x));
   };

@@ -106,7 +106,8 @@ Planner::Planner(Dataset& data, const std::optional<Slicing>& slicing, Usage& us
 
 std::string Planner::keyed(const std::string& rows, const std::vector<const Column*>& by,
                            const std::string& filter) const {
-  Names keys{sql_double(period_.empty() ? "0" : period_) + " AS " + k_period};
+  // Whole, since BigQuery partitions by no float.
+  Names keys{fmt::format("CAST({} AS BIGINT) AS {}", period_.empty() ? "0" : period_, k_period)};
   for (const Column* column : by)
     keys.push_back(fmt::format("coalesce({}, '') AS {}", column->label(), key_name(column)));
   Names conditions{in_range_, filter};
@@ -157,10 +158,12 @@ Scope Planner::scope(const Job& job) const {
 }
 
 Scope Planner::scope(const Job& job, const Group& group) const {
-  Names values{sql_number(static_cast<double>(to_millis(group.period)))};
+  Names values{std::to_string(to_millis(group.period))};
   for (const std::string& label : group.segment) values.push_back(sql_text(label));
   const Scope all = scope(job);
-  return {fmt::format("(SELECT * FROM {} WHERE ({}) = ({})) AS own", all.rows, all.keys, join(values, ", ")), all.keys,
+  Names tests = key_names(job.by);
+  for (std::size_t i = 0; i < tests.size(); ++i) tests[i] += " = " + values[i];
+  return {fmt::format("(SELECT * FROM {} WHERE {}) AS own", all.rows, join(tests, " AND ")), all.keys,
           join(values, ", ")};
 }
 
@@ -201,7 +204,7 @@ std::string Planner::frequency_query(const Job& job, int part, int parts) const 
   if (parts > 1) counted = fmt::format("({}) AND hash(hash({})) % {} = {}", counted, join(values, ", "), parts, part);
   const std::string keys = rows.grouped ? rows.keys + ", " : "";
   return fmt::format(
-      "SELECT {0}, sum(n), count(*), count(*) FILTER (WHERE n = 1), ln(sum(n)) - {6} / sum(n) "
+      "SELECT {0}, sum(n), count(*), count(CASE WHEN n = 1 THEN 1 END), ln(sum(n)) - {6} / sum(n) "
       "FROM (SELECT {1}CAST(count(*) AS DOUBLE PRECISION) AS n FROM {2} WHERE {3} GROUP BY {1}{4}) AS counts{5}",
       rows.grouped ? rows.keys : rows.no_keys, keys, rows.rows, counted, join(values, ", "),
       rows.grouped ? " GROUP BY " + rows.keys : "",

@@ -9,6 +9,7 @@
 #include "data/database/sql.hpp"
 #include "data/files/written_number.hpp"
 #include "measure/analyzer/analyzer.hpp"
+#include "measure/analyzer/cell_tests.hpp"
 
 namespace tidemark {
 namespace {
@@ -31,20 +32,6 @@ Plan pattern_match(Binding& with) {
   return share_keeping(with.dialect().finds(with.text(with.name()), with.metric().option("pattern").text()));
 }
 
-/// Null for an empty cell.
-std::string is_listed(const Column& column, const Node::List& listed, bool ignores_case) {
-  Names values;
-  for (const Node& value : listed) {
-    values.push_back(column.kind() == Kind::boolean ? lower(value.text()) : value.text());
-    const double number = parse_number(value.text()).value_or(k_no_value);
-    if (column.kind() == Kind::number && std::abs(number) < 1e15) values.push_back(exact_number(number));
-  }
-  const char* folded = ignores_case ? "lower({})" : "{}";
-  for (std::string& value : values) value = spell(folded, sql_text(value));
-  return fmt::format("{0} IN ({2}) OR {1} IN ({2})", spell(folded, column.label()),
-                     spell(folded, "CAST(" + column.cell() + " AS VARCHAR)"), join(values, ", "));
-}
-
 Plan allowed_values(Binding& with) {
   const Column& column = with.key(with.name());
   return share_of_values_keeping(column.value(), is_listed(column, with.metric().option("values").list(), false));
@@ -63,11 +50,11 @@ Plan among(Binding& with) {
 }
 
 /// A date as the upper bound covers its whole day.
-std::string time_bound(const Binding& with, const Node& bound, bool is_upper) {
+std::string time_bound(const Binding& with, const Node& bound, bool is_its_end) {
   if (!bound.is_text() || is_long_integer(bound.text()))
     throw Error{{}, "min and max must both be numbers, or both times"};
   const TimeRange range = parse_given_time(bound.text(), with.data().engine().zone(), with.surroundings().now, {});
-  return sql_number(static_cast<double>(to_millis(is_upper ? range.to : range.from)));
+  return sql_number(static_cast<double>(to_millis(is_its_end ? range.to : range.from)));
 }
 
 /// For a column of numbers with some words among them, each of which is then out of any range. Empty for any other.
@@ -98,9 +85,10 @@ Plan in_range(Binding& with) {
   // Widened bit by bit, a single-precision 19.99 lies below 19.99.
   if (column.stored_type == "FLOAT" && !is_of_times) value = sql_double(column.label());
   const auto test = [&](const Node& bound, bool is_upper) {
-    const char* op = is_upper ? " <= " : " >= ";
+    const bool is_exclusive = !bound.is_null() && with.metric().option("exclusive").flag();
+    const std::string op = std::string{is_upper ? " <" : " >"} + (is_exclusive ? " " : "= ");
     if (bound.is_null()) return value + op + sql_number(is_upper ? k_infinity : -k_infinity);
-    if (is_of_times) return value + op + time_bound(with, bound, is_upper);
+    if (is_of_times) return value + op + time_bound(with, bound, is_upper != is_exclusive);
     if (bound.is_number()) return value + op + sql_number(bound.number());
     return column.holds_long_integers() ? column.value() + op + "CAST(" + sql_text(bound.text()) + " AS DECIMAL(38, 0))"
                                         : value + op + sql_number(parse_number(bound.text()).value());
@@ -115,10 +103,7 @@ Plan whole_match(Binding& with, const char* pattern) {
   return share_of_values_keeping(column.value(), with.dialect().matches(column.label(), pattern));
 }
 
-Plan valid_email(Binding& with) {
-  return whole_match(with, R"([^\s@<>(),;:"\[\].]+(\.[^\s@<>(),;:"\[\].]+)*@)"
-                           R"(([\p{L}\p{N}]([\p{L}\p{N}-]*[\p{L}\p{N}])?\.)+[\p{L}][\p{L}\p{N}-]+)");
-}
+Plan valid_email(Binding& with) { return whole_match(with, k_email_pattern); }
 
 Plan valid_url(Binding& with) { return whole_match(with, R"((?i)(https?|ftp)://[^\s/?#.:][^\s/?#]*([/?#]\S*)?)"); }
 

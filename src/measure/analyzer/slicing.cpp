@@ -12,9 +12,11 @@ constexpr std::int64_t k_most_remote_periods = 2'000'000;
 constexpr std::size_t k_most_runs = 1000;
 
 /// On the bare column, so that the engine can use an index or skip partitions.
-std::string remote_range(const Dialect& dialect, const std::string& column, TimeRange range) {
+std::string remote_range(const Dataset& data, const Column& times, TimeRange range) {
+  const std::string column = times.value();
   const auto instant = [&](Timestamp time) {
-    return spell(dialect.instant, sql_number(static_cast<double>(to_millis(time)) / 1000));
+    return spell(times.needs_zone() ? data.dialect().local_time : data.dialect().instant,
+                 sql_number(static_cast<double>(to_millis(time)) / 1000), sql_text(data.engine().zone().name()));
   };
   Names tests{"true"};
   if (range.from != Timestamp::min()) tests.push_back(column + " >= " + instant(range.from));
@@ -42,13 +44,14 @@ std::string remote_period(const Dataset& data, const std::string& millis, const 
 }
 
 SlicingSql remote_slicing(Dataset& data, const Slicing& slicing, const std::string& millis) {
-  const std::string column = data.column(slicing.time_column).value();
+  const Column& times = data.column(slicing.time_column);
+  const std::string column = times.value();
   const Zone& zone = data.engine().zone();
   TimeRange range = slicing.range;
   if (range.from == Timestamp::min() || range.to == Timestamp::max()) {
     const Row ends =
         data.query(fmt::format("SELECT min({0}), max({0}) FROM {1} AS source WHERE {2} AND abs({0}) < 1e15", millis,
-                               data.rows(), remote_range(data.dialect(), column, range)))[0];
+                               data.rows(), remote_range(data, times, range)))[0];
     range = {from_millis(ends[0].number_or(0)),
              zone.next_period(from_millis(ends[1].number_or(0)), slicing.period) - k_instant};
     range = {std::max(zone.period_start(range.from, slicing.period), slicing.range.from),
@@ -56,7 +59,7 @@ SlicingSql remote_slicing(Dataset& data, const Slicing& slicing, const std::stri
     if (ends[0].is_null()) return {"CAST(NULL AS DOUBLE PRECISION)", column + " IS NULL"};
   }
   return {remote_period(data, millis, slicing.period, range),
-          fmt::format("({} OR {} IS NULL)", remote_range(data.dialect(), column, range), column)};
+          fmt::format("({} OR {} IS NULL)", remote_range(data, times, range), column)};
 }
 
 }  // namespace
@@ -65,8 +68,7 @@ std::string render_since(Dataset& data, const std::string& time_column, Timestam
   const Column& column = data.column(time_column);
   const std::string millis = data.millis(column);
   if (data.dialect().calls_back) return fmt::format("coalesce({} >= {}, true)", millis, to_millis(from));
-  return fmt::format("({} OR {} IS NULL)", remote_range(data.dialect(), column.value(), {.from = from}),
-                     column.value());
+  return fmt::format("({} OR {} IS NULL)", remote_range(data, column, {.from = from}), column.value());
 }
 
 SlicingSql render_slicing(Dataset& data, const Slicing& slicing, Usage& usage) {

@@ -31,14 +31,15 @@ std::string hash_of(const Dataset& data, const std::vector<const Column*>& colum
       cells.push_back(text_of_cell(data, *column));
     }
   }
-  return spell(dialect.row_hash, dialect.hashes_any_type ? join(cells, ", ") : sql_array(cells));
+  return spell(dialect.row_hash, dialect.hashes_any_type ? join(cells, ", ") : sql_array(cells, dialect));
 }
 
-std::string sql_array(const Names& items) {
+std::string sql_array(const Names& items, const Dialect& dialect) {
+  if (dialect.array == nullptr) return "coalesce(" + join(items, ", chr(30)) || chr(31) || coalesce(") + ", chr(30))";
   Names arrays;
   for (std::span rest{items}; !rest.empty(); rest = rest.subspan(std::min(rest.size(), k_most_array_items))) {
     const std::span part = rest.first(std::min(rest.size(), k_most_array_items));
-    arrays.push_back("ARRAY[" + join({part.begin(), part.end()}, ", ") + "]");
+    arrays.push_back(spell(dialect.array, join({part.begin(), part.end()}, ", ")));
   }
   return "(" + join(arrays, " || ") + ")";
 }

@@ -13,6 +13,7 @@ namespace tidemark {
 [[nodiscard]] std::string text_of_cell(const Dataset& data, const Column& column);
 /// A BIGINT of those cells.
 [[nodiscard]] std::string hash_of(const Dataset& data, const std::vector<const Column*>& columns);
-[[nodiscard]] std::string sql_array(const Names& items);
+/// Of texts. An engine without arrays gets them as one text.
+[[nodiscard]] std::string sql_array(const Names& items, const Dialect& dialect);
 
 }  // namespace tidemark

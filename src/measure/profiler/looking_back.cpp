@@ -90,7 +90,7 @@ class LookBackScan {
       hashed.push_back(column);
       const std::string bits =
           spell(data_.dialect().summable_bits, hash_of(data_, hashed), std::to_string(k_digest_lanes));
-      selected.push_back(sql_double(fmt::format("sum({}) % {}", bits, k_digest_modulus)));
+      selected.push_back(sql_double(sql_remainder("sum(" + bits + ")", std::to_string(k_digest_modulus))));
     }
     return fmt::format("SELECT {} FROM (SELECT *, {} AS {} FROM {} AS source WHERE {}) AS source GROUP BY 1",
                        join(selected, ", "), data_.millis(data_.column(seen_.time_column)), k_time, data_.rows(),

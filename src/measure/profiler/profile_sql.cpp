@@ -24,6 +24,24 @@ Names labels_of(const std::vector<const Column*>& columns) {
   return labels;
 }
 
+/// As `sample_cells`, with no array.
+std::string cells_by_place(const Names& cells, const std::string& group, const std::string& from) {
+  Names named;
+  Names places;
+  std::string cell = "CASE place";
+  for (const std::string& sql : cells) {
+    const std::size_t place = named.size() + 1;
+    named.push_back(fmt::format("{} AS c{}", sql, place));
+    places.push_back(fmt::format("SELECT {} AS place", place));
+    cell += fmt::format(" WHEN {0} THEN c{0}", place);
+  }
+  return fmt::format(
+      "SELECT part, place, cell, count(*) FROM (SELECT part, place, {} END AS cell FROM (SELECT {} AS part, {} {}) AS "
+      "picked "
+      "CROSS JOIN ({}) AS places) AS cells WHERE cell IS NOT NULL GROUP BY 1, 2, 3 ORDER BY 1",
+      cell, group, join(named, ", "), from, join(places, " UNION ALL "));
+}
+
 /// "1, 2, 3", for GROUP BY.
 std::string first_places(std::size_t count) {
   Names places;
@@ -76,7 +94,7 @@ std::string ProfileSql::sampled(const SampleRates& rates) const {
     rate += " ELSE 1 END";
   }
   // By the row's content, so that it is the same on every run and in any order, and keeps a row with its repeats.
-  return from(fmt::format("{} % {} = 0", row_hash(), rate));
+  return from(sql_remainder(row_hash(), rate) + " = 0");
 }
 
 std::string ProfileSql::totals(const Names& audit, std::size_t most_groups) const {
@@ -84,7 +102,8 @@ std::string ProfileSql::totals(const Names& audit, std::size_t most_groups) cons
   std::ranges::move(labels_of(by_), std::back_inserter(selected));
   const std::string grouping = is_grouped() ? " GROUP BY " + first_places(selected.size()) : "";
   selected.push_back(sql_double("count(*)"));
-  selected.push_back(sql_double(fmt::format("sum(abs({} % {}))", k_hash_column, k_fingerprint_modulus)));
+  selected.push_back(
+      sql_double("sum(abs(" + sql_remainder(k_hash_column, std::to_string(k_fingerprint_modulus)) + "))"));
   for (const Column* column : columns_) selected.push_back(sql_double("count(" + column->cell() + ")"));
   for (const std::string& aggregate : audit) selected.push_back(sql_double(aggregate));
   return fmt::format("SELECT {} FROM (SELECT *, {} AS {} {}) AS source{} LIMIT {}", join(selected, ", "),
@@ -110,18 +129,19 @@ std::string ProfileSql::sample_rows(const SampleRates& rates) const {
 std::string ProfileSql::sample_cells(const SampleRates& rates) const {
   Names cells;
   for (const Column* column : sampled_) cells.push_back(text_of_cell(data_, *column));
+  if (!data_.dialect().unnests) return cells_by_place(cells, group_label(), sampled(rates));
   return fmt::format(
       "SELECT part, place, cell, count(*) FROM (SELECT {} AS part, {} AS cells {}) AS picked "
       "CROSS JOIN UNNEST(cells) WITH ORDINALITY AS unnested(cell, place) WHERE cell IS NOT NULL GROUP BY 1, 2, 3 ORDER "
       "BY 1",
-      group_label(), sql_array(cells), sampled(rates));
+      group_label(), sql_array(cells, data_.dialect()), sampled(rates));
 }
 
 std::string ProfileSql::sample_repeats(const SampleRates& rates) const {
   return fmt::format(
       "SELECT part, {}, {}, {} FROM (SELECT {} AS part, {} AS hashed, count(*) AS n {} GROUP BY 1, 2) AS counts GROUP "
       "BY 1",
-      sql_double("sum(n)"), sql_double("count(*)"), sql_double("sum(n % 2)"), group_label(), row_hash(),
+      sql_double("sum(n)"), sql_double("count(*)"), sql_double("sum(mod(n, 2))"), group_label(), row_hash(),
       sampled(rates));
 }
 

@@ -90,8 +90,7 @@ RuleSql sql_of_unique(Dataset& data, const Column& column, const std::string& in
 /// The shared scan only counts the pairs that are too many.
 RuleSql sql_of_settled(Dataset& data, const Column& column, const Column& by, const std::string& in_period) {
   const std::string filled = fmt::format("{} IS NOT NULL AND {} IS NOT NULL", by.cell(), column.cell());
-  const std::string pair =
-      fmt::format("CAST({} AS VARCHAR) || chr(31) || CAST({} AS VARCHAR)", by.cell(), column.cell());
+  const std::string pair = by.text() + " || chr(31) || " + column.text();
   const std::string short_pair =
       data.dialect().hashes_any_type ? spell(data.dialect().row_hash, by.cell() + ", " + column.cell()) : pair;
   return {{&column, &by},

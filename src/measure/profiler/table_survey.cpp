@@ -84,7 +84,7 @@ class Surveyor {
   void sample() {
     Names selected;
     for (const Column* column : columns_) selected.insert(selected.end(), {label_text(*column), millis_of(*column)});
-    const std::string sql = fmt::format("SELECT {} FROM {} AS source WHERE {} % {:.0f} = 0 LIMIT {:.0f}",
+    const std::string sql = fmt::format("SELECT {} FROM {} AS source WHERE mod({}, {:.0f}) = 0 LIMIT {:.0f}",
                                         join(selected, ", "), data_.rows(), hash_of(data_, columns_),
                                         std::ceil(survey_.rows / k_surveyed_rows), 2 * k_surveyed_rows);
     for (const Row& row : data_.query(sql)) {

@@ -11,6 +11,7 @@
 #include "base/mistakes.hpp"
 #include "data/database/drivers.hpp"
 #include "data/dataset/file_database.hpp"
+#include "data/place/duckdb_file.hpp"
 #include "history/open/open_store.hpp"
 #include "night/rollup/job.hpp"
 
@@ -120,8 +121,12 @@ RollupResult run_rollups(const Names& templates, const RollupOptions& options) {
   std::map<std::string, std::unique_ptr<Database>> sources;
   const auto source_of = [&](const RollupJob& job) -> Database& {
     WrittenSource source = options.source;
-    if (!job.spec().source.empty()) source.path = job.spec().source;
+    if (!job.spec().source.empty()) source.move_to(job.spec().source);
     std::unique_ptr<Database>& open = sources[source.path];
+    if (source.connector)
+      throw UsageError{{source.path}, "a rollup cannot read through ADBC", "name the database by its URL"};
+    if (!open && is_duckdb_file(source.address().text()))
+      open = open_duckdb_file(source.address().text(), options.engine, Zone{});
     if (!open)
       open = is_database(source.address())
                  ? open_database(source.address(), {.timeout = options.engine.timeout, .role = "source"})

@@ -201,6 +201,8 @@ std::vector<std::unique_ptr<SuiteMeasurer>> load_suites(const Names& paths, cons
   std::vector<std::unique_ptr<SuiteMeasurer>> of_tables;
   for (auto& loaded : suites) {
     History& history = histories.at(choose_repository(request.repository, &loaded->suite()));
+    if (loaded->suite().needs_source && !loaded->suite().source && load.tables == TablesOf::tonight)
+      throw UsageError{{loaded->suite().file}, "it names no data, or more than one server", "add --source DATA"};
     if (loaded->suite().tables) {
       for (Suite& one : suites_of_tables(*loaded, request, load, history))
         of_tables.push_back(std::make_unique<SuiteMeasurer>(std::move(one), request));

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <utility>
 #include "base/mistakes.hpp"
+#include "data/engine/respelling.hpp"
 #include "data/place/written_source.hpp"
 #include "measure/analyzer/measurable.hpp"
 #include "measure/pattern/search.hpp"
@@ -219,6 +220,8 @@ Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
       std::ranges::move(explain_profiles(data(), check->watch()->rule, profile_options(*check)),
                         std::back_inserter(statements));
   }
+  if (!suite_.source || suite_.source->computes_here()) return statements;
+  for (std::string& sql : statements) sql = respelt(sql, data().dialect());
   return statements;
 }
 

@@ -50,7 +50,7 @@ void TableSuites::spell_as_the_source_does(const Tags& renames) {
 
 Suite TableSuites::of(const std::string& table, Source source) const {
   Suite suite = suite_;
-  source.show_values = suite.source.value().show_values;
+  source.show_values = !suite.source || suite.source->show_values;
   suite.source = std::move(source);
   suite.tags[k_table_tag] = table;
   suite.tables.reset();
@@ -70,6 +70,14 @@ Suite TableSuites::of(const std::string& table, Source source) const {
     return !is_for_table(check, table) || (check.tables.empty() && only_tested_.contains(table));
   });
   assign_ids(suite.checks, suite.name);
+  for (const Check& check : suite.source->database() == nullptr ? suite.checks : std::vector<Check>{}) {
+    // Only in a database does a metric find another table by its name alone.
+    for (const Leaf* leaf : check.condition.leaves()) {
+      const Node& other = leaf->metric.option("references");
+      if (other.is_text() && present_.contains(other.text()) && suite.source->reference(other.text()) == nullptr)
+        suite.source->references.push_back({other.text(), std::make_shared<const Source>(present_.at(other.text()))});
+    }
+  }
   for (Check& check : suite.checks) {
     auto* watch = std::get_if<Watch>(&check.condition.form);
     if (watch == nullptr) continue;

@@ -32,10 +32,12 @@ std::string without_digests(const Node& point) {
   return std::regex_replace(stored_json(point), std::regex{"#[0-9a-f]{12}"}, "#");
 }
 
-TEST_CASE("a table has the history that its file has", "[database]") {
+TEST_CASE("a table has the history that its file has", "[database][adbc]") {
   const Sandbox sandbox;
-  const std::string location = with_events(GENERATE(from_range(every_kind())));
-  CAPTURE(location);
+  const std::string kind =
+      GENERATE(from_range(with_adbc({"source.db", "source.duckdb", "postgres", "mysql", "trino"})));
+  const std::string location = with_events(kind);
+  CAPTURE(kind);
   const auto history = [](const std::string& source, const std::string& every) {
     write("s.yaml", "source: " + source + "\nevery: " + every + R"yaml(
 time_column: t

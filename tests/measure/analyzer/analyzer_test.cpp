@@ -1,3 +1,4 @@
+#include "data/place/written_source.hpp"
 #include "measure/analyzer/measure.hpp"
 #include "support/fixtures.hpp"
 #include "support/servers.hpp"
@@ -22,11 +23,12 @@ bool agrees(const Node& got, const Node& expected, double slack) {
 std::vector<Source> recorded_orders() {
   static const std::vector<Source> k_sources = [] {
     std::vector<Source> sources{{Files{project_file("tests/recorded/deequ/orders.csv")}}};
-    for (const std::string& kind : at_hand({"postgres", "trino"})) {
-      sources.push_back(
-          {DatabaseRows{.address = Address{fresh_database(kind)}, .table = "orders", .computes_there = true}});
+    for (const std::string& kind : with_adbc({"postgres", "trino"})) {
+      WrittenSource written{.table = "orders"};
+      written.move_to(fresh_database(kind));
+      sources.push_back(written.locate({}));
       load_table(
-          sources.back().location(), "orders",
+          written.path, "orders",
           {"order_id bigint", "customer_id bigint", "quantity bigint", "amount double", "discount double",
            "balance bigint", "reading double", "version bigint", "category text", "region text", "order_date date",
            "is_gift boolean", "email text", "url text", "note text", "mixed text", "unused text"},
@@ -37,7 +39,7 @@ std::vector<Source> recorded_orders() {
   return k_sources;
 }
 
-TEST_CASE("analyzers give Deequ's answers, all in one run", "[analyzer]") {
+TEST_CASE("analyzers give Deequ's answers, all in one run", "[analyzer][adbc]") {
   std::vector<Request> requests;
   Node::List cases;
   for (const Node& one : recorded_cases("deequ/analyzers.jsonl")) {

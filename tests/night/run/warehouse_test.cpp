@@ -1,3 +1,4 @@
+#include "base/json.hpp"
 #include "support/deliveries.hpp"
 #include "support/http_server.hpp"
 #include "support/servers.hpp"
@@ -19,14 +20,13 @@ TEST_CASE("a fault in a warehouse is one incident, of the table where it begins"
   shop.load();
   const std::string tonight = "'" + date(shop.today()) + "'";
   const std::vector<Case> cases{
-      {"orders", "DELETE FROM orders WHERE date(placed) = '" + date(9) + "' AND id % 3 = 0",
-       "of " + date(9) + " are gone"},
+      {"orders", "DELETE FROM orders WHERE date(placed) = '" + date(9) + "' AND id % 3 = 0", date(9) + " are gone"},
       {"orders", "UPDATE orders SET channel = 'post' WHERE placed < '" + date(15) + "' AND id % 50 = 0",
        "channel has changed"},
       {"orders", "UPDATE orders SET status = 'new', changed = placed WHERE changed > placed AND changed >= " + tonight,
        "older row"},
       {"orders", "UPDATE orders SET total = total - 1 WHERE id % 9 = 0 AND placed >= " + tonight, "total"},
-      {"orders", "DELETE FROM orders WHERE channel = 'web' AND placed >= " + tonight, "channel=web"},
+      {"orders", "DELETE FROM orders WHERE channel = 'web' AND placed >= " + tonight, R"({"channel":"web"})"},
       {"items", "UPDATE items SET id = id - 3000 WHERE id % 20 = 0 AND added >= " + tonight, "id"},
       {"payments", "UPDATE payments SET order_id = order_id + 500 WHERE id % 10 = 0 AND paid >= " + tonight,
        "order_id"},
@@ -39,7 +39,7 @@ TEST_CASE("a fault in a warehouse is one incident, of the table where it begins"
     const Ran ran = shop.verify({"--dry-run", "--table", "[a-y]*"});
     CHECK(ran.code == 1);
     CHECK(ran.each("incidents", "dataset") == fault.table);
-    CHECK_SAYS(ran.each("incidents", "summary") + ran.each("checks", "message"), fault.says);
+    CHECK_SAYS(stored_json(ran.json["incidents"]) + ran.each("checks", "message"), fault.says);
     for (const std::string& sql :
          Names{"DELETE FROM " + fault.table, "INSERT INTO " + fault.table + " SELECT * FROM zz", "DROP TABLE zz"})
       shop.run(sql);
