@@ -251,8 +251,7 @@ SuiteDraft convert_dbt(const std::string& path, const std::vector<CatalogEntry>&
   source.insert(source.begin(), {{"url", options.source_path}, {"tables", names}});
   draft.settings = {
       {"name", "dbt", "dbt's tests, from " + printable(path) + ". Add `- watch: true` to guard every column too."},
-      {"source", source},
-      {"repository", "tidemark.db"}};
+      {"source", source}};
   if (zone.name() != "UTC") draft.settings.push_back({"timezone", zone.name()});
   return draft;
 }

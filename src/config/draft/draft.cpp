@@ -77,7 +77,7 @@ std::vector<SettingDraft> settings_of(const Feed& feed, const DraftOptions& opti
       {"dataset", dataset_name(feed.source(), options),
        "Run it each night with `tidemark verify`. The keys are in `man tidemark-suite`."},
       {"source", source_node(options), feed.has_periods() ? "" : "For a new file each day, put {date} in the path."},
-      {"repository", "tidemark.db"},
+
       {"every", feed.every()}};
   if (schedule.zone.name() != "UTC") settings.push_back({"timezone", schedule.zone.name()});
   if (!options.time_column.empty())
@@ -126,6 +126,8 @@ DataDraft draft_suite(Feed& feed, const DraftOptions& options, const Rehearse& r
                 "run init on a typical file"};
 
   DataDraft draft{{.settings = settings_of(feed, options, *newest)}};
+  draft.suite.settings.push_back(
+      since_setting(feed.has_periods() ? nights.front().time : options.now, feed.schedule().zone));
   for (const ColumnProfile& column : newest->profile.table.columns) {
     if (column.kind == Kind::other)
       draft.suite.left_out.push_back(

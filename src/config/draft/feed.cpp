@@ -10,7 +10,7 @@
 #include "base/files.hpp"
 #include "base/mistakes.hpp"
 #include "base/pace.hpp"
-#include "config/draft/dated_paths.hpp"
+#include "config/suite/dated_paths.hpp"
 #include "data/lake/lake.hpp"
 #include "data/place/dated_files.hpp"
 #include "data/place/source_files.hpp"

@@ -29,7 +29,7 @@ class Converter {
     std::string heading =
         fmt::format("Window rules that count as SkyWalking {} does. Record each metric with the tag entity.", version_);
     for (const std::string& note : left_out_) heading += "\nNot carried over: " + printable(note);
-    SuiteDraft draft{{{"repository", "tidemark.db", heading},
+    SuiteDraft draft{{{.comment = heading},
                       {"max_age", "10m",
                        "SkyWalking says nothing of a service that stops reporting. Here it fails after this long."}},
                      checks_,

@@ -48,17 +48,24 @@ std::string comment_lines(const std::string& comment, const std::string& indent)
 
 std::string table_lines(const SettingDraft& table) {
   std::string text = "  " + yaml_of(table.key, Style::one_line) + ":";
-  for (const auto& [key, value] : table.value.map()) text += "\n    " + key + ": " + yaml_of(value, Style::one_line);
+  for (const auto& [key, value] : table.value.map())
+    text += "\n    " + key + ": " + yaml_of(value, Style::one_line, table.has_variables);
   return text + (table.value.map().empty() ? " {}\n" : "\n");
 }
 
-std::string check_lines(const Node& keys) {
-  std::string text = yaml_of(keys, Style::one_line);
-  if (text.size() > k_line_width || keys.map().size() == 1) text = yaml_of(keys, Style::block);
+std::string check_lines(const CheckDraft& check) {
+  std::string text = yaml_of(check.keys, Style::one_line, check.has_variables);
+  if (text.size() > k_line_width || check.keys.map().size() == 1)
+    text = yaml_of(check.keys, Style::block, check.has_variables);
   return "  - " + replace_all(text, "\n", "\n    ") + "\n";
 }
 
 }  // namespace
+
+SettingDraft since_setting(Timestamp first_night, const Zone& zone) {
+  return {"since", zone.brief(zone.period_start(first_night, {.days = 1})),
+          "History begins here. A run whose repository has lost it exits 3."};
+}
 
 std::string write_suite(const SuiteDraft& draft) {
   std::string text;
@@ -73,7 +80,7 @@ std::string write_suite(const SuiteDraft& draft) {
   text += "\nchecks:\n";
   for (const CheckDraft& check : draft.checks) {
     if (!check.comment.empty() && &check != draft.checks.data()) text += "\n";
-    text += comment_lines(check.comment, "  ") + check_lines(check.keys);
+    text += comment_lines(check.comment, "  ") + check_lines(check);
   }
   return text;
 }

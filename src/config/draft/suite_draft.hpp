@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/time.hpp"
+
 #include "base/node.hpp"
 #include "base/text.hpp"
 
@@ -16,6 +18,7 @@ struct SettingDraft {
 struct CheckDraft {
   Node keys{};
   std::string comment{};  ///< Opens a group of checks.
+  bool has_variables = false;
 };
 
 /// A suite that is yet to be written. Whatever makes suites gives one of these.
@@ -25,6 +28,9 @@ struct SuiteDraft {
   Names left_out{};  ///< What the suite does not cover, for the user to know.
   std::vector<SettingDraft> per_table{};
 };
+
+/// The key by which a suite knows that its history is lost.
+[[nodiscard]] SettingDraft since_setting(Timestamp first_night, const Zone& zone);
 
 /// YAML that reads back as the draft has it.
 [[nodiscard]] std::string write_suite(const SuiteDraft& draft);

@@ -8,7 +8,7 @@
 
 #include "base/address.hpp"
 #include "base/date_pattern.hpp"
-#include "config/draft/dated_paths.hpp"
+#include "config/suite/dated_paths.hpp"
 #include "config/suite/per_table.hpp"
 #include "data/lake/lake.hpp"
 #include "data/lake/places.hpp"
@@ -116,7 +116,7 @@ SuiteDraft draft_for_tables(const DraftOptions& options, const Warehouse& wareho
        "Run it each night with `tidemark verify`. The keys are in `man tidemark-suite`."},
       {"source", source,
        "Each table is a dataset. A new one learns, and one that vanishes fails until it is excluded."},
-      {"repository", "tidemark.db"},
+
       {"every", "1d"}};
   if (zone.name() != "UTC") settings.push_back({"timezone", zone.name()});
   SuiteDraft draft{settings,

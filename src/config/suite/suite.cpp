@@ -14,6 +14,7 @@
 #include "base/written_time.hpp"
 #include "config/suite/check_parser.hpp"
 #include "config/suite/contract_checks.hpp"
+#include "config/suite/folder_suite.hpp"
 #include "config/suite/per_table.hpp"
 #include "config/suite/rule_checks.hpp"
 #include "config/suite/suite_document.hpp"
@@ -23,6 +24,14 @@
 
 namespace tidemark {
 namespace {
+
+Timestamp fixed_date(const Setting& since, const Zone& zone) {
+  const auto read_at = [&](Timestamp clock) { return parse_given_time(since.text(), zone, clock, since.where()).from; };
+  if (read_at(clock_now()) != read_at(Timestamp{}))
+    since.fail("'since' moves with the clock, so learning would never end",
+               "write a date, such as " + zone.brief(zone.period_start(clock_now(), {.days = 1})));
+  return read_at(Timestamp{});
+}
 
 void read_schedule(const SuiteDocument& root, Suite& suite, Mistakes& mistakes) {
   const auto read = [&](const char* key, const auto& apply) {
@@ -43,18 +52,10 @@ void read_schedule(const SuiteDocument& root, Suite& suite, Mistakes& mistakes) 
     if (!root["since"].given())
       value.fail("'max_learning' needs 'since', the date on which the suite began",
                  "it must be in the suite, since the repository is what might get lost");
-    const auto since = [&](Timestamp clock) {
-      return parse_given_time(root["since"].text(), suite.zone, clock, root["since"].where()).from;
-    };
-    if (since(clock_now()) != since(Timestamp{}))
-      root["since"].fail(
-          "'since' moves with the clock, so learning would never end",
-          "write a date, such as " + suite.zone.brief(suite.zone.period_start(clock_now(), {.days = 1})));
-    suite.learning_ends = suite.zone.add(since(Timestamp{}), value.duration());
+    suite.learning_ends = suite.zone.add(fixed_date(root["since"], suite.zone), value.duration());
   });
-  read("since", [&](const Setting& value) {
-    if (!root["max_learning"].given()) value.fail("'since' needs 'max_learning'", "add max_learning: 14d, for example");
-  });
+  if (!root["max_learning"].given())
+    read("since", [&](const Setting& value) { suite.history_begins = fixed_date(value, suite.zone); });
 }
 
 std::string table_name(const Suite& suite) {
@@ -214,8 +215,12 @@ void read_checks(const SuiteDocument& root, const SuiteOverrides& overrides, Sui
 
 Suite load_suite(const std::string& path, SuiteOverrides overrides) {
   if (is_ruleset(path)) return load_ruleset(path, overrides);
-  SuiteDocument root{path};
+  std::optional<FolderSuite> folder;
+  if (is_folder_suite(path))
+    folder = suite_of_folder(path, overrides.timezone.empty() ? Zone{} : Zone{overrides.timezone, {"--timezone"}});
+  SuiteDocument root = folder ? SuiteDocument{path, folder->keys} : SuiteDocument{path};
   Suite suite{path};
+  if (folder) suite.folder = folder->dates;
   if (root.is_contract()) {
     root.set_own_keys(suite_of_contract(root.contracts().back(), overrides));
     suite.needs_source = overrides.source.empty() && root.contracts().back().place().empty();
@@ -223,13 +228,15 @@ Suite load_suite(const std::string& path, SuiteOverrides overrides) {
   if (overrides.notify == Notify::checked) suite.warnings = root.unset_variables("notify");
   const Node written_targets = root["notify"].node();
   if (overrides.notify == Notify::ignored || !suite.warnings.empty()) root.erase("notify");
+  // It tends to name the CI job, which only a run that sends anything is in.
+  if (overrides.notify != Notify::needed && !root.unset_variables("report_url").empty()) root.erase("report_url");
   Mistakes mistakes;
   root.expand_variables(mistakes);
   mistakes.attempt([&] {
-    root.allow_only({"name",        "dataset",     "source",    "repository", "every",        "lag",     "timezone",
-                     "tags",        "time_column", "span",      "max_age",    "max_learning", "since",   "examples",
-                     "incremental", "notify",      "checks",    "owner",      "description",  "include", "references",
-                     "holidays",    "quiet",       "per_table", "lookback",   "dbt"});
+    root.allow_only({"name",        "dataset",     "source",    "repository", "every",        "lag",       "timezone",
+                     "tags",        "time_column", "span",      "max_age",    "max_learning", "since",     "examples",
+                     "incremental", "notify",      "checks",    "owner",      "description",  "include",   "references",
+                     "holidays",    "quiet",       "per_table", "lookback",   "dbt",          "report_url"});
   });
   mistakes.attempt([&] { read_identity(root, overrides, suite); });
   mistakes.attempt([&] {
@@ -248,6 +255,7 @@ Suite load_suite(const std::string& path, SuiteOverrides overrides) {
     suite.repository = Address{location, folder_of(root["repository"].where().file)};
   });
   mistakes.attempt([&] { suite.notify = parse_targets(root["notify"]); });
+  mistakes.attempt([&] { suite.report_url = parse_report_url(root["report_url"]); });
   suite.target_names = target_names(root["notify"].given() ? root["notify"].node() : written_targets);
   read_schedule(root, suite, mistakes);
   suite.slices_each_run = !suite.time_column.empty();

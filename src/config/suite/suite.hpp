@@ -21,6 +21,12 @@ constexpr const char* k_table_tag = "dataset";
 /// Tells apart the sources that one file of rules is run on.
 constexpr const char* k_source_tag = "source";
 
+/// What a folder's files say of their feed, where the folder stands for a suite.
+struct FolderDates {
+  Timestamp newest{};
+  Millis longest_gap{};  ///< From one file's date to the next, and at least a period.
+};
+
 struct Suite {
   std::string file{};
   std::string name{};
@@ -47,6 +53,9 @@ struct Suite {
   std::optional<Duration> max_age{};
   std::optional<Duration> lookback{};
   std::optional<Timestamp> learning_ends{};
+  std::optional<Timestamp> history_begins{};  ///< Its `since`, where that stands alone.
+  std::optional<FolderDates> folder{};
+  std::string report_url{};  ///< It may have `{date}` in it.
   Calendar holidays{};
   std::vector<QuietWindow> quiet{};
   std::string time_column{};

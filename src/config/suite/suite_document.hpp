@@ -13,6 +13,8 @@ class SuiteDocument {
  public:
   /// Throws UsageError for a file that cannot be read, and for files that include each other.
   explicit SuiteDocument(const std::string& path);
+  /// For what has no file.
+  SuiteDocument(const std::string& path, Node keys) : files_{{path, std::move(keys)}} {}
 
   /// Whether a variable under the key is not set, in any of the files.
   [[nodiscard]] std::vector<Error> unset_variables(const std::string& key) const;

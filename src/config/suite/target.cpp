@@ -8,12 +8,17 @@
 namespace tidemark {
 namespace {
 
+PayloadFormat parse_payload_format(const Setting& setting) {
+  const Names names{"json", "skywalking", "slack", "teams"};
+  return static_cast<PayloadFormat>(setting.given() ? std::ranges::find(names, setting.choice(names)) - names.begin()
+                                                    : 0);
+}
+
 Target parse_target(const Setting& setting) {
   const bool detailed = setting.node().is_map();
   if (detailed) setting.allow_only({"url", "format", "name", "headers", "timeout", "retries"});
   const Setting url = detailed ? setting["url"] : setting;
-  Target target{"", setting["format"].given() ? setting["format"].choice({"json", "skywalking", "slack"}) : "json",
-                std::string{trim(url.text())}};
+  Target target{"", parse_payload_format(setting["format"]), std::string{trim(url.text())}};
   if (!Address{target.url}.is(Address::Kind::web) || printable(target.url) != target.url)
     url.fail("a webhook's URL must start with http:// or https://, and be one line");
   if (setting["name"].given()) target.name = setting["name"].text();
@@ -33,6 +38,15 @@ Target parse_target(const Setting& setting) {
 }
 
 }  // namespace
+
+std::string parse_report_url(const Setting& setting) {
+  constexpr std::size_t k_longest = 2000;
+  if (!setting.given()) return {};
+  std::string url{trim(setting.text())};
+  if (!Address{url}.is(Address::Kind::web) || printable(url) != url || contains(url, " ") || url.size() > k_longest)
+    setting.fail("'report_url' must start with http:// or https://, and be one word of at most 2,000 characters");
+  return url;
+}
 
 Names target_names(const Node& targets) {
   Names names;

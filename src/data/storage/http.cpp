@@ -65,7 +65,8 @@ HttpClient::HttpClient() : handle_{curl_easy_init(), curl_easy_cleanup} {}
 HttpReply HttpClient::send(const HttpRequest& request) {
   std::unique_ptr<curl_slist, void (*)(curl_slist*)> headers{nullptr, curl_slist_free_all};
 
-  if (request.method == "POST") headers.reset(curl_slist_append(nullptr, "Expect:"));
+  const bool has_body = request.method == "POST" || request.method == "PUT";
+  if (has_body) headers.reset(curl_slist_append(nullptr, "Expect:"));
   for (const std::string& line : request.headers) headers.reset(curl_slist_append(headers.release(), line.c_str()));
   HttpReply reply;
   CURL* handle = handle_.get();
@@ -92,7 +93,10 @@ HttpReply HttpClient::send(const HttpRequest& request) {
     curl_easy_setopt(handle, CURLOPT_LOW_SPEED_LIMIT, 1L);
     curl_easy_setopt(handle, CURLOPT_LOW_SPEED_TIME, seconds);
   }
-  if (request.method == "POST") curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request.body.c_str());
+  if (has_body) {
+    curl_easy_setopt(handle, CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(request.body.size()));
+    curl_easy_setopt(handle, CURLOPT_POSTFIELDS, request.body.c_str());
+  }
   if (request.direct) curl_easy_setopt(handle, CURLOPT_NOPROXY, "*");
   if (!request.ca_file.empty()) curl_easy_setopt(handle, CURLOPT_CAINFO, request.ca_file.c_str());
   authenticate(handle, request);

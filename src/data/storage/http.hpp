@@ -14,7 +14,7 @@ struct HttpRequest {
   std::string method;
   std::string url;
   Names headers{};
-  std::string body{};  ///< For POST.
+  std::string body{};  ///< For POST and PUT.
   Millis timeout{};
   std::string user{};  ///< With `password`, for basic authentication.
   std::string password{};

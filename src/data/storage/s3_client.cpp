@@ -45,15 +45,17 @@ HttpRequest S3Client::request_for(const std::string& bucket, const std::string& 
   const std::string home = !settings_.endpoint.empty() ? settings_.endpoint + "/" + bucket
                            : contains(bucket, ".")     ? "https://" + aws + "/" + bucket
                                                        : "https://" + bucket + "." + aws;
-  HttpRequest request{.method = "GET",
-                      .url = home + query.target,
-                      .headers = query.headers,
-                      .timeout = timeout_.value_or(Millis{}),
+  HttpRequest request{
+      .method = query.upload ? "PUT" : "GET",
+      .url = home + query.target,
+      .headers = query.headers,
+      .body = std::string{query.upload.value_or("")},
+      .timeout = timeout_.value_or(Millis{}),
 
-                      .ca_file = settings_.ca_file,
-                      .most_bytes = query.body.empty() ? k_most_listing_bytes : k_most_error_bytes,
-                      .keeps_dots = true,
-                      .longest_silence = k_longest_silence};
+      .ca_file = settings_.ca_file,
+      .most_bytes = query.body.empty() ? std::max(query.most_bytes, k_most_listing_bytes) : k_most_error_bytes,
+      .keeps_dots = true,
+      .longest_silence = k_longest_silence};
   if (const AwsKey key = settings_.key(); !key.id.empty())
     std::ranges::move(signing_headers(request, key, region, clock_now()), std::back_inserter(request.headers));
   if (query.body.empty()) return request;
@@ -132,9 +134,10 @@ void S3Client::refuse(const HttpReply& reply, const ObjectName& name) const {
   if (reply.status == 403) {
     // It names what is lacking, such as a right to the object's KMS key.
     const std::string reason = code == "AccessDenied" ? error_message_in(reply) : "";
-    throw Forbidden{{name.url},
-                    said + ": this key may not read it" + (reason.empty() ? "" : " (" + reason + ")"),
-                    "it needs s3:GetObject and s3:ListBucket, and any right that S3 names"};
+    throw Forbidden{
+        {name.url},
+        said + ": this key may not use it" + (reason.empty() ? "" : " (" + reason + ")"),
+        "it needs s3:GetObject and s3:ListBucket, s3:PutObject for a repository, and any right that S3 names"};
   }
   throw Error{{name.url}, said, "check the URL, and AWS_ENDPOINT_URL"};
 }
@@ -170,6 +173,35 @@ std::optional<ObjectTail> S3Client::read_tail(const ObjectName& object, std::siz
   const std::optional<ObjectPart> part = part_in(reply);
   if (!part || part->offset + query.received != part->version.size) throw without_ranges(object.url);
   return ObjectTail{part->version, bytes.substr(0, query.received)};
+}
+
+std::optional<WholeObject> S3Client::get_if_changed(const ObjectName& object, const std::string& tag,
+                                                    std::size_t most_bytes) {
+  Query query{.target = path_of_key(object.key),
+              .headers = tag.empty() ? Names{} : Names{"If-None-Match: " + tag},
+              .most_bytes = most_bytes};
+  HttpReply reply = send(object.bucket, query);
+  if (reply.status == 304) return std::nullopt;
+  if (reply.status == 404 && error_code_in(reply) != "NoSuchBucket") return WholeObject{};
+  if (!reply.is_success()) refuse(reply, object);
+  if (reply.header("etag").empty())
+    throw Error{{object.url}, "the server gives the object no ETag", "check AWS_ENDPOINT_URL"};
+  return WholeObject{reply.header("etag"), std::move(reply.body)};
+}
+
+std::optional<std::string> S3Client::put_if(const ObjectName& object, std::string_view bytes, const std::string& tag) {
+  Query query{
+      .target = path_of_key(object.key),
+      .headers = {tag.empty() ? "If-None-Match: *" : "If-Match: " + tag, "Content-Type: application/octet-stream"},
+      .upload = bytes};
+  const HttpReply reply = send(object.bucket, query);
+  // With 409, another write of it was under way.
+  if (reply.status == 412 || reply.status == 409 || error_code_in(reply) == "NoSuchKey") return std::nullopt;
+  if (reply.status == 501)
+    throw Error{
+        {object.url}, "the server has no conditional writes", "use one that has, or a postgresql:// repository"};
+  if (!reply.is_success()) refuse(reply, object);
+  return reply.header("etag");
 }
 
 void S3Client::read(const ObjectName& object, const ObjectVersion& version, std::size_t offset, std::span<char> bytes) {

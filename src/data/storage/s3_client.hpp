@@ -27,6 +27,11 @@ struct ObjectTail {
   std::string bytes;
 };
 
+struct WholeObject {
+  std::string tag{};  ///< Its ETag. Empty, as its bytes are, if there is no such object.
+  std::string bytes{};
+};
+
 /// S3's requests, with retries. Any thread may use it. Each method throws Error, and Forbidden where a sound key
 /// lacks a right.
 class S3Client {
@@ -40,12 +45,22 @@ class S3Client {
   /// Fills `bytes`, from that version and no other.
   void read(const ObjectName& object, const ObjectVersion& version, std::size_t offset, std::span<char> bytes);
 
+  /// Nothing if it still has the `tag`.
+  [[nodiscard]] std::optional<WholeObject> get_if_changed(const ObjectName& object, const std::string& tag,
+                                                          std::size_t most_bytes);
+  /// Replaces the object that has the `tag` or, if that is empty, makes one. Returns the new tag, or nothing if the
+  /// object is another by now.
+  [[nodiscard]] std::optional<std::string> put_if(const ObjectName& object, std::string_view bytes,
+                                                  const std::string& tag);
+
  private:
   struct Query {
     std::string target;  ///< What follows the bucket in the URL.
     Names headers{};
     std::span<char> body{};  ///< Where that of a success goes. Without room, into the reply.
     std::size_t received = 0;
+    std::size_t most_bytes = 0;  ///< Of a reply, if not those of a listing.
+    std::optional<std::string_view> upload{};
   };
 
   [[nodiscard]] HttpRequest request_for(const std::string& bucket, const std::string& region, Query& query) const;

@@ -4,6 +4,7 @@
 
 #include "history/ledger/history.hpp"
 #include "history/open/open_store.hpp"
+#include "history/store/retrying.hpp"
 #include "logic/model/tags.hpp"
 
 namespace tidemark {
@@ -21,15 +22,15 @@ Repository Repository::open_or_create(const std::string& location) {
 }
 
 void Repository::save(std::span<const Sample> samples) {
-  Transaction transaction{*store_, Access::write};
-  Ledger ledger{*store_};
-  for (const auto& [series, point] : samples) {
-    if (series.metric.empty() || !std::isfinite(point.value))
-      throw UsageError{{}, "a sample needs a metric and a finite value"};
-    const StoredPoint stored{point.time, point.value};
-    ledger.put_points(ledger.add_series(Metric::named(series.metric), redacted(series.tags)), {&stored, 1});
-  }
-  transaction.commit();
+  write_to(*store_, [&] {
+    Ledger ledger{*store_};
+    for (const auto& [series, point] : samples) {
+      if (series.metric.empty() || !std::isfinite(point.value))
+        throw UsageError{{}, "a sample needs a metric and a finite value"};
+      const StoredPoint stored{point.time, point.value};
+      ledger.put_points(ledger.add_series(Metric::named(series.metric), redacted(series.tags)), {&stored, 1});
+    }
+  });
 }
 
 std::vector<Point> Repository::history(const SeriesKey& series, TimeRange range) const {

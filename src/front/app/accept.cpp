@@ -6,6 +6,7 @@
 #include "front/app/table_rename.hpp"
 #include "history/ledger/acceptance.hpp"
 #include "history/open/open_store.hpp"
+#include "history/store/retrying.hpp"
 
 namespace tidemark {
 namespace {
@@ -99,7 +100,8 @@ class Acceptor {
     // The time tells this word from one that the incident has outgrown.
     const Acknowledgement word{.given = std::max(context_.now, incident.outgrown.value_or(Timestamp{}) + k_instant),
                                .note = options_.note,
-                               .answer = options_.once ? Answer::once : Answer::meant};
+                               .answer = options_.once ? Answer::once : Answer::meant,
+                               .by = author(options_.by)};
     show(runs, incident, accept_incident(ledger_, runs.series.id, runs.newest, incident, word));
     if (!incident.is_all_by_history())
       list_.notices.push_back("the incident " + incident.id + " also breaks a fixed rule, and stays open for that");
@@ -124,13 +126,13 @@ IncidentList accept_incidents(const AcceptOptions& options, Timestamp now) {
   require_sound(options);
   const Context context{options.where, now};
   const auto store = open_store(context.repository, Access::read);
-  Transaction transaction{*store, Access::write};
-  Ledger ledger{*store};
-  Acceptor acceptor{options, context, ledger};
-  if (options.all) acceptor.accept_all();
-  for (const std::string& id : options.ids) options.undo ? acceptor.undo(lower(id)) : acceptor.accept(lower(id));
-  transaction.commit();
-  return std::move(acceptor).list();
+  return write_to(*store, [&] {
+    Ledger ledger{*store};
+    Acceptor acceptor{options, context, ledger};
+    if (options.all) acceptor.accept_all();
+    for (const std::string& id : options.ids) options.undo ? acceptor.undo(lower(id)) : acceptor.accept(lower(id));
+    return std::move(acceptor).list();
+  });
 }
 
 }  // namespace tidemark

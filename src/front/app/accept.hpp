@@ -11,6 +11,7 @@ struct AcceptOptions {
   bool once = false;
   std::string note{};
   bool undo = false;
+  std::string by{};
 };
 
 /// Makes incidents the new normal, all of them or none, and returns them as they then stand. Throws Error for an id

@@ -4,6 +4,7 @@
 #include <optional>
 #include <set>
 
+#include "history/store/retrying.hpp"
 #include "night/judge/series_inputs.hpp"
 #include "night/notify/outbox.hpp"
 #include "night/run/row_search.hpp"
@@ -41,25 +42,26 @@ bool add_hotspots(Run& run, SuiteMeasurer& measurer, Names& notices) {
 
 void save_hotspots(const Run& run, Store& store) {
   const Suite& suite = *run.suite;
-  Transaction transaction{store, Access::write};
-  Ledger ledger{store};
-  const SeriesId series = ledger.add_run_series(suite.tags);
-  // Another run of the same period may have come in between.
-  std::optional<IncidentNight> night = ledger.latest<IncidentNight>(series, suite.name, {run.time.time, run.time.time});
-  if (!night) return;
-  Node::List located;
-  for (Incident& stored : night->incidents.open) {
-    const IncidentView* view = run.incidents.with_id(stored.id);
-    if (view == nullptr || !view->incident.hotspot) continue;
-    stored.hotspot = view->incident.hotspot;
-    stored.outgrown = view->incident.outgrown;
-    Node& node = located.emplace_back(incident_node(without_private_cells(*view)));
-    // The letter has these of the other tables too.
-    for (const char* key : {"checks", "status", "nature"}) node.erase(key);
-  }
-  ledger.put(series, *night);
-  amend_untried(ledger, {suite.name, suite.tags}, located);
-  transaction.commit();
+  write_to(store, [&] {
+    Ledger ledger{store};
+    const SeriesId series = ledger.add_run_series(suite.tags);
+    // Another run of the same period may have come in between.
+    std::optional<IncidentNight> night =
+        ledger.latest<IncidentNight>(series, suite.name, {run.time.time, run.time.time});
+    if (!night) return;
+    Node::List located;
+    for (Incident& stored : night->incidents.open) {
+      const IncidentView* view = run.incidents.with_id(stored.id);
+      if (view == nullptr || !view->incident.hotspot) continue;
+      stored.hotspot = view->incident.hotspot;
+      stored.outgrown = view->incident.outgrown;
+      Node& node = located.emplace_back(incident_node(without_private_cells(*view)));
+      // The letter has these of the other tables too.
+      for (const char* key : {"checks", "status", "nature"}) node.erase(key);
+    }
+    ledger.put(series, *night);
+    amend_untried(ledger, {suite.name, suite.tags}, located);
+  });
 }
 
 void add_examples(const Run& run, std::vector<SeriesResult>& results, SuiteMeasurer& measurer, Names& notices) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/date_pattern.hpp"
 #include "front/app/next_steps.hpp"
 #include "front/app/one_cause.hpp"
 #include "night/notify/outbox.hpp"
@@ -38,6 +39,8 @@ void queue_events(std::span<const CommittedRun> runs, const VerifyOptions& optio
   std::map<std::string, Tags> senders;
   for (const ShownIncident& incident : causes.incidents) {
     incidents.push_back(shown_node(incident));
+    if (const std::string url = fill_date(suite.report_url, suite.zone, runs.front().run->time.time); !url.empty())
+      incidents.back().entry("report") = contains(url, "#") ? url : url + "#incident-" + incident.view.incident.id;
     senders[incident.view.incident.id] = incident.tags;
   }
 

@@ -20,8 +20,8 @@ struct BackfillResult {
   std::vector<Timestamp> periods{};
   std::size_t series = 0;
   std::size_t points = 0;
-  std::size_t undefined = 0;    ///< Values that do not exist, such as the mean of an empty day.
-  std::size_t spared = 0;       ///< Stored values that it kept, in place of those of no rows.
+  std::size_t undefined = 0;  ///< Values that do not exist, such as the mean of an empty day.
+
   std::vector<Error> errors{};  ///< Metrics that could not be measured. The others are stored.
   Names notices{};
 };

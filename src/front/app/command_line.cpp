@@ -42,21 +42,21 @@ std::string repository_words(const RepositoryOptions& options, const Names& metr
 }  // namespace
 
 std::string command_line(const MarkOptions& options) {
-  const auto& [mark, where, metrics, exact, at] = options;
+  const auto& [mark, where, metrics, exact, at, note, by] = options;
   return "tidemark mark " + (mark ? mark_name(*mark) : "clear") + repository_words(where, metrics) +
-         (exact ? " --exact" : "") + with_value("--at", at);
+         (exact ? " --exact" : "") + with_value("--at", at) + with_value("--note", note) + with_value("--by", by);
 }
 
 std::string command_line(const AcceptOptions& options) {
-  const auto& [ids, where, all, once, note, undo] = options;
+  const auto& [ids, where, all, once, note, undo, by] = options;
   return "tidemark accept " + (all ? "--all" : join(ids, " ")) + repository_words(where) + (once ? " --once" : "") +
-         with_value("--note", note) + (undo ? " --undo" : "");
+         with_value("--note", note) + with_value("--by", by) + (undo ? " --undo" : "");
 }
 
 std::string command_line(const AckOptions& options) {
-  const auto& [id, where, until, note, undo] = options;
+  const auto& [id, where, until, note, undo, by] = options;
   return "tidemark ack " + id + repository_words(where) + with_value("--until", until) + with_value("--note", note) +
-         (undo ? " --undo" : "");
+         with_value("--by", by) + (undo ? " --undo" : "");
 }
 
 }  // namespace tidemark

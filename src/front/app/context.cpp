@@ -1,6 +1,8 @@
 #include "front/app/context.hpp"
 
 #include <fmt/core.h>
+#include <pwd.h>
+#include <unistd.h>
 
 #include <optional>
 #include <set>
@@ -51,6 +53,12 @@ std::optional<TimeRange> Context::time(const std::string& text, const std::strin
 }
 
 TimeRange Context::range(const RangeOptions& options) const { return parse_range(options, zone, now); }
+
+std::string author(const std::string& given) {
+  if (!given.empty()) return given;
+  const passwd* user = ::getpwuid(::getuid());
+  return user != nullptr ? user->pw_name : "";
+}
 
 Zone parse_zone(const std::string& timezone) { return timezone.empty() ? Zone{} : Zone{timezone, {"--timezone"}}; }
 

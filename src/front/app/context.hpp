@@ -57,6 +57,9 @@ struct Context {
   std::optional<Duration> every;   ///< The period to which the suite cuts the times of what it measures.
 };
 
+/// That of --by, or else the user's name. Empty if the system knows none.
+[[nodiscard]] std::string author(const std::string& given);
+
 [[nodiscard]] Zone parse_zone(const std::string& timezone);
 [[nodiscard]] TimeRange parse_range(const RangeOptions& options, const Zone& zone, Timestamp now);
 [[nodiscard]] std::vector<Metric> parse_metrics(const Names& texts);

@@ -6,6 +6,16 @@
 
 namespace tidemark {
 
+std::vector<ExplainedWatch> explain_suite(const Suite& suite, const Ledger& ledger) {
+  const std::string dataset = suite.tags.contains(k_table_tag) ? suite.tags.at(k_table_tag) : suite.name;
+  std::vector<ExplainedWatch> watches;
+  for (const Check& check : suite.checks) {
+    if (check.watch() != nullptr)
+      watches.push_back({dataset, check.name, suite.zone, suite.every, WatchMemory{ledger, suite, check}.learnt()});
+  }
+  return watches;
+}
+
 std::vector<ExplainedWatch> explain_watches(const RepositoryOptions& options, Timestamp now) {
   if (options.suite.empty()) throw UsageError{{}, "explain needs a suite", "add --suite FILE"};
   RunRequest request{.overrides = {.timezone = options.timezone, .tags = options.tags, .notify = Notify::ignored},
@@ -20,11 +30,7 @@ std::vector<ExplainedWatch> explain_watches(const RepositoryOptions& options, Ti
   for (const auto& measurer : measurers) {
     Suite& suite = measurer->suite();
     adopt_history(suite, now, ledger);
-    const std::string dataset = suite.tags.contains(k_table_tag) ? suite.tags.at(k_table_tag) : suite.name;
-    for (const Check& check : suite.checks) {
-      if (check.watch() != nullptr)
-        watches.push_back({dataset, check.name, suite.zone, suite.every, WatchMemory{ledger, suite, check}.learnt()});
-    }
+    std::ranges::move(explain_suite(suite, ledger), std::back_inserter(watches));
   }
   if (watches.empty()) throw UsageError{{options.suite}, "the suite has no watch", "add the check '- watch: true'"};
   return watches;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "config/suite/suite.hpp"
 #include "front/app/context.hpp"
+#include "history/ledger/ledger.hpp"
 #include "logic/watch/learnt.hpp"
 
 namespace tidemark {
@@ -12,6 +14,9 @@ struct ExplainedWatch {
   std::optional<Duration> every{};
   Learnt learnt{};
 };
+
+/// For each watch of a suite that has met its repository.
+[[nodiscard]] std::vector<ExplainedWatch> explain_suite(const Suite& suite, const Ledger& ledger);
 
 /// For each watch of the suite, and each of its tables. It reads no data, and changes nothing. Throws UsageError if the
 /// suite has no watch.

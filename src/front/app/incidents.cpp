@@ -11,6 +11,7 @@
 #include "history/ledger/incidents.hpp"
 #include "history/ledger/roster.hpp"
 #include "history/open/open_store.hpp"
+#include "history/store/retrying.hpp"
 
 namespace tidemark {
 namespace {
@@ -73,7 +74,9 @@ std::optional<Acknowledgement> store_word(const OpenIncident& open, const std::o
                        end_of_acknowledgement(options.until, context.zone, night.clock(context.now)),
                        options.note.empty() && known ? known->note : options.note,
                        incident.failures,
-                       incident.hotspot};
+                       incident.hotspot,
+                       Answer::known,
+                       author(options.by)};
   ledger.put(open.runs->series.id, StoredAcknowledgement{night.suite, word});
   return word;
 }
@@ -151,10 +154,10 @@ IncidentList stored_incidents(const Ledger& ledger, const Context& context, cons
   const std::vector<SuiteRuns> all = find_runs(ledger, context, until);
   for (const SuiteRuns& runs : all) {
     for (IncidentView& view : open_incidents(ledger, runs.series.id, runs.newest, context.now)) {
-      if (options.all || view.state != IncidentState::accepted)
+      if (options.has_past() || view.state != IncidentState::accepted)
         list.incidents.push_back(shown(std::move(view), runs, context, options.where));
     }
-    if (options.all) add_resolved(ledger, runs, context, list);
+    if (options.has_past()) add_resolved(ledger, runs, context, list);
   }
   list.incidents = gather_by_cause(std::move(list.incidents)).incidents;
   if (all.empty()) list.notices.emplace_back("no run has looked for incidents yet; tidemark verify does");
@@ -165,7 +168,12 @@ IncidentList list_incidents(const IncidentOptions& options, Timestamp now) {
   const Context context{options.where, now};
   const auto store = open_store(context.repository, Access::read);
   const Transaction reading{*store, Access::read};
-  return stored_incidents(Ledger{*store}, context, options);
+  const TimeRange range = context.range(options.range);
+  IncidentList list = stored_incidents(Ledger{*store}, context, options);
+  std::erase_if(list.incidents, [&](const ShownIncident& one) {
+    return one.view.incident.since > range.to || one.view.resolved.value_or(Timestamp::max()) < range.from;
+  });
+  return list;
 }
 
 ShownIncident acknowledge(const AckOptions& options, Timestamp now) {
@@ -173,26 +181,26 @@ ShownIncident acknowledge(const AckOptions& options, Timestamp now) {
     throw UsageError{{"--undo"}, "it takes no --until or --note"};
   const Context context{options.where, now};
   const auto store = open_store(context.repository, Access::read);
-  Transaction transaction{*store, Access::write};
-  Ledger ledger{*store};
-  const std::vector<SuiteRuns> all = runs_of_all_tables(ledger, context);
-  const std::vector<OpenIncident> found = with_same_cause(lower(options.id), all);
-  if (found.empty()) throw unknown_incident(options.id, context, all);
-  std::vector<ShownIncident> answered;
-  for (const OpenIncident& one : found) {
-    const auto& [runs, incident] = one;
-    const std::optional<Acknowledgement> known =
-        find_acknowledgement(ledger, runs->series.id, runs->newest.suite, incident->id);
-    if (const std::optional<Error> refusal = refusal_of(*incident, known, options, context)) {
-      if (answered.empty()) throw Error{*refusal};
-      continue;
+  return write_to(*store, [&] {
+    Ledger ledger{*store};
+    const std::vector<SuiteRuns> all = runs_of_all_tables(ledger, context);
+    const std::vector<OpenIncident> found = with_same_cause(lower(options.id), all);
+    if (found.empty()) throw unknown_incident(options.id, context, all);
+    std::vector<ShownIncident> answered;
+    for (const OpenIncident& one : found) {
+      const auto& [runs, incident] = one;
+      const std::optional<Acknowledgement> known =
+          find_acknowledgement(ledger, runs->series.id, runs->newest.suite, incident->id);
+      if (const std::optional<Error> refusal = refusal_of(*incident, known, options, context)) {
+        if (answered.empty()) throw Error{*refusal};
+        continue;
+      }
+      answered.push_back(shown(view_of(*incident, store_word(one, known, options, context, ledger), runs->newest.time,
+                                       runs->newest.clock(now)),
+                               *runs, context, options.where));
     }
-    answered.push_back(shown(view_of(*incident, store_word(one, known, options, context, ledger), runs->newest.time,
-                                     runs->newest.clock(now)),
-                             *runs, context, options.where));
-  }
-  transaction.commit();
-  return gather_by_cause(std::move(answered)).incidents.at(0);
+    return gather_by_cause(std::move(answered)).incidents.at(0);
+  });
 }
 
 }  // namespace tidemark

@@ -49,6 +49,9 @@ struct ShownIncident {
 struct IncidentOptions {
   RepositoryOptions where{};
   bool all = false;
+  RangeOptions range{};  ///< With it, those that were open at any time within it.
+
+  [[nodiscard]] bool has_past() const { return all || !range.from.empty() || !range.to.empty(); }
 };
 
 struct IncidentList {
@@ -93,6 +96,7 @@ struct AckOptions {
   std::string until{};
   std::string note{};
   bool undo = false;
+  std::string by{};
 };
 
 /// Returns the incident as it then stands. Throws Error if none that is open has the id, or it is an error.

@@ -9,6 +9,7 @@
 #include "base/files.hpp"
 #include "config/draft/dbt.hpp"
 #include "config/draft/dbt_project.hpp"
+#include "config/draft/kept_keys.hpp"
 #include "config/draft/skywalking.hpp"
 #include "config/draft/tables_draft.hpp"
 #include "data/place/database_origin.hpp"
@@ -29,10 +30,15 @@ std::string as_seen_from(const std::string& suite, const std::string& path) {
   return whole.lexically_proximate(fs::path{canonical_path(suite)}.parent_path());
 }
 
+std::string suite_text(SuiteDraft draft, const InitOptions& options) {
+  if (!options.output.empty() && file_exists(options.output)) keep_additions(options.output, draft);
+  return write_suite(draft);
+}
+
 Initialised from_skywalking(const InitOptions& options) {
   const SuiteDraft draft = convert_skywalking(
       options.from_skywalking, static_cast<int>(options.skywalking_version.value_or(k_usual_skywalking)));
-  Initialised result{write_suite(draft)};
+  Initialised result{suite_text(draft, options)};
   for (const std::string& note : draft.left_out) result.notices.push_back("not carried over: " + note);
   if (!options.skywalking_version)
     result.notices.emplace_back(
@@ -62,10 +68,11 @@ Initialised from_tables(const InitOptions& options, const TableSet& tables, cons
   SuiteDraft draft = draft_for_tables({as_seen_from(options.output, tables.home.path),
                                        reading_options_node(options.reading.reading_options), options.output},
                                       warehouse, engine.zone());
+  draft.settings.push_back(since_setting(now, engine.zone()));
   if (!manifest.empty())
     draft.settings.push_back({"dbt", as_seen_from(options.output, manifest),
                               "Read at each run, for tests, constraints, lineage, owners and exposures."});
-  Initialised result{write_suite(draft),
+  Initialised result{suite_text(draft, options),
                      {fmt::format("{} has {}, and the suite watches each", without_secrets(tables.home.path),
                                   counted(warehouse.tables.size(), "table"))}};
   const auto dated = std::ranges::count_if(warehouse.tables,
@@ -90,7 +97,7 @@ Initialised from_dbt(const InitOptions& options, Engine& engine) {
       convert_dbt(options.from_dbt, list_tables(*database),
                   {as_seen_from(options.output, options.data), reading_options_node(options.reading.reading_options)},
                   engine.zone(), computes_here ? &engine : nullptr);
-  Initialised result{write_suite(draft)};
+  Initialised result{suite_text(draft, options)};
   if (computes_here) result.notices.emplace_back("any where now runs as DuckDB's SQL, in which = and LIKE mind case");
   for (const std::string& note : draft.left_out) result.notices.push_back("not carried over: " + note);
   return result;
@@ -104,7 +111,7 @@ Initialised from_feed(const InitOptions& options, Engine& engine, Timestamp now)
                   {as_seen_from(options.output, path), reading_options_node(options.reading.reading_options),
                    options.output, options.time_column, now},
                   rehearse);
-  Initialised result{write_suite(draft.suite), feed.notices(), draft.rehearsal};
+  Initialised result{suite_text(draft.suite, options), feed.notices(), draft.rehearsal};
   std::ranges::copy(draft.suite.left_out, std::back_inserter(result.notices));
   return result;
 }
@@ -154,7 +161,8 @@ Initialised init_suite(InitOptions options, Timestamp now) {
   if (file_exists(options.output) && is_read && inputs.includes(options.output))
     throw UsageError{{options.output}, "the suite would overwrite a file that init reads", "name another file"};
   if (!options.output.empty() && file_exists(options.output) && !options.force)
-    throw UsageError{{options.output}, "the file exists", "name another, or add --force to replace it"};
+    throw UsageError{
+        {options.output}, "the file exists", "name another, or add --force to write it anew, with what you have added"};
   Initialised result = options.data.empty() ? from_skywalking(options) : from_data(options, manifest, now);
   if (!options.output.empty()) replace_file(options.output, result.suite);
   return result;

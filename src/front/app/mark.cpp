@@ -7,6 +7,7 @@
 
 #include "base/address.hpp"
 #include "history/open/open_store.hpp"
+#include "history/store/retrying.hpp"
 
 namespace tidemark {
 
@@ -16,16 +17,19 @@ MarkResult mark_points(const MarkOptions& options, Timestamp now) {
   std::optional<TimeRange> at = context.time(options.at, "--at");
   if (at && context.every) at->from = context.zone.period_start(at->from, *context.every);
   const auto store = open_store(context.repository, Access::read);
-  Transaction transaction{*store, Access::write};
-  Ledger ledger{*store};
-  std::vector<Marked> marks =
-      options.mark ? set_marks(ledger, *options.mark, query, at) : clear_marks(ledger, query, at.value_or(TimeRange{}));
-  if (marks.empty())
-    throw Error{{context.repository.shown()},
-                options.mark ? "no points match" : "no marks match",
-                what_there_is(*store, query)};
-  transaction.commit();
-  return {std::move(marks), context.zone};
+  return write_to(*store, [&] {
+    Ledger ledger{*store};
+    std::vector<Marked> marks =
+        options.mark
+            ? set_marks(ledger, {.kind = *options.mark, .by = author(options.by), .note = redacted(options.note)},
+                        query, at)
+            : clear_marks(ledger, query, at.value_or(TimeRange{}));
+    if (marks.empty())
+      throw Error{{context.repository.shown()},
+                  options.mark ? "no points match" : "no marks match",
+                  what_there_is(*store, query)};
+    return MarkResult{std::move(marks), context.zone};
+  });
 }
 
 }  // namespace tidemark

@@ -13,6 +13,8 @@ struct MarkOptions {
   Names metrics{};
   bool exact = false;
   std::string at{};
+  std::string note{};
+  std::string by{};
 };
 
 struct MarkResult {

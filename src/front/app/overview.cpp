@@ -79,6 +79,37 @@ void drop_outdated_summaries(Overview& overview) {
   }
 }
 
+bool is_measured_by(const std::string& suite, const SeriesKey& key, const Ledger& ledger) {
+  return ledger.latest<Owner>(ledger.rows().series_id(Metric::named(key.metric), key.tags), suite).has_value();
+}
+
+/// A signal has a verdict only on the nights when it is out. On the watch's other nights it has passed, and an old
+/// failure no longer speaks for it.
+void add_silent_verdicts(std::vector<SeriesReport>& reports, const WatchReport& watch, const Ledger& ledger) {
+  if (watch.verified.empty()) return;
+  const Timestamp newest = *watch.verified.rbegin();
+  for (SeriesReport& report : reports) {
+    if (report.series.metric == watch.series.metric || !has_tags(report.series.tags, watch.series.tags)) continue;
+    if (report.name.empty() ? !is_measured_by(watch.check.suite, report.series, ledger) : report.check != watch.check)
+      continue;
+    report.is_detail = report.headline != newest;
+    for (const Timestamp time : watch.verified) {
+      const auto status = watch.nights.find(time);
+      const bool has_place = report.nights.contains(time) || (time == newest && report.headline);
+      if (!has_place || status == watch.nights.end() || status->second == Status::error || report.nights[time].status)
+        continue;
+      report.nights[time].status = status->second;
+      report.headline = std::max(report.headline, std::optional{time});
+    }
+    if (report.headline != newest && report.status() >= Status::warn) report.is_detail = false;
+    if (!report.headline) continue;
+    report.check = watch.check;
+    report.name = watch.name;
+    report.owner = watch.owner;
+    report.is_of_watch = true;
+  }
+}
+
 std::vector<ShownIncident> incidents_shown(std::vector<ShownIncident> all, const Rosters& rosters,
                                            const HistoryQuery& query) {
   std::size_t resolved = 0;
@@ -125,6 +156,14 @@ StoredOverview stored_overview(const HistoryOptions& options, Timestamp now) {
     overview.watches.push_back(with_stored_nights(std::move(heading), ledger, query.range));
   }
   drop_outdated_summaries(overview);
+  for (const WatchReport& watch : overview.watches) add_silent_verdicts(overview.reports, watch, ledger);
+  if (suite) overview.suite = suite->name;
+  const auto is_watch = [](const Check& check) { return check.watch() != nullptr; };
+  if (suite && !overview.watches.empty() && std::ranges::any_of(suite->checks, is_watch)) {
+    overview.lessons =
+        suite->tables ? explain_watches({options.where.repository, options.where.suite, options.where.timezone}, now)
+                      : explain_suite(*suite, ledger);
+  }
   // A tag may be a segment's, which no run has.
   context.tags = suite ? suite->tags : Tags{};
   overview.incidents = incidents_shown(

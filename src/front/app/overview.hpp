@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "front/app/explain.hpp"
 #include "front/app/history.hpp"
 #include "front/app/incidents.hpp"
 #include "night/run/series_report.hpp"
@@ -17,6 +18,8 @@ struct Overview {
   Zone zone{};
   std::optional<Duration> every{};
   std::optional<Timestamp> due{};  ///< The newest period that should have had its run by now.
+  std::vector<ExplainedWatch> lessons{};
+  std::string suite{};  ///< Its name, if it is of one.
 };
 
 struct StoredOverview {

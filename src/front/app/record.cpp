@@ -6,6 +6,7 @@
 #include "base/files.hpp"
 #include "data/series/series_file.hpp"
 #include "history/open/history.hpp"
+#include "history/store/retrying.hpp"
 #include "logic/model/tags.hpp"
 
 namespace tidemark {
@@ -68,14 +69,12 @@ Recorded record_values(const RecordOptions& options, Timestamp now) {
   if (history.is_emptied())
     recorded.notices.push_back("the repository " + recorded.repository + " was empty, and starts anew");
   Store& store = history.created_if_missing();
-  Transaction transaction{store, Access::write};
-  Ledger ledger{store};
-  for (const SeriesData& series : batch) {
-    save_series(series, options.labels, ledger);
-    ++recorded.series;
-    recorded.points += series.points.size();
-  }
-  transaction.commit();
+  write_to(store, [&] {
+    Ledger ledger{store};
+    for (const SeriesData& series : batch) save_series(series, options.labels, ledger);
+  });
+  recorded.series = batch.size();
+  for (const SeriesData& series : batch) recorded.points += series.points.size();
   std::ranges::move(store.notices(), std::back_inserter(recorded.notices));
   return recorded;
 }

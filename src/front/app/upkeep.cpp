@@ -4,6 +4,7 @@
 
 #include "base/files.hpp"
 #include "history/open/open_store.hpp"
+#include "history/store/retrying.hpp"
 
 namespace tidemark {
 
@@ -32,7 +33,9 @@ Counts copy_repository(const std::string& from, const std::string& to) {
   const auto source = open_store(Address{from}, Access::read);
   (void)check_store(*source, from);  // First, so that a damaged one leaves no empty copy behind.
   const AsPrivateAs original{Address{from}};
-  return copy_store(*source, *open_store(Address{to}, Access::write));
+  Counts counts;
+  until_committed([&] { counts = copy_store(*source, *open_store(Address{to}, Access::write)); });
+  return counts;
 }
 
 Counts prune_repository(const PruneOptions& options, Timestamp now) {
@@ -50,7 +53,9 @@ Counts prune_repository(const PruneOptions& options, Timestamp now) {
   if (const auto time = context.time(age, "--older-than")) rule.older_than = time->from;
   if (!rule.older_than && !rule.keep_last)
     throw UsageError{{}, "repo prune needs --older-than, --keep-last or both", "try it with --dry-run first"};
-  return prune_store(*open_store(context.repository, Access::read), rule);
+  Counts counts;
+  until_committed([&] { counts = prune_store(*open_store(context.repository, Access::read), rule); });
+  return counts;
 }
 
 CheckedRepository check_repository(const RepositoryOptions& options, Timestamp now) {

@@ -17,12 +17,15 @@
 #include "front/app/next_steps.hpp"
 #include "front/app/one_cause.hpp"
 #include "front/app/request.hpp"
+#include "history/store/retrying.hpp"
 #include "night/notify/outbox.hpp"
 #include "night/run/adoption.hpp"
+#include "night/run/catch_up.hpp"
 #include "night/run/check_forms.hpp"
 #include "night/run/failures.hpp"
 #include "night/run/file_states.hpp"
 #include "night/run/loading.hpp"
+#include "night/run/lost_history.hpp"
 #include "night/run/row_handover.hpp"
 #include "night/run/rule_books.hpp"
 #include "night/run/wrong_times.hpp"
@@ -35,10 +38,13 @@ struct SuiteJob {
   std::unique_ptr<SuiteMeasurer> measurer;
   History* history = nullptr;
   RunTime time{};
+  PastNights missed{};
   Measurements measurements{};
   Run run{};
   std::vector<SeriesResult> results{};
   std::vector<WatchReport> watches{};
+  std::vector<ExplainedWatch> lessons{};
+  std::optional<Error> blindness{};  ///< Why its passing would mean nothing.
   Timestamp now{};
   Names notices{};
   bool is_alone = false;
@@ -62,9 +68,13 @@ struct Destination {
 using Destinations = std::map<std::string, Destination>;
 
 /// It takes no lock, since it is what takes long.
-void measure(SuiteJob& job) {
+void measure(SuiteJob& job, const VerifyOptions& options) {
   FileStates kept = load_file_states(*job.history, job.suite());
-  job.measurer->start_from(load_rule_books(*job.history, job.suite(), job.time.time));
+  if (options.source.empty() || has_date(options.source)) {
+    job.missed = measure_missed(*job.measurer, *job.history, job.time);
+  } else {
+    job.measurer->start_from(load_rule_books(*job.history, job.suite(), job.time.time));
+  }
   try {
     job.measurements = job.measurer->measure(measure_options(job.suite(), job.time), std::move(kept));
   } catch (const UsageError&) {
@@ -103,20 +113,24 @@ void open(Destination& destination, bool dry_run, Verification& verification) {
   if (!is_missing) return;
   verification.repository_created = !dry_run;
   const std::string shown = history.address().shown();
-  verification.notices.push_back(dry_run
-                                     ? "there is no repository at " + shown + ", so no check has history"
-                                     : (file_exists_before ? "the repository " + shown + " was empty, and starts anew"
-                                                           : "created the repository " + shown) +
-                                           "; no check has history yet");
+  const bool catches_up =
+      std::ranges::any_of(destination.jobs, [](const SuiteJob* job) { return !job->missed.periods.empty(); });
+  const std::string what = dry_run              ? "there is no repository at " + shown
+                           : file_exists_before ? "the repository " + shown + " was empty, and starts anew"
+                                                : "created the repository " + shown;
+  verification.notices.push_back(what + (catches_up ? ""
+                                         : dry_run  ? ", so no check has history"
+                                                    : "; no check has history yet"));
 }
 
 void judge(SuiteJob& job, Ledger& ledger, const VerifyOptions& options) {
   SuiteMeasurer& measurer = *job.measurer;
   adopt_history(measurer.suite(), job.time.time, ledger);
+  job.notices = save_missed(measurer.selection(), job.missed, ledger);
   job.run = weigh(judge_run(measurer.selection(), job.measurements, ledger, job.time,
                             [&]() -> Engine& { return measurer.engine(); }));
   job.rest();
-  if (!options.dry_run) job.notices = guard_past_period(job.run, ledger);
+  if (!options.dry_run) std::ranges::move(guard_past_period(job.run, ledger), std::back_inserter(job.notices));
   withdraw_future_nights(job.run, job.now, ledger);
   job.run = find_incidents(std::move(job.run), ledger);
   job.run.changes.labels = options.labels;
@@ -124,6 +138,9 @@ void judge(SuiteJob& job, Ledger& ledger, const VerifyOptions& options) {
 
 void gather_results(SuiteJob& job, const Ledger& ledger, const VerifyOptions& options, bool with_reports) {
   job.results = results_of(job.run, ledger, options, with_reports);
+  job.blindness = job.suite().folder ? stalled_folder(job.run) : lost_history(job.run, ledger);
+  job.watches.clear();
+  if (with_reports) job.lessons = explain_suite(job.suite(), ledger);
   for (const Check* check : job.measurer->selection().checks) {
     const CheckContext context{ledger, job.suite(), *check, job.time};
     if (auto grid = with_reports ? form_of(*check).grid(context, {.to = job.time.time}, nullptr) : std::nullopt)
@@ -150,20 +167,22 @@ void judge_and_store(std::span<SuiteJob* const> tables, Ledger& ledger, const Ve
 /// No transaction ends until every suite is judged, since a later one may yet turn out to be wrong.
 void judge_and_store_all(Destinations& destinations, const VerifyOptions& options, bool with_reports,
                          Verification& verification) {
-  std::list<Transaction> transactions;
-  for (auto& [name, destination] : destinations) {
-    open(destination, options.dry_run, verification);
-    transactions.emplace_back(*destination.store, Access::write);
-    Ledger ledger{*destination.store, destination.history->address()};
-    for (auto first = destination.jobs.begin(); first != destination.jobs.end();) {
-      const std::shared_ptr<const Lineage>& source = (*first)->suite().lineage;
-      const auto end = std::find_if(first + 1, destination.jobs.end(),
-                                    [&](const SuiteJob* job) { return !source || job->suite().lineage != source; });
-      judge_and_store({std::exchange(first, end), end}, ledger, options, with_reports);
+  for (auto& [name, destination] : destinations) open(destination, options.dry_run, verification);
+  until_committed([&] {
+    std::list<Transaction> transactions;
+    for (auto& [name, destination] : destinations) {
+      transactions.emplace_back(*destination.store, Access::write);
+      Ledger ledger{*destination.store, destination.history->address()};
+      for (auto first = destination.jobs.begin(); first != destination.jobs.end();) {
+        const std::shared_ptr<const Lineage>& source = (*first)->suite().lineage;
+        const auto end = std::find_if(first + 1, destination.jobs.end(),
+                                      [&](const SuiteJob* job) { return !source || job->suite().lineage != source; });
+        judge_and_store({std::exchange(first, end), end}, ledger, options, with_reports);
+      }
+      std::ranges::move(destination.store->notices(), std::back_inserter(verification.notices));
     }
-    std::ranges::move(destination.store->notices(), std::back_inserter(verification.notices));
-  }
-  for (Transaction& transaction : transactions) transaction.commit();
+    for (Transaction& transaction : transactions) transaction.commit();
+  });
 }
 
 void locate_faults(const Destination& destination, Names& notices) {
@@ -228,10 +247,21 @@ void collect(SuiteJob& job, const VerifyOptions& options, Verification& verifica
   std::ranges::move(job.measurer->notices(), std::back_inserter(verification.notices));
   std::ranges::move(job.notices, std::back_inserter(verification.notices));
   std::ranges::move(inputs_of(job.suite()), std::back_inserter(verification.inputs));
-  // The tables of a database that does not answer all have one error.
-  if (job.run.unreadable && std::ranges::count(verification.errors, full_message(*job.run.unreadable),
-                                               [](const Error& known) { return full_message(known); }) == 0)
-    verification.errors.push_back(*job.run.unreadable);
+  for (const std::optional<Error>& error : {job.run.unreadable, job.blindness}) {
+    // The tables of a database that does not answer all have one error.
+    if (error && std::ranges::count(verification.errors, full_message(*error),
+                                    [](const Error& known) { return full_message(known); }) == 0)
+      verification.errors.push_back(*error);
+  }
+  if (job.blindness) {
+    verification.status = Status::error;
+    verification.has_error = true;
+  }
+  if (const auto& folder = job.suite().folder;
+      folder && !job.time.is_given && !job.blindness && job.now > folder->newest + 3 * folder->longest_gap)
+    verification.notices.push_back("the newest file is that of " + job.suite().zone.brief(folder->newest) +
+                                   "; to fail when a night's file is missing, add --at yesterday");
+  std::ranges::move(job.lessons, std::back_inserter(verification.overview.lessons));
   std::ranges::move(shown_incidents(job.run, options), std::back_inserter(verification.incidents));
   std::ranges::move(job.watches, std::back_inserter(verification.overview.watches));
   add_examples(job.run, job.results, *job.measurer, verification.notices);
@@ -282,7 +312,7 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
   jobs.front().is_alone = jobs.size() == 1;
   verification.overview.zone = jobs.front().suite().zone;
   if (jobs.size() == 1) verification.overview.every = jobs.front().suite().every;
-  for (SuiteJob& job : jobs) measure(job);
+  for (SuiteJob& job : jobs) measure(job, options);
   Destinations destinations = destinations_of(jobs);
   judge_and_store_all(destinations, options, products.with_reports, verification);
   for (const auto& [name, destination] : destinations) {

@@ -25,7 +25,7 @@ const std::vector<Command>& commands() {
       {k_nightly, "rollup", "Turn raw rows into statistics, period by period", "TEMPLATE...",
        "hosts.xml --source raw.db --dest stats.db --every 1h --from 2026-03-09", rollup_action},
       {k_after_failure, "incidents", "List what is failing, since when, and whose it is", "", "--suite orders.yaml",
-       incidents_action},
+       incidents_action, Content::incidents},
       {k_after_failure, "ack", "Let a known incident stop no job and send nothing, for a while", "ID",
        "k3fa29 --suite orders.yaml --until 2026-04-07 --note OPS-412", ack_action},
       {k_after_failure, "accept", "Make an incident the new normal", "[ID...]",

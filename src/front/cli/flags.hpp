@@ -59,4 +59,8 @@ using Flags = std::vector<Flag>;
 enum class RowPicking { offered, not_offered };  ///< --table, --query and --compute.
 [[nodiscard]] Flags data_flags(DataOptions& options, RowPicking picking = RowPicking::offered);
 
+[[nodiscard]] inline Flag by_flag(std::string& member) {
+  return flag("--by", "NAME", "Who says so (default: your user name)", member);
+}
+
 }  // namespace tidemark

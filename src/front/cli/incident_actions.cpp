@@ -15,11 +15,11 @@ class IncidentsAction final : public Action {
  public:
   Flags flags() override {
     return Flags{flag("--all", "List past ones too", options_.all), run_tags_flag(options_.where.tags)} +
-           repository_flags(options_.where);
+           repository_flags(options_.where) + range_flags(options_.range);
   }
 
   Reply run(const Invocation& invocation) override {
-    return {incidents_output(list_incidents(options_, invocation.now), options_.all)};
+    return {incidents_output(list_incidents(options_, invocation.now), options_)};
   }
 
  private:
@@ -30,7 +30,7 @@ class AckAction final : public Action {
  public:
   Flags flags() override {
     return Flags{flag("--until", "TIME", "Its last day, or a length such as 7d (default: 14d)", options_.until),
-                 flag("--note", "TEXT", "What is being done about it", options_.note),
+                 flag("--note", "TEXT", "What is being done about it", options_.note), by_flag(options_.by),
                  flag("--undo", "Take the acknowledgement back", options_.undo), run_tags_flag(options_.where.tags)} +
            repository_flags(options_.where);
   }
@@ -50,13 +50,15 @@ class AcceptAction final : public Action {
     return Flags{flag("--all", "Every open incident of the suite that history decided", options_.all),
                  flag("--once", "Those nights were fine, but are no new normal", options_.once),
                  flag("--note", "TEXT", "Why it is meant", options_.note),
-                 flag("--undo", "Take the acceptance back", options_.undo), run_tags_flag(options_.where.tags)} +
+                 by_flag(options_.by),
+                 flag("--undo", "Take the acceptance back", options_.undo),
+                 run_tags_flag(options_.where.tags)} +
            repository_flags(options_.where);
   }
 
   Reply run(const Invocation& invocation) override {
     options_.ids = invocation.operands;
-    return {incidents_output(accept_incidents(options_, invocation.now), false)};
+    return {incidents_output(accept_incidents(options_, invocation.now), {})};
   }
 
  private:

@@ -78,9 +78,12 @@ class DetectAction final : public Action {
 class MarkAction final : public Action {
  public:
   Flags flags() override {
-    return Flags{metrics_flag(options_.metrics), wanted_tags_flag(options_.where.tags),
+    return Flags{metrics_flag(options_.metrics),
+                 wanted_tags_flag(options_.where.tags),
                  flag("--exact", "Leave out series that have further tags, such as segments", options_.exact),
-                 flag("--at", "TIME", "Which points (default: the newest)", options_.at)} +
+                 flag("--at", "TIME", "Which points (default: the newest)", options_.at),
+                 flag("--note", "TEXT", "Why", options_.note),
+                 by_flag(options_.by)} +
            repository_flags(options_.where);
   }
 
@@ -111,7 +114,8 @@ class ReportAction final : public Action {
   Reply run(const Invocation& invocation) override {
     auto [overview, notices] = stored_overview(options_, invocation.now);
     Page page{.overview = std::move(overview)};
-    if (!options_.where.suite.empty()) page.title = file_stem(options_.where.suite);
+    if (!page.overview.suite.empty()) page.title = page.overview.suite;
+
     return {page_output(std::move(page), file_, notices)};
   }
 

@@ -27,7 +27,7 @@ std::string axis_number(double value, int digits) {
 
 class Chart {
  public:
-  Chart(const SeriesReport& report, const Zone& zone) : zone_{zone} {
+  Chart(const SeriesReport& report, const Zone& zone) : zone_{zone}, age_words_{age_words_for(report)} {
     auto end = report.nights.end();
     auto begin = std::prev(end, static_cast<std::ptrdiff_t>(std::min(report.nights.size(), k_most_drawn)));
     for (; report.headline && *report.headline < begin->first; --begin) --end;
@@ -47,7 +47,7 @@ class Chart {
     while (digits_ < 15 && low_ != high_ && axis_number(low_, digits_) == axis_number(high_, digits_)) ++digits_;
     // A number that was cut off would read as another.
     for (const double tick : {low_, high_})
-      left_ = std::max(left_, 10 + 7 * static_cast<double>(axis_number(tick, digits_).size()));
+      left_ = std::max(left_, 10 + 7 * static_cast<double>(tick_words(tick).size()));
   }
 
   [[nodiscard]] std::string svg(const std::string& label) const {
@@ -102,8 +102,12 @@ class Chart {
                        xml_text(words));
   }
 
+  [[nodiscard]] std::string tick_words(double value) const {
+    return age_words_ != nullptr ? age_words_(value) : axis_number(value, digits_);
+  }
+
   [[nodiscard]] std::string value_axis() const {
-    const auto tick = [&](double value) { return text(left_ - 8, y(value) + 4, "end", axis_number(value, digits_)); };
+    const auto tick = [&](double value) { return text(left_ - 8, y(value) + 4, "end", tick_words(value)); };
     return tick(low_) + (low_ == high_ ? "" : tick(high_));
   }
 
@@ -173,6 +177,7 @@ class Chart {
   }
 
   const Zone& zone_;
+  AgeWords age_words_;
   Nights nights_;
   Millis longest_step_{0};
   int digits_ = 3;
@@ -182,6 +187,19 @@ class Chart {
 };
 
 }  // namespace
+
+AgeWords age_words_for(const SeriesReport& report) {
+  static constexpr auto k_length = [](double seconds) {
+    constexpr double k_longest = 1e12;
+    return format_duration(std::chrono::seconds{std::llround(std::min(std::abs(seconds), k_longest))});
+  };
+  const Metric metric = Metric::named(report.series.metric);
+  if (metric.unit() == Unit::age)
+    return [](double seconds) { return k_length(seconds) + (seconds < 0 ? " ahead" : ""); };
+  const auto is_it = [&](const char* signal) { return report.series.metric.starts_with(signal); };
+  if (std::ranges::none_of(std::array{"newest_age(", "median_age(", "early_age("}, is_it)) return nullptr;
+  return [](double seconds) { return k_length(seconds) + (seconds < 0 ? " after" : " before"); };
+}
 
 std::string chart_of(const SeriesReport& report, const Zone& zone) {
   return Chart{report, zone}.svg("The history of " + report.series.metric);

@@ -51,11 +51,6 @@ std::string turn_sentence(const Learnt::Turn& turn, const Zone& zone) {
   return fmt::format("Since {} there is a new normal for {}, which {}.", zone.brief(turn.since), subject, how);
 }
 
-std::string rule_sentence(const StandingRule& standing) {
-  return fmt::format("{} in {} of {}.", standing.rule.words(), kept_in_words(standing.usual_share),
-                     counted(standing.nights, "night"));
-}
-
 Node rules_node(const std::vector<StandingRule>& rules) {
   Node::List nodes;
   for (const StandingRule& standing : rules) {
@@ -68,6 +63,39 @@ Node rules_node(const std::vector<StandingRule>& rules) {
                                  {"broken_share", standing.usual_share}});
   }
   return nodes;
+}
+
+Node explained_node(const ExplainedWatch& watch, const Names& sentences) {
+  const Learnt& learnt = watch.learnt;
+  Node::List changes;
+  for (const Learnt::Turn& turn : learnt.turns) {
+    changes.emplace_back(Node::Map{{"since", iso_time(turn.since)},
+                                   {"state", turn_state(turn)},
+                                   {"columns", turn.column.empty() ? Node::List{} : Node::List{turn.column}},
+                                   {"segment", tags_to_node(turn.segment)},
+                                   {"signal", turn.signal.empty() ? Node{} : Node{turn.signal}}});
+  }
+  return Node::Map{
+      {"dataset", watch.dataset},
+      {"name", watch.name},
+      {"nights", learnt.nights},
+      {"kind", table_kind_name(learnt.kind)},
+      {"schedule", Node::Map{{"every", watch.every ? Node{format_duration(watch.every->nominal())} : Node{}},
+                             {"no_file", weekdays_node(learnt.weekdays_without_file)},
+                             {"no_rows", weekdays_node(learnt.weekdays_without_rows)},
+                             {"no_change", weekdays_node(learnt.weekdays_without_change)},
+                             {"longest_standstill", learnt.longest_standstill},
+                             {"monthly_peak", learnt.peaks_each_month}}},
+      {"rules", rules_node(learnt.rules)},
+      {"changes", std::move(changes)},
+      {"summary", join(sentences, " ")}};
+}
+
+}  // namespace
+
+std::string rule_sentence(const StandingRule& standing) {
+  return fmt::format("{} in {} of {}.", standing.rule.words(), kept_in_words(standing.usual_share),
+                     counted(standing.nights, "night"));
 }
 
 Names sentences_of(const ExplainedWatch& watch) {
@@ -102,34 +130,6 @@ Names sentences_of(const ExplainedWatch& watch) {
   }
   return sentences;
 }
-
-Node explained_node(const ExplainedWatch& watch, const Names& sentences) {
-  const Learnt& learnt = watch.learnt;
-  Node::List changes;
-  for (const Learnt::Turn& turn : learnt.turns) {
-    changes.emplace_back(Node::Map{{"since", iso_time(turn.since)},
-                                   {"state", turn_state(turn)},
-                                   {"columns", turn.column.empty() ? Node::List{} : Node::List{turn.column}},
-                                   {"segment", tags_to_node(turn.segment)},
-                                   {"signal", turn.signal.empty() ? Node{} : Node{turn.signal}}});
-  }
-  return Node::Map{
-      {"dataset", watch.dataset},
-      {"name", watch.name},
-      {"nights", learnt.nights},
-      {"kind", table_kind_name(learnt.kind)},
-      {"schedule", Node::Map{{"every", watch.every ? Node{format_duration(watch.every->nominal())} : Node{}},
-                             {"no_file", weekdays_node(learnt.weekdays_without_file)},
-                             {"no_rows", weekdays_node(learnt.weekdays_without_rows)},
-                             {"no_change", weekdays_node(learnt.weekdays_without_change)},
-                             {"longest_standstill", learnt.longest_standstill},
-                             {"monthly_peak", learnt.peaks_each_month}}},
-      {"rules", rules_node(learnt.rules)},
-      {"changes", std::move(changes)},
-      {"summary", join(sentences, " ")}};
-}
-
-}  // namespace
 
 Output explain_output(const std::vector<ExplainedWatch>& watches) {
   Node::List nodes;

@@ -58,9 +58,13 @@ std::string incident_footing(const ShownIncident& incident) {
   return text;
 }
 
-Output incidents_output(IncidentList list, bool with_past) {
+Output incidents_output(IncidentList list, const IncidentOptions& asked) {
+  const bool with_past = asked.has_past();
+  const std::string span = (asked.range.from.empty() ? "" : " from " + asked.range.from) +
+                           (asked.range.to.empty() ? "" : " to " + asked.range.to);
   Output output = listing(list.incidents);
   output.notices = list.notices;
+  output.own_markdown = [incidents = list.incidents, span] { return render_digest(incidents, span); };
   output.text = [incidents = std::move(list.incidents), with_past](bool colour) {
     if (incidents.empty()) return std::string{with_past ? "there has been no incident\n" : "no incident is open\n"};
     const bool of_several = std::ranges::any_of(incidents, [&](const ShownIncident& one) {

@@ -12,7 +12,7 @@ namespace tidemark {
 /// One line below a heading. Nothing for an empty text.
 [[nodiscard]] std::string indented(const std::string& text);
 
-[[nodiscard]] Output incidents_output(IncidentList list, bool with_past);
+[[nodiscard]] Output incidents_output(IncidentList list, const IncidentOptions& asked);
 [[nodiscard]] Output ack_output(const ShownIncident& incident);
 
 }  // namespace tidemark

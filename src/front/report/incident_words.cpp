@@ -65,7 +65,9 @@ std::string acknowledgement_of(const ShownIncident& incident) {
   const IncidentView& view = incident.view;
   if (!view.acknowledgement) return {};
   const std::string until = last_moment(view.acknowledgement->until, incident.zone);
-  const std::string note = view.acknowledgement->note.empty() ? "" : ": " + view.acknowledgement->note;
+  const Acknowledgement& word = *view.acknowledgement;
+  const std::string note =
+      (word.note.empty() ? "" : ": " + word.note) + (word.by.empty() ? "" : " (by " + word.by + ")");
   if (view.acknowledgement->answer == Answer::meant) return "accepted as the new normal" + note;
   if (view.acknowledgement->answer == Answer::once) return "accepted for once" + note;
   if (view.state == IncidentState::acknowledged) return "acknowledged until " + until + note;

@@ -53,24 +53,26 @@ std::string markdown_table(std::span<const Node> checks, bool names_suites, std:
   return text;
 }
 
-std::string incident_item(const ShownIncident& incident, bool names_suite) {
+/// `tells_past` is for a reader who has not heard of those that are over.
+std::string incident_item(const ShownIncident& incident, bool names_suite, bool tells_past) {
   const IncidentView& view = incident.view;
   std::string text = fmt::format(
       "- {} **{}** `{}`: {}, {}", icon_of(view.resolved ? Status::pass : view.incident.status()),
       k_state_titles.at(static_cast<std::size_t>(view.state)), view.incident.id,
-      code_span((names_suite ? view.suite() + ": " : "") + place_of(view)), code_span(standing_of(incident)));
+      code_span((names_suite || incident.dataset() != view.suite() ? incident.dataset() + ": " : "") + place_of(view)),
+      code_span(standing_of(incident)));
   for (const std::string& line :
        {view.summary(), view.lead().description, spread_of(incident), acknowledgement_of(incident)}) {
-    if (!line.empty() && !view.resolved) text += "  \n  " + code_span(line);
+    if (!line.empty() && (tells_past || !view.resolved)) text += "  \n  " + code_span(line);
   }
   for (const NextStep& step : incident.steps) text += "  \n  " + step.occasion + ": " + whole_code_span(step.command);
   return text + "\n";
 }
 
-std::string incident_items(const std::vector<ShownIncident>& incidents, bool names_suites) {
+std::string incident_items(const std::vector<ShownIncident>& incidents, bool names_suites, bool tells_past = false) {
   std::string text;
   for (std::size_t i = 0; i < incidents.size(); ++i) {
-    const std::string item = incident_item(incidents[i], names_suites);
+    const std::string item = incident_item(incidents[i], names_suites, tells_past);
     if (text.size() + item.size() > k_most_incident_bytes)
       return "\n" + text + fmt::format("- And {} more.\n", incidents.size() - i);
     text += item;
@@ -79,6 +81,12 @@ std::string incident_items(const std::vector<ShownIncident>& incidents, bool nam
 }
 
 }  // namespace
+
+std::string render_digest(const std::vector<ShownIncident>& incidents, const std::string& span) {
+  const auto open = std::ranges::count_if(incidents, [](const ShownIncident& one) { return !one.view.resolved; });
+  return fmt::format("### {}{}, {} still open\n{}", counted(incidents.size(), "incident"), markup_safe(span), open,
+                     incident_items(incidents, true, true));
+}
 
 std::string render_markdown(const Node& document, const std::vector<ShownIncident>& incidents) {
   const Node::List checks = worst_first(document);

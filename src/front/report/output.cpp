@@ -41,13 +41,14 @@ std::string as_html(const Output& output, bool /*colour*/) {
 }
 
 std::string as_markdown(const Output& output, bool /*colour*/) {
+  if (output.own_markdown) return output.own_markdown();
   return render_markdown(whole_document(output),
                          output.page ? output.page->overview.incidents : std::vector<ShownIncident>{});
 }
 
 struct OutputFormat {
   std::string_view name;
-  Content needs;
+  std::optional<Content> needs;  ///< Beside checks, which every format can show.
   std::string (*render)(const Output& output, bool colour);
 };
 
@@ -56,10 +57,10 @@ constexpr std::array k_output_formats{
     OutputFormat{"text", Content::document, as_text},
     OutputFormat{"json", Content::document, of_document<as_json>},
     OutputFormat{"csv", Content::document, as_csv},
-    OutputFormat{"junit", Content::checks, of_document<render_junit>},
-    OutputFormat{"markdown", Content::checks, as_markdown},
-    OutputFormat{"github", Content::checks, of_document<render_annotations>},
-    OutputFormat{"prometheus", Content::checks, of_document<render_prometheus>},
+    OutputFormat{"junit", std::nullopt, of_document<render_junit>},
+    OutputFormat{"markdown", Content::incidents, as_markdown},
+    OutputFormat{"github", std::nullopt, of_document<render_annotations>},
+    OutputFormat{"prometheus", std::nullopt, of_document<render_prometheus>},
     OutputFormat{"html", Content::page, as_html},
 };
 
@@ -72,7 +73,8 @@ std::function<std::string(bool)> fixed_text(std::string text) {
 Names formats_for(Content content) {
   Names names;
   for (const OutputFormat& format : k_output_formats) {
-    if (format.needs <= content) names.emplace_back(format.name);
+    if (content == Content::checks || format.needs == content || format.needs == Content::document)
+      names.emplace_back(format.name);
   }
   return names;
 }

@@ -26,16 +26,17 @@ struct Output {
   std::vector<Error> errors{};  ///< Likewise.
   /// For a document that is no table: makes the one that the CSV shows.
   Output (*flatten)(const Node& document) = nullptr;
-  std::shared_ptr<const Page> page{};       ///< For HTML. Markdown shows its incidents.
-  bool is_series_file = false;              ///< Whether `record` is to read the CSV back.
-  std::function<std::string()> own_page{};  ///< For HTML, in place of `page`.
+  std::shared_ptr<const Page> page{};           ///< For HTML. Markdown shows its incidents.
+  bool is_series_file = false;                  ///< Whether `record` is to read the CSV back.
+  std::function<std::string()> own_page{};      ///< For HTML, in place of `page`.
+  std::function<std::string()> own_markdown{};  ///< Likewise for Markdown.
 };
 
 /// For `Output::text`, where colour makes no difference.
 [[nodiscard]] std::function<std::string(bool)> fixed_text(std::string text);
 
-/// What an output has, which decides the formats that it can take. Each has all that those before it have.
-enum class Content { document, page, checks };
+/// What an output has, which decides the formats that it can take.
+enum class Content { document, incidents, page, checks };
 [[nodiscard]] Names formats_for(Content content);
 
 /// `format` is one of `formats_for` the output's content.
@@ -48,6 +49,9 @@ enum class Content { document, page, checks };
 [[nodiscard]] Node error_node(const Error& error);
 
 [[nodiscard]] std::string render_csv(const Output& output);
+/// `span` says which time it is of, as in "from 2026-03-02".
+[[nodiscard]] std::string render_digest(const std::vector<ShownIncident>& incidents, const std::string& span);
+
 // Each of these shows the document's `checks` or, without any, its errors.
 [[nodiscard]] std::string render_junit(const Node& document);
 [[nodiscard]] std::string render_markdown(const Node& document, const std::vector<ShownIncident>& incidents);

@@ -13,6 +13,7 @@
 #include "front/report/markup.hpp"
 #include "front/report/page_parts.hpp"
 #include "front/report/page_series.hpp"
+#include "front/report/page_tables.hpp"
 #include "front/report/page_watch.hpp"
 #include "front/report/terminal.hpp"
 #include "logic/model/status.hpp"
@@ -63,7 +64,8 @@ void add_incident_checks(Node& card, const IncidentView& view, const PageSeries&
 Node incident_card(const ShownIncident& incident, const PageSeries& series) {
   const IncidentView& view = incident.view;
   const Status status = view.resolved ? Status::pass : view.incident.status();
-  Names words{view.incident.id, state_name(view.state), view.suite(), place_of(view), view.summary()};
+  Names words{view.incident.id,   state_name(view.state), view.suite(),
+              incident.dataset(), place_of(view),         view.summary()};
   for (const Failure& failure : view.incident.failures) words.push_back(failure.name);
   words.erase(std::unique(words.begin(), words.end()), words.end());
   Node card = Node::Map{
@@ -71,7 +73,7 @@ Node incident_card(const ShownIncident& incident, const PageSeries& series) {
       {"state", state_name(view.state)},
       {"filters", filter_attributes({status, view.owner(), series.own_tags(merged(incident.tags, view.segment())),
                                      join(words, " ")})},
-      {"place", place_of(view)},
+      {"place", incident.own_dataset() + ": " + place_of(view)},
       {"summary", view.summary()},
       {"about", fmt::format("{} · {} · {} · incident {}", status_name(view.incident.status()), standing_of(incident),
                             view.suite(), view.incident.id)},
@@ -79,6 +81,8 @@ Node incident_card(const ShownIncident& incident, const PageSeries& series) {
   for (const std::string& note : {view.lead().description, spread_of(incident), acknowledgement_of(incident)}) {
     if (!note.empty()) card.entry("notes").push(std::string{trim(note)});
   }
+  for (const ShownIncident::Follower& follower : incident.followers)
+    card.entry("notes").push(follower.dataset + ": " + follower.summary);
   for (const NextStep& step : incident.steps)
     card.entry("step").push(Node::Map{{"occasion", step.occasion}, {"command", step.command}});
   add_incident_checks(card, view, series);
@@ -125,18 +129,20 @@ std::string summary_words(const Page& page, const std::vector<Status>& statuses,
                      errors > 0 ? fmt::format(", {} could not be evaluated", errors) : "");
 }
 
-void add_heading(Node& view, const Page& page, const Tags& shared) {
+void add_heading(Node& view, const Page& page, const PageSeries& series) {
+  const Tags& shared = series.shared_tags();
   const Zone& zone = page.overview.zone;
   std::vector<Status> statuses;
   std::map<std::optional<Status>, std::size_t, std::greater<>> counts;
   Timestamp newest = Timestamp::min();
   for (const SeriesReport& report : page.overview.reports) {
-    ++counts[report.status()];
-    if (report.status()) statuses.push_back(*report.status());
+    counts[report.status()] += report.is_detail ? 0 : 1;
+    if (report.status() && !report.is_detail) statuses.push_back(*report.status());
     for (const auto& [time, night] : report.nights) {
       if (night.status && report.headline) newest = std::max(newest, time);
     }
   }
+  if (page.is_backtest) statuses = series.ranked_statuses();
   const bool has_errors = !view["errors"].list().empty();
   view.entry("title") = page.title;
   view.entry("status") = status_word(has_errors       ? Status::error
@@ -167,14 +173,23 @@ std::string render_page(const Page& page, const Node& document) {
         fmt::format("only the worst {} of {} are shown; tidemark report takes --tag and --metric",
                     series.shown().size(), overview.reports.size()));
   }
-  add_heading(view, page, series.shared_tags());
+  add_heading(view, page, series);
+  view.entry("tables") = tables_view(overview);
+  view.entry("lessons") = lessons_view(overview);
   add_menus(view, overview, series);
   add_incidents(view, overview.incidents, series);
   series.add_to(view);
+  std::vector<const WatchReport*> watches;
   for (const WatchReport& watch : overview.watches) {
-    if (!watch.nights.empty())
-      view.entry("watches").push(watch_view(watch, overview, series.own_tags(watch.series.tags), page.is_backtest));
+    if (!watch.nights.empty()) watches.push_back(&watch);
   }
+  std::stable_partition(watches.begin(), watches.end(), [](const WatchReport* watch) {
+    return std::ranges::any_of(watch->columns, [](const ColumnReport& column) {
+      return column.nights.rbegin()->second.status >= Status::warn;
+    });
+  });
+  for (const WatchReport* watch : watches)
+    view.entry("watches").push(watch_view(*watch, overview, series.own_tags(watch->series.tags), page.is_backtest));
 
   mustache::data data = as_data(view);
   data.set("style", k_page_css);

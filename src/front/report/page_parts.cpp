@@ -25,6 +25,10 @@ std::string series_anchor(const CheckId& check, const SeriesKey& series) {
   return anchor_of('s', {check.suite, check.key, lower(series.metric), stored_json(tags_to_node(series.tags))});
 }
 
+std::string watch_anchor(const WatchReport& watch) {
+  return anchor_of('w', {series_anchor(watch.check, watch.series)});
+}
+
 std::string column_anchor(const WatchReport& watch, const ColumnReport& column) {
   return anchor_of('c', {series_anchor(watch.check, watch.series), lower(column.name)});
 }

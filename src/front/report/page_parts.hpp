@@ -10,6 +10,7 @@ namespace tidemark {
 
 // An anchor depends only on what it stands for, so that a link still holds when the page is written again.
 [[nodiscard]] std::string series_anchor(const CheckId& check, const SeriesKey& series);
+[[nodiscard]] std::string watch_anchor(const WatchReport& watch);
 [[nodiscard]] std::string column_anchor(const WatchReport& watch, const ColumnReport& column);
 [[nodiscard]] std::string night_anchor(const std::string& anchor, Timestamp time);
 

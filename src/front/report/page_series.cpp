@@ -19,25 +19,55 @@ constexpr std::size_t k_most_reports = 3000;
 /// In a card's table, beside those to which the grid links.
 constexpr std::size_t k_most_listed_nights = 60;
 
+/// The nights of one series, or of all that a check has.
 struct Firing {
-  std::size_t fired = 0;
-  std::size_t judged = 0;
+  const SeriesReport* worst = nullptr;
+  std::set<Timestamp> fired{};
+  std::set<Timestamp> judged{};
+  std::size_t series = 0;
+  std::size_t series_fired = 0;
+
+  void add(const SeriesReport& report) {
+    if (worst == nullptr || report.status() > worst->status()) worst = &report;
+    bool has_fired = false;
+    for (const auto& [time, night] : report.nights) {
+      if (!night.status || night.status == Status::learning || night.status == Status::error) continue;
+      judged.insert(time);
+      if (is_failure(*night.status)) fired.insert(time);
+      has_fired = has_fired || is_failure(*night.status);
+    }
+    ++series;
+    series_fired += has_fired ? 1 : 0;
+  }
+
+  [[nodiscard]] std::string words() const {
+    return fmt::format("fired {} of {}{}", short_number(static_cast<double>(fired.size())),
+                       counted(judged.size(), "night"),
+                       series > 1 && series_fired > 0 ? fmt::format(", in {} of {} series", series_fired, series) : "");
+  }
 };
 
 Firing firing_of(const SeriesReport& report) {
   Firing firing;
-  for (const auto& [time, night] : report.nights) {
-    if (!night.status || night.status == Status::learning || night.status == Status::error) continue;
-    ++firing.judged;
-    firing.fired += is_failure(*night.status) ? 1 : 0;
-  }
+  firing.add(report);
   return firing;
 }
 
-std::string firing_words(const SeriesReport& report) {
-  const Firing firing = firing_of(report);
-  return fmt::format("fired {} of {}", short_number(static_cast<double>(firing.fired)),
-                     counted(firing.judged, "night"));
+std::string table_of_report(const SeriesReport& report) {
+  return report.series.tags.contains(k_table_tag) ? report.series.tags.at(k_table_tag) : report.check.suite;
+}
+
+/// One for each check of each table, the one that fired most often first.
+std::vector<Firing> ranked_checks(const std::vector<SeriesReport>& reports) {
+  std::map<std::pair<CheckId, std::string>, Firing> checks;
+  for (const SeriesReport& report : reports) checks[{report.check, table_of_report(report)}].add(report);
+  std::vector<Firing> ranked;
+  ranked.reserve(checks.size());
+  for (auto& [check, firing] : checks) ranked.push_back(std::move(firing));
+  std::ranges::stable_sort(ranked, std::greater{}, [](const Firing& one) {
+    return std::pair{one.fired.size(), one.worst->status()};
+  });
+  return ranked;
 }
 
 const std::string& title_of(const SeriesReport& report) {
@@ -53,9 +83,14 @@ GridPeriods::Statuses statuses_of(const SeriesReport& report) {
 /// A watch's signals have verdicts only on the nights when they are out, and a grid of their own.
 bool is_in_grid(const SeriesReport& report) { return !report.name.empty() && !report.is_of_watch; }
 
-std::string night_row(const std::string& anchor, Timestamp time, const JudgedPoint& night, const Zone& zone) {
+std::string night_row(const SeriesReport& report, Timestamp time, const JudgedPoint& night, const Zone& zone) {
   const bool has_band = std::isfinite(night.lower) || std::isfinite(night.upper);
-  const Comparison words = compare_in_words(night.value, night.lower, night.upper);
+  Comparison words = compare_in_words(night.value, night.lower, night.upper);
+  if (const AgeWords age = age_words_for(report)) {
+    const auto bound = [&](double seconds) { return std::isfinite(seconds) ? age(seconds) : "any"; };
+    words.value = bound(night.value);
+    words.range = bound(night.lower) + " to " + bound(night.upper);
+  }
   const bool is_red = night.status >= Status::warn;
   const std::string cells =
       fmt::format("<th>{}<td><b>{}</b><td>{}<td>{}", zone.brief(time), night.status ? status_name(*night.status) : "",
@@ -63,15 +98,19 @@ std::string night_row(const std::string& anchor, Timestamp time, const JudgedPoi
   Names notes{is_red ? night.message : "", night.marks.empty() ? "" : "marked " + join(night.marks, ", ")};
   std::erase(notes, "");
   if (notes.empty()) return fmt::format(R"(<tbody class="{}"><tr>{})", status_word(night.status), cells);
-  return fmt::format(R"(<tbody class="{}" id="{}" tabindex="-1"><tr>{}<tr><td colspan="4">{})",
-                     status_word(night.status), night_anchor(anchor, time), cells, xml_text(join(notes, "; ")));
+  // A link leads straight here, past the card's heading.
+  const std::string whose = fmt::format("{} [{}]{}", title_of(report), format_tags(report.series.tags),
+                                        report.owner.empty() ? "" : " · owner " + report.owner);
+  return fmt::format(
+      R"(<tbody class="{}" id="{}" tabindex="-1"><tr>{}<tr><td colspan="4">{}<small class="whose">{}</small>)",
+      status_word(night.status), night_anchor(series_anchor(report.check, report.series), time), cells,
+      xml_text(join(notes, "; ")), xml_text(replace_all(whose, " []", "")));
 }
 
 /// The newest first.
 std::string night_rows(const SeriesReport& report, const GridPeriods& periods, const Zone& zone) {
   std::set<std::optional<Timestamp>> linked{report.headline};
   for (const std::optional<Timestamp>& time : periods.speakers(statuses_of(report))) linked.insert(time);
-  const std::string anchor = series_anchor(report.check, report.series);
   std::string html;
   std::size_t newer = 0;
   std::size_t newer_red = 0;
@@ -80,12 +119,13 @@ std::string night_rows(const SeriesReport& report, const GridPeriods& periods, c
     const bool is_red = night->second.status >= Status::warn;
     const bool is_recent = ++newer <= k_most_listed_nights;
     const bool is_wanted = is_red && (++newer_red <= k_most_listed_nights || linked.contains(night->first));
-    if (is_recent || is_wanted) html += night_row(anchor, night->first, night->second, zone);
+    if (is_recent || is_wanted) html += night_row(report, night->first, night->second, zone);
   }
   return html;
 }
 
 std::string card_message(const SeriesReport& report, const JudgedPoint& night) {
+  if (report.is_detail && night.message.empty()) return "the watch found nothing wrong with it";
   if (report.headline) return night.message;
   if (report.is_removed) return "its suite no longer has this check";
   if (!report.name.empty()) return "retired";
@@ -95,7 +135,7 @@ std::string card_message(const SeriesReport& report, const JudgedPoint& night) {
 void fill_card(Node& card, const SeriesReport& report, const GridPeriods& periods, const Page& page) {
   const Zone& zone = page.overview.zone;
   const auto& [time, night] = report.headline ? *report.nights.find(*report.headline) : *report.nights.rbegin();
-  Names about{page.is_backtest ? firing_words(report) + ", at its worst on " + zone.brief(time) : zone.brief(time),
+  Names about{page.is_backtest ? firing_of(report).words() + ", at its worst on " + zone.brief(time) : zone.brief(time),
               report.check.suite, contains(title_of(report), report.series.metric) ? "" : report.series.metric,
               report.owner.empty() ? "" : "owner " + report.owner};
   std::erase(about, "");
@@ -119,7 +159,7 @@ PageSeries::PageSeries(const Page& page) : page_{page} {
     shared_ = all.empty() ? report.series.tags : common_tags(std::move(shared_), report.series.tags);
     all.push_back(
         {&report,
-         {page.is_backtest ? firing_of(report).fired : 0, report.status()},
+         {page.is_backtest ? firing_of(report).fired.size() : 0, report.status()},
          join({report.check.suite, title_of(report), report.series.metric, format_tags(report.series.tags)}, "\t")});
   }
   std::ranges::stable_sort(all, [](const Ranked& a, const Ranked& b) {
@@ -153,6 +193,14 @@ Node PageSeries::heading_of(const SeriesReport& report) const {
                    {"own_tags", format_tags(tags)}};
 }
 
+std::vector<Status> PageSeries::ranked_statuses() const {
+  std::vector<Status> statuses;
+  for (const Firing& check : ranked_checks(page_.overview.reports)) {
+    if (const std::optional<Status> status = check.worst->status()) statuses.push_back(*status);
+  }
+  return statuses;
+}
+
 void PageSeries::add_to(Node& view) const {
   std::set<Timestamp> times;
   for (const SeriesReport* report : shown_) {
@@ -161,13 +209,18 @@ void PageSeries::add_to(Node& view) const {
     }
   }
   const GridPeriods periods{times, page_.overview};
+  for (const Firing& check : page_.is_backtest ? ranked_checks(page_.overview.reports) : std::vector<Firing>{}) {
+    Node heading = heading_of(*check.worst);
+    heading.entry("name") = title_of(*check.worst);
+    if (check.series > 1)
+      heading.entry("own_tags") = shared_.contains(k_table_tag) ? "" : table_of_report(*check.worst);
+    heading.entry("firing") = check.words();
+    view.entry("ranking").entry("rows").push(heading);
+  }
   Node::List rows;
   for (const SeriesReport* report : shown_) {
     Node heading = heading_of(*report);
-    if (page_.is_backtest) {
-      heading.entry("firing") = firing_words(*report);
-      view.entry("ranking").entry("rows").push(heading);
-    }
+
     if (is_in_grid(*report)) {
       const TimeRange life{report->nights.begin()->first,
                            report->headline ? Timestamp::max() : report->nights.rbegin()->first};

@@ -19,6 +19,9 @@ class PageSeries {
   /// Null if it is not on the page.
   [[nodiscard]] const SeriesReport* find(const Failure& failure) const;
 
+  /// The worst of each check, whatever its series.
+  [[nodiscard]] std::vector<Status> ranked_statuses() const;
+
   /// Adds `grid`, `ranking`, `failing` and `others`, each where it has anything.
   void add_to(Node& view) const;
 

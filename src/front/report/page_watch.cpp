@@ -45,6 +45,9 @@ Node watch_view(const WatchReport& watch, const Overview& overview, const Tags& 
   std::set<Timestamp> times;
   for (const auto& [time, status] : watch.nights) times.insert(time);
   const GridPeriods periods{times, overview};
+  const std::string table =
+      watch.series.tags.contains(k_table_tag) ? watch.series.tags.at(k_table_tag) : watch.check.suite;
+  const std::string whose = table + (watch.owner.empty() ? "" : " · owner " + watch.owner);
   Node::List rows;
   for (const ColumnReport& column : watch.columns) {
     const std::string anchor = column_anchor(watch, column);
@@ -57,6 +60,7 @@ Node watch_view(const WatchReport& watch, const Overview& overview, const Tags& 
          filter_attributes({status, watch.owner, own_tags, join({watch.check.suite, watch.name, name}, " ")})},
         {"name", name},
         {"own_tags", ""},
+        {"whose", whose},
         {"is_open", status >= Status::warn},
         {"cells", periods.cells(statuses_of(watch, column), anchor, {.from = column.first})}});
     // NOLINTNEXTLINE(modernize-loop-convert): Clang 14 cannot compile std::views::reverse.
@@ -67,6 +71,7 @@ Node watch_view(const WatchReport& watch, const Overview& overview, const Tags& 
   return Node::Map{
       {"heading", fmt::format("{} of {}{}: columns by night", watch.name == "watch" ? "The watch" : watch.name,
                               watch.check.suite, tags.empty() ? "" : " [" + tags + "]")},
+      {"watch_anchor", watch_anchor(watch)},
       {"periods", periods.headings()},
       {"period_count", std::to_string(periods.size())},
       {"rows", std::move(rows)}};

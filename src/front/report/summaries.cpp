@@ -106,7 +106,9 @@ Output marks_output(const MarkResult& result, bool cleared) {
     nodes.emplace_back(Node::Map{{"time", iso_time(mark.time)},
                                  {"metric", series.metric},
                                  {"tags", tags_to_node(series.tags)},
-                                 {"mark", mark_name(mark.kind)}});
+                                 {"mark", mark_name(mark.kind)},
+                                 {"by", mark.by.empty() ? Node{} : Node{mark.by}},
+                                 {"note", mark.note.empty() ? Node{} : Node{mark.note}}});
     rows.push_back({result.zone.brief(mark.time), format_series(series), mark_name(mark.kind)});
   }
   return {.document = Node::Map{{"marks", nodes}},

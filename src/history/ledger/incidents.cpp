@@ -103,6 +103,7 @@ Node stored_incident(const Incident& incident) {
                         {"new_at", to_millis(incident.new_at)},
                         {"worst", status_name(incident.worst)}};
   if (incident.outgrown) node.entry("outgrown") = to_millis(*incident.outgrown);
+  if (incident.new_until != Timestamp::min()) node.entry("new_until") = to_millis(incident.new_until);
   if (incident.has_settled) node.entry("settled") = true;
   if (const auto& [origin, cause, affected, depth, owner] = incident.spread; !origin.empty())
     node.entry("spread") = Node::Map{{"origin", origin},
@@ -124,7 +125,8 @@ std::vector<Incident> read_incidents(const Node& nodes, const std::string& suite
   for (const Node& node : nodes.list()) {
     incidents.push_back({node["id"].text(), from_millis(node["since"].number()), from_millis(node["new_at"].number()),
                          parse_status(node["worst"].text()), read_failures(node, suite), read_hotspot(node),
-                         time_if_any(node["outgrown"]), !node["settled"].is_null(), read_spread(node["spread"])});
+                         time_if_any(node["outgrown"]), !node["settled"].is_null(), read_spread(node["spread"]),
+                         time_if_any(node["new_until"]).value_or(Timestamp::min())});
   }
   return incidents;
 }
@@ -133,6 +135,7 @@ std::vector<Incident> read_incidents(const Node& nodes, const std::string& suite
 
 Record IncidentNight::encode() const {
   Node body = Node::Map{};
+  if (first_ran) body.entry("ran") = to_millis(*first_ran);
   if (given_time) body.entry("at") = to_millis(*given_time);
   for (const Incident& incident : incidents.open) body.entry("open").push(stored_incident(incident));
   for (const Incident& incident : incidents.ended) body.entry("ended").push(stored_incident(incident));
@@ -144,12 +147,14 @@ IncidentNight IncidentNight::decode(const Record& record) {
   return {record.name,
           record.time,
           time_if_any(body["at"]),
-          {read_incidents(body["open"], record.name), read_incidents(body["ended"], record.name)}};
+          {read_incidents(body["open"], record.name), read_incidents(body["ended"], record.name)},
+          time_if_any(body["ran"])};
 }
 
 Record StoredAcknowledgement::encode() const {
-  const auto& [incident, given, until, note, failures, hotspot, answer] = acknowledgement;
+  const auto& [incident, given, until, note, failures, hotspot, answer, by] = acknowledgement;
   Node body = Node::Map{{"given", to_millis(given)}, {"until", to_millis(until)}, {"note", note}};
+  if (!by.empty()) body.entry("by") = by;
   if (answer != Answer::known) body.entry("accepted") = answer == Answer::once ? "once" : "meant";
   return {k_kind, record_name(suite, incident), {}, stored_json(with_findings(body, failures, hotspot))};
 }
@@ -162,7 +167,8 @@ StoredAcknowledgement StoredAcknowledgement::decode(const Record& record) {
            read_failures(body, suite), read_hotspot(body),
            body["accepted"].is_null()   ? Answer::known
            : body["accepted"] == "once" ? Answer::once
-                                        : Answer::meant}};
+                                        : Answer::meant,
+           text_if_any(body["by"])}};
 }
 
 std::optional<Acknowledgement> find_acknowledgement(const Ledger& ledger, std::optional<SeriesId> run,

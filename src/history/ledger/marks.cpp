@@ -4,8 +4,9 @@
 
 namespace tidemark {
 
-std::vector<Marked> set_marks(Ledger& ledger, MarkKind kind, const HistoryQuery& series,
+std::vector<Marked> set_marks(Ledger& ledger, const Mark& like, const HistoryQuery& series,
                               const std::optional<TimeRange>& at) {
+  const MarkKind kind = like.kind;
   // A vanished segment goes on getting points of no rows, so only a mark on the newest one can retire it.
   const bool newest_only = !at || kind == MarkKind::retire;
   std::vector<Marked> marked;
@@ -14,7 +15,8 @@ std::vector<Marked> set_marks(Ledger& ledger, MarkKind kind, const HistoryQuery&
         newest_only ? ledger.rows().points(each.id, {}, 1) : ledger.rows().points(each.id, *at, k_all);
     if (kind == MarkKind::baseline && !points.empty()) points.resize(1);
     for (const StoredPoint& point : points) {
-      marked.push_back({{each.metric, each.tags}, {kind, point.time}});
+      marked.push_back({{each.metric, each.tags}, like});
+      marked.back().mark.time = point.time;
       if (kind == MarkKind::baseline) marked.back().mark.through = ledger.rows().points(each.id, {}, 1)[0].time;
       ledger.put(each.id, marked.back().mark);
     }

@@ -14,8 +14,9 @@ struct Marked {
 
 // Each returns the marks that it set or cleared. If there are none, nothing has changed.
 
-/// Marks the points of the matching series within `at`, or else the newest of each.
-[[nodiscard]] std::vector<Marked> set_marks(Ledger& ledger, MarkKind kind, const HistoryQuery& series,
+/// `like` has the kind, the author and the note. Marks the points of the matching series within `at`, or else the
+/// newest of each.
+[[nodiscard]] std::vector<Marked> set_marks(Ledger& ledger, const Mark& like, const HistoryQuery& series,
                                             const std::optional<TimeRange>& at);
 [[nodiscard]] std::vector<Marked> clear_marks(Ledger& ledger, const HistoryQuery& series, TimeRange at);
 

@@ -55,6 +55,8 @@ Record Mark::encode() const {
   // By its distance, so that it moves with the mark into another zone.
   if (through != Timestamp::max()) body.entry("for") = (through - time).count();
   if (!incident.empty()) body.entry("incident") = incident;
+  if (!by.empty()) body.entry("by") = by;
+  if (!note.empty()) body.entry("note") = note;
   return {k_kind, mark_name(kind), time, stored_json(body)};
 }
 
@@ -63,9 +65,12 @@ Mark Mark::decode(const Record& record) {
   if (!kind) throw Error{{}, "the repository has an unknown mark, " + excerpt(record.name), "upgrade tidemark"};
   const Node body = parse_json(record.body);
   const Node& length = body["for"];
-  return {*kind, record.time,
+  return {*kind,
+          record.time,
           length.is_number() ? record.time + Millis{static_cast<std::int64_t>(length.number())} : Timestamp::max(),
-          text_or_empty(body["incident"])};
+          text_or_empty(body["incident"]),
+          text_or_empty(body["by"]),
+          text_or_empty(body["note"])};
 }
 
 Record Owner::encode() const {

@@ -31,6 +31,8 @@ struct Mark {
   Timestamp time{};
   Timestamp through = Timestamp::max();  ///< As Baseline has it.
   std::string incident{};                ///< The id of the one whose acceptance set it.
+  std::string by{};
+  std::string note{};
 
   [[nodiscard]] Record encode() const;
   [[nodiscard]] static Mark decode(const Record& record);

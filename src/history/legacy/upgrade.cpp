@@ -3,6 +3,7 @@
 #include "base/json.hpp"
 #include "history/ledger/ledger.hpp"
 #include "history/ledger/profiles.hpp"
+#include "history/store/forwarding_store.hpp"
 #include "history/store/overlay_store.hpp"
 #include "logic/model/tags.hpp"
 
@@ -48,7 +49,7 @@ void mask_secrets(Ledger& ledger, const Series& series) {
     ledger.move_rows(series.id, ledger.add_series(Metric::named(metric), tags));
 }
 
-class UpgradingStore final : public Store {
+class UpgradingStore final : public ForwardingStore {
  public:
   explicit UpgradingStore(std::shared_ptr<Store> old) : old_{std::move(old)} {}
 
@@ -65,37 +66,9 @@ class UpgradingStore final : public Store {
   void commit() override { rows_->commit(); }
   void rollback() noexcept override { rows_->rollback(); }
 
-  std::vector<Series> find_series(const Metric* metric, const Tags& tags) override {
-    return rows_->find_series(metric, tags);
-  }
-  std::optional<SeriesId> series_id(const Metric& metric, const Tags& tags) override {
-    return rows_->series_id(metric, tags);
-  }
-  SeriesId add_series(const Metric& metric, const Tags& tags) override { return rows_->add_series(metric, tags); }
-
-  std::vector<StoredPoint> points(SeriesId series, TimeRange range, std::size_t last) override {
-    return rows_->points(series, range, last);
-  }
-  void put_points(SeriesId series, std::span<const StoredPoint> points) override { rows_->put_points(series, points); }
-  void erase_points(SeriesId series, TimeRange range) override { rows_->erase_points(series, range); }
-
-  std::vector<StoredVerdict> verdicts(SeriesId series, TimeRange range) override {
-    return rows_->verdicts(series, range);
-  }
-  void put_verdict(SeriesId series, const StoredVerdict& verdict) override { rows_->put_verdict(series, verdict); }
-  void erase_verdict(SeriesId series, const StoredVerdict& verdict) override { rows_->erase_verdict(series, verdict); }
-  void erase_verdicts(SeriesId series, TimeRange range) override { rows_->erase_verdicts(series, range); }
-
-  std::vector<Record> records(SeriesId series, const std::optional<std::string>& kind,
-                              const std::optional<std::string>& name, TimeRange range, std::size_t last) override {
-    return rows_->records(series, kind, name, range, last);
-  }
-  void put_record(SeriesId series, const Record& record) override { rows_->put_record(series, record); }
-  void erase_record(SeriesId series, const Record& record) override { rows_->erase_record(series, record); }
-
-  Names find_damage() override { return rows_->find_damage(); }
-
  private:
+  Store& rows() override { return *rows_; }
+
   std::shared_ptr<Store> old_;
   std::shared_ptr<Store> rows_;  // What the transaction works on.
 };

@@ -8,6 +8,7 @@
 #include "data/database/drivers.hpp"
 #include "history/deequ/json_store.hpp"
 #include "history/legacy/upgrade.hpp"
+#include "history/open/object_store.hpp"
 #include "history/sql/sql_store.hpp"
 #include "history/store/memory_store.hpp"
 
@@ -17,7 +18,7 @@ namespace {
 const Address& require_postgres(const Address& address) {
   if (!address.text().starts_with("postgres") || &driver_of(address) != &postgres_driver()) {
     throw UsageError{{},
-                     "a repository must be a file, memory: or a postgresql:// URL",
+                     "a repository must be a file, memory:, or an s3:// or postgresql:// URL",
                      "name a SQLite file such as history.db, for example"};
   }
   return address;
@@ -55,10 +56,17 @@ std::unique_ptr<Store> open_current_sql_store(const Address& address, Access acc
   return store && store->found_format() < k_format_version ? upgrading(std::move(store)) : std::move(store);
 }
 
+/// Null if there is none.
+std::unique_ptr<Store> open_remote_store(const Address& address, Access access) {
+  if (!address.is(Address::Kind::object)) return open_current_sql_store(require_postgres(address), access);
+  return open_object_store(address, access,
+                           [](const Address& copy) { return open_current_sql_store(copy, Access::write); });
+}
+
 }  // namespace
 
 std::unique_ptr<Store> open_if_there(const Address& address) {
-  if (address.is_url()) return open_current_sql_store(require_postgres(address), Access::read);
+  if (address.is_url()) return open_remote_store(address, Access::read);
   const bool is_there =
       !address.is(Address::Kind::memory) && file_exists(address.text()) && !is_emptied(address.text());
   return is_there ? open_store(address, Access::read) : nullptr;
@@ -73,7 +81,7 @@ std::unique_ptr<Store> open_store(const Address& address, Access access) {
   const std::string& location = address.text();
   if (address.is(Address::Kind::memory)) return std::make_unique<MemoryStore>();
   if (address.empty() || address.is_url()) {
-    auto store = open_current_sql_store(require_postgres(address), access);
+    auto store = open_remote_store(address, access);
     return store ? std::move(store) : throw no_repository(location);
   }
   if (access == Access::read && !file_exists(location)) throw no_repository(location);

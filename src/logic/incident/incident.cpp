@@ -59,8 +59,8 @@ IncidentView view_of(Incident incident, std::optional<Acknowledgement> acknowled
       acknowledgement && incident.outgrown != acknowledgement->given &&
       (is_meant ? time <= acknowledgement->until && incident.is_all_by_history() : clock <= acknowledgement->until);
   const IncidentState state = is_covered ? (is_meant ? IncidentState::accepted : IncidentState::acknowledged)
-                              : incident.new_at == time ? IncidentState::fresh
-                                                        : IncidentState::ongoing;
+                              : incident.new_at == time || clock < incident.new_until ? IncidentState::fresh
+                                                                                      : IncidentState::ongoing;
   Extent extent = extent_of(incident.failures);
   return {std::move(incident), std::move(extent), state, std::move(acknowledgement)};
 }
@@ -103,6 +103,7 @@ Node incident_node(const IncidentView& view) {
                         {"status", status_name(incident.status())},
                         {"owner", text_or_null(view.owner())},
                         {"note", text_or_null(has_note ? view.acknowledgement->note : "")},
+                        {"by", text_or_null(has_note ? view.acknowledgement->by : "")},
                         {"summary", view.summary()}};
   if (const std::optional<Nature> nature = std::ranges::max(incident.failures, {}, &Failure::nature).nature)
     node.entry("nature") = nature_name(*nature);

@@ -40,6 +40,8 @@ struct Incident {
   bool has_settled = false;  ///< It has ended, since its shift became the new normal.
 
   IncidentSpread spread{};
+  /// By the clock. A run before then is a retry of the one that found it, though it be for a later time.
+  Timestamp new_until = Timestamp::min();
 
   /// The same for all that have one cause.
   [[nodiscard]] const std::string& first_id() const { return spread.cause.empty() ? id : spread.cause; }
@@ -65,6 +67,7 @@ struct Acknowledgement {
   Failures failures{};
   std::optional<Hotspot> hotspot{};
   Answer answer = Answer::known;
+  std::string by{};
 };
 
 enum class IncidentState { fresh, ongoing, acknowledged, accepted, settled, resolved };

@@ -10,8 +10,9 @@ namespace tidemark {
 namespace {
 
 constexpr std::size_t k_nights_of_a_mix = 7;
-/// A value of more of the rows accounts for any move.
+/// A value of more of the rows accounts for any move, and is named only if it is gone altogether.
 constexpr double k_largest_part = 0.65;
+constexpr double k_largest_lost_part = 0.9;
 
 /// For each value that may be named, its share of the rows on the last nights. None unless those list all values.
 std::map<std::string, double> usual_mix(const std::string& column, std::span<const DatedNight* const> past) {
@@ -32,7 +33,7 @@ std::map<std::string, double> usual_mix(const std::string& column, std::span<con
 
 Tags guilty_segment(const TableProfile& tonight, std::span<const DatedNight* const> past, double usual_rows) {
   Tags guilty;
-  double smallest = k_largest_part;
+  double smallest = k_largest_lost_part;
   for (const ColumnProfile& column : tonight.columns) {
     if (!column.lists_all_values() || column.privacy != Privacy::none) continue;
     for (const auto& [text, share] : usual_mix(column.name, past)) {
@@ -41,8 +42,8 @@ Tags guilty_segment(const TableProfile& tonight, std::span<const DatedNight* con
       // What the other rows say of the night's volume is better than a forecast.
       const double others_move = (tonight.rows - rows) / (1 - share) - usual_rows;
       const double whole_move = tonight.rows - usual_rows;
-      if (share >= smallest || !explains(rows - share * usual_rows, whole_move) ||
-          2 * std::abs(others_move) > std::abs(whole_move))
+      if (share >= smallest || (share >= k_largest_part && rows > 0) ||
+          !explains(rows - share * usual_rows, whole_move) || 2 * std::abs(others_move) > std::abs(whole_move))
         continue;
       smallest = share;
       guilty = {{column.name, text}};

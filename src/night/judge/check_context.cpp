@@ -11,6 +11,7 @@ RunTime run_time(const Suite& suite, const std::string& at, Timestamp now) {
   const TimeRange given = at.empty() ? TimeRange{now, now} : parse_given_time(at, zone, now, {"--at"});
   const Timestamp clock = given.from;
   Timestamp time = at.empty() && suite.lag ? zone.add(now, *suite.lag, -1) : clock;
+  if (at.empty() && suite.folder) time = std::min(suite.folder->newest, now);
   if (!suite.every) return {time, clock, time, std::min(now, at.empty() ? time : given.to), !at.empty()};
   const Timestamp running = zone.period_start(now, *suite.every);
   if (at.empty() && suite.awaits_whole_periods()) time = std::min(time, running - k_instant);

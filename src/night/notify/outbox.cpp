@@ -9,6 +9,7 @@
 
 #include "base/json.hpp"
 #include "base/secrets.hpp"
+#include "history/store/retrying.hpp"
 #include "night/notify/payload.hpp"
 #include "night/notify/webhook.hpp"
 
@@ -30,6 +31,28 @@ Node::List named_by(std::span<const Node> events, const Node::List& incidents) {
   return named;
 }
 
+/// A chat gets a letter for each of the most urgent incidents, and one for the rest. A program gets them in batches.
+std::vector<Node::List> bundles_for(const Target& target, Node::List events, const Node::List& incidents) {
+  constexpr std::size_t k_most_messages = 10;
+  std::vector<Node::List> bundles;
+  if (target.format != PayloadFormat::slack && target.format != PayloadFormat::teams) {
+    for (std::size_t i = 0; i < events.size(); ++i) {
+      if (i % k_events_per_letter == 0) bundles.emplace_back();
+      bundles.back().push_back(std::move(events[i]));
+    }
+    return bundles;
+  }
+  for (const Node& incident : named_by(events, incidents)) {
+    if (bundles.size() == k_most_messages) break;
+    const auto own = std::stable_partition(events.begin(), events.end(),
+                                           [&](const Node& event) { return event["incident"] != incident["id"]; });
+    if (own != events.end()) bundles.emplace_back(own, events.end());
+    events.erase(own, events.end());
+  }
+  if (!events.empty()) bundles.push_back(std::move(events));
+  return bundles;
+}
+
 /// Sends one sender's letters to one target.
 class Courier {
  public:
@@ -42,9 +65,7 @@ class Courier {
     while (std::optional<Letter> letter = claim(after)) {
       after = letter->queued;
       const Receipt receipt = send(*letter);
-      Transaction transaction{store_, Access::write};
       receipt.failure.empty() ? note_delivered(*letter, notices) : note_failed(*letter, receipt);
-      transaction.commit();
       // Later letters wait, so that no recovery overtakes its problem; but one bad letter must not block them for ever.
       if (!receipt.failure.empty() && !receipt.refused) break;
     }
@@ -54,13 +75,13 @@ class Courier {
  private:
   /// Takes the oldest letter after `after`, unless another run has taken it or the server has asked for a pause.
   std::optional<Letter> claim(Timestamp after) {
-    Transaction transaction{store_, Access::write};
-    std::vector<Letter> letters = ledger_.named<Letter>(ledger_.run_series(sender_.tags),
-                                                        record_name(sender_.suite, target_.name), {after + k_instant});
-    if (letters.empty() || letters[0].not_before > clock_now()) return std::nullopt;
-    hold(letters[0], k_lease);
-    transaction.commit();
-    return std::move(letters[0]);
+    return write_to(store_, [&]() -> std::optional<Letter> {
+      std::vector<Letter> letters = ledger_.named<Letter>(
+          ledger_.run_series(sender_.tags), record_name(sender_.suite, target_.name), {after + k_instant});
+      if (letters.empty() || letters[0].not_before > clock_now()) return std::nullopt;
+      hold(letters[0], k_lease);
+      return std::move(letters[0]);
+    });
   }
 
   [[nodiscard]] Receipt send(const Letter& letter) const {
@@ -71,10 +92,12 @@ class Courier {
   }
 
   void note_delivered(const Letter& letter, Names& notices) {
-    ledger_.erase(box(), letter);
-    // Sent after this one, a problem would seem to be back.
+    write_to(store_, [&] {
+      ledger_.erase(box(), letter);
+      // Sent after this one, a problem would seem to be back.
+      for (const Letter& overtaken : refused_) ledger_.erase(box(), overtaken);
+    });
     for (const Letter& overtaken : std::exchange(refused_, {})) {
-      ledger_.erase(box(), overtaken);
       notices.push_back(
           fmt::format("{} refused {} ({}) and took later ones, so only tidemark history --events has them",
                       excerpt(target_.name), counted(overtaken.events.size(), "event"), failure_));
@@ -82,7 +105,7 @@ class Courier {
   }
 
   void note_failed(Letter& letter, const Receipt& receipt) {
-    hold(letter, receipt.retry_after);
+    write_to(store_, [&] { hold(letter, receipt.retry_after); });
     failure_ = receipt.failure;
     refused_.push_back(letter);
   }
@@ -110,10 +133,9 @@ void enqueue(Ledger& ledger, const Sender& sender, const Target& target, const N
   const SeriesId box = ledger.add_run_series(sender.tags);
   const std::optional<Letter> newest = ledger.latest<Letter>(box, record_name(sender.suite, target.name));
   Timestamp time = newest ? std::max(clock_now(), newest->queued + k_instant) : clock_now();
-  for (std::span rest{events}; !rest.empty(); time += k_instant) {
-    const std::span batch = rest.first(std::min(rest.size(), k_events_per_letter));
-    ledger.put(box, Letter{sender.suite, target.name, time, {batch.begin(), batch.end()}, named_by(batch, incidents)});
-    rest = rest.subspan(batch.size());
+  for (const Node::List& bundle : bundles_for(target, events, incidents)) {
+    ledger.put(box, Letter{sender.suite, target.name, time, bundle, named_by(bundle, incidents)});
+    time += k_instant;
   }
 }
 

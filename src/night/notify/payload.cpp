@@ -9,12 +9,10 @@
 #include "base/written_time.hpp"
 #include "logic/model/tags.hpp"
 #include "logic/rule/name_filter.hpp"
+#include "night/notify/chat_message.hpp"
 
 namespace tidemark {
 namespace {
-
-constexpr std::size_t k_slack_lines = 20;
-constexpr std::size_t k_slack_incidents = 10;
 
 Node skywalking(const Node::List& events) {
   Node alarms;
@@ -38,62 +36,73 @@ Node skywalking(const Node::List& events) {
   return alarms;
 }
 
-Names incident_lines(const Node& incident) {
-  const Names columns = Setting{incident["columns"], "", "columns"}.texts();
-  Names about{join(columns, ", "), format_tags(tags_from_node(incident["segment"])),
-              "since " + incident["since"].text()};
-  if (incident["owner"].is_text()) about.push_back("owner " + incident["owner"].text());
-  std::erase(about, "");
-  const std::string& state = incident["state"].text();
-  Names lines{fmt::format("{} incident {} of {} ({}): {}", state == "new" ? "NEW" : state, incident["id"].text(),
-                          incident["suite"].text(), join(about, "; "), incident["summary"].text())};
-  if (incident["description"].is_text()) lines.push_back("    " + incident["description"].text());
-  if (const Names affected = Setting{incident["affected"], "", "affected"}.texts(); !affected.empty())
-    lines.push_back(
-        fmt::format("    it begins in {}, and affects {}", incident["dataset"].text(), join(affected, ", ")));
-  for (const auto& [name, command] : incident["commands"].map()) lines.push_back("    " + command.text());
-  std::ranges::transform(lines, lines.begin(), printable);
-  return lines;
-}
-
-Names event_lines(Node::List events) {
-  // Recoveries must not push a problem out of sight.
-  if (events.size() > k_slack_lines)
-    std::stable_partition(events.begin(), events.end(), [](const Node& event) { return event["status"] == "problem"; });
-  Names lines;
-  for (const Node& event : events) {
-    if (lines.size() == k_slack_lines) {
-      lines.push_back(fmt::format("and {} more", events.size() - k_slack_lines));
-      break;
-    }
-    const std::string tags = format_tags(tags_from_node(event["tags"]));
-    lines.push_back(printable(fmt::format(
-        "{} {}: {}{} at {}: {}", event["status"] == "problem" ? "PROBLEM" : "OK", event["suite"].text(),
-        event["check"].text(), tags.empty() ? "" : " [" + tags + "]", event["time"].text(), event["message"].text())));
+/// Slack reads no markup and no mention in plain text, nor in the text of a rich block.
+Node slack(const ChatMessage& message) {
+  const auto plain = [](const std::string& text) {
+    return Node::Map{{"type", "plain_text"}, {"text", text}, {"emoji", false}};
+  };
+  const auto rich = [](const char* type, const Node& element) {
+    return Node::Map{{"type", type}, {"elements", Node::List{element}}};
+  };
+  const auto words = [](const std::string& text) { return Node::Map{{"type", "text"}, {"text", text}}; };
+  Node::List blocks{Node::Map{{"type", "header"}, {"text", plain(message.title)}},
+                    Node::Map{{"type", "section"}, {"text", plain(message.summary)}},
+                    rich("context", plain(message.about))};
+  Node::List rest;
+  for (const std::string& finding : message.findings)
+    rest.emplace_back(rich("rich_text_section", words("• " + finding)));
+  for (const auto& [occasion, line] : message.commands) {
+    rest.emplace_back(rich("rich_text_section", words(occasion + ":")));
+    rest.emplace_back(rich("rich_text_preformatted", words(line)));
   }
-  return lines;
+  if (!message.report.empty())
+    rest.emplace_back(
+        rich("rich_text_section", Node::Map{{"type", "link"}, {"url", message.report}, {"text", "Open the report"}}));
+  if (!rest.empty()) blocks.emplace_back(Node::Map{{"type", "rich_text"}, {"elements", std::move(rest)}});
+  // For notifications. Escaped and without markup, a tag such as <!channel> pages nobody.
+  const std::string text = replace_all(
+      replace_all(replace_all(message.title + "\n" + message.summary, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
+  return Node::Map{{"text", text}, {"mrkdwn", false}, {"blocks", std::move(blocks)}};
 }
 
-Node slack(const Node::List& events, const Node::List& incidents) {
-  Names lines;
-  for (const Node& incident : std::span{incidents}.first(std::min(incidents.size(), k_slack_incidents)))
-    std::ranges::move(incident_lines(incident), std::back_inserter(lines));
-  if (incidents.size() > k_slack_incidents)
-    lines.push_back("and " + counted(incidents.size() - k_slack_incidents, "more incident"));
-  if (!lines.empty()) lines.emplace_back();
-  std::ranges::move(event_lines(events), std::back_inserter(lines));
-  // Escaped and without markup, a tag such as <!channel> pages nobody.
-  const std::string text =
-      replace_all(replace_all(replace_all(join(lines, "\n"), "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
-  return Node::Map{{"text", text}, {"mrkdwn", false}};
+/// An Adaptive Card, as a workflow's webhook takes it. Unlike a TextBlock, a TextRun reads no Markdown.
+Node teams(const ChatMessage& message) {
+  Node::List body;
+  const auto add = [&](const std::string& text, Node::Map style = {}) {
+    style.insert(style.begin(), {{"type", "TextRun"}, {"text", text}});
+    body.emplace_back(Node::Map{{"type", "RichTextBlock"}, {"inlines", Node::List{Node{std::move(style)}}}});
+  };
+  add(message.title, {{"weight", "Bolder"}, {"size", "Medium"}});
+  add(message.summary);
+  add(message.about, {{"isSubtle", true}, {"size", "Small"}});
+  for (const std::string& finding : message.findings) add("• " + finding);
+  for (const auto& [occasion, line] : message.commands) {
+    add(occasion + ":", {{"isSubtle", true}});
+    add(line, {{"fontType", "Monospace"}});
+  }
+  Node card = Node::Map{{"type", "AdaptiveCard"}, {"version", "1.4"}, {"body", std::move(body)}};
+  if (!message.report.empty())
+    card.entry("actions").push(
+        Node::Map{{"type", "Action.OpenUrl"}, {"title", "Open the report"}, {"url", message.report}});
+  const Node attachment = Node::Map{
+      {"contentType", "application/vnd.microsoft.card.adaptive"}, {"contentUrl", Node{}}, {"content", std::move(card)}};
+  return Node::Map{{"type", "message"}, {"attachments", Node::List{attachment}}};
 }
 
 }  // namespace
 
-Node render_payload(const std::string& format, const Node::List& events, const Node::List& incidents) {
-  if (format == "skywalking") return skywalking(events);
-  return format == "slack" ? slack(events, incidents)
-                           : Node::Map{{"schema", 1}, {"events", events}, {"incidents", incidents}};
+Node render_payload(PayloadFormat format, const Node::List& events, const Node::List& incidents) {
+  switch (format) {
+    case PayloadFormat::skywalking:
+      return skywalking(events);
+    case PayloadFormat::slack:
+      return slack(chat_message(events, incidents));
+    case PayloadFormat::teams:
+      return teams(chat_message(events, incidents));
+    case PayloadFormat::json:
+      break;
+  }
+  return Node::Map{{"schema", 1}, {"events", events}, {"incidents", incidents}};
 }
 
 }  // namespace tidemark

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "history/store/retrying.hpp"
 #include "logic/model/tags.hpp"
 
 namespace tidemark {
@@ -40,24 +41,24 @@ Recording::Recording(Store& store, const RollupSpec& spec, const RollupQuery& qu
 }
 
 void Recording::commit(bool redo) {
-  Transaction transaction{store_, Access::write};
-  Ledger ledger{store_};
-  Names by;
-  for (const auto& [column, name] : keys_) by.push_back(name);
-  for (std::size_t i = 0; i < metrics_.size(); ++i) {
-    const Metric& metric = metrics_[i].second;
-    std::vector<SeriesPoints> series;
-    for (const auto& [tags, values] : values_[i]) {
-      series.push_back({tags});
-      for (const auto& [time, value] : values) series.back().points.push_back({time, value});
+  write_to(store_, [&] {
+    Ledger ledger{store_};
+    Names by;
+    for (const auto& [column, name] : keys_) by.push_back(name);
+    for (std::size_t i = 0; i < metrics_.size(); ++i) {
+      const Metric& metric = metrics_[i].second;
+      std::vector<SeriesPoints> series;
+      for (const auto& [tags, values] : values_[i]) {
+        series.push_back({tags});
+        for (const auto& [time, value] : values) series.back().points.push_back({time, value});
+      }
+      if (redo) {
+        ledger.replace({metric, tags_, by}, {period_.begin, period_.end - k_instant}, series, std::nullopt);
+      } else {
+        for (const auto& [tags, points] : series) ledger.put_points(ledger.add_series(metric, tags), points);
+      }
     }
-    if (redo) {
-      ledger.replace({metric, tags_, by}, {period_.begin, period_.end - k_instant}, series, std::nullopt);
-    } else {
-      for (const auto& [tags, points] : series) ledger.put_points(ledger.add_series(metric, tags), points);
-    }
-  }
-  transaction.commit();
+  });
 }
 
 void Recording::add(const RowView& row) {

@@ -85,6 +85,33 @@ void renew_after_quiet(IncidentNight& night, const Run& run) {
   }
 }
 
+/// CI tries a failed job again, and that must not find its incidents old and pass. With --at it has the same time.
+void keep_new_for_retries(IncidentNight& night, const Run& run) {
+  constexpr Millis k_longest_wait = std::chrono::hours{12};
+  const Suite& suite = *run.suite;
+  for (Incident& incident : night.incidents.open) {
+    if (run.time.is_given) {
+      incident.new_until = Timestamp::min();
+    } else if (suite.source && incident.new_at == night.time) {
+      incident.new_until =
+          run.time.clock + std::min(k_longest_wait, suite.every.value_or(Duration{.days = 1}).nominal() / 2);
+    }
+  }
+}
+
+/// `replaced` is an earlier run of the same period. What only that found was repaired within its night.
+void keep_repaired(IncidentNight& night, const IncidentNight& replaced) {
+  IncidentChanges& now = night.incidents;
+  for (const std::vector<Incident>* then : {&replaced.incidents.open, &replaced.incidents.ended}) {
+    for (const Incident& incident : *then) {
+      if (std::ranges::count(now.open, incident.id, &Incident::id) +
+              std::ranges::count(now.ended, incident.id, &Incident::id) ==
+          0)
+        now.ended.push_back(incident);
+    }
+  }
+}
+
 /// Takes out those that were accepted on an earlier night. What fails now is then another fault.
 std::vector<Incident> take_accepted(std::vector<Incident>& incidents, const Run& run, const Ledger& ledger) {
   const auto is_open = [&](const Incident& incident) {
@@ -147,6 +174,11 @@ Run find_incidents(Run run, const Ledger& ledger) {
   std::ranges::move(accepted, std::back_inserter(night.incidents.ended));
   renew_grown(night, earlier, ledger, series);
   renew_after_quiet(night, run);
+  keep_new_for_retries(night, run);
+  const bool is_again = newest && newest->time == time;
+  if (is_again) keep_repaired(night, *newest);
+  if (suite.folder && !run.time.is_given)
+    night.first_ran = (is_again ? newest->first_ran : std::nullopt).value_or(run.time.clock);
   run.incidents = {std::move(night), earlier, seen, ledger, series, run.time.clock};
   silence_acknowledged(run);
   return run;

@@ -111,6 +111,36 @@ Measurements moved_to(Timestamp period, Measurements measurements) {
   return measurements;
 }
 
+/// Those that have files, oldest first.
+std::vector<Timestamp> periods_of_files(SuiteMeasurer& measurer) {
+  const Suite& suite = measurer.suite();
+  const Files& files = *suite.source.value().files();
+  return file_periods(files, file_dates(measurer.engine(), files), suite.every.value_or(Duration{.days = 1}),
+                      suite.zone);
+}
+
+PastNights measure_files(SuiteMeasurer& measurer, const std::vector<Timestamp>& periods, Timestamp now) {
+  const Suite& suite = measurer.suite();
+  const Duration period = suite.every.value_or(Duration{.days = 1});
+  Gatherer gatherer;
+  PastNights& past = gatherer.past();
+  Pace pace{measurer.engine().options().progress, periods.size()};
+  for (const Timestamp start : periods) {
+    const Timestamp end = suite.zone.next_period(start, period) - k_instant;
+    try {
+      gatherer.add(moved_to(start, measurer.measure({.now = now, .date = start, .complete_through = end})), {start});
+    } catch (const UsageError&) {
+      throw;
+    } catch (const Error& unreadable) {
+      past.errors.push_back(unreadable);
+    }
+    std::ranges::copy_if(measurer.notices(), std::back_inserter(past.notices),
+                         [&](const std::string& notice) { return !is_one_of(notice, past.notices); });
+    pace.step();
+  }
+  return std::move(past);
+}
+
 }  // namespace
 
 PastNights measure_by_time_column(SuiteMeasurer& measurer, TimeRange range, Timestamp now) {
@@ -130,29 +160,30 @@ PastNights measure_by_time_column(SuiteMeasurer& measurer, TimeRange range, Time
 }
 
 PastNights measure_by_file_names(SuiteMeasurer& measurer, TimeRange range, Timestamp now) {
-  const Suite& suite = measurer.suite();
-  const Files& files = *suite.source.value().files();
-  const Duration period = suite.every.value_or(Duration{.days = 1});
-  std::vector<Timestamp> periods = file_periods(files, file_dates(measurer.engine(), files), period, suite.zone);
+  std::vector<Timestamp> periods = periods_of_files(measurer);
   std::erase_if(periods, [&](Timestamp start) { return !range.contains(start); });
   if (!periods.empty()) measurer.expand_wildcards(MeasureOptions{.now = now, .date = periods.back()});
-  Gatherer gatherer;
-  PastNights& past = gatherer.past();
-  Pace pace{measurer.engine().options().progress, periods.size()};
-  for (const Timestamp start : periods) {
-    const Timestamp end = suite.zone.next_period(start, period) - k_instant;
-    try {
-      gatherer.add(moved_to(start, measurer.measure({.now = now, .date = start, .complete_through = end})), {start});
-    } catch (const UsageError&) {
-      throw;
-    } catch (const Error& unreadable) {
-      past.errors.push_back(unreadable);
-    }
-    std::ranges::copy_if(measurer.notices(), std::back_inserter(past.notices),
-                         [&](const std::string& notice) { return !is_one_of(notice, past.notices); });
-    pace.step();
+  return measure_files(measurer, periods, now);
+}
+
+PastNights measure_periods(SuiteMeasurer& measurer, std::vector<Timestamp> wanted, Timestamp begun, Timestamp now) {
+  const Suite& suite = measurer.suite();
+  if (suite.time_column.empty()) {
+    const std::vector<Timestamp> there = periods_of_files(measurer);
+    std::erase_if(wanted, [&](Timestamp start) { return !std::ranges::binary_search(there, start); });
+    return measure_files(measurer, wanted, now);
   }
-  return std::move(past);
+  const Duration period = suite.every.value();
+  const TimeRange range{wanted.front(), suite.zone.next_period(wanted.back(), period) - k_instant};
+  Measurements measurements = measurer.measure({.now = now, .slicing = Slicing{suite.time_column, period, range}});
+  if (const std::set<Timestamp> filled = periods_with_rows(measurements); !filled.empty())
+    begun = std::min(begun, *filled.begin());
+  std::erase_if(wanted, [&](Timestamp start) { return start < begun; });
+  if (wanted.empty()) return {};
+  measurer.look_beyond(wanted.back(), measurements);
+  Gatherer gatherer;
+  gatherer.add(std::move(measurements), wanted);
+  return std::move(gatherer.past());
 }
 
 }  // namespace tidemark

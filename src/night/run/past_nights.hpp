@@ -29,4 +29,9 @@ struct PastNights {
 /// File by file, for a source that has `{date}` in its path.
 [[nodiscard]] PastNights measure_by_file_names(SuiteMeasurer& measurer, TimeRange range, Timestamp now);
 
+/// Just the `wanted` periods, oldest first, as far as the source has them. Periods from `begun` on count as empty
+/// where a time column has no rows for them.
+[[nodiscard]] PastNights measure_periods(SuiteMeasurer& measurer, std::vector<Timestamp> wanted, Timestamp begun,
+                                         Timestamp now);
+
 }  // namespace tidemark

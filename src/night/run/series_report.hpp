@@ -28,6 +28,7 @@ struct SeriesReport {
   std::string owner{};
   bool is_of_watch = false;
   bool is_removed = false;  ///< From its suite.
+  bool is_detail = false;   ///< A watch's signal that is not out. It counts for nothing, since the watch speaks for it.
 
   [[nodiscard]] std::optional<Status> status() const { return headline ? nights.at(*headline).status : std::nullopt; }
 };

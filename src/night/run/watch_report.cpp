@@ -53,7 +53,7 @@ class WatchReporter {
   }
 
   void add_stored_verdicts(const Ledger& ledger) {
-    std::set<Timestamp> verified;
+    std::set<Timestamp>& verified = report_.verified;
     for (const Series& series : ledger.rows().find_series(nullptr, report_.series.tags)) {
       for (const StoredVerdict& verdict : ledger.rows().verdicts(series.id, shown_)) {
         if (verdict.check != report_.check) continue;

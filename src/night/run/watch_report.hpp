@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <span>
 
 #include "logic/watch/comparison.hpp"
@@ -30,6 +31,7 @@ struct WatchReport {
   bool shows_cells = true;
   std::map<Timestamp, Status> nights{};  ///< For the columns that were not out: pass, learning or error.
   std::vector<ColumnReport> columns{};   ///< The rows, and then the table's order.
+  std::set<Timestamp> verified{};        ///< The nights that had a run, and not only a backfill.
 };
 
 /// One with only its heading filled in.

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/date_pattern.hpp"
-#include "config/draft/dated_paths.hpp"
+#include "config/suite/dated_paths.hpp"
 #include "support/deliveries.hpp"
 #include "support/property.hpp"
 

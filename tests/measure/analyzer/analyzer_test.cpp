@@ -74,7 +74,7 @@ TEST_CASE("analyzers give Deequ's answers, all in one run", "[analyzer][adbc]") 
 TEST_CASE("every analyzer in the catalog can be measured, but for the sketch", "[analyzer]") {
   Names implemented;
   for (const auto family : {row_analyzers(), numeric_analyzers(), frequency_analyzers(), histogram_analyzers(),
-                            table_analyzers(), across_analyzers(), cast_analyzers()}) {
+                            table_analyzers(), across_analyzers(), cast_analyzers(), offence_analyzers()}) {
     for (const Analyzer& analyzer : family) implemented.emplace_back(analyzer.type);
   }
   implemented.emplace_back("kll_sketch");

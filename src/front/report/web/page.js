@@ -29,13 +29,40 @@
     all("#nothing")[0].hidden = items.some((item) => !item.element.hidden);
   }
 
+  /** @param {HTMLSelectElement} menu */
+  const keyOf = (menu) => (menu.dataset.tag === undefined ? "owner" : `tag.${menu.dataset.tag}`);
+
+  // The filters stand in the address, so that a reload keeps them and a link passes them on.
+  function applyAndRemember() {
+    filter();
+    const query = new URLSearchParams(location.search);
+    for (const key of ["q", "hide", ...menus.map(keyOf)]) query.delete(key);
+    if (search.value) query.set("q", search.value);
+    for (const box of boxes) if (!box.checked) query.append("hide", box.value);
+    for (const menu of menus) if (menu.selectedIndex > 0) query.set(keyOf(menu), menu.value);
+    const address = new URL(location.href);
+    address.search = query.toString();
+    history.replaceState(history.state, "", address);
+  }
+
+  function recall() {
+    const query = new URLSearchParams(location.search);
+    search.value = query.get("q") ?? "";
+    for (const box of boxes) box.checked = !query.getAll("hide").includes(box.value);
+    for (const menu of menus) {
+      const place = Array.from(menu.options).findIndex((one, i) => i > 0 && one.value === query.get(keyOf(menu)));
+      menu.selectedIndex = Math.max(place, 0);
+    }
+    filter();
+  }
+
   /** @param {string} hash */
   function reveal(hash) {
     const target = document.getElementById(hash.slice(1));
     if (!target) return;
     if (target.closest("[hidden]")) {
       form.reset();
-      filter();
+      applyAndRemember();
     }
     const fold = target.closest("details");
     if (fold) fold.open = true;
@@ -61,18 +88,27 @@
   }
 
   form.hidden = false;
-  form.addEventListener("input", filter);
-  form.addEventListener("change", filter);
+  form.addEventListener("input", applyAndRemember);
+  form.addEventListener("change", applyAndRemember);
   form.addEventListener("submit", (event) => event.preventDefault());
   // The event comes before the fields are reset.
-  form.addEventListener("reset", () => setTimeout(filter));
-  addEventListener("hashchange", () => reveal(location.hash));
+  form.addEventListener("reset", () => setTimeout(applyAndRemember));
+  const links = all("a");
+  addEventListener("hashchange", () => {
+    // After Back, the reader goes on from the link that led away.
+    const left = links[history.state?.link];
+    recall();
+    if (left) setTimeout(() => left.focus());
+    else reveal(location.hash);
+  });
   // A second click on the same link changes no hash.
   addEventListener("click", ({ target }) => {
     const link = target instanceof Element ? target.closest("a") : null;
-    if (link && link.hash === location.hash) reveal(link.hash);
+    if (link?.hash === location.hash) reveal(link.hash);
+    else if (link) history.replaceState({ link: links.indexOf(link) }, "");
   });
   all(".command").forEach(addCopying);
   for (const grid of all(".grid")) grid.scrollLeft = grid.scrollWidth;
+  if (location.search) recall();
   reveal(location.hash);
 })();

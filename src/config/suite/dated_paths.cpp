@@ -1,4 +1,4 @@
-#include "config/draft/dated_paths.hpp"
+#include "config/suite/dated_paths.hpp"
 
 #include <re2/re2.h>
 
