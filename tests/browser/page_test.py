@@ -54,6 +54,7 @@ def tidemark(*words, code=0):
 
 def write_orders_pages():
     """The sample's nights with a watch: the 24th is short, the 26th has no run, and the 27th lacks emails."""
+    Path("nights/orders-2026-03-26.csv").unlink()
     suite = Path("orders.yaml")
     suite.write_text("owner: sales\n" + suite.read_text() + "  - {watch: true, owner: platform}\n")
     tidemark("backfill", "orders.yaml", "--to", "2026-03-20")
@@ -77,6 +78,16 @@ def write_shops_page(name, shops):
     tidemark("verify", "shops.yaml", "--repo", f"{name}.db", "--at", "2026-03-30", "--report", f"html={name}.html", code=1)
 
 
+def chromium():
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in ("--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update",
+                 "--host-resolver-rules=MAP * ~NOTFOUND", *(["--no-sandbox"] if os.geteuid() == 0 else [])):
+        options.add_argument(flag)
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+
+
 class Page(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -86,13 +97,7 @@ class Page(unittest.TestCase):
         write_orders_pages()
         write_shops_page("shops", range(500))
         write_shops_page("fewer", range(100, 120))
-        options = webdriver.ChromeOptions()
-        options.binary_location = shutil.which("chromium")
-        for flag in ("--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update",
-                     "--host-resolver-rules=MAP * ~NOTFOUND", *(["--no-sandbox"] if os.geteuid() == 0 else [])):
-            options.add_argument(flag)
-        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-        cls.browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        cls.browser = chromium()
         cls.addClassCleanup(cls.browser.quit)
 
     def tearDown(self):
@@ -130,7 +135,7 @@ class Page(unittest.TestCase):
         self.assertEqual(self.texts("h2")[0], "Incidents")
         first = self.one("article")
         self.assertTrue(self.browser.execute_script(IN_SIGHT, first))
-        for part in ("NEW email", "since 2026-03-27", "owner", "orders-2026-03-27.csv:3", "tidemark ack"):
+        for part in ("NEW orders: email", "since 2026-03-27", "owner", "orders-2026-03-27.csv:3", "tidemark ack"):
             self.assertIn(part, first.text)
 
     def test_a_red_cell_leads_to_its_night(self):

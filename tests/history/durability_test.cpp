@@ -13,11 +13,20 @@
 #include "support/fixtures.hpp"
 #include "support/process.hpp"
 #include "support/servers.hpp"
+#include "support/variable.hpp"
 
 namespace tidemark {
 namespace {
 
 constexpr std::size_t k_series_of_a_run = 4;
+
+/// Points the program at the MinIO of scripts/with-minio, if there is one.
+struct AtMinio {
+  static std::string given(const char* name) { return std::getenv(name) != nullptr ? std::getenv(name) : ""; }
+  Variable endpoint{"AWS_ENDPOINT_URL_S3", given("TIDEMARK_TEST_MINIO")};
+  Variable key{"AWS_ACCESS_KEY_ID", "tidemark"};
+  Variable secret{"AWS_SECRET_ACCESS_KEY", given("TIDEMARK_TEST_MINIO_SECRET")};
+};
 
 std::string stored_repository(const std::string& kind) {
   write("d.csv", "k,x\na,1\nb,2\n");
@@ -25,10 +34,16 @@ std::string stored_repository(const std::string& kind) {
         "{source: d.csv, checks: [{metric: size, by: k, anomaly: batch_normal}, {metric: sum(x), by: k, expect: '> "
         "0'}]}");
   std::filesystem::create_directory("kept");
-  return fresh_database(kind);
+  return kind == "s3" ? "s3://history/" + std::to_string(std::random_device{}()) + "/r.db" : fresh_database(kind);
 }
 
 Names stored_kinds() { return at_hand({"kept/r.db", "kept/r.json", "postgres"}); }
+
+Names shared_kinds() {
+  Names kinds = stored_kinds();
+  if (!AtMinio::given("TIDEMARK_TEST_MINIO").empty()) kinds.emplace_back("s3");
+  return kinds;
+}
 
 Names night(const std::string& location, int number) {
   return {"verify", "s.yaml", "--repo", location, "--at", date(number), "--label", "n=1"};
@@ -56,7 +71,8 @@ int kills_wanted() {
 
 TEST_CASE("a writer that is killed loses nothing that it acknowledged, and leaves no half run", "[repository]") {
   const Sandbox sandbox;
-  const std::string location = stored_repository(GENERATE(from_range(stored_kinds())));
+  const AtMinio minio;
+  const std::string location = stored_repository(GENERATE(from_range(shared_kinds())));
   CAPTURE(location);
   std::mt19937 random{1};
   std::set<Timestamp> acknowledged;
@@ -79,7 +95,8 @@ TEST_CASE("a writer that is killed loses nothing that it acknowledged, and leave
 
 TEST_CASE("sixteen runs at once, on a repository that none of them finds there", "[repository]") {
   const Sandbox sandbox;
-  const std::string location = stored_repository(GENERATE(from_range(stored_kinds())));
+  const AtMinio minio;
+  const std::string location = stored_repository(GENERATE(from_range(shared_kinds())));
   CAPTURE(location);
   std::list<Process> writers;
   for (int i = 0; i < 16; ++i) writers.emplace_back(night(location, i));

@@ -184,3 +184,8 @@ class S3Test(Sandbox):
         self.put("shops.csv", "city\nBern\n")
         self.document("init", self.url, "-o", "s.yaml")
         self.assertEqual([check["tags"]["dataset"] for check in self.document("verify", "s.yaml")["checks"]], ["orders", "shops"])
+
+    def test_a_folder_needs_no_suite(self):
+        for day in range(1, 5):
+            self.put(f"nights/orders-2026-03-0{day}.csv", "n\n1\n2\n")
+        self.assertIn("caught up on 3 periods", " ".join(self.document("verify", f"{self.url}/nights/")["notices"]))

@@ -55,18 +55,20 @@ class Keeper {
 
   void keep_checks() {
     const Node::List& written = old_["checks"].list();
+    const bool is_conversion = std::ranges::none_of(draft_.checks, is_a_watch, &CheckDraft::keys);
     const auto is_own_watch = [](const Node& check) {
-      return is_a_watch(check) && check != Node{Node::Map{{"watch", true}}};
+      return is_a_watch(check) && (check.map().size() > 1 || check["watch"].is_map());
     };
     if (is_same_data_ && std::ranges::any_of(written, is_own_watch))
       std::erase_if(draft_.checks, [](const CheckDraft& check) { return is_a_watch(check.keys); });
     const bool has_watch = std::ranges::any_of(draft_.checks, is_a_watch, &CheckDraft::keys);
     for (const Node& check : written) {
       if (has_watch && is_a_watch(check) && check["name"].is_null()) continue;
+      // Converted rules have names, and one that the draft lacks has been deleted where they come from.
+      if (is_conversion && !check["name"].is_null() && !is_a_watch(check)) continue;
       std::erase_if(draft_.checks, [&](const CheckDraft& own) {
         const char* identity = check["name"].is_null() ? "metric" : "name";
-        return !own.has_variables &&
-               (own.keys == check || (!check[identity].is_null() && own.keys[identity] == check[identity]));
+        return !own.has_variables && !check[identity].is_null() && own.keys[identity] == check[identity];
       });
       draft_.checks.push_back({check, comment_before(static_cast<std::size_t>(check.line())), true});
     }

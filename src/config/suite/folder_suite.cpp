@@ -37,7 +37,7 @@ FolderSuite suite_of_folder(const std::string& path, const Zone& zone) {
   return {Node::Map{{"dataset", as_text(std::filesystem::path{home}.filename())},
                     {"source", as_text(*pattern)},
                     {"every", every},
-                    {"checks", Node::List{Node{Node::Map{{"watch", true}}}}}},
+                    {"checks", Node::List{Node{Node::Map{{"watch", "true"}}}}}},
           seen};
 }
 

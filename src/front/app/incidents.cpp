@@ -26,6 +26,7 @@ void add_resolved(const Ledger& ledger, const SuiteRuns& runs, const Context& co
       ledger.named<IncidentNight>(runs.series.id, runs.newest.suite, {.to = runs.newest.time});
   Timestamp next = runs.newest.time;
   for (auto night = nights.rbegin(); night != nights.rend(); next = (night++)->time) {
+    std::ranges::move(night->repaired, std::back_inserter(night->incidents.ended));
     std::vector<IncidentView> views = ended_incidents(ledger, runs.series.id, *night);
     // One that was found after the next night had been verified is ended by that night.
     std::ranges::move(

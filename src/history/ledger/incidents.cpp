@@ -139,6 +139,7 @@ Record IncidentNight::encode() const {
   if (given_time) body.entry("at") = to_millis(*given_time);
   for (const Incident& incident : incidents.open) body.entry("open").push(stored_incident(incident));
   for (const Incident& incident : incidents.ended) body.entry("ended").push(stored_incident(incident));
+  for (const Incident& incident : repaired) body.entry("repaired").push(stored_incident(incident));
   return {k_kind, suite, time, stored_json(body)};
 }
 
@@ -148,7 +149,8 @@ IncidentNight IncidentNight::decode(const Record& record) {
           record.time,
           time_if_any(body["at"]),
           {read_incidents(body["open"], record.name), read_incidents(body["ended"], record.name)},
-          time_if_any(body["ran"])};
+          time_if_any(body["ran"]),
+          read_incidents(body["repaired"], record.name)};
 }
 
 Record StoredAcknowledgement::encode() const {

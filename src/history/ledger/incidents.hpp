@@ -17,6 +17,7 @@ struct IncidentNight {
   std::optional<Timestamp> given_time{};  ///< That of --at. Nothing for a run that went by the clock.
   IncidentChanges incidents{};
   std::optional<Timestamp> first_ran{};  ///< By the clock. Only of a folder's suite, whose time is its newest file's.
+  std::vector<Incident> repaired{};      ///< Those that earlier runs of this period have found and ended.
 
   /// The suite's own present, by which acknowledgements end: a job that is told its time may be catching up.
   [[nodiscard]] Timestamp clock(Timestamp now) const { return given_time.value_or(now); }

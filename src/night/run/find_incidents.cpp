@@ -102,49 +102,48 @@ void keep_new_for_retries(IncidentNight& night, const Run& run) {
 /// `replaced` is an earlier run of the same period. What only that found was repaired within its night.
 void keep_repaired(IncidentNight& night, const IncidentNight& replaced) {
   IncidentChanges& now = night.incidents;
-  for (const std::vector<Incident>* then : {&replaced.incidents.open, &replaced.incidents.ended}) {
-    for (const Incident& incident : *then) {
-      if (std::ranges::count(now.open, incident.id, &Incident::id) +
-              std::ranges::count(now.ended, incident.id, &Incident::id) ==
-          0)
-        now.ended.push_back(incident);
-    }
-  }
-}
-
-/// Takes out those that were accepted on an earlier night. What fails now is then another fault.
-std::vector<Incident> take_accepted(std::vector<Incident>& incidents, const Run& run, const Ledger& ledger) {
-  const auto is_open = [&](const Incident& incident) {
-    const std::optional<Acknowledgement> word =
-        find_acknowledgement(ledger, ledger.run_series(run.suite->tags), run.suite->name, incident.id);
-    return !word || word->answer == Answer::known || word->until >= run.time.time || !incident.is_all_by_history();
+  const auto is_unlisted = [&](const Incident& incident) {
+    return std::ranges::count(now.open, incident.id, &Incident::id) +
+               std::ranges::count(now.ended, incident.id, &Incident::id) ==
+           0;
   };
-  const auto accepted = std::stable_partition(incidents.begin(), incidents.end(), is_open);
-  std::vector<Incident> taken{accepted, incidents.end()};
-  incidents.erase(accepted, incidents.end());
-  return taken;
-}
+  std::ranges::copy_if(replaced.incidents.open, std::back_inserter(now.ended), is_unlisted);
+  std::ranges::copy_if(replaced.incidents.ended, std::back_inserter(night.repaired), is_unlisted);
+  std::ranges::copy_if(replaced.repaired, std::back_inserter(night.repaired), is_unlisted);
 
-bool has_settled(const Failure& failure, const Run& run) {
-  const auto findings =
-      std::ranges::find(run.checks, failure.id.check, [](const CheckFindings& one) { return one.check->id; });
-  if (findings == run.checks.end()) return false;
-  if (failure.is_signal())
-    return findings->outcome.settled.contains(lower(SignalMetric::parse(failure.id.metric).column()));
-  return std::ranges::any_of(findings->outcome.timelines, [&](const Timeline& timeline) {
-    return timeline.tags == failure.id.tags && timeline.findings.back().has_settled;
-  });
-}
+  /// Takes out those that were accepted on an earlier night. What fails now is then another fault.
+  std::vector<Incident> take_accepted(std::vector<Incident> & incidents, const Run& run, const Ledger& ledger) {
+    const auto is_open = [&](const Incident& incident) {
+      const std::optional<Acknowledgement> word =
+          find_acknowledgement(ledger, ledger.run_series(run.suite->tags), run.suite->name, incident.id);
+      return !word || word->answer == Answer::known || word->until >= run.time.time || !incident.is_all_by_history();
+    };
+    const auto accepted = std::stable_partition(incidents.begin(), incidents.end(), is_open);
+    std::vector<Incident> taken{accepted, incidents.end()};
+    incidents.erase(accepted, incidents.end());
+    return taken;
+  }
 
-void silence_acknowledged(Run& run) {
-  for (CheckFindings& findings : run.checks) {
-    for (Timeline& timeline : findings.outcome.timelines) {
-      const IncidentView* view = run.incidents.of(failure_id(*findings.check, timeline, timeline.worst().status));
-      if (view == nullptr || view->resolved || !view->is_answered()) continue;
-      for (Finding& finding : timeline.findings) finding.restraint.silenced = true;
+  bool has_settled(const Failure& failure, const Run& run) {
+    const auto findings =
+        std::ranges::find(run.checks, failure.id.check, [](const CheckFindings& one) { return one.check->id; });
+    if (findings == run.checks.end()) return false;
+    if (failure.is_signal())
+      return findings->outcome.settled.contains(lower(SignalMetric::parse(failure.id.metric).column()));
+    return std::ranges::any_of(findings->outcome.timelines, [&](const Timeline& timeline) {
+      return timeline.tags == failure.id.tags && timeline.findings.back().has_settled;
+    });
+  }
+
+  void silence_acknowledged(Run & run) {
+    for (CheckFindings& findings : run.checks) {
+      for (Timeline& timeline : findings.outcome.timelines) {
+        const IncidentView* view = run.incidents.of(failure_id(*findings.check, timeline, timeline.worst().status));
+        if (view == nullptr || view->resolved || !view->is_answered()) continue;
+        for (Finding& finding : timeline.findings) finding.restraint.silenced = true;
+      }
     }
   }
-}
 
 }  // namespace
 

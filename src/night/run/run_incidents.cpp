@@ -18,6 +18,9 @@ RunIncidents::RunIncidents(IncidentNight night, const std::vector<Incident>& ear
   std::ranges::move(ended_incidents(ledger, run, night_), std::back_inserter(views_));
   night_.incidents = {};
   for (std::size_t i = 0; i < views_.size(); ++i) by_id_[views_[i].incident.id] = i;
+  for (std::size_t i = open_; i < views_.size(); ++i) {
+    for (const Failure& failure : views_[i].incident.failures) by_failure_[failure.id] = i;
+  }
   for (const Incident& incident : earlier) {
     for (const Failure& failure : incident.failures) by_failure_[failure.id] = by_id_.at(incident.id);
   }

@@ -37,7 +37,8 @@ TEST_CASE("PostgreSQL takes more metrics than a result has columns, and a check 
     write("d.csv", "v\n1\n");
     write("s.yaml", "source: d.csv\nchecks:\n- metric: allowed_values(v, values=[" + join(values, ", ") + "])");
     CHECK(cli({"verify", "s.yaml", "--repo", location}).code == 1);
-    CHECK(cli({"verify", "s.yaml", "--repo", location}).item("incidents")["state"] == "ongoing");
+    CHECK(cli({"verify", "s.yaml", "--repo", location, "--at", iso_time(clock_now() + k_day)})
+              .item("incidents")["state"] == "ongoing");
   }
 }
 

@@ -4,24 +4,10 @@
 #include "data/storage/s3_replies.hpp"
 #include "support/fixtures.hpp"
 #include "support/http_server.hpp"
+#include "support/variable.hpp"
 
 namespace tidemark {
 namespace {
-
-class Variable {
- public:
-  Variable(const char* name, const std::string& value) : name_{name} {
-    if (const char* old = std::getenv(name)) before_ = old;
-    ::setenv(name, value.c_str(), 1);
-  }
-  Variable(const Variable&) = delete;
-  Variable& operator=(const Variable&) = delete;
-  ~Variable() { before_ ? ::setenv(name_, before_->c_str(), 1) : ::unsetenv(name_); }
-
- private:
-  const char* name_;
-  std::optional<std::string> before_;
-};
 
 Ran sum_of(const std::string& url) { return cli({"analyze", url, "--metric", "sum(n)"}); }
 

@@ -60,12 +60,12 @@ TEST_CASE("the page puts failures first, and draws each band, failure and mark",
   const Printed verified = run({"verify", "s.yaml", "--at", date(6), "--format", "html"});
   for (const std::string& page :
        {verified.out, run({"backtest", "s.yaml", "--format", "html"}).out, run({"report"}).out}) {
-    CHECK_SAYS(page, contains(page, "Backtest") ? "1 of 2 checks fired</title>" : "1 failed, 1 passed</title>");
-    const std::size_t failure = page.find("<b>fail</b> load <small>host=&lt;b&gt;");
+    CHECK_SAYS(page, contains(page, "Backtest") ? "1 of 1 check fired</title>" : "1 failed, 1 passed</title>");
+    const std::size_t failure = page.find("load</a> <small>host=&lt;b&gt;</small></h3>");
     const std::size_t dot = page.find("<title>2025-03-09: 90, expected");
     CHECK(failure < dot);
-    CHECK(dot < page.find("<b>pass</b> load"));
-    CHECK(page.find("<b>pass</b> load") < page.find(">exclude</text>"));
+    CHECK(dot < page.find("<h3><b>pass</b>"));
+    CHECK(page.find("<h3><b>pass</b>") < page.find(">exclude</text>"));
     CHECK(contains(page, R"(class="band")"));
     CHECK(contains(page, ">exclude</text>"));
     CHECK_FALSE(contains(page, "nan"));

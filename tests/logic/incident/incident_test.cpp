@@ -179,9 +179,8 @@ TEST_CASE("a check's notify picks its webhooks, and an acknowledged failure send
   ack_first(first);
   run_on(1, "v,w\n5,2");
   CHECK(sales.requests().size() == 1);
-  const std::string text = parse_json(slack.requests().at(0).body)["text"].text();
-  CHECK(text.starts_with("NEW incident "));
-  for (const char* part : {"owner ops", "tidemark ack", "PROBLEM s: sum(w)"}) CHECK_SAYS(text, part);
+  const std::string text = slack.requests().at(0).body;
+  for (const char* part : {"owner ops", "tidemark ack", "s: new failure", "sum(w)"}) CHECK_SAYS(text, part);
   run_on(2, "v,w\n50,2");
   CHECK(Ran{0, parse_json(sales.requests().at(1).body), ""}.each("incidents", "state") == "resolved");
 

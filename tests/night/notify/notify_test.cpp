@@ -110,7 +110,11 @@ TEST_CASE("the other formats", "[notify]") {
   SECTION("Slack's keeps tags as text") {
     suite(server, "format: slack");
     night(0, 50);
-    CHECK_SAYS(parse_json(server.requests().at(0).body)["text"].text(), "PROBLEM s: total [entity=&lt;!channel&gt;]");
+    const Node body = parse_json(server.requests().at(0).body);
+    CHECK_SAYS(body["text"].text(), "expected &lt; 10");
+    const Node& about = body["blocks"].list().at(2)["elements"].list().at(0);
+    CHECK(about["type"] == "plain_text");
+    CHECK_SAYS(about["text"].text(), "entity=<!channel>");
   }
 }
 
