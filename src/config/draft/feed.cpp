@@ -102,9 +102,9 @@ std::vector<WatchedNight> Feed::nights(const WatchRule& rule) {
   std::vector<WatchedNight> nights;
   RuleBook rules;
   each_dataset([&](Dataset& data, ProfileOptions options) {
-    options.rules = rules;
+    options.rules = [&] { return rules; };
     const Profiles profiles = take_profiles(data, rule, options);
-    rules = profiles.next_rules(*options.rules);
+    rules = profiles.next_rules(rules);
     if (!options.slicing) return nights.push_back({options.around, profiles.at({})});
     if (profiles.periods.empty()) return;
     for (Timestamp period = profiles.periods.rbegin()->first;

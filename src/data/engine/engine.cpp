@@ -161,6 +161,12 @@ struct Engine::Handles {
   }
 };
 
+std::size_t EngineOptions::workers() const {
+  constexpr std::size_t k_most = 4;
+  return memory_limit.empty() && threads == 0 ? std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, k_most)
+                                              : 1;
+}
+
 Engine::Engine(const EngineOptions& options, const Zone& zone) : handles_{std::make_unique<Handles>()} {
   handles_->options = options;
   handles_->zone = zone;

@@ -39,6 +39,9 @@ struct EngineOptions {
   /// Called from another thread while a long query runs, with the share done, and with 1 at its end.
   std::function<void(double)> progress{};
   std::optional<Millis> timeout{};  ///< For each query, here or in a database.
+
+  /// How many engines may work at once. A small table keeps only one core busy, but limits are for one.
+  [[nodiscard]] std::size_t workers() const;
 };
 
 /// One row of a result, valid during the call that receives it. Columns are DOUBLE, BIGINT or VARCHAR.

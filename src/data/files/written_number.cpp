@@ -26,6 +26,9 @@ std::size_t separator_length(std::string_view text, char decimal) {
 
 std::optional<double> parse_written_number(std::string_view text, char decimal) {
   text = trim(text);
+  // Most cells are words or plain numbers, and far quicker to tell. Only inf and nan start with a letter.
+  if (text.empty() || (is_letter(text[0]) && !contains("iInN", text.substr(0, 1)))) return std::nullopt;
+  if (const auto number = decimal == '.' && is_digit(text.back()) ? parse_number(text) : std::nullopt) return number;
   std::string plain;
   for (const std::string_view sign : {"-", "+", "\u2212"}) {
     if (!plain.empty() || !text.starts_with(sign)) continue;

@@ -10,6 +10,7 @@
 #include "base/date_pattern.hpp"
 #include "base/files.hpp"
 #include "base/mistakes.hpp"
+#include "base/side_by_side.hpp"
 #include "front/app/aftermath.hpp"
 #include "front/app/announcing.hpp"
 #include "front/app/check_results.hpp"
@@ -86,6 +87,19 @@ void measure(SuiteJob& job, const VerifyOptions& options) {
     job.measurements = {.unreadable = problem};
   }
   job.rest();
+}
+
+/// Side by side, unless a server would then get more connections at once than it was set up for.
+void measure_all(std::list<SuiteJob>& jobs, const VerifyOptions& options) {
+  std::vector<SuiteJob*> all;
+  for (SuiteJob& job : jobs) all.push_back(&job);
+  const bool has_server = std::ranges::any_of(jobs, [](const SuiteJob& job) {
+    const std::optional<Source>& source = job.suite().source;
+    return source && source->database() != nullptr &&
+           (source->database()->address.is_url() || !source->computes_here() || source->database()->connector);
+  });
+  side_by_side(all.size(), has_server ? 1 : jobs.front().measurer->engine_options().workers(),
+               [&](std::size_t job, std::size_t /*worker*/) { measure(*all[job], options); });
 }
 
 Destinations destinations_of(std::list<SuiteJob>& jobs) {
@@ -312,7 +326,7 @@ Verification verify_suites(const Names& paths, const VerifyOptions& options, Tim
   jobs.front().is_alone = jobs.size() == 1;
   verification.overview.zone = jobs.front().suite().zone;
   if (jobs.size() == 1) verification.overview.every = jobs.front().suite().every;
-  for (SuiteJob& job : jobs) measure(job, options);
+  measure_all(jobs, options);
   Destinations destinations = destinations_of(jobs);
   judge_and_store_all(destinations, options, products.with_reports, verification);
   for (const auto& [name, destination] : destinations) {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <memory>
+#include <mutex>
 
 #include "base/address.hpp"
 #include "history/store/store.hpp"
@@ -21,6 +22,8 @@ class History {
   /// It must be there.
   [[nodiscard]] Store& existing();
   [[nodiscard]] Store& created_if_missing();
+  /// For as long as suites are measured side by side, each holds it while it uses the repository.
+  [[nodiscard]] std::mutex& mutex() { return mutex_; }
   /// Takes writes, and keeps them in memory.
   [[nodiscard]] std::unique_ptr<Store> scratch_copy();
   /// The same, but empty if there is no repository.
@@ -30,6 +33,7 @@ class History {
   Address address_;
   std::shared_ptr<Store> store_;
   bool may_create_ = false;
+  std::mutex mutex_;
 };
 
 /// The repositories of one command. Suites that name the same one share it.

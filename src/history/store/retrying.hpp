@@ -20,17 +20,17 @@ void until_committed(const std::function<void()>& attempt);
 /// Does `work` in a writer's transaction, again if that is overtaken, and returns what its last call returned.
 template <class Work>
 auto write_to(Store& store, const Work& work) {
-  using Outcome = std::invoke_result_t<Work>;
-  if constexpr (std::is_void_v<Outcome>) {
+  using Returned = std::invoke_result_t<Work>;
+  if constexpr (std::is_void_v<Returned>) {
     until_committed([&] {
       Transaction transaction{store, Access::write};
       work();
       transaction.commit();
     });
   } else {
-    std::optional<Outcome> result;
+    std::optional<Returned> result;
     write_to(store, std::function<void()>{[&] { result.emplace(work()); }});
-    return Outcome{std::move(result).value()};
+    return Returned{std::move(result).value()};
   }
 }
 

@@ -180,7 +180,7 @@ Profiles take_profiles(Dataset& data, const WatchRule& rule, const ProfileOption
 Names explain_profiles(Dataset& data, const WatchRule& rule, const ProfileOptions& options) {
   Usage usage;
   const ProfileSql sql{data, watched_columns(data, rule), {}, options.slicing, usage};
-  const RuleCounter rules{data, options.rules.value_or(RuleBook{}), sql, RuleCounter::Scan::of_many_nights};
+  const RuleCounter rules{data, options.rules ? options.rules() : RuleBook{}, sql, RuleCounter::Scan::of_many_nights};
   Names statements{sql.totals(rules.aggregates(), k_max_groups)};
   if (data.shows_rows()) {
     statements.push_back(sql.sample_rows({}));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 
@@ -15,8 +16,9 @@ struct ProfileOptions {
   Names unshown{};     ///< Columns, in lower case, of which no cell is kept in any case.
   /// Those that the watch leaves out, and that still tell one row from another.
   std::vector<const Column*> unwatched{};
-  /// Those of the night before the first period. Without any book, no rules are learnt.
-  std::optional<RuleBook> rules{};
+  /// Those of the night before the first period. It is called as late as can be, since that night may still be
+  /// measured. Without it, no rules are learnt.
+  std::function<RuleBook()> rules{};
 
   [[nodiscard]] bool keeps_cells_of(const Column& column) const {
     return keeps_cells && !is_one_of(lower(column.name), unshown);

@@ -67,7 +67,7 @@ class TableProfiler {
     sql_.emplace(data_, columns_, by_, options_.slicing, usage_, options_.unwatched);
     const Names audit = data_.audit(usage_);
     const std::size_t most = options_.slicing ? k_max_groups : k_most_watched_segments;
-    const RuleCounter counter{data_, counts_rules_ ? options_.rules.value() : RuleBook{}, *sql_,
+    const RuleCounter counter{data_, counts_rules_ ? options_.rules() : RuleBook{}, *sql_,
                               is_one_night() ? RuleCounter::Scan::of_one_night : RuleCounter::Scan::of_many_nights};
     Names more = counter.aggregates();
     if (is_one_night() && data_.dialect().calls_back && !data_.is_small())
@@ -106,7 +106,7 @@ class TableProfiler {
 
   /// Of many periods at once, whose rules only their samples have told.
   void count_rules_afterwards() {
-    RuleBook fixed = book_;
+    RuleBook fixed = book_.value_or(RuleBook{});
     std::erase_if(fixed, [](const RuleTally& tally) { return traits_of(tally.rule.form).evolves; });
     const RuleCounter counter{data_, fixed, *sql_, RuleCounter::Scan::of_many_nights};
     if (counter.aggregates().empty() || !may_count_rules_) return;
@@ -207,7 +207,7 @@ class TableProfiler {
 
   template <class Finish>
   void read_rows(const SampleRates& rates, const Finish& finish) {
-    book_ = options_.rules.value_or(RuleBook{});
+    book_.reset();
     // The tap has only the first sample that is asked for.
     const std::optional<SampleTap> tap = std::exchange(tap_, std::nullopt);
     if (!tap || !sql_->sorts(rates)) return read_groups(sql_->sample_rows(rates), &GroupSample::add_row, finish);
@@ -242,7 +242,8 @@ class TableProfiler {
     sample.is_whole = static_cast<double>(sample.rows()) == table.rows;
     sample.zone = data_.engine().zone();
     has_thin_sample_ = has_thin_sample_ || !sample.is_whole;
-    table.rules = book_ = next_rule_book(book_, sample, exact, table.rows);
+    if (!book_) book_ = options_.rules();
+    book_ = table.rules = next_rule_book(*book_, sample, exact, table.rows);
   }
 
   void sample_there(const SampleRates& rates) {
@@ -288,7 +289,7 @@ class TableProfiler {
   bool may_count_rules_ = true;
   bool has_thin_sample_ = false;
   ExactCounts exact_;
-  RuleBook book_;  // As of the group that was read last.
+  std::optional<RuleBook> book_;  // As of the group that was read last.
 };
 
 }  // namespace

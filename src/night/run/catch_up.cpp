@@ -22,10 +22,10 @@ constexpr std::size_t k_red_nights_told = 10;
 struct Known {
   std::set<Timestamp> periods{};
   Timestamp first = Timestamp::max();
-  std::size_t count = 0;
 };
 
 Known known_periods(const Suite& suite, History& history, Timestamp tonight) {
+  const std::lock_guard lock{history.mutex()};
   Known known;
   if (!history.exists()) return known;
   const Transaction reading{history.existing(), Access::read};
@@ -39,7 +39,7 @@ Known known_periods(const Suite& suite, History& history, Timestamp tonight) {
          ledger.rows().points(*series, before(tonight), 2 * suite.schedule().periods_remembered()))
       known.periods.insert(suite.zone.period_start(point.time, suite.every.value()));
   }
-  known.count = known.periods.size();
+
   if (!known.periods.empty()) known.first = *known.periods.begin();
   return known;
 }
@@ -48,7 +48,7 @@ std::vector<Timestamp> missing_periods(const Suite& suite, const Known& known, T
   const Schedule schedule = suite.schedule();
   Timestamp oldest = suite.zone.add(tonight, schedule.step(), -k_nights_caught_up);
   // What lies before a history that is long enough may have been pruned.
-  if (known.count >= k_nights_to_learn) oldest = std::max(oldest, known.first);
+  if (known.periods.size() >= k_nights_to_learn) oldest = std::max(oldest, known.first);
   std::vector<Timestamp> missing;
   for (Timestamp start = suite.zone.period_start(oldest, suite.every.value()); start < tonight;
        start = suite.zone.next_period(start, *suite.every)) {

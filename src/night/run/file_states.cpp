@@ -3,6 +3,7 @@
 namespace tidemark {
 
 FileStates load_file_states(History& history, const Suite& suite) {
+  const std::lock_guard lock{history.mutex()};
   FileStates states;
   if (!suite.source || !suite.source->incremental || !history.exists()) return states;
   const Transaction reading{history.existing(), Access::read};

@@ -110,40 +110,41 @@ void keep_repaired(IncidentNight& night, const IncidentNight& replaced) {
   std::ranges::copy_if(replaced.incidents.open, std::back_inserter(now.ended), is_unlisted);
   std::ranges::copy_if(replaced.incidents.ended, std::back_inserter(night.repaired), is_unlisted);
   std::ranges::copy_if(replaced.repaired, std::back_inserter(night.repaired), is_unlisted);
+}
 
-  /// Takes out those that were accepted on an earlier night. What fails now is then another fault.
-  std::vector<Incident> take_accepted(std::vector<Incident> & incidents, const Run& run, const Ledger& ledger) {
-    const auto is_open = [&](const Incident& incident) {
-      const std::optional<Acknowledgement> word =
-          find_acknowledgement(ledger, ledger.run_series(run.suite->tags), run.suite->name, incident.id);
-      return !word || word->answer == Answer::known || word->until >= run.time.time || !incident.is_all_by_history();
-    };
-    const auto accepted = std::stable_partition(incidents.begin(), incidents.end(), is_open);
-    std::vector<Incident> taken{accepted, incidents.end()};
-    incidents.erase(accepted, incidents.end());
-    return taken;
-  }
+/// Takes out those that were accepted on an earlier night. What fails now is then another fault.
+std::vector<Incident> take_accepted(std::vector<Incident>& incidents, const Run& run, const Ledger& ledger) {
+  const auto is_open = [&](const Incident& incident) {
+    const std::optional<Acknowledgement> word =
+        find_acknowledgement(ledger, ledger.run_series(run.suite->tags), run.suite->name, incident.id);
+    return !word || word->answer == Answer::known || word->until >= run.time.time || !incident.is_all_by_history();
+  };
+  const auto accepted = std::stable_partition(incidents.begin(), incidents.end(), is_open);
+  std::vector<Incident> taken{accepted, incidents.end()};
+  incidents.erase(accepted, incidents.end());
+  return taken;
+}
 
-  bool has_settled(const Failure& failure, const Run& run) {
-    const auto findings =
-        std::ranges::find(run.checks, failure.id.check, [](const CheckFindings& one) { return one.check->id; });
-    if (findings == run.checks.end()) return false;
-    if (failure.is_signal())
-      return findings->outcome.settled.contains(lower(SignalMetric::parse(failure.id.metric).column()));
-    return std::ranges::any_of(findings->outcome.timelines, [&](const Timeline& timeline) {
-      return timeline.tags == failure.id.tags && timeline.findings.back().has_settled;
-    });
-  }
+bool has_settled(const Failure& failure, const Run& run) {
+  const auto findings =
+      std::ranges::find(run.checks, failure.id.check, [](const CheckFindings& one) { return one.check->id; });
+  if (findings == run.checks.end()) return false;
+  if (failure.is_signal())
+    return findings->outcome.settled.contains(lower(SignalMetric::parse(failure.id.metric).column()));
+  return std::ranges::any_of(findings->outcome.timelines, [&](const Timeline& timeline) {
+    return timeline.tags == failure.id.tags && timeline.findings.back().has_settled;
+  });
+}
 
-  void silence_acknowledged(Run & run) {
-    for (CheckFindings& findings : run.checks) {
-      for (Timeline& timeline : findings.outcome.timelines) {
-        const IncidentView* view = run.incidents.of(failure_id(*findings.check, timeline, timeline.worst().status));
-        if (view == nullptr || view->resolved || !view->is_answered()) continue;
-        for (Finding& finding : timeline.findings) finding.restraint.silenced = true;
-      }
+void silence_acknowledged(Run& run) {
+  for (CheckFindings& findings : run.checks) {
+    for (Timeline& timeline : findings.outcome.timelines) {
+      const IncidentView* view = run.incidents.of(failure_id(*findings.check, timeline, timeline.worst().status));
+      if (view == nullptr || view->resolved || !view->is_answered()) continue;
+      for (Finding& finding : timeline.findings) finding.restraint.silenced = true;
     }
   }
+}
 
 }  // namespace
 

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <set>
 
 #include "base/mistakes.hpp"
 #include "base/pace.hpp"
+#include "base/side_by_side.hpp"
 #include "data/place/dated_files.hpp"
 #include "night/run/stray_periods.hpp"
 
@@ -119,24 +122,70 @@ std::vector<Timestamp> periods_of_files(SuiteMeasurer& measurer) {
                       suite.zone);
 }
 
-PastNights measure_files(SuiteMeasurer& measurer, const std::vector<Timestamp>& periods, Timestamp now) {
+/// What reading one period's files gave.
+struct FileNight {
+  Measurements measurements{};
+  Names notices{};
+  std::exception_ptr failure{};
+};
+
+FileNight measure_file_night(SuiteMeasurer& measurer, Timestamp start, Timestamp now) {
   const Suite& suite = measurer.suite();
-  const Duration period = suite.every.value_or(Duration{.days = 1});
+  const Timestamp end = suite.zone.next_period(start, suite.every.value_or(Duration{.days = 1})) - k_instant;
+  FileNight night;
+  try {
+    night.measurements = moved_to(start, measurer.measure({.now = now, .date = start, .complete_through = end}));
+  } catch (...) {
+    night.failure = std::current_exception();
+  }
+  night.notices = measurer.notices();
+  return night;
+}
+
+/// Side by side. A night needs only the learnt rules of the one before, and those at its very end.
+std::vector<FileNight> measure_file_nights(SuiteMeasurer& measurer, const std::vector<Timestamp>& periods,
+                                           Timestamp now) {
+  std::vector<std::promise<RuleBooks>> rules_before(periods.size() + 1);
+  std::vector<std::future<RuleBooks>> awaited;
+  awaited.reserve(rules_before.size());
+  for (std::promise<RuleBooks>& rules : rules_before) awaited.push_back(rules.get_future());
+  rules_before[0].set_value(measurer.next_rules());
+
+  std::vector<FileNight> nights(periods.size());
+  std::vector<std::unique_ptr<SuiteMeasurer>> helpers(measurer.engine_options().workers());
+  std::mutex pace_mutex;
+  Pace pace{measurer.engine_options().progress, periods.size()};
+  side_by_side(periods.size(), helpers.size(), [&](std::size_t night, std::size_t worker) {
+    // Should this throw, the promise breaks, and the next night does not wait for ever.
+    std::promise<RuleBooks> rules_after = std::move(rules_before[night + 1]);
+    if (!helpers[worker]) helpers[worker] = measurer.helper();
+    SuiteMeasurer& helper = *helpers[worker];
+    helper.start_from(awaited[night].share());
+    nights[night] = measure_file_night(helper, periods[night], now);
+    rules_after.set_value(helper.next_rules());
+    const std::lock_guard lock{pace_mutex};
+    pace.step();
+  });
+  measurer.start_from(awaited.back().get());
+  return nights;
+}
+
+PastNights measure_files(SuiteMeasurer& measurer, const std::vector<Timestamp>& periods, Timestamp now) {
   Gatherer gatherer;
   PastNights& past = gatherer.past();
-  Pace pace{measurer.engine().options().progress, periods.size()};
-  for (const Timestamp start : periods) {
-    const Timestamp end = suite.zone.next_period(start, period) - k_instant;
+  auto period = periods.begin();
+  for (FileNight& night : measure_file_nights(measurer, periods, now)) {
+    const Timestamp start = *period++;
     try {
-      gatherer.add(moved_to(start, measurer.measure({.now = now, .date = start, .complete_through = end})), {start});
+      if (night.failure) std::rethrow_exception(night.failure);
+      gatherer.add(std::move(night.measurements), {start});
     } catch (const UsageError&) {
       throw;
     } catch (const Error& unreadable) {
       past.errors.push_back(unreadable);
     }
-    std::ranges::copy_if(measurer.notices(), std::back_inserter(past.notices),
+    std::ranges::copy_if(night.notices, std::back_inserter(past.notices),
                          [&](const std::string& notice) { return !is_one_of(notice, past.notices); });
-    pace.step();
   }
   return std::move(past);
 }

@@ -28,6 +28,7 @@ CarriedRules last_book(const Ledger& ledger, const Suite& suite, const std::stri
 }  // namespace
 
 RuleBooks load_rule_books(History& history, const Suite& suite, Timestamp time) {
+  const std::lock_guard lock{history.mutex()};
   RuleBooks books;
   const auto is_watch = [](const Check& check) { return check.watch() != nullptr; };
   if (std::ranges::none_of(suite.checks, is_watch) || !history.exists()) return books;

@@ -225,14 +225,28 @@ Names SuiteMeasurer::explain(const MeasureOptions& options, FileStates kept) {
   return statements;
 }
 
-ProfileOptions SuiteMeasurer::profile_options(const Check& check) const {
-  const auto rules = next_rules_.find(check.id.key);
+RuleBooks& SuiteMeasurer::next_rules() {
+  if (awaited_rules_.valid()) next_rules_ = std::exchange(awaited_rules_, {}).get();
+  return next_rules_;
+}
+
+std::unique_ptr<SuiteMeasurer> SuiteMeasurer::helper() const {
+  RunRequest request{.engine = engine_options_};
+  request.engine.progress = nullptr;
+  auto helper = std::make_unique<SuiteMeasurer>(suite_, request);
+  // Measurements go by the addresses of their checks.
+  helper->selection_.checks = selection_.checks;
+  helper->has_wildcards_ = false;
+  return helper;
+}
+
+ProfileOptions SuiteMeasurer::profile_options(const Check& check) {
   return {options_.slicing,
           check.examples > 0,
           options_.date.value_or(options_.now),
           suite_.unshown_columns(),
           {},
-          rules != next_rules_.end() ? rules->second.of_rows : RuleBook{}};
+          [this, &check] { return next_rules()[check.id.key].of_rows; }};
 }
 
 RuleBook SuiteMeasurer::rules_held(const CheckId& watch) const {
@@ -244,9 +258,10 @@ Watched SuiteMeasurer::profile(const Check& check) {
   if (incremental_) notices_.emplace_back("a watch cannot be merged, and scans everything");
   try {
     const ProfileOptions options = profile_options(check);
-    held_rules_[check.id.key] = options.rules.value();
+
     Profiles profiles = take_profiles(data(), check.watch()->rule, options);
-    next_rules_[check.id.key].of_rows = profiles.next_rules(*options.rules);
+    const RuleBook& held = held_rules_[check.id.key] = options.rules();
+    next_rules()[check.id.key].of_rows = profiles.next_rules(held);
     if (options_.date)
       look_beyond(check, *options_.date,
                   profiles.periods.empty() ? profiles.of_no_rows : profiles.periods.begin()->second);
@@ -257,7 +272,7 @@ Watched SuiteMeasurer::profile(const Check& check) {
 }
 
 void SuiteMeasurer::look_beyond(const Check& check, Timestamp night, Profile& profile) {
-  Breaches& carried = next_rules_[check.id.key].of_table;
+  Breaches& carried = next_rules()[check.id.key].of_table;
   whole_table().add_to(profile, data(), check.watch()->rule, night, carried);
   carried = profile.breaches;
 }

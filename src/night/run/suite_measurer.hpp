@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <memory>
 #include <optional>
 
@@ -40,6 +41,12 @@ class SuiteMeasurer {
 
   /// Those of the night before the first that is measured. Each `measure` hands them on to the next.
   void start_from(RuleBooks rules) { next_rules_ = std::move(rules); }
+  /// The same where that night is still being measured. They are waited for when they are needed.
+  void start_from(std::shared_future<RuleBooks> rules) { awaited_rules_ = std::move(rules); }
+  [[nodiscard]] RuleBooks& next_rules();
+  /// Measures the same checks with an engine of its own, on another thread. This one must outlive it.
+  [[nodiscard]] std::unique_ptr<SuiteMeasurer> helper() const;
+  [[nodiscard]] const EngineOptions& engine_options() const { return engine_options_; }
 
   /// Measures all the selected checks together. Throws Error if the source cannot be read.
   /// With `kept`, an incremental source's files are read only where that lacks them.
@@ -90,7 +97,7 @@ class SuiteMeasurer {
   [[nodiscard]] PatternCount count_rows(const Check& check);
   [[nodiscard]] Watched profile(const Check& check);
   void look_beyond(const Check& check, Timestamp night, Profile& profile);
-  [[nodiscard]] ProfileOptions profile_options(const Check& check) const;
+  [[nodiscard]] ProfileOptions profile_options(const Check& check);
   Measurer& measurer();
 
   Suite suite_;
@@ -108,6 +115,7 @@ class SuiteMeasurer {
   Names notices_;
   std::map<std::string, RuleBook> held_rules_;
   RuleBooks next_rules_;
+  std::shared_future<RuleBooks> awaited_rules_;
 };
 
 }  // namespace tidemark

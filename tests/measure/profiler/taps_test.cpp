@@ -38,7 +38,8 @@ TEST_CASE("a night has the same sample whether it is read alone or with others",
   const auto profile_in = [](TimeRange range) {
     Engine engine;
     Dataset data{engine, {Files{"all.csv"}}};
-    return take_profiles(data, {}, {.slicing = Slicing{"placed", {.days = 1}, range}, .rules = RuleBook{}})
+    return take_profiles(data, {},
+                         {.slicing = Slicing{"placed", {.days = 1}, range}, .rules = [] { return RuleBook{}; }})
         .at(day(0))
         .table;
   };
