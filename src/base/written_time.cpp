@@ -68,6 +68,7 @@ class TimeScanner {
                                                         "may",       "june",     "july",     "august",
                                                         "september", "october",  "november", "december"};
     for (std::size_t i = 0; i < k_months.size(); ++i) {
+      if (rest_.empty() || (rest_[0] | ' ') != k_months[i][0]) continue;
       if (take_word(k_months[i]) || take_word(k_months[i].substr(0, 3))) return static_cast<int>(i) + 1;
     }
     return 0;

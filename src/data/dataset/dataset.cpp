@@ -90,7 +90,7 @@ void Dataset::take_sample() {
     samples_.assign(columns_.size(), {});
     std::size_t number = 0;
     try {
-      return engine_.each_row(
+      engine_.each_row(
           fmt::format("SELECT {} FROM {} WHERE NOT {} LIMIT {}", join(names, ", "), cells(), repeats_header(), limit),
           [&](const RowView& row) {
             ++number;
@@ -98,6 +98,8 @@ void Dataset::take_sample() {
               if (const auto text = row.text(i)) samples_[i].push_back({number, std::string{*text}});
             }
           });
+      is_all_sampled_ = number < limit;
+      return;
     } catch (const QueryError& failure) {
       if (!recover(failure)) throw;
     }

@@ -33,6 +33,8 @@ class Dataset {
   [[nodiscard]] const std::string& name() const { return origin_->name(); }
   [[nodiscard]] Format format() const { return origin_->format(); }
   [[nodiscard]] bool is_small() const { return origin_->is_small(); }
+  /// The same, or the rows from which its kinds were guessed were all that it has.
+  [[nodiscard]] bool has_few_rows() const { return is_small() || is_all_sampled_; }
   [[nodiscard]] bool shows_rows() const { return origin_->shows_rows(); }
   [[nodiscard]] std::size_t file_count() const { return origin_->file_count(); }
   [[nodiscard]] std::size_t file_bytes() const { return origin_->file_bytes(); }
@@ -119,6 +121,7 @@ class Dataset {
   std::unique_ptr<Origin> origin_;
   std::vector<Column> columns_;
   std::vector<std::vector<Cell>> samples_;
+  bool is_all_sampled_ = false;
   Clues clues_;
   enum class Filler { unknown, kept, dropped } filler_ = Filler::unknown;
 };

@@ -70,7 +70,7 @@ class TableProfiler {
     const RuleCounter counter{data_, counts_rules_ ? options_.rules() : RuleBook{}, *sql_,
                               is_one_night() ? RuleCounter::Scan::of_one_night : RuleCounter::Scan::of_many_nights};
     Names more = counter.aggregates();
-    if (is_one_night() && data_.dialect().calls_back && !data_.is_small())
+    if (is_one_night() && data_.dialect().calls_back && !data_.has_few_rows())
       more.push_back(tap_.emplace(data_.engine(), *sql_, most_sampled()).aggregate());
     more.insert(more.end(), audit.begin(), audit.end());
     Table table;
@@ -285,7 +285,7 @@ class TableProfiler {
   std::optional<SampleTap> tap_;
   ProfiledGroups groups_;
   // A small table is all in its sample, and is spared the planning of its rules in SQL.
-  bool counts_rules_ = learns_rules() && !data_.is_small();
+  bool counts_rules_ = learns_rules() && !data_.has_few_rows();
   bool may_count_rules_ = true;
   bool has_thin_sample_ = false;
   ExactCounts exact_;

@@ -53,6 +53,22 @@ TEST_CASE("a run measures the nights that were skipped, and only tonight sets it
   }
 }
 
+TEST_CASE("nights that are measured side by side are those measured one by one", "[catch_up]") {
+  const Sandbox sandbox;
+  for (int night = 0; night < 16; ++night) deliver(night, orders_of(night));
+  write("feed/" + date(5) + ".csv", "id,\"placed\n");
+  write("s.yaml",
+        "{source: 'feed/{date}.csv', every: 1d, checks: [{watch: true}, {metric: sum(amount), by: country}]}");
+  CHECK(cli({"backfill", "s.yaml", "--repo", "many.db"}).code ==
+        cli({"backfill", "s.yaml", "--repo", "one.db", "--threads", "1"}).code);
+  const auto rules_in = [](const char* repository) {
+    return must({"explain", "--suite", "s.yaml", "--repo", repository}).item("watches")["rules"];
+  };
+  CHECK_FALSE(rules_in("one.db").list().empty());
+  CHECK(rules_in("many.db") == rules_in("one.db"));
+  CHECK(must({"history", "--repo", "many.db"}).json == must({"history", "--repo", "one.db"}).json);
+}
+
 TEST_CASE("a table with a time column catches up in one reading, empty days included", "[catch_up]") {
   const Sandbox sandbox;
   std::string rows = "day,n\n";
