@@ -64,8 +64,8 @@ class Keeper {
     const bool has_watch = std::ranges::any_of(draft_.checks, is_a_watch, &CheckDraft::keys);
     for (const Node& check : written) {
       if (has_watch && is_a_watch(check) && check["name"].is_null()) continue;
-      // Converted rules have names, and one that the draft lacks has been deleted where they come from.
-      if (is_conversion && !check["name"].is_null() && !is_a_watch(check)) continue;
+      // Converted rules have a name or tables, and one that the draft lacks has been deleted where they come from.
+      if (is_conversion && !(check["name"].is_null() && check["tables"].is_null()) && !is_a_watch(check)) continue;
       std::erase_if(draft_.checks, [&](const CheckDraft& own) {
         const char* identity = check["name"].is_null() ? "metric" : "name";
         return !own.has_variables && !check[identity].is_null() && own.keys[identity] == check[identity];
