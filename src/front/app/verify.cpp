@@ -152,7 +152,9 @@ void judge(SuiteJob& job, Ledger& ledger, const VerifyOptions& options) {
 
 void gather_results(SuiteJob& job, const Ledger& ledger, const VerifyOptions& options, bool with_reports) {
   job.results = results_of(job.run, ledger, options, with_reports);
-  job.blindness = job.suite().folder ? stalled_folder(job.run) : lost_history(job.run, ledger);
+  // A file that is tried out in memory has no history to lose.
+  const bool is_trial = !options.source.empty() && job.history->address().is(Address::Kind::memory);
+  if (!is_trial) job.blindness = job.suite().folder ? stalled_folder(job.run) : lost_history(job.run, ledger);
   job.watches.clear();
   if (with_reports) job.lessons = explain_suite(job.suite(), ledger);
   for (const Check* check : job.measurer->selection().checks) {
