@@ -22,5 +22,4 @@ class Variable {
   std::optional<std::string> before_;
 };
 
-
 }  // namespace tidemark

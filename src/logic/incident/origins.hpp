@@ -17,6 +17,7 @@ struct TableNight {
 
 /// For each fresh incident, by its id: where it begins, and which other it follows from. Only incidents that are new
 /// together are linked, so that an old one hides nothing.
-[[nodiscard]] std::map<std::string, IncidentSpread> trace_origins(std::span<const TableNight> tables, const Lineage& lineage);
+[[nodiscard]] std::map<std::string, IncidentSpread> trace_origins(std::span<const TableNight> tables,
+                                                                  const Lineage& lineage);
 
 }  // namespace tidemark
