@@ -30,8 +30,9 @@ std::string zip_bytes(const std::map<std::string, std::string>& parts) {
   for (const auto& [name, content] : parts) {
     const std::string facts = low_first(10, 2) + low_first(0, 8) + low_first(checksum_of(content), 4) +
                               low_first(content.size(), 4) + low_first(content.size(), 4) + low_first(name.size(), 4);
-    directory += "PK\1\2" + low_first(10, 2) + facts + std::string(10, '\0') + low_first(files.size(), 4) + name;
-    files += "PK\3\4" + facts + name + content;
+    directory += fmt::format("PK\1\2{}{}{}{}{}", low_first(10, 2), facts, std::string(10, '\0'),
+                             low_first(files.size(), 4), name);
+    files += fmt::format("PK\3\4{}{}{}", facts, name, content);
   }
   return files + directory + "PK\5\6" + low_first(0, 4) + low_first(parts.size(), 2) + low_first(parts.size(), 2) +
          low_first(directory.size(), 4) + low_first(files.size(), 4) + low_first(0, 2);

@@ -32,7 +32,7 @@ std::string place_behind(const std::string& location) {
 
 std::string fresh_connection(const std::string& dialect) {
   static ScratchFolder folder;
-  const std::string path = folder.new_file_name() + ".adbc.yaml";
+  std::string path = folder.new_file_name() + ".adbc.yaml";
   const std::string place = dialect == "postgresql" ? fresh_database("postgres") : path + ".duckdb";
   Node adbc = Node::Map{{"driver", "duckdb"}, {"options", Node::Map{{"path", place}}}};
   if (dialect == "postgresql") {

@@ -8,8 +8,8 @@ namespace tidemark {
 
 SmallShop::SmallShop(const std::string& kind, int days) : url_{fresh_database(kind)} {
   for (const char* table : {"customers (id int, tier text, joined timestamp)",
-                            "orders (id int, customer_id int, channel text, status text, total numeric(9, 2), placed "
-                            "timestamp, changed timestamp)",
+                            ("orders (id int, customer_id int, channel text, status text, total numeric(9, 2), placed "
+                             "timestamp, changed timestamp)"),
                             "items (id int, order_id int, quantity int, price numeric(9, 2), added timestamp)",
                             "payments (id int, order_id int, amount numeric(9, 2), paid timestamp)",
                             "takings (day date, channel text, orders int, total numeric(12, 2))"})

@@ -25,7 +25,7 @@ std::string variable_or(const char* name, const std::string& otherwise) {
 std::string rendered(const Setting& setting, const std::string& otherwise = {}) {
   static const RE2 k_variable{
       R"(\s*\{\{\s*env_var\(\s*['"](\w+)['"]\s*(?:,\s*['"]?([^'"]*?)['"]?\s*)?\)[\s|\w]*\}\}\s*)"};
-  const std::string text = setting.node().is_null() ? otherwise : setting.text();
+  std::string text = setting.node().is_null() ? otherwise : setting.text();
   std::string name;
   std::string fallback;
   if (RE2::FullMatch(text, k_variable, &name, &fallback)) return variable_or(name.c_str(), fallback);

@@ -106,6 +106,7 @@ void LakeDeletes::add_equalities(const std::vector<const DeleteFile*>& files, co
 
 std::string LakeDeletes::by_position(const std::vector<std::size_t>& files) const {
   std::vector<std::optional<DeletedRows>> deleted;
+  deleted.reserve(files.size());
   for (const std::size_t place : files)
     deleted.push_back(deleted_.contains(place) ? std::optional{deleted_.at(place)} : std::nullopt);
   if (std::ranges::none_of(deleted, [](const auto& rows) { return rows.has_value(); })) return {};

@@ -19,7 +19,7 @@ void until_committed(const std::function<void()>& attempt);
 
 /// Does `work` in a writer's transaction, again if that is overtaken, and returns what its last call returned.
 template <class Work>
-auto write_to(Store& store, const Work& work) {
+std::invoke_result_t<Work> write_to(Store& store, const Work& work) {
   using Returned = std::invoke_result_t<Work>;
   if constexpr (std::is_void_v<Returned>) {
     until_committed([&] {

@@ -13,6 +13,7 @@ namespace tidemark {
 class RuleTaps::TextTests {
  public:
   struct Test {
+    explicit Test(LearntRule tested) : rule{std::move(tested)} {}
     LearntRule rule;
     std::atomic<double> broken = 0;
   };

@@ -20,7 +20,7 @@ constexpr std::size_t k_command_bytes = 1500;
 
 /// On one line, and cut between characters.
 std::string fitted(const std::string& whole, std::size_t bytes) {
-  const std::string text = printable(whole);
+  std::string text = printable(whole);
   if (text.size() <= bytes) return text;
   while ((static_cast<unsigned char>(text[bytes]) & 0xC0U) == 0x80U) --bytes;
   return text.substr(0, bytes) + "…";
