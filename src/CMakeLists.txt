@@ -8,11 +8,11 @@ tidemark_unite(tidemark_parts)
 set_target_properties(tidemark_parts PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
 target_compile_options(tidemark_parts PRIVATE -fno-semantic-interposition)
 target_include_directories(tidemark_parts PUBLIC "${PROJECT_SOURCE_DIR}/include" . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
-target_include_directories(tidemark_parts SYSTEM PRIVATE "${Mustache_INCLUDE_DIR}")
+target_include_directories(tidemark_parts SYSTEM PRIVATE "${Mustache_INCLUDE_DIR}" "${xxHash_INCLUDE_DIR}")
 target_compile_definitions(tidemark_parts PUBLIC TIDEMARK_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(tidemark_parts PRIVATE TIDEMARK_DUCKDB_VERSION="v${DuckDB_VERSION}")
 target_link_libraries(tidemark_parts PRIVATE
-  tidemark_lazy zstd::libzstd_shared
+  tidemark_lazy tsl::robin_map zstd::libzstd_shared
   cctz::cctz DuckDB::duckdb Eigen3::Eigen fmt::fmt Iconv::Iconv
   nlohmann_json::nlohmann_json pugixml::pugixml RE2::re2 Roaring::roaring Sodium::sodium SQLite::SQLite3 Threads::Threads ZLIB::ZLIB
   $<IF:$<TARGET_EXISTS:NLopt::nlopt>,NLopt::nlopt,NLopt::nlopt_cxx>

@@ -158,7 +158,8 @@ bool table_lies_in_its_file(const std::string& text) {
 
 bool words_for_none_change_no_kind(const std::string& text) {
   std::vector<Cell> cells;
-  for (const std::string& cell : split(text, '\n')) cells.push_back({cells.size() + 1, cell});
+  const Names texts = split(text, '\n');
+  for (const std::string& cell : texts) cells.push_back({cells.size() + 1, cell});
   const Kind kind = guess_kind(cells, {}, {}).kind;
   cells.push_back({cells.size() + 1, "NULL"});
   return guess_kind(cells, {}, {}).kind == kind;

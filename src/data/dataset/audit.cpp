@@ -62,7 +62,7 @@ void Dataset::examine(Column& column, const Use& use) {
         "\"tidemark:row\", * FROM {}) WHERE {} LIMIT 1000",
         column.cell(), rows(), breaks_guess(column, how));
     for (const Row& row : engine_.query(sql))
-      cells.push_back({static_cast<std::size_t>(row[0].number()), row[1].text()});
+      cells.push_back({static_cast<std::size_t>(row[0].number()), later_texts_.emplace_back(row[1].text())});
     return cells;
   };
   const std::vector<Cell> cells = offenders({.as_key = use.as_key});
@@ -80,7 +80,7 @@ void Dataset::examine(Column& column, const Use& use) {
   } else {
     const Guess before = column.guess;
     samples_[column.index].insert(samples_[column.index].end(), cells.begin(), cells.end());
-    set_guess(column);
+    set_guess(column, guess_for(column));
     // Where our parser and DuckDB's disagree, no guess can hold.
     if (column.guess == before)
       column.guess = {.kind = Kind::text, .leaning = before.kind, .cause = holds(cells[0], source_)};

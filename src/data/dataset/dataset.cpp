@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_set>
+#include <utility>
 
 #include "base/mistakes.hpp"
+#include "base/side_by_side.hpp"
 #include "data/database/sql.hpp"
 #include "data/dataset/cell_options.hpp"
 #include "data/files/layout.hpp"
@@ -22,8 +23,9 @@ constexpr std::size_t k_sample_cells = 1'000'000;
 constexpr std::size_t k_few_values = 500;
 constexpr std::size_t k_most_twins = 4;
 
-bool has_twins(const std::unordered_set<std::string_view>& numbers) {
-  return std::ranges::any_of(numbers, [&](std::string_view text) {
+bool has_twins(const TextCounts& numbers) {
+  return std::ranges::any_of(numbers, [&](const TextCounts::Entry& cell) {
+    const std::string_view text = cell.text;
     return text.ends_with('0') && contains(text, ".") && numbers.contains(text.substr(0, text.size() - 1));
   });
 }
@@ -53,6 +55,7 @@ void Dataset::find_columns() {
                                                  .is_object = field.is_object,
                                                  .is_from_folder = field.is_from_folder,
                                                  .is_typed_text = field.is_typed_text});
+    places_by_name_.emplace(lower(trim(added.name)), added.index);
     added.is_forced_text = source_.reading.forces_text(field.name);
     if (field.type.empty()) continue;
     added.stored_type = added.is_forced_text ? "VARCHAR" : field.type;
@@ -82,23 +85,26 @@ void Dataset::notice(const std::string& text) {
   if (!is_one_of(text, notices_)) notices_.push_back(text);
 }
 
+std::size_t Dataset::most_sampled_rows() const { return std::min(k_sample_rows, k_sample_cells / columns_.size()); }
+
+std::shared_ptr<const FirstRows> Dataset::read_first_rows() const {
+  Names selected;
+  std::vector<const Column*> untyped;
+  for (const Column& each : columns_) {
+    selected.push_back(each.stored_type.empty() ? each.cell() : "CAST(NULL AS VARCHAR)");
+    if (each.stored_type.empty()) untyped.push_back(&each);
+  }
+  selected.insert(selected.end(),
+                  {row_hash(untyped), fmt::format("CAST(coalesce({}, false) AS BIGINT)", repeats_header())});
+  const std::string sql = fmt::format("SELECT {} FROM {} LIMIT {}", join(selected, ", "), cells(), most_sampled_rows());
+  return std::make_shared<const FirstRows>(engine_.columns(sql), columns_.size(), engine_.options().workers());
+}
+
 void Dataset::take_sample() {
-  Names names;
-  for (const Column& each : columns_) names.push_back(each.stored_type.empty() ? each.cell() : "CAST(NULL AS VARCHAR)");
-  const std::size_t limit = std::min(k_sample_rows, k_sample_cells / columns_.size());
   while (true) {
-    samples_.assign(columns_.size(), {});
-    std::size_t number = 0;
     try {
-      engine_.each_row(
-          fmt::format("SELECT {} FROM {} WHERE NOT {} LIMIT {}", join(names, ", "), cells(), repeats_header(), limit),
-          [&](const RowView& row) {
-            ++number;
-            for (std::size_t i = 0; i < samples_.size(); ++i) {
-              if (const auto text = row.text(i)) samples_[i].push_back({number, std::string{*text}});
-            }
-          });
-      is_all_sampled_ = number < limit;
+      first_rows_ = read_first_rows();
+      is_all_sampled_ = first_rows_->hashes.size() + first_rows_->headers < most_sampled_rows();
       return;
     } catch (const QueryError& failure) {
       if (!recover(failure)) throw;
@@ -106,30 +112,52 @@ void Dataset::take_sample() {
   }
 }
 
+bool Dataset::has_few_rows() const {
+  return is_small() || is_all_sampled_ || origin_->stated_rows().value_or(k_sample_rows) < k_sample_rows;
+}
+
+std::shared_ptr<const FirstRows> Dataset::held_rows() const {
+  if (!is_all_sampled_ || !std::ranges::all_of(columns_, [](const Column& each) { return each.stored_type.empty(); }))
+    return nullptr;
+  // Only since the first reading is a word such as NA no value.
+  const bool have_changed = std::ranges::any_of(columns_, [](const Column& each) { return each.guess.has_null_words; });
+  const std::shared_ptr<const FirstRows> rows = have_changed ? read_first_rows() : first_rows_;
+  return rows->headers == 0 && !rows->has_empty_row ? rows : nullptr;
+}
+
+std::string Dataset::row_hash(const std::vector<const Column*>& columns) const {
+  Names cells{"'row'"};
+  for (const Column* column : columns) cells.push_back(column->cell());
+  return spell(dialect().row_hash, join(cells, ", "));
+}
+
 void Dataset::guess_all() {
   clues_.delimiter = origin_->delimiter();
+  samples_.resize(columns_.size());
+  std::vector<Guess> guesses(columns_.size());
+  side_by_side(columns_.size(), engine_.options().workers(), [&](std::size_t index, std::size_t /*worker*/) {
+    samples_[index] = first_rows_->cells_of(index);
+    guesses[index] = guess_for(columns_[index]);
+  });
   std::string evidence;
   for (Column& each : columns_) {
     if (!each.stored_type.empty()) continue;
-    set_guess(each);
+    set_guess(each, std::move(guesses[each.index]));
     if (each.standing == Standing::own && each.guess.evidence != 0 &&
         evidence.find(each.guess.evidence) == std::string::npos)
       evidence += each.guess.evidence;
-    each.digits_first = std::ranges::all_of(samples_[each.index],
-                                            [](const Cell& cell) { return cell.text >= "-0" && cell.text < ":"; });
-    std::unordered_set<std::string_view> distinct;
-    for (const Cell& cell : samples_[each.index]) {
-      each.may_be_key = distinct.insert(cell.text).second && each.may_be_key;
-      if (!each.may_be_key && distinct.size() > k_few_values) break;
-    }
-    each.has_few_values = !each.may_be_key && distinct.size() <= k_few_values;
-    each.has_twins = distinct.size() <= k_few_values && has_twins(distinct);
-    const auto word = std::ranges::find_if(
-        samples_[each.index], [](const Cell& cell) { return is_exported_null(cell.text) || cell.text == "NaN"; });
-    if (word != samples_[each.index].end() && each.guess.doubt != Doubt::always && !each.is_forced_text &&
+    const std::vector<Cell>& cells = samples_[each.index];
+    each.digits_first =
+        std::ranges::all_of(cells, [](const Cell& cell) { return cell.text >= "-0" && cell.text < ":"; });
+    each.may_be_key = each.may_be_key && std::ranges::all_of(cells, [](const Cell& cell) { return cell.count == 1; });
+    each.has_few_values = !each.may_be_key && cells.size() <= k_few_values;
+    each.has_twins = cells.size() <= k_few_values && has_twins(first_rows_->columns[each.index]->texts);
+    const auto word =
+        std::ranges::find_if(cells, [](const Cell& cell) { return is_exported_null(cell.text) || cell.text == "NaN"; });
+    if (word != cells.end() && each.guess.doubt != Doubt::always && !each.is_forced_text &&
         !(each.guess.has_null_words && word->text != "NaN")) {
       notice(fmt::format("{}: column {} holds '{}', which counts as a value; if it means none, {}", name(),
-                         excerpt(each.name), word->text, source_.advice("null_values", word->text)));
+                         excerpt(each.name), word->text, source_.advice("null_values", std::string{word->text})));
     }
   }
   if (evidence.size() != 1) return;
@@ -137,19 +165,22 @@ void Dataset::guess_all() {
   clues_.decimal = evidence[0];
   for (Column& each : columns_) {
     const bool open = each.guess.leaning == Kind::number || (each.kind() == Kind::number && clues_.decimal == ',');
-    if (open && each.guess.evidence == 0 && each.stored_type.empty()) set_guess(each);
+    if (open && each.guess.evidence == 0 && each.stored_type.empty()) set_guess(each, guess_for(each));
   }
 }
 
-void Dataset::set_guess(Column& column) {
+Guess Dataset::guess_for(const Column& column) const {
+  return column.is_forced_text ? Guess{.kind = Kind::text, .leaning = Kind::text}
+                               : guess_kind(samples_[column.index], clues_, source_);
+}
+
+void Dataset::set_guess(Column& column, Guess guess) {
   const std::vector<Cell>& cells = samples_[column.index];
-  const bool had_null_words = column.guess.has_null_words;
-  column.guess =
-      column.is_forced_text ? Guess{.kind = Kind::text, .leaning = Kind::text} : guess_kind(cells, clues_, source_);
+  const bool had_null_words = std::exchange(column.guess, std::move(guess)).has_null_words;
   if (column.guess.has_null_words && column.quoted == Quoted::all && source_.reading.keeps_strings)
     column.guess = {.kind = Kind::text, .leaning = Kind::text};
   if (!column.guess.has_null_words || had_null_words) return;
-  const std::string& word = std::ranges::find_if(cells, may_mean_no_value, &Cell::text)->text;
+  const std::string word{std::ranges::find_if(cells, may_mean_no_value, &Cell::text)->text};
   notice(fmt::format(
       "{}: column {} holds '{}', which is read as no value; to settle that, {}{}", name(), excerpt(column.name), word,
       source_.advice("null_values", word),
@@ -157,10 +188,8 @@ void Dataset::set_guess(Column& column) {
 }
 
 const Column* Dataset::find(std::string_view name) const {
-  const std::string wanted = lower(trim(name));
-  const auto found =
-      std::ranges::find_if(columns_, [&](const Column& each) { return lower(trim(each.name)) == wanted; });
-  if (found != columns_.end()) return &*found;
+  if (const auto found = places_by_name_.find(lower(trim(name))); found != places_by_name_.end())
+    return &columns_[found->second];
   // A lake table tells its names apart by their case, so there the exact one is no guess.
   for (std::size_t number = 1; format() == Format::parquet && number <= k_most_twins; ++number) {
     const auto twin = std::ranges::find(columns_, numbered_name(name, number), &Column::name);
@@ -351,10 +380,11 @@ Names Dataset::read_exactly() {
   return notices;
 }
 
-std::string Dataset::first_rows_of_files() const {
+std::string Dataset::first_rows_of_files(std::size_t last) const {
   return fmt::format(
-      "(SELECT {0}, CAST(min(place) AS DOUBLE) FROM (SELECT {0}, row_number() OVER () AS place FROM {1}) GROUP BY 1)",
-      k_file_column, origin_->table_with_files());
+      "(SELECT {0}, CAST(min(place) AS DOUBLE) FROM (SELECT {0}, row_number() OVER () AS place FROM {1} LIMIT {2}) "
+      "GROUP BY 1)",
+      k_file_column, origin_->table_with_files(), last);
 }
 
 std::string Dataset::rows() const {

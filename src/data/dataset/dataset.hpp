@@ -1,5 +1,6 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <memory>
 #include <span>
@@ -7,6 +8,7 @@
 #include <vector>
 
 #include "data/dataset/column.hpp"
+#include "data/dataset/first_rows.hpp"
 #include "data/files/plain_file.hpp"
 #include "data/source/origin.hpp"
 
@@ -33,8 +35,10 @@ class Dataset {
   [[nodiscard]] const std::string& name() const { return origin_->name(); }
   [[nodiscard]] Format format() const { return origin_->format(); }
   [[nodiscard]] bool is_small() const { return origin_->is_small(); }
-  /// The same, or the rows from which its kinds were guessed were all that it has.
-  [[nodiscard]] bool has_few_rows() const { return is_small() || is_all_sampled_; }
+  /// The same, or it is known to have no more rows than a sample takes.
+  [[nodiscard]] bool has_few_rows() const;
+  /// Null unless all its rows are in memory, all its columns are text, and no row is filler.
+  [[nodiscard]] std::shared_ptr<const FirstRows> held_rows() const;
   [[nodiscard]] bool shows_rows() const { return origin_->shows_rows(); }
   [[nodiscard]] std::size_t file_count() const { return origin_->file_count(); }
   [[nodiscard]] std::size_t file_bytes() const { return origin_->file_bytes(); }
@@ -65,14 +69,16 @@ class Dataset {
   [[nodiscard]] std::string rows_with_files() const;
   /// And with `k_row_column`, which counts filler too. Numbering takes one thread.
   [[nodiscard]] std::string numbered_rows() const;
-  /// As `rows`, with each column's `written`. For JSON it also has `k_record_column`, and must be read on one thread.
+  /// As `rows`, with each column's `written`. For JSON it also has `k_record_column`.
   [[nodiscard]] std::string written_rows() const;
   /// A subquery of each column's `cell` alone.
   [[nodiscard]] std::string cell_rows() const;
   /// For what promises each cell as it is, before it makes its SQL. Gives a notice of those that cannot be read so.
   [[nodiscard]] Names read_exactly();
-  /// A subquery of each file, with the number of its first row.
-  [[nodiscard]] std::string first_rows_of_files() const;
+  /// A subquery of each file, with the number of its first row, for as long as that is at most `last`.
+  [[nodiscard]] std::string first_rows_of_files(std::size_t last) const;
+  /// SQL for a hash of the row's cells in these columns, where the dialect hashes any type.
+  [[nodiscard]] std::string row_hash(const std::vector<const Column*>& columns) const;
   /// The same as `rows`, from a subquery that has each column's `cell`.
   [[nodiscard]] std::string typed_rows(const std::string& cells) const;
   /// SQL that makes the column's value from its cell.
@@ -98,9 +104,12 @@ class Dataset {
  private:
   [[nodiscard]] std::span<const Column> columns_up_to(Standing standing) const;
   void find_columns();
+  [[nodiscard]] std::size_t most_sampled_rows() const;
+  [[nodiscard]] std::shared_ptr<const FirstRows> read_first_rows() const;
   void take_sample();
   void guess_all();
-  void set_guess(Column& column);
+  [[nodiscard]] Guess guess_for(const Column& column) const;
+  void set_guess(Column& column, Guess guess);
   void examine(Column& column, const Use& use);
   void settle_filler();
 
@@ -120,7 +129,10 @@ class Dataset {
   Names notices_;
   std::unique_ptr<Origin> origin_;
   std::vector<Column> columns_;
+  std::map<std::string, std::size_t> places_by_name_;
+  std::shared_ptr<const FirstRows> first_rows_;
   std::vector<std::vector<Cell>> samples_;
+  std::list<std::string> later_texts_;  // Of the samples' cells that an audit has found.
   bool is_all_sampled_ = false;
   Clues clues_;
   enum class Filler { unknown, kept, dropped } filler_ = Filler::unknown;

@@ -200,11 +200,22 @@ std::string PairedColumn::differs_from(const PairedColumn& other, const Toleranc
       "coalesce({}, {})",
       basis == Basis::time ? microseconds() + " <> " + other.microseconds() : numbers_differ(other, tolerance),
       as_texts);
-  const bool are_written_alike = is_written() && other.is_written() &&
-                                 column_.guess.order == other.column_.guess.order &&
-                                 (column_.guess.decimal == ',') == (other.column_.guess.decimal == ',');
+
   // Most cells are settled without being read.
-  return are_written_alike ? fmt::format("CASE WHEN {} THEN {} ELSE false END", as_texts, by_value) : by_value;
+  return is_written_like(other) ? fmt::format("CASE WHEN {} THEN {} ELSE false END", as_texts, by_value) : by_value;
+}
+
+bool PairedColumn::is_written_like(const PairedColumn& other) const {
+  return is_written() && other.is_written() && column_.guess.order == other.column_.guess.order &&
+         (column_.guess.decimal == ',') == (other.column_.guess.decimal == ',');
+}
+
+std::optional<std::string> PairedColumn::spelling_for(const PairedColumn& other) const {
+  if (is_written_like(other)) return text();
+  const std::string& type = column_.stored_type;
+  if (type.empty() || type != other.column_.stored_type || column_.kind() == Kind::other) return std::nullopt;
+  // DuckDB's hash is one to one for up to 64 bits. Beyond them, it is the same for 0 and -1.
+  return type.ends_with("HUGEINT") || type.starts_with("DECIMAL") ? text() : "hash(" + cell() + ")";
 }
 
 Names PairedColumn::key_for(const PairedColumn& other) const {

@@ -25,12 +25,16 @@ class PairedColumn {
   [[nodiscard]] std::string differs_from(const PairedColumn& other, const Tolerance& tolerance = {}) const;
   /// Expressions that all equal the other's, nulls included, only where the two cells do. A join can hash them.
   [[nodiscard]] Names key_for(const PairedColumn& other) const;
+  /// A text or a UBIGINT that equals the other's only where the two cells do, and that takes no reading of them.
+  /// Nothing if the two columns are written in different ways.
+  [[nodiscard]] std::optional<std::string> spelling_for(const PairedColumn& other) const;
 
  private:
   enum class Basis { identity, number, time, boolean, nested, text };
 
   [[nodiscard]] Basis basis_with(const PairedColumn& other) const;
   [[nodiscard]] bool is_written() const { return column_.stored_type.empty() || column_.kind() == Kind::text; }
+  [[nodiscard]] bool is_written_like(const PairedColumn& other) const;
   [[nodiscard]] bool is_floating() const { return column_.stored_type == "DOUBLE" || column_.stored_type == "FLOAT"; }
   [[nodiscard]] std::string number() const;
   [[nodiscard]] std::string digits() const;

@@ -71,14 +71,9 @@ QueryError::QueryError(const std::string& said) : Error{{}, first_line(said)}, d
 struct RowView::Vector {
   Vector(duckdb_vector vector, duckdb_type held)
       : data{duckdb_vector_get_data(vector)}, validity{duckdb_vector_get_validity(vector)}, type{held} {}
-  [[nodiscard]] bool has(std::size_t row) const {
-    return validity == nullptr || ((validity[row / 64] >> (row % 64)) & 1U) != 0;
-  }
+  [[nodiscard]] bool has(std::size_t row) const { return is_there(validity, row); }
   [[nodiscard]] double number(std::size_t row) const { return static_cast<const double*>(data)[row]; }
-  [[nodiscard]] std::string_view text(std::size_t row) const {
-    duckdb_string_t* cell = static_cast<duckdb_string_t*>(data) + row;
-    return {duckdb_string_t_data(cell), duckdb_string_t_length(*cell)};
-  }
+  [[nodiscard]] std::string_view text(std::size_t row) const { return text_at(data, row); }
   void* data;
   std::uint64_t* validity;
   duckdb_type type;
@@ -109,6 +104,32 @@ Row RowView::cells() const {
     if (const auto amount = number(i)) row[i] = *amount;
   }
   return row;
+}
+
+struct ResultColumns::Batch {
+  explicit Batch(duckdb_data_chunk taken) : chunk{taken} {}
+  void each_row(const Engine::Visitor& visit) const {
+    for (std::size_t row = 0; row < rows; ++row) visit({columns, row});
+  }
+  Chunk chunk;
+  std::vector<RowView::Vector> columns;
+  std::size_t rows = 0;
+};
+
+std::vector<std::optional<std::string_view>> ResultColumns::texts(std::size_t column) const {
+  std::vector<std::optional<std::string_view>> cells;
+  cells.reserve(batches_.size() * duckdb_vector_size());
+  for (const auto& batch : batches_) {
+    for (std::size_t row = 0; row < batch->rows; ++row) cells.push_back(RowView{batch->columns, row}.text(column));
+  }
+  return cells;
+}
+
+std::vector<std::int64_t> ResultColumns::integers(std::size_t column) const {
+  std::vector<std::int64_t> cells;
+  for (const auto& batch : batches_)
+    batch->each_row([&](const RowView& row) { cells.push_back(std::get<std::int64_t>(row.value(column))); });
+  return cells;
 }
 
 struct Engine::Handles {
@@ -165,6 +186,12 @@ std::size_t EngineOptions::workers() const {
   constexpr std::size_t k_most = 4;
   return memory_limit.empty() && threads == 0 ? std::clamp<std::size_t>(std::thread::hardware_concurrency(), 1, k_most)
                                               : 1;
+}
+
+EngineOptions EngineOptions::shared_among(std::size_t engines) const {
+  EngineOptions share = *this;
+  if (engines > 1) share.threads = std::max<std::size_t>(1, std::thread::hardware_concurrency() / engines);
+  return share;
 }
 
 Engine::Engine(const EngineOptions& options, const Zone& zone) : handles_{std::make_unique<Handles>()} {
@@ -226,7 +253,7 @@ std::shared_ptr<const void> Engine::require_current(std::vector<FileVersion> fil
   return kept;
 }
 
-void Engine::execute(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters) {
+void Engine::execute(const std::string& sql, const BatchVisitor& visit, bool streaming, ValueRow parameters) {
   try {
     execute_unguarded(sql, visit, streaming, parameters);
   } catch (const QueryError&) {
@@ -237,7 +264,7 @@ void Engine::execute(const std::string& sql, const Visitor& visit, bool streamin
   handles_->require_current_files();
 }
 
-void Engine::execute_unguarded(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters) {
+void Engine::execute_unguarded(const std::string& sql, const BatchVisitor& visit, bool streaming, ValueRow parameters) {
   // A prepared statement is one statement, so no fragment of the user's can smuggle in a second. But one that reads
   // files is planned twice, which on a small file takes longer than running it.
   const bool is_prepared = streaming || !parameters.empty() || syntax_error(sql);
@@ -260,18 +287,36 @@ void Engine::execute_unguarded(const std::string& sql, const Visitor& visit, boo
   if (state == DuckDBError) fail();
   if (!streaming) watch.reset();  // A streamed query goes on computing as it is read.
   while (visit) {
-    const Chunk chunk{duckdb_fetch_chunk(result.handle)};
+    auto batch = std::make_shared<ResultColumns::Batch>(duckdb_fetch_chunk(result.handle));
+    const Chunk& chunk = batch->chunk;
     if (duckdb_result_error(&result.handle) != nullptr) fail();
     if (chunk.handle == nullptr) return;
-    std::vector<RowView::Vector> columns;
+    batch->rows = duckdb_data_chunk_get_size(chunk.handle);
     for (idx_t i = 0; i < duckdb_column_count(&result.handle); ++i) {
       const duckdb_type type = duckdb_column_type(&result.handle, i);
       if (type != DUCKDB_TYPE_DOUBLE && type != DUCKDB_TYPE_BIGINT && type != DUCKDB_TYPE_VARCHAR)
         throw QueryError{"a result is not DOUBLE, BIGINT or VARCHAR"};
-      columns.emplace_back(duckdb_data_chunk_get_vector(chunk.handle, i), type);
+      batch->columns.emplace_back(duckdb_data_chunk_get_vector(chunk.handle, i), type);
     }
-    for (std::size_t row = 0, rows = duckdb_data_chunk_get_size(chunk.handle); row < rows; ++row) visit({columns, row});
+    visit(std::move(batch));
   }
+}
+
+void Engine::each_row(const std::string& sql, const Visitor& visit) {
+  execute(
+      sql, [&](const auto& batch) { batch->each_row(visit); }, false);
+}
+
+void Engine::stream(const std::string& sql, const Visitor& visit) {
+  execute(
+      sql, [&](const auto& batch) { batch->each_row(visit); }, true);
+}
+
+ResultColumns Engine::columns(const std::string& sql) {
+  std::vector<std::shared_ptr<const ResultColumns::Batch>> batches;
+  execute(
+      sql, [&](auto batch) { batches.push_back(std::move(batch)); }, false);
+  return ResultColumns{std::move(batches)};
 }
 
 Table Engine::query(const std::string& sql) {
@@ -287,6 +332,8 @@ std::optional<std::string> Engine::syntax_error(const std::string& sql) {
   const char* said = duckdb_extract_statements_error(statements.handle);
   return said != nullptr ? first_line(said) : "it holds more than one statement";
 }
+
+OneMoment::~OneMoment() { duckdb_query(engine_.connection(), "ROLLBACK", nullptr); }
 
 void check_sql(Engine& engine, const std::string& name, const std::string& sql, const Location& where) {
   if (const auto problem = engine.syntax_error("SELECT " + sql_fragment(sql))) {

@@ -42,6 +42,8 @@ struct EngineOptions {
 
   /// How many engines may work at once. A small table keeps only one core busy, but limits are for one.
   [[nodiscard]] std::size_t workers() const;
+  /// For one of so many engines that work at once on equal tasks. More threads than cores would only spin.
+  [[nodiscard]] EngineOptions shared_among(std::size_t engines) const;
 };
 
 /// One row of a result, valid during the call that receives it. Columns are DOUBLE, BIGINT or VARCHAR.
@@ -62,6 +64,21 @@ class RowView {
 
 using Row = Node::List;
 using Table = std::vector<Row>;
+
+/// A whole result, to be read column by column, and by several threads at once.
+class ResultColumns {
+ public:
+  struct Batch;
+  explicit ResultColumns(std::vector<std::shared_ptr<const Batch>> batches) : batches_{std::move(batches)} {}
+
+  /// Texts are valid for as long as this is.
+  [[nodiscard]] std::vector<std::optional<std::string_view>> texts(std::size_t column) const;
+  /// Of a BIGINT that is never null.
+  [[nodiscard]] std::vector<std::int64_t> integers(std::size_t column) const;
+
+ private:
+  std::vector<std::shared_ptr<const Batch>> batches_;
+};
 
 /// Counts the rows that pass a place in a statement, which spares a scan for counting them.
 class RowCounter {
@@ -91,10 +108,11 @@ class Engine {
   [[nodiscard]] double memory_limit();
   using Visitor = std::function<void(const RowView&)>;
   /// Runs one statement. Throws QueryError.
-  void each_row(const std::string& sql, const Visitor& visit) { execute(sql, visit, false); }
+  void each_row(const std::string& sql, const Visitor& visit);
   /// The same without holding the whole result, so `visit` must not use the engine.
-  void stream(const std::string& sql, const Visitor& visit) { execute(sql, visit, true); }
+  void stream(const std::string& sql, const Visitor& visit);
   [[nodiscard]] Table query(const std::string& sql);
+  [[nodiscard]] ResultColumns columns(const std::string& sql);
   void run(const std::string& sql, ValueRow parameters = {}) { execute(sql, nullptr, false, parameters); }
   /// The parser's complaint about the statement, if it has one. Nothing runs.
   [[nodiscard]] std::optional<std::string> syntax_error(const std::string& sql);
@@ -121,12 +139,24 @@ class Engine {
   [[nodiscard]] _duckdb_connection* connection() const;
 
  private:
-  void execute(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters = {});
-
-  void execute_unguarded(const std::string& sql, const Visitor& visit, bool streaming, ValueRow parameters);
+  using BatchVisitor = std::function<void(std::shared_ptr<const ResultColumns::Batch>)>;
+  void execute(const std::string& sql, const BatchVisitor& visit, bool streaming, ValueRow parameters = {});
+  void execute_unguarded(const std::string& sql, const BatchVisitor& visit, bool streaming, ValueRow parameters);
 
   struct Handles;
   std::unique_ptr<Handles> handles_;
+};
+
+/// While it lives, all of the engine's statements have the same `now()`. They must change no table.
+class OneMoment {
+ public:
+  explicit OneMoment(Engine& engine) : engine_{engine} { engine.run("BEGIN"); }
+  OneMoment(const OneMoment&) = delete;
+  OneMoment& operator=(const OneMoment&) = delete;
+  ~OneMoment();
+
+ private:
+  Engine& engine_;
 };
 
 /// Throws UsageError at `where` if the user's piece of SQL is malformed.

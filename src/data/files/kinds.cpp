@@ -18,10 +18,17 @@ bool all_cells(const Cells& cells, const Test& test) {
   return std::ranges::all_of(cells, [&](const Cell& cell) { return static_cast<bool>(test(cell.text)); });
 }
 
+template <class Test>
+std::size_t rows_where(const Cells& cells, const Test& test) {
+  std::size_t rows = 0;
+  for (const Cell& cell : cells) rows += test(cell) ? cell.count : 0;
+  return rows;
+}
+
 bool is_integer(std::string_view text) {
   text = trim(text);
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  return !text.empty() && std::ranges::all_of(text, is_digit);
+  return !take_digits(text).empty() && text.empty();
 }
 
 Guess doubtful(Kind leaning, Message cause, std::string hint) {
@@ -46,9 +53,17 @@ std::optional<Guess> numbers_with(char decimal, char evidence, const Cells& cell
   return guess;
 }
 
+/// Most columns of numbers are short whole ones, which read alike with any decimal mark.
+bool is_short_integer(std::string_view text) {
+  constexpr std::size_t k_sure_digits = 15;
+  return text.size() <= k_sure_digits && is_integer(text) && !has_leading_zero(text);
+}
+
 std::optional<Guess> guess_numbers(const Cells& cells, const Clues& clues, const Source& source) {
+  const char mark = source.reading.decimal != 0 ? source.reading.decimal : clues.decimal;
+  if (mark != ',' && all_cells(cells, is_short_integer)) return Guess{.kind = Kind::number, .whole = true};
   const auto reads_with = [&](char decimal) {
-    return all_cells(cells, [&](const std::string& text) {
+    return all_cells(cells, [&](std::string_view text) {
       return !has_leading_zero(text) && ((decimal == '.' && parse_number(text)) || parse_written_number(text, decimal));
     });
   };
@@ -61,7 +76,7 @@ std::optional<Guess> guess_numbers(const Cells& cells, const Clues& clues, const
     return point ? numbers_with(clues.decimal != 0 ? clues.decimal : '.', 0, cells) : std::nullopt;
   if (!reads_with(',')) return point ? numbers_with('.', '.', cells) : std::nullopt;
 
-  const bool has_comma = !all_cells(cells, [](const std::string& text) { return !contains(text, ","); });
+  const bool has_comma = !all_cells(cells, [](std::string_view text) { return !contains(text, ","); });
   if (!point && !has_comma) return std::nullopt;  // Such as 192.168.100.200.
   if (!point && clues.delimiter != ',') return numbers_with(',', ',', cells);
   if (point && clues.decimal != 0) return numbers_with(clues.decimal, 0, cells);
@@ -73,9 +88,9 @@ std::optional<Guess> guess_numbers(const Cells& cells, const Clues& clues, const
 std::optional<Guess> guess_times(const Cells& cells, const Source& source) {
   const Zone utc;
   Guess guess{.kind = Kind::time,
-              .whole = all_cells(cells, [](const std::string& text) { return !contains(text, ":"); })};
+              .whole = all_cells(cells, [](std::string_view text) { return !contains(text, ":"); })};
   const auto reads_with = [&](DateOrder order) {
-    return all_cells(cells, [&](const std::string& text) { return parse_written_time(text, utc, order); });
+    return all_cells(cells, [&](std::string_view text) { return parse_written_time(text, utc, order); });
   };
   const bool year_last = source.reading.date_format.starts_with("%d") || source.reading.date_format.starts_with("%m");
   if (!year_last && reads_with(DateOrder::unknown)) return guess;
@@ -107,13 +122,13 @@ Guess explain_text(const Cells& cells, const Source& source) {
            (parse_written_number(cell.text, '.') || parse_written_number(cell.text, ','));
   };
   const auto is_time = [&](const Cell& cell) { return looks_like_time(cell.text); };
-  const auto words =
-      static_cast<std::size_t>(std::ranges::count_if(cells, [](const Cell& cell) { return is_null_word(cell.text); }));
-  const auto numbers = static_cast<std::size_t>(std::ranges::count_if(cells, is_number));
-  const auto times = static_cast<std::size_t>(std::ranges::count_if(cells, is_time));
+  const std::size_t rows = rows_where(cells, [](const Cell&) { return true; });
+  const std::size_t words = rows_where(cells, [](const Cell& cell) { return is_null_word(cell.text); });
+  const std::size_t numbers = rows_where(cells, is_number);
+  const std::size_t times = rows_where(cells, is_time);
   const std::size_t values = std::max(numbers, times);
   Guess guess{.kind = Kind::text, .leaning = Kind::text};
-  if (values > 0 && 2 * values + words >= cells.size()) guess.leaning = numbers >= times ? Kind::number : Kind::time;
+  if (values > 0 && 2 * values + words >= rows) guess.leaning = numbers >= times ? Kind::number : Kind::time;
 
   const bool timed = guess.leaning == Kind::time;
   auto culprit = timed ? std::ranges::find_if_not(cells, is_time) : std::ranges::find_if_not(cells, is_number);
@@ -127,16 +142,15 @@ Guess explain_text(const Cells& cells, const Source& source) {
                        : "write every number with the same decimal mark";
     if (culprit == cells.end()) culprit = cells.begin();
   } else if (is_null_word(culprit->text)) {
-    guess.hint = "if that means no value, " + source.advice("null_values", culprit->text);
+    guess.hint = "if that means no value, " + source.advice("null_values", std::string{culprit->text});
   } else if (has_leading_zero(culprit->text) && is_integer(culprit->text)) {
     guess.hint = "a leading zero makes it a code";
   }
   guess.cause = holds(*culprit, source);
-  guess.starts_with_digits =
-      all_cells(cells, [](const std::string& text) { return !text.empty() && is_digit(text[0]); });
+  guess.starts_with_digits = all_cells(cells, [](std::string_view text) { return !text.empty() && is_digit(text[0]); });
   // Compared as text, 13.04.2026 comes after 01.05.2026; and a dash among numbers would count as a value.
   if (timed) guess.doubt = Doubt::as_value;
-  if (words > 0 && values > 0 && words + values == cells.size()) guess.doubt = Doubt::always;
+  if (words > 0 && values > 0 && words + values == rows) guess.doubt = Doubt::always;
   return guess;
 }
 
@@ -147,7 +161,8 @@ Message holds(const Cell& cell, const Source& source) {
 }
 
 std::optional<Timestamp> parse_time_of_any_year(std::string_view text, const Zone& zone, DateOrder order) {
-  if (std::ranges::count_if(text, is_digit) < 4) return std::nullopt;  // Most text, and far quicker to tell.
+  if (std::ranges::count_if(text, [](char c) { return is_digit(c); }) < 4)
+    return std::nullopt;  // Most text, and far quicker to tell.
   if (const std::optional<Timestamp> time = parse_written_time(text, zone, order)) return time;
   text = trim(text);
   const std::size_t end = std::min(text.find(' '), text.size());
@@ -202,12 +217,12 @@ Guess guess_kind(const Cells& cells, const Clues& clues, const Source& source) {
     guess.has_null_words = guess.kind != Kind::text || guess.doubt != Doubt::none;
     return guess;
   }
-  const auto in_format = [&](const std::string& text) { return Zone{}.parse(text, source.reading.date_format); };
+  const auto in_format = [&](std::string_view text) { return Zone{}.parse(text, source.reading.date_format); };
   if (!source.reading.date_format.empty() && source.reading.date_format != "%s" && all_cells(cells, in_format)) {
     return {.kind = Kind::time, .whole = !contains(source.reading.date_format, "%M"), .by_format = true};
   }
   if (auto numbers = guess_numbers(cells, clues, source)) return *numbers;
-  const auto is_boolean = [](const std::string& text) {
+  const auto is_boolean = [](std::string_view text) {
     return lower(trim(text)) == "true" || lower(trim(text)) == "false";
   };
   if (all_cells(cells, is_boolean)) return {.kind = Kind::boolean};

@@ -15,10 +15,11 @@ namespace tidemark {
 /// Which uses of a column would rest on a guess, and are refused.
 enum class Doubt { none, as_value, always };
 
-/// A cell that is not empty, with its row, counted from 1.
+/// A text that a column holds, with the first row that has it, counted from 1.
 struct Cell {
   std::size_t row;
-  std::string text;
+  std::string_view text;
+  std::size_t count = 1;
 };
 
 /// "row 7 holds 'n/a'".

@@ -8,13 +8,6 @@
 namespace tidemark {
 namespace {
 
-std::string_view take_digits(std::string_view& text) {
-  const std::string_view digits =
-      text.substr(0, static_cast<std::size_t>(std::ranges::find_if_not(text, is_digit) - text.begin()));
-  text.remove_prefix(digits.size());
-  return digits;
-}
-
 std::size_t separator_length(std::string_view text, char decimal) {
   for (const std::string_view mark : {decimal == '.' ? "," : ".", " ", "'", "\u00A0", "\u202F", "\u2019"}) {
     if (text.starts_with(mark)) return mark.size();
@@ -23,6 +16,13 @@ std::size_t separator_length(std::string_view text, char decimal) {
 }
 
 }  // namespace
+
+std::string_view take_digits(std::string_view& text) {
+  const auto end = std::ranges::find_if_not(text, [](char c) { return is_digit(c); });
+  const std::string_view digits{text.begin(), end};
+  text.remove_prefix(digits.size());
+  return digits;
+}
 
 std::optional<double> parse_written_number(std::string_view text, char decimal) {
   text = trim(text);

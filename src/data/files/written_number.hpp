@@ -12,4 +12,7 @@ namespace tidemark {
 /// Whether the text starts like 007, which is a code and not a number.
 [[nodiscard]] bool has_leading_zero(std::string_view text);
 
+/// Takes the digits from the start of the text.
+std::string_view take_digits(std::string_view& text);
+
 }  // namespace tidemark

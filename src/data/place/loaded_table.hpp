@@ -15,6 +15,7 @@ class LoadedTable final : public Origin {
   [[nodiscard]] const std::string& name() const override { return name_; }
   [[nodiscard]] const std::vector<Field>& fields() const override { return fields_; }
   [[nodiscard]] std::string table() const override;
+  [[nodiscard]] std::optional<std::size_t> stated_rows() const override { return rows_->size(); }
 
  private:
   std::string name_;

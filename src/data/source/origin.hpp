@@ -93,6 +93,8 @@ class Origin {
   [[nodiscard]] virtual char delimiter() const { return ','; }
   /// Whether reading the rows again costs next to nothing.
   [[nodiscard]] virtual bool is_small() const { return false; }
+  /// Where that is known without a scan.
+  [[nodiscard]] virtual std::optional<std::size_t> stated_rows() const { return std::nullopt; }
   /// How many values each column has, by its name in lower case, where that is known without a scan.
   [[nodiscard]] virtual std::map<std::string, double> stated_counts(Engine& /*engine*/) const { return {}; }
   /// Throws Error if a query failed because a file is faulty. Returns true if it mended the cause, so that a query on

@@ -14,8 +14,8 @@ constexpr double k_least_long_id = 1'000;
 constexpr double k_gaps_in_a_run = 20;
 
 /// One that most rows share, if any is. The first is as likely as any other to be it, and the last a second chance.
-std::vector<const std::string*> likely_values(const SampledColumn& column) {
-  return {&column.text_of(1), &column.text_of(column.distinct())};
+std::vector<std::string_view> likely_values(const SampledColumn& column) {
+  return {column.text_of(1), column.text_of(column.distinct())};
 }
 
 /// Measurements, counts and times differ by chance, and repeat once there are enough of them. Ids are text, long
@@ -32,15 +32,15 @@ bool may_name_rows(const SampledColumn& column) {
 void add_for_text(const SampledColumn& column, std::vector<RuleCandidate>& found) {
   found.push_back({RuleForm::clean, {&column}});
   if (column.distinct() <= k_few_values) found.push_back({RuleForm::known_values, {&column}});
-  for (const std::string* text : likely_values(column)) {
-    const std::string shape = exact_shape_of(*text);
+  for (const std::string_view text : likely_values(column)) {
+    const std::string shape = exact_shape_of(text);
     if (shape.empty() || shape.size() > k_longest_code) continue;
     found.push_back({RuleForm::one_shape, {&column}, 0, shape});
-    if (contains(shape, "A")) found.push_back({RuleForm::one_case, {&column}, *text == lower(*text) ? -1.0 : 1.0});
+    if (contains(shape, "A")) found.push_back({RuleForm::one_case, {&column}, text == lower(text) ? -1.0 : 1.0});
   }
-  for (const std::string* text : likely_values(column)) {
-    if (text->size() <= k_longest_code)
-      found.push_back({RuleForm::one_length, {&column}, static_cast<double>(code_points(*text))});
+  for (const std::string_view text : likely_values(column)) {
+    if (text.size() <= k_longest_code)
+      found.push_back({RuleForm::one_length, {&column}, static_cast<double>(code_points(text))});
   }
 }
 

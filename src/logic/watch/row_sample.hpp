@@ -1,7 +1,6 @@
 #pragma once
 
 #include <limits>
-#include <unordered_map>
 
 #include "logic/watch/summary.hpp"
 
@@ -10,34 +9,26 @@ namespace tidemark {
 /// One column's sampled cells. Each value has a code, and that of an empty cell is 0.
 class SampledColumn {
  public:
-  using Code = std::uint32_t;
+  using Code = CodedCells::Code;
 
-  SampledColumn() = default;
-  SampledColumn(const SampledColumn&) = delete;
-  SampledColumn(SampledColumn&&) = default;
-  SampledColumn& operator=(const SampledColumn&) = delete;
-  SampledColumn& operator=(SampledColumn&&) = default;
-  ~SampledColumn() = default;
+  explicit SampledColumn(std::shared_ptr<const CodedCells> cells) : cells_{std::move(cells)} {}
 
-  void add(const std::string& cell);
-  void add_empty() { codes_.push_back(0); }
-  /// After the last cell.
-  const CellCounts& close();
-  /// Reads its values, once it is closed. `profile` must outlive it.
-  void read_as(const ColumnProfile& profile, const CellReading& reading);
+  [[nodiscard]] const TextCounts& texts() const { return cells_->texts; }
+  /// After the last cell. `profile` must outlive it.
+  void read_as(const ColumnProfile& profile, const CellValues& values, const CellReading& reading);
 
   [[nodiscard]] const std::string& name() const { return profile_->name; }
   [[nodiscard]] Kind kind() const { return profile_->kind; }
-  [[nodiscard]] Code code(std::size_t row) const { return codes_[row]; }
-  [[nodiscard]] const std::vector<Code>& codes() const { return codes_; }
+  [[nodiscard]] Code code(std::size_t row) const { return cells_->codes[row]; }
+  [[nodiscard]] const std::vector<Code>& codes() const { return cells_->codes; }
   /// The codes of its values run from 1 to this.
-  [[nodiscard]] Code distinct() const { return static_cast<Code>(texts_.size() - 1); }
-  [[nodiscard]] std::size_t filled() const { return filled_; }
-  [[nodiscard]] const std::string& text_of(Code code) const { return *texts_[code]; }
-  [[nodiscard]] double count_of(Code code) const { return counts_[code]; }
+  [[nodiscard]] Code distinct() const { return static_cast<Code>(texts().size()); }
+  [[nodiscard]] std::size_t filled() const { return cells_->filled; }
+  [[nodiscard]] std::string_view text_of(Code code) const { return texts()[code - 1].text; }
+  [[nodiscard]] double count_of(Code code) const { return code == 0 ? 0 : texts()[code - 1].count; }
   /// A time is in Unix milliseconds. NaN for an empty cell, and for one that is no finite value of the column's kind.
   [[nodiscard]] double number_of(Code code) const { return numbers_[code]; }
-  [[nodiscard]] double number(std::size_t row) const { return numbers_[codes_[row]]; }
+  [[nodiscard]] double number(std::size_t row) const { return numbers_[cells_->codes[row]]; }
   /// Of its numbers. Without any, the least is above the most.
   [[nodiscard]] double least() const { return least_; }
   [[nodiscard]] double most() const { return most_; }
@@ -48,15 +39,12 @@ class SampledColumn {
   [[nodiscard]] bool keeps_cells() const { return keeps_cells_; }
 
  private:
-  CellCounts cells_;  // Until it is closed, each has its code.
-  std::vector<Code> codes_;
-  std::vector<const std::string*> texts_{nullptr};
-  std::vector<double> counts_{0};
+  std::shared_ptr<const CodedCells> cells_;
   std::vector<double> numbers_;
   double least_ = std::numeric_limits<double>::infinity();
   double most_ = -std::numeric_limits<double>::infinity();
   int decimals_ = 0;
-  std::size_t filled_ = 0;
+
   const ColumnProfile* profile_ = nullptr;
   bool keeps_cells_ = false;
 };

@@ -119,45 +119,57 @@ std::string shape_of(std::string_view text) {
   return shape;
 }
 
-std::vector<Frequent> most_frequent(const CellCounts& counts, std::size_t most, bool keeps_text) {
-  struct Ranked {
-    double count;
-    TextId id;
-    const std::string* text;
-  };
-  std::vector<Ranked> ranked;
-  ranked.reserve(counts.size());
-  for (const auto& [text, count] : counts) ranked.push_back({count, text_id(text), &text});
-  const auto end = ranked.begin() + static_cast<std::ptrdiff_t>(std::min(most, ranked.size()));
-  std::ranges::partial_sort(ranked, end, {}, [](const Ranked& one) { return std::pair{-one.count, one.id}; });
+struct CountedValue {
+  double count;
+  TextId id;
+  std::string_view text;
+};
+
+std::vector<CountedValue> with_ids(const TextCounts& counts) {
+  std::vector<CountedValue> values;
+  values.reserve(counts.size());
+  for (const auto& [text, count] : counts) values.push_back({count, text_id(text), text});
+  return values;
+}
+
+/// Moves them to the front of `values`.
+std::vector<Frequent> most_frequent(std::vector<CountedValue>& values, std::size_t most, bool keeps_text) {
+  const auto end = values.begin() + static_cast<std::ptrdiff_t>(std::min(most, values.size()));
+  std::ranges::partial_sort(values, end, {}, [](const CountedValue& one) { return std::pair{-one.count, one.id}; });
   std::vector<Frequent> list;
-  for (const auto& [count, id, text] : std::span{ranked.begin(), end}) {
+  for (const auto& [count, id, text] : std::span{values.begin(), end}) {
     // No message needs one cell among many others.
-    const bool is_kept = keeps_text && text->size() <= k_longest_kept_text && (count > 1 || counts.size() <= most);
-    list.push_back({id, count, is_kept ? std::optional{*text} : std::nullopt});
+    const bool is_kept = keeps_text && text.size() <= k_longest_kept_text && (count > 1 || values.size() <= most);
+    list.push_back({id, count, is_kept ? std::optional<std::string>{text} : std::nullopt});
   }
   return list;
 }
 
-TextSummary summarise_text(const CellCounts& counts, double numeric) {
+TextSummary summarise_text(const TextCounts& counts, double numeric) {
   TextSummary summary{.numeric = numeric};
-  CellCounts shapes;
+  TextCounts shapes;
   Moments lengths;
   for (const auto& [text, count] : counts) {
-    const bool has_capital = std::ranges::any_of(text, is_capital);
-    const bool has_small = std::ranges::any_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
-    const bool is_plain = std::ranges::all_of(text, is_ascii);
+    bool has_capital = false;
+    bool has_small = false;
+    bool is_plain = true;
+    for (const char c : text) {
+      has_capital |= is_capital(c);
+      has_small |= c >= 'a' && c <= 'z';
+      is_plain &= is_ascii(c);
+    }
     summary.padded += trim(text).size() < text.size() ? count : 0;
     summary.non_ascii += is_plain ? 0 : count;
     summary.garbled += !is_plain && is_garbled(text) ? count : 0;
     summary.upper += has_capital && !has_small ? count : 0;
     summary.lower += has_small && !has_capital ? count : 0;
-    lengths.add(std::log(std::max(1.0, static_cast<double>(code_points(text)))), count);
-    shapes[shape_of(text)] += count;
+    lengths.add(std::log(std::max(1.0, static_cast<double>(is_plain ? text.size() : code_points(text)))), count);
+    shapes.add(shape_of(text), count);
   }
   summary.length = rounded(std::exp(lengths.mean()), 4);
   summary.length_spread = rounded(lengths.deviation(), 3);
-  summary.shapes = most_frequent(shapes, k_shapes_listed, true);
+  std::vector<CountedValue> ranked = with_ids(shapes);
+  summary.shapes = most_frequent(ranked, k_shapes_listed, true);
   return summary;
 }
 
@@ -174,63 +186,74 @@ std::vector<Weighted> numbers_as_times(const std::vector<Weighted>& numbers, con
   return seconds;
 }
 
+double seconds_of(Timestamp time) { return static_cast<double>(to_millis(time)) / 1000; }
+
 /// Reads the cells that are no numbers.
-std::vector<Weighted> read_times(const std::vector<const CellCounts::value_type*>& cells, const CellReading& reading) {
-  std::vector<Weighted> best;
+std::vector<std::optional<Timestamp>> read_times(const TextCounts& cells,
+                                                 const std::vector<std::optional<double>>& numbers,
+                                                 const CellReading& reading) {
+  std::vector<std::optional<Timestamp>> best;
   std::pair best_fit{0.0, 0.0};
-  const double around = static_cast<double>(to_millis(reading.around)) / 1000;
   for (const CellReading::ReadTime& read : reading.times) {
-    std::vector<Weighted> seconds;
+    std::vector<std::optional<Timestamp>> times(cells.size());
+    double count = 0;
     double distance = 0;
-    for (const CellCounts::value_type* cell : cells) {
-      const std::optional<Timestamp> time = read(cell->first);
-      if (!time) continue;
-      seconds.push_back({static_cast<double>(to_millis(*time)) / 1000, cell->second});
-      distance += std::abs(seconds.back().value - around) * cell->second;
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (!numbers[i]) times[i] = read(cells[i].text);
+      if (!times[i]) continue;
+      count += cells[i].count;
+      distance += std::abs(seconds_of(*times[i]) - seconds_of(reading.around)) * cells[i].count;
     }
-    if (const std::pair fit{total_of(seconds), -distance}; fit > best_fit) {
+    if (const std::pair fit{count, -distance}; fit > best_fit) {
       best_fit = fit;
-      best = std::move(seconds);
+      best = std::move(times);
     }
   }
+  best.resize(cells.size());
   return best;
 }
 
-/// A column's cells, read as far as they can be.
-struct ReadCells {
-  CellCounts spelt_alike{};  ///< With one spelling for each number, so that 1.0 in a file is 1 in a table.
-  std::vector<Weighted> numbers{};
-  std::vector<Weighted> seconds{};
-  double commas = 0;  ///< Among the numbers.
-};
-
-ReadCells read_cells(const CellCounts& counts, const CellReading& reading, bool respells) {
-  ReadCells cells;
-  std::vector<const CellCounts::value_type*> others;
-  if (respells) cells.spelt_alike.reserve(counts.size());
-  for (const CellCounts::value_type& cell : counts) {
-    const auto& [text, count] = cell;
-    const std::optional<double> number = reading.number ? reading.number(text) : std::nullopt;
-    if (number && std::isfinite(*number)) {
-      cells.numbers.push_back({*number, count});
-      cells.commas += contains(text, ",") ? count : 0;
-    }
-    if (respells) cells.spelt_alike[number && std::abs(*number) < 1e15 ? exact_number(*number + 0.0) : text] += count;
-    if (!number) others.push_back(&cell);
-  }
-  cells.seconds = respells ? numbers_as_times(cells.numbers, reading.zone) : read_times(others, reading);
-  return cells;
+/// Whether `exact_number` would give this very text of a number. It is far quicker to tell than to ask.
+bool is_spelt_exactly(std::string_view text) {
+  constexpr std::size_t k_sure_digits = 15;
+  const std::string_view digits = text.substr(text.starts_with('-') ? 1 : 0);
+  if (digits.size() > k_sure_digits || !is_digit(digits.front())) return false;
+  const bool has_mark = !std::ranges::all_of(digits, [](char c) { return is_digit(c); });
+  if (!has_mark) return digits.front() != '0' || text == "0";
+  return std::ranges::count_if(digits, [](char c) { return !is_digit(c); }) == 1 && contains(digits, ".") &&
+         digits.back() > '0' && !digits.starts_with("0.0000");
 }
 
-/// The texts of the listed values, long ones too.
-Names typical_cells(const CellCounts& counts, const std::vector<Frequent>& listed) {
-  Names cells;
-  for (const auto& [text, count] : counts) {
-    if (count >= listed.back().count && std::ranges::count(listed, text_id(text), &Frequent::id) > 0 &&
-        !is_placeholder(text))
-      cells.push_back(text);
+/// With one spelling for each number, so that 1.0 in a file is 1 in a table. Nothing if they are so already.
+std::optional<TextCounts> spelt_alike(const TextCounts& cells, const CellValues& values) {
+  const auto stays = [&](std::size_t i) {
+    const std::optional<double> number = values.numbers[i];
+    return !number || !(std::abs(*number) < 1e15) || is_spelt_exactly(cells[i].text);
+  };
+  std::size_t staying = 0;
+  while (staying < cells.size() && stays(staying)) ++staying;
+  if (staying == cells.size()) return std::nullopt;
+  TextCounts alike;
+  for (std::size_t i = 0; i < cells.size(); ++i)
+    alike.add(stays(i) ? cells[i].text : exact_number(*values.numbers[i]), cells[i].count);
+  return alike;
+}
+
+void summarise_values(const TextCounts& cells, const CellReading& reading, ColumnProfile& column) {
+  std::vector<CountedValue> values = with_ids(cells);
+  for (const auto& [count, id, text] : values) {
+    column.cells += count;
+    column.placeholders += is_placeholder(text) ? count : 0;
+    column.content += id * static_cast<TextId>(count);
   }
-  return cells;
+  column.distinct = static_cast<double>(values.size());
+  column.values = most_frequent(values, k_values_listed, reading.keeps_cells && reading.is_written);
+  if (column.kind != Kind::text) return;
+  Names typical;
+  for (const CountedValue& value : std::span{values}.first(column.values.size())) {
+    if (!is_placeholder(value.text)) typical.emplace_back(value.text);
+  }
+  column.privacy = ColumnPrivacy{column.name}.of_most(typical);
 }
 
 }  // namespace
@@ -267,28 +290,40 @@ bool is_sentinel(std::string_view text) {
   return is_of_nines || is_placeholder(text);
 }
 
-void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfile& column) {
-  if (counts.empty()) return;
+CellValues read_values(const TextCounts& cells, const CellReading& reading, Kind kind) {
+  CellValues values;
+  values.numbers.reserve(cells.size());
+  for (const auto& [text, count] : cells)
+    values.numbers.push_back(reading.number ? reading.number(text) : std::nullopt);
+  if (kind != Kind::number) values.times = read_times(cells, values.numbers, reading);
+  return values;
+}
+
+void summarise(const TextCounts& cells, const CellValues& values, const CellReading& reading, ColumnProfile& column) {
+  if (cells.empty()) return;
   const bool is_number = column.kind == Kind::number;
-  ReadCells cells = read_cells(counts, reading, is_number);
-  const CellCounts& values = is_number ? cells.spelt_alike : counts;
-  for (const auto& [text, count] : values) {
-    column.cells += count;
-    column.placeholders += is_placeholder(text) ? count : 0;
-    column.content += text_id(text) * static_cast<TextId>(count);
+  const std::optional<TextCounts> respelt = is_number ? spelt_alike(cells, values) : std::nullopt;
+  summarise_values(respelt ? *respelt : cells, reading, column);
+  std::vector<Weighted> numbers;
+  std::vector<Weighted> seconds;
+  double commas = 0;
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const auto& [text, count] = cells[i];
+    if (const std::optional<double> number = values.numbers[i]; number && std::isfinite(*number)) {
+      numbers.push_back({*number, count});
+      commas += std::ranges::count(text, ',') > 0 ? count : 0;
+    }
+    if (!is_number && values.times[i]) seconds.push_back({seconds_of(*values.times[i]), count});
   }
-  column.distinct = static_cast<double>(values.size());
-  column.values = most_frequent(values, k_values_listed, reading.keeps_cells && reading.is_written);
-  if (column.kind == Kind::text)
-    column.privacy = ColumnPrivacy{column.name}.of_most(typical_cells(values, column.values));
-  if (!is_number && reading.is_written) column.text = summarise_text(counts, total_of(cells.numbers));
+  if (is_number) seconds = numbers_as_times(numbers, reading.zone);
+  if (!is_number && reading.is_written) column.text = summarise_text(cells, total_of(numbers));
   const double readable = column.cells - column.placeholders;
-  if (!cells.numbers.empty() && 2 * total_of(cells.numbers) >= readable) {
-    column.numbers = summarise_numbers(std::move(cells.numbers), reading.keeps_cells);
-    column.numbers->commas = cells.commas;
+  if (!numbers.empty() && 2 * total_of(numbers) >= readable) {
+    column.numbers = summarise_numbers(std::move(numbers), reading.keeps_cells);
+    column.numbers->commas = commas;
   }
-  if (!cells.seconds.empty() && 2 * total_of(cells.seconds) >= readable)
-    column.times = summarise_times(std::move(cells.seconds), reading);
+  if (!seconds.empty() && 2 * total_of(seconds) >= readable)
+    column.times = summarise_times(std::move(seconds), reading);
 }
 
 }  // namespace tidemark

@@ -2,16 +2,13 @@
 
 #include <functional>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
+#include "base/text_counts.hpp"
 #include "base/time.hpp"
 #include "logic/watch/profile.hpp"
 
 namespace tidemark {
-
-/// How often each text occurs among a column's sampled cells.
-using CellCounts = std::unordered_map<std::string, double>;
 
 /// How a column's cells are read.
 struct CellReading {
@@ -26,8 +23,16 @@ struct CellReading {
   Zone zone{};
 };
 
+/// What each of a column's texts stands for, in their order.
+struct CellValues {
+  std::vector<std::optional<double>> numbers{};
+  /// Of those that are no numbers, unless the column is one of numbers.
+  std::vector<std::optional<Timestamp>> times{};
+};
+[[nodiscard]] CellValues read_values(const TextCounts& cells, const CellReading& reading, Kind kind);
+
 /// Fills in all of the profile that rests on the sample. It has its name and kind.
-void summarise(const CellCounts& counts, const CellReading& reading, ColumnProfile& column);
+void summarise(const TextCounts& cells, const CellValues& values, const CellReading& reading, ColumnProfile& column);
 
 constexpr std::size_t k_longest_kept_text = 32;
 

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "data/database/sql.hpp"
+#include "data/engine/row_order.hpp"
 
 namespace tidemark {
 namespace {
@@ -35,18 +36,18 @@ std::vector<ExampleRow::Cell> read_cells(const ShownColumns& columns, Row::const
   return cells;
 }
 
-/// How many rows of the dataset come before each file's.
-std::map<std::string, std::size_t> rows_before_files(Dataset& data) {
+/// How many rows of the dataset come before each file's, up to the file that has the last row.
+std::map<std::string, std::size_t> rows_before_files(Dataset& data, std::size_t last_row) {
   std::map<std::string, std::size_t> before;
   if (data.file_count() < 2) return before;
-  for (const Row& row : data.query("SELECT * FROM " + data.first_rows_of_files()))
+  for (const Row& row : data.query("SELECT * FROM " + data.first_rows_of_files(last_row)))
     before[row[0].text()] = static_cast<std::size_t>(row[1].number()) - 1;
   return before;
 }
 
 /// Takes rows that have the engine's name of their file and their number in the dataset.
 void place_in_files(Dataset& data, std::vector<ExampleRow>& examples) {
-  std::map<std::string, std::size_t> before = rows_before_files(data);
+  std::map<std::string, std::size_t> before = rows_before_files(data, examples.back().row);
   std::map<std::string, std::vector<ExampleRow*>> by_file;
   for (ExampleRow& example : examples) by_file[example.file].push_back(&example);
   for (const auto& [file, own] : by_file) {
@@ -75,11 +76,14 @@ std::vector<ExampleRow> find_examples(Dataset& data, const std::optional<Slicing
   Names selected = has_places ? Names{sql_double(k_row_column), k_file_column} : Names{sql_double("0"), "''"};
   for (const Column* column : key) selected.push_back(column->label());
   for (const Column* column : shown) selected.push_back(column->label());
-  const std::string sql = fmt::format(
-      R"(SELECT {} FROM (SELECT *, {} AS "tidemark:broken" {}) AS tested WHERE "tidemark:broken" ORDER BY {} LIMIT {})",
+  std::string sql = fmt::format(
+      R"(SELECT {} FROM (SELECT *, {} AS "tidemark:broken" {}) AS tested WHERE "tidemark:broken")",
       join(selected, ", "), suspects.offending,
-      rows_in_question(data, has_places ? data.numbered_rows() : data.rows(), slicing, suspects, request.segment),
-      has_places || selected.size() == 2 ? 1 : 3, request.most);
+      rows_in_question(data, has_places ? data.numbered_rows() : data.rows(), slicing, suspects, request.segment));
+  // Unsorted, the scan ends at the last row that is shown.
+  if (!has_places || !keeps_row_order(data.engine(), sql))
+    sql += has_places || selected.size() == 2 ? " ORDER BY 1" : " ORDER BY 3";
+  sql += fmt::format(" LIMIT {}", request.most);
   std::vector<ExampleRow> examples;
   for (const Row& row : data.query(sql)) {
     const auto labels = row.begin() + 2;

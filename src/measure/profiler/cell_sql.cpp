@@ -23,15 +23,12 @@ std::string text_of_cell(const Dataset& data, const Column& column) {
 
 std::string hash_of(const Dataset& data, const std::vector<const Column*>& columns) {
   const Dialect& dialect = data.dialect();
+  if (dialect.hashes_any_type) return data.row_hash(columns);
   Names cells{"'row'"};
   for (const Column* column : columns) {
-    if (dialect.hashes_any_type) {
-      cells.push_back(column->cell());
-    } else if (column->kind() != Kind::other) {
-      cells.push_back(text_of_cell(data, *column));
-    }
+    if (column->kind() != Kind::other) cells.push_back(text_of_cell(data, *column));
   }
-  return spell(dialect.row_hash, dialect.hashes_any_type ? join(cells, ", ") : sql_array(cells, dialect));
+  return spell(dialect.row_hash, sql_array(cells, dialect));
 }
 
 std::string sql_array(const Names& items, const Dialect& dialect) {

@@ -4,19 +4,31 @@
 
 namespace tidemark {
 
-void GroupSample::add_row(ValueRow row) {
-  const std::int64_t hash = std::get<std::int64_t>(row[0]);
+GroupSample::GroupSample(std::size_t columns) : counts(columns) {
+  while (filling_.size() < columns) cells.columns.emplace_back(filling_.emplace_back(std::make_shared<CodedCells>()));
+}
+
+GroupSample::GroupSample(const FirstRows& whole_table) {
+  for (const auto& column : whole_table.columns) cells.columns.emplace_back(column);
+  rows_.reserve(whole_table.hashes.size());
+  for (const std::int64_t hash : whole_table.hashes) add_hash(hash);
+}
+
+void GroupSample::add_hash(std::int64_t hash) {
   ++rows_[hash];
   cells.row_ids.push_back(static_cast<TextId>(hash));
+}
+
+void GroupSample::add_row(ValueRow row) {
+  add_hash(std::get<std::int64_t>(row[0]));
   for (std::size_t i = 1; i < row.size(); ++i) {
     const auto* cell = std::get_if<std::string_view>(&row[i]);
-    SampledColumn& column = cells.columns[i - 1];
-    cell != nullptr ? column.add(text_.assign(*cell)) : column.add_empty();
+    filling_[i - 1]->add(cell != nullptr ? std::optional{*cell} : std::nullopt);
   }
 }
 
 void GroupSample::add_count(ValueRow row) {
-  counts.at(static_cast<std::size_t>(number_of(row[0]).value()) - 1)[text_of(row[1])] += number_of(row[2]).value();
+  counts.at(static_cast<std::size_t>(number_of(row[0]).value()) - 1).add(text_of(row[1]), number_of(row[2]).value());
 }
 
 void GroupSample::count_rows(TableProfile& table) const {

@@ -18,16 +18,39 @@ constexpr std::size_t k_spreads_in_a_scan = 100;
 /// Each takes some megabytes, however few its values.
 constexpr std::size_t k_distinct_counts_in_a_scan = 50;
 
-void count_distinct_values(Dataset& data, std::span<ColumnPortrait> columns) {
+/// Whether the profile tells its values apart as `count_distinct` does, so that a whole sample spares a scan.
+bool are_told_apart_alike(const Dataset& data, const ColumnProfile& profile) {
+  const Column& column = data.column(profile.name);
+  if (!data.shows_rows() || column.kind() != profile.kind || column.guess.doubt != Doubt::none) return false;
+  const bool is_plain_number = column.kind() == Kind::number && !column.is_compared_as_text() &&
+                               !column.guess.non_finite && !column.stored_type.starts_with("DECIMAL");
+  return is_plain_number || column.kind() == Kind::text;
+}
+
+void count_distinct_values(Dataset& data, std::span<ColumnPortrait* const> columns) {
   std::vector<Request> requests;
-  for (const ColumnPortrait& column : columns) {
-    const Node mapping = Node::Map{{"type", "count_distinct"}, {"column", column.profile.name}};
+  for (const ColumnPortrait* column : columns) {
+    const Node mapping = Node::Map{{"type", "count_distinct"}, {"column", column->profile.name}};
     requests.push_back({Metric::parse({mapping, "", "metric"})});
   }
   const std::vector<Measured> results = Measurer{data, {}}.measure(requests);
   for (std::size_t i = 0; i < results.size(); ++i) {
-    if (!results[i].error) columns[i].distinct = results[i].at({}).value;
+    if (!results[i].error) columns[i]->distinct = results[i].at({}).value;
   }
+}
+
+void add_distinct_counts(Dataset& data, Portrait& portrait) {
+  std::vector<ColumnPortrait*> uncounted;
+  for (ColumnPortrait& column : portrait.columns) {
+    if (portrait.sampled == portrait.rows && are_told_apart_alike(data, column.profile)) {
+      column.distinct = column.profile.distinct;
+    } else {
+      uncounted.push_back(&column);
+    }
+  }
+  for (std::size_t first = 0; first < uncounted.size(); first += k_distinct_counts_in_a_scan)
+    count_distinct_values(
+        data, std::span{uncounted}.subspan(first, std::min(k_distinct_counts_in_a_scan, uncounted.size() - first)));
 }
 
 struct Spreading {
@@ -104,11 +127,7 @@ Portrait take_portrait(Dataset& data, const ProfileOptions& options) {
     for (const Column& column : data.columns()) portrait.columns.push_back({{column.name}, 0});
     return portrait;
   }
-  for (std::span rest{portrait.columns}; !rest.empty();) {
-    const std::span some = rest.first(std::min(rest.size(), k_distinct_counts_in_a_scan));
-    count_distinct_values(data, some);
-    rest = rest.subspan(some.size());
-  }
+  add_distinct_counts(data, portrait);
   add_spreads(data, portrait);
   for (ColumnPortrait& column : portrait.columns) forget_doubtful_times(data, column.profile);
   return portrait;

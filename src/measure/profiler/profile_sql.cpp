@@ -14,8 +14,6 @@
 namespace tidemark {
 namespace {
 
-/// A prime near 2^20, so that a sum of remainders over a billion rows is still exact in a double.
-constexpr int k_fingerprint_modulus = 1'048'573;
 constexpr const char* k_hash_column = "\"tidemark:hash\"";
 
 Names labels_of(const std::vector<const Column*>& columns) {

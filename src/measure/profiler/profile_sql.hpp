@@ -7,6 +7,10 @@
 
 namespace tidemark {
 
+/// A table's fingerprint is the sum of its rows' hashes, each modulo this and without its sign. It is a prime near
+/// 2^20, so that the sum over a billion rows is still exact in a double.
+constexpr int k_fingerprint_modulus = 1'048'573;
+
 /// For each group, by its label: one row in so many is sampled. It is 1 for those that are not here.
 using SampleRates = std::map<std::string, std::int64_t>;
 

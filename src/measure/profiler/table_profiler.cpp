@@ -9,6 +9,7 @@
 #include <set>
 #include <utility>
 
+#include "base/side_by_side.hpp"
 #include "measure/analyzer/planner.hpp"
 #include "measure/profiler/cell_reading.hpp"
 #include "measure/profiler/group_sample.hpp"
@@ -29,6 +30,10 @@ constexpr double k_thinnest_sample = 1.0 / 16;
 /// So many of a server's rows are fetched to propose rules from.
 constexpr double k_most_fetched_rows = 1'000;
 
+constexpr double k_cells_for_threads = 10'000;
+/// As `ProfileSql` labels a table that has no periods and no segments.
+constexpr const char* k_label_of_all_rows = "0";
+
 class TableProfiler {
  public:
   TableProfiler(Dataset& data, const std::vector<const Column*>& columns, const std::vector<const Column*>& by,
@@ -39,6 +44,7 @@ class TableProfiler {
   }
 
   ProfiledGroups run() {
+    if (const auto held = is_whole_table() ? data_.held_rows() : nullptr) return profile_held(*held);
     // Each void count has settled a guess or mended a file, and there are only so many of those.
     while (!count()) continue;
     SampleRates rates = rates_for(most_sampled());
@@ -60,6 +66,26 @@ class TableProfiler {
     return by_.empty() &&
            (!slicing || (slicing->range.from != Timestamp::min() &&
                          data_.engine().zone().next_period(slicing->range.from, slicing->period) > slicing->range.to));
+  }
+
+  [[nodiscard]] bool is_whole_table() const {
+    const auto address = [](const Column& column) { return &column; };
+    return !options_.slicing && by_.empty() && std::ranges::equal(columns_, data_.all_columns(), {}, {}, address);
+  }
+
+  /// With no further scan.
+  ProfiledGroups profile_held(const FirstRows& rows) {
+    if (rows.hashes.empty()) return {};
+    ProfiledGroup& group = groups_[k_label_of_all_rows];
+    group.table.rows = static_cast<double>(rows.hashes.size());
+    for (const std::int64_t hash : rows.hashes)
+      group.table.fingerprint += static_cast<double>(std::abs(hash % k_fingerprint_modulus));
+    for (const Column* column : columns_)
+      group.table.columns.push_back(
+          {column->name, kind_for_watch(*column), static_cast<double>(rows.columns[column->index]->filled)});
+    GroupSample sample{rows};
+    describe(group, sample);
+    return std::move(groups_);
   }
 
   /// False if the scan has disproved what was assumed about the columns.
@@ -217,28 +243,36 @@ class TableProfiler {
   }
 
   void sample_here(const SampleRates& rates) {
-    read_rows(rates, [&](ProfiledGroup& group, GroupSample& sample) {
-      sample.count_rows(group.table);
-      if (by_.empty()) group.table.row_marks = sample.row_marks();
-      each_column(group, [&](std::size_t place, const CellReading& reading, ColumnProfile& profile) {
-        summarise(sample.cells.columns[place].close(), reading, profile);
-      });
-      if (learns_rules()) keep_rules(group, sample.cells);
+    read_rows(rates, [&](ProfiledGroup& group, GroupSample& sample) { describe(group, sample); });
+  }
+
+  void describe(ProfiledGroup& group, GroupSample& sample) {
+    sample.count_rows(group.table);
+    if (by_.empty()) group.table.row_marks = sample.row_marks();
+    each_column(group, [&](std::size_t place, const CellReading& reading, ColumnProfile& profile) {
+      SampledColumn& column = sample.cells.columns[place];
+      const CellValues values = read_values(column.texts(), reading, profile.kind);
+      summarise(column.texts(), values, reading, profile);
+      if (learns_rules()) column.read_as(profile, values, reading);
     });
+    if (learns_rules()) keep_rules(group, sample.cells);
   }
 
   void fetch_for_rules() {
-    read_rows(rates_for(k_most_fetched_rows),
-              [&](ProfiledGroup& group, GroupSample& sample) { keep_rules(group, sample.cells); });
+    read_rows(rates_for(k_most_fetched_rows), [&](ProfiledGroup& group, GroupSample& sample) {
+      each_column(group, [&](std::size_t place, const CellReading& reading, const ColumnProfile& profile) {
+        SampledColumn& column = sample.cells.columns[place];
+        column.read_as(profile, read_values(column.texts(), reading, profile.kind), reading);
+      });
+      keep_rules(group, sample.cells);
+    });
   }
 
   void keep_rules(ProfiledGroup& group, RowSample& sample) {
     TableProfile& table = group.table;
     ExactCounts exact = exact_;
-    each_column(group, [&](std::size_t place, const CellReading& reading, const ColumnProfile& profile) {
-      sample.columns[place].read_as(profile, reading);
-      exact[LearntRule{RuleForm::filled, {profile.name}}.id()] = table.rows - profile.filled;
-    });
+    for (const ColumnProfile& column : table.columns)
+      exact[LearntRule{RuleForm::filled, {column.name}}.id()] = table.rows - column.filled;
     sample.is_whole = static_cast<double>(sample.rows()) == table.rows;
     sample.zone = data_.engine().zone();
     has_thin_sample_ = has_thin_sample_ || !sample.is_whole;
@@ -259,21 +293,27 @@ class TableProfiler {
     read_groups(sql_->sample_cells(rates), &GroupSample::add_count,
                 [&](ProfiledGroup& group, const GroupSample& sample) {
                   each_column(group, [&](std::size_t place, const CellReading& reading, ColumnProfile& profile) {
-                    summarise(sample.counts[place], reading, profile);
+                    const TextCounts& cells = sample.counts[place];
+                    summarise(cells, read_values(cells, reading, profile.kind), reading, profile);
                   });
                 });
   }
 
-  /// Those that the sample has, each with its place there.
+  /// Those that the sample has, each with its place there, and side by side.
   template <class Visit>
   void each_column(ProfiledGroup& group, const Visit& visit) const {
     const Timestamp around = options_.slicing ? group.group.period : options_.around;
-    std::size_t place = 0;
+    std::vector<std::size_t> sampled;
     for (std::size_t i = 0; i < columns_.size(); ++i) {
-      if (columns_[i]->kind() == Kind::other) continue;
-      visit(place++, cell_reading(data_, *columns_[i], around, options_.keeps_cells_of(*columns_[i])),
-            group.table.columns[i]);
+      if (columns_[i]->kind() != Kind::other) sampled.push_back(i);
     }
+    const bool is_worth_threads = group.table.rows * static_cast<double>(sampled.size()) >= k_cells_for_threads;
+    side_by_side(sampled.size(), is_worth_threads ? data_.engine().options().workers() : 1,
+                 [&](std::size_t place, std::size_t /*worker*/) {
+                   const Column& column = *columns_[sampled[place]];
+                   visit(place, cell_reading(data_, column, around, options_.keeps_cells_of(column)),
+                         group.table.columns[sampled[place]]);
+                 });
   }
 
   Dataset& data_;

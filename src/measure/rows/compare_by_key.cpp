@@ -9,6 +9,7 @@
 #include "data/engine/scratch_table.hpp"
 #include "logic/watch/watch.hpp"
 #include "measure/rows/comparing.hpp"
+#include "measure/rows/same_rows.hpp"
 
 namespace tidemark {
 namespace {
@@ -30,6 +31,7 @@ struct JoinSide {
   std::string selection;
   Names key_parts{};
   Names key_texts{};
+
   RowCounter rows = data.engine().row_counter();
 
   /// `table` has the key's cells.
@@ -51,7 +53,8 @@ struct JoinSide {
 class RowComparison {
  public:
   RowComparison(const Pairing& pairing, const CompareRequest& request, Differences& found)
-      : request_{request},
+      : pairing_{pairing},
+        request_{request},
         engine_{pairing.left.engine()},
         left_{pairing.left, "in_left", pairing.left_cells()},
         right_{pairing.right, "in_right", pairing.right_cells()},
@@ -69,13 +72,15 @@ class RowComparison {
     for (const JoinSide* side : {&left_, &right_})
       side->require_unique(fmt::format("(SELECT * FROM {} LIMIT {})", side->selection, k_rows_tried), request_.key);
     if (pairs_.size() > k_most_pairs_optimised) engine_.run("SET disabled_optimizers = 'common_subexpressions'");
+    const SameRows same{pairing_};
     const RowCounter joined = engine_.row_counter();
-    const ScratchTable differing{engine_, differing_rows(joined)};
+    const ScratchTable differing{engine_, differing_rows(same, joined)};
     count(differing.name(), joined.count());
     // A row that has two partners comes out twice, and so shows in the other side's number.
     const std::size_t matched = found_.same + found_.changed;
     if (matched + found_.left.rows != left_.rows.count()) right_.require_unique(right_.selection, request_.key);
     if (matched + found_.right.rows != right_.rows.count()) left_.require_unique(left_.selection, request_.key);
+    found_.same += same.count();
     describe_own_rows(differing.name(), left_, right_, found_.left);
     describe_own_rows(differing.name(), right_, left_, found_.right);
     for (std::size_t i = 0; i < pairs_.size(); ++i) add_examples(differing.name(), i);
@@ -108,16 +113,15 @@ class RowComparison {
     return rows;
   }
 
-  [[nodiscard]] std::string differing_rows(const RowCounter& joined) const {
+  [[nodiscard]] std::string differing_rows(const SameRows& same, const RowCounter& joined) const {
     Names equal;
     Names flags;
     Names any{"in_left IS NULL", "in_right IS NULL"};
-    const auto keyed = [](const JoinSide& side) {
+    const auto keyed = [](const JoinSide& side, const std::string& rows) {
       Names parts;
       for (const std::string& part : side.key_parts)
         parts.push_back(fmt::format("{} AS {}_{}", part, side.mark, parts.size()));
-      return fmt::format("(SELECT *, {} AS {}, {} FROM {})", side.rows.sql(), side.mark, join(parts, ", "),
-                         side.selection);
+      return fmt::format("(SELECT *, {} AS {}, {} FROM {})", side.rows.sql(), side.mark, join(parts, ", "), rows);
     };
     for (std::size_t i = 0; i < left_.key_parts.size(); ++i)
       equal.push_back(fmt::format("in_left_{0} IS NOT DISTINCT FROM in_right_{0}", i));
@@ -128,7 +132,8 @@ class RowComparison {
                                   flags.size()));
     }
     return fmt::format("SELECT *{} FROM {} FULL JOIN {} ON {} WHERE CASE WHEN {} THEN {} END", join(flags, ""),
-                       keyed(left_), keyed(right_), join(equal, " AND "), joined.sql(), join(any, " OR "));
+                       keyed(left_, same.left_rest()), keyed(right_, same.right_rest()), join(equal, " AND "),
+                       joined.sql(), join(any, " OR "));
   }
 
   void count(const std::string& table, std::size_t joined) {
@@ -172,6 +177,7 @@ class RowComparison {
           {key_in(row), text_in(row[request_.key.size()]), text_in(row[request_.key.size() + 1])});
   }
 
+  const Pairing& pairing_;
   const CompareRequest& request_;
   Engine& engine_;
   JoinSide left_;

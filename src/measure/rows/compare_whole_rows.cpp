@@ -5,12 +5,13 @@
 #include "data/database/sql.hpp"
 #include "data/engine/scratch_table.hpp"
 #include "measure/rows/comparing.hpp"
+#include "measure/rows/same_rows.hpp"
 
 namespace tidemark {
 namespace {
 
 /// Each row with its side, what tells it from others as k0, k1 and so on, and its cells' texts as t0, t1 and so on.
-std::string side_rows(const Pairing& pairing, bool is_left, Names& keys) {
+std::string side_rows(const Pairing& pairing, const SameRows& same, bool is_left, Names& keys) {
   Names selected{fmt::format("{} AS is_left", is_left)};
   keys.clear();
   for (std::size_t i = 0; i < pairing.others.size(); ++i) {
@@ -19,7 +20,7 @@ std::string side_rows(const Pairing& pairing, bool is_left, Names& keys) {
       selected.push_back(part + " AS " + keys.emplace_back(fmt::format("k{}", keys.size())));
     selected.push_back(fmt::format("{} AS t{}", (is_left ? left : right).text(), i));
   }
-  return fmt::format("SELECT {} FROM {}", join(selected, ", "), is_left ? pairing.left_cells() : pairing.right_cells());
+  return fmt::format("SELECT {} FROM {}", join(selected, ", "), is_left ? same.left_rest() : same.right_rest());
 }
 
 }  // namespace
@@ -27,7 +28,8 @@ std::string side_rows(const Pairing& pairing, bool is_left, Names& keys) {
 void compare_whole_rows(const Pairing& pairing, const CompareRequest& request, Differences& found) {
   Engine& engine = pairing.left.engine();
   Names keys;
-  const std::string both = side_rows(pairing, true, keys) + " UNION ALL " + side_rows(pairing, false, keys);
+  const SameRows same{pairing};
+  const std::string both = side_rows(pairing, same, true, keys) + " UNION ALL " + side_rows(pairing, same, false, keys);
   Names texts;
   Names kept;
   while (texts.size() < pairing.others.size())
@@ -40,7 +42,7 @@ void compare_whole_rows(const Pairing& pairing, const CompareRequest& request, D
                                               sql_double("sum(greatest(-surplus, 0))"), uneven.name()))[0];
   found.left.rows = count_in(counts[0]);
   found.right.rows = count_in(counts[1]);
-  found.same = (all.count() - found.left.rows - found.right.rows) / 2;
+  found.same = same.count() + (all.count() - found.left.rows - found.right.rows) / 2;
   for (const auto& [side, sign] : {std::pair{&found.left, ">"}, {&found.right, "<"}}) {
     if (side->rows == 0) continue;
     for (const Row& row : engine.query(fmt::format("SELECT {} FROM {} WHERE surplus {} 0 ORDER BY ALL LIMIT {}",

@@ -31,7 +31,7 @@ struct RowRule {
   std::string offending;  ///< SQL on Dataset::rows that is never null.
 };
 
-/// Puts each row for which `wanted` holds into one of the files, in one scan of the data. Throws Error.
+/// Puts each row for which `wanted` holds into one of the files. Throws Error.
 [[nodiscard]] RowCounts write_rows(Dataset& data, const std::string& wanted, const std::vector<RowRule>& rules,
                                    const RowFiles& files, Names& notices);
 

@@ -8,7 +8,8 @@
 #include "base/files.hpp"
 #include "base/json.hpp"
 #include "data/database/sql.hpp"
-#include "measure/rows/copy_in_order.hpp"
+#include "data/engine/tap.hpp"
+#include "measure/rows/csv_rows.hpp"
 
 namespace tidemark {
 namespace {
@@ -20,51 +21,6 @@ std::optional<RowFormat> row_format_of(const std::string& path) {
   if (name.ends_with(".parquet")) return RowFormat::parquet;
   if (name.ends_with(".jsonl") || name.ends_with(".ndjson")) return RowFormat::json_lines;
   return name.ends_with(".csv") ? std::optional{RowFormat::csv} : std::nullopt;
-}
-
-/// A sign may also start a number, a phone number or a dash, none of which can name a function, a cell or a program.
-bool would_run(std::string_view cell) {
-  const std::string_view text = trim(cell);
-  if (text.starts_with('=') || text.starts_with('@')) return true;
-  if (!text.starts_with('+') && !text.starts_with('-')) return false;
-  return !parse_number(text) &&
-         text.find_first_not_of("0123456789 .,'()/%-\u00A0\u202F€£", 1) != std::string_view::npos;
-}
-
-class CsvWriter {
- public:
-  explicit CsvWriter(std::ostream& output) : output_{output} {}
-
-  void put(std::optional<std::string_view> cell, bool is_last) {
-    if (cell) {
-      const bool is_guarded = would_run(*cell);
-      guarded_ += is_guarded ? 1 : 0;
-      // Semicolons and tabs too, since some spreadsheets split on them and would find a formula behind one.
-      const bool is_quoted = cell->empty() || cell->find_first_of(",;\t\"\r\n") != std::string_view::npos;
-      output_ << (is_quoted ? "\"" : "") << (is_guarded ? "'" : "");
-      is_quoted ? output_ << replace_all(*cell, "\"", "\"\"") << '"' : output_ << *cell;
-    }
-    output_ << (is_last ? '\n' : ',');
-  }
-  [[nodiscard]] std::size_t guarded() const { return guarded_; }
-
- private:
-  std::ostream& output_;
-  std::size_t guarded_ = 0;
-};
-
-/// Returns how many cells it has guarded.
-std::size_t write_csv(Engine& engine, const OutputRows& rows, std::ostream& output) {
-  CsvWriter csv{output};
-  Names selected;
-  for (const OutputColumn& column : rows.columns) {
-    selected.push_back(column.text);
-    csv.put(column.name, selected.size() == rows.columns.size());
-  }
-  engine.stream("SELECT " + join(selected, ", ") + rows.from, [&](const RowView& row) {
-    for (std::size_t i = 0; i < row.size(); ++i) csv.put(row.text(i), i + 1 == row.size());
-  });
-  return csv.guarded();
 }
 
 /// On one line, and with NaN and the infinities as strings, since JSON has no such numbers.
@@ -84,20 +40,21 @@ void write_json_lines(Engine& engine, const OutputRows& rows, std::ostream& outp
     selected.push_back(column.json);
     keys.push_back(strict_json(column.name) + ":");
   }
-  engine.stream("SELECT " + join(selected, ", ") + rows.from, [&](const RowView& row) {
-    const std::string_view record = row.text(0).value_or("{}");
-    std::string line{trim(record.substr(0, record.rfind('}')))};
+  const std::string line_sql = format_rows(engine, selected, [keys](TappedCells cells, std::string& line) {
+    const std::string_view record = cells[0].value_or("{}");
+    line = trim(record.substr(0, record.rfind('}')));
     for (std::size_t i = 0; i < keys.size(); ++i)
-      line.append(line == "{" ? "" : ",").append(keys[i]).append(row.text(i + 1).value_or("null"));
-    output << strict_line(std::move(line)) << "}\n";
+      line.append(line == "{" ? "" : ",").append(keys[i]).append(cells[i + 1].value_or("null"));
+    line = strict_line(std::move(line)) + "}\n";
   });
+  engine.stream("SELECT " + line_sql + rows.from, [&](const RowView& row) { output << row.text(0).value_or(""); });
 }
 
 void write_parquet(Engine& engine, const OutputRows& rows, const std::string& path) {
   Names selected;
   for (const OutputColumn& column : rows.columns) selected.push_back(column.value + " AS " + sql_name(column.name));
-  copy_in_order(engine, fmt::format("COPY (SELECT {}{}) TO {} (FORMAT parquet, USE_TMP_FILE false)",
-                                    join(selected, ", "), rows.from, sql_text(path)));
+  engine.run(fmt::format("COPY (SELECT {}{}) TO {} (FORMAT parquet, USE_TMP_FILE false)", join(selected, ", "),
+                         rows.from, sql_text(path)));
 }
 
 }  // namespace
@@ -107,6 +64,8 @@ OutputColumn OutputColumn::typed(std::string name, const std::string& value) {
 }
 
 bool is_row_file(const std::string& path) { return row_format_of(path).has_value(); }
+
+bool has_types(const std::string& path) { return row_format_of(path) != RowFormat::csv; }
 
 void require_row_format(const std::string& path) {
   if (!is_row_file(path))
@@ -119,18 +78,16 @@ Names write_row_file(Engine& engine, const OutputRows& rows, const std::string& 
     write_parquet(engine, rows, path);
     return {};
   }
-  std::ofstream output{path, std::ios::binary};
-  std::size_t guarded = 0;
   if (format == RowFormat::csv) {
-    guarded = write_csv(engine, rows, output);
-  } else {
-    write_json_lines(engine, rows, output);
+    CsvRows csv{name, path, rows.columns};
+    engine.stream("SELECT " + csv.line_sql(engine) + rows.from,
+                  [&](const RowView& row) { csv.add(row.text(0).value_or("")); });
+    return csv.finish();
   }
+  std::ofstream output{path, std::ios::binary};
+  write_json_lines(engine, rows, output);
   if (!output.flush()) throw_system_error(name, "write");
-  if (guarded == 0) return {};
-  return {fmt::format(
-      "{}: put an apostrophe before {} that a spreadsheet would run; .parquet and .jsonl keep such cells as they are",
-      name, counted(guarded, "cell"))};
+  return {};
 }
 
 }  // namespace tidemark

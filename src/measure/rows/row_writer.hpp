@@ -30,6 +30,8 @@ struct OutputRows {
 [[nodiscard]] bool is_row_file(const std::string& path);
 /// Throws UsageError if it does not.
 void require_row_format(const std::string& path);
+/// Whether the format tells numbers from text.
+[[nodiscard]] bool has_types(const std::string& path);
 
 /// Writes to `path`, in the format that the ending of `name` says. Returns notices. Throws Error.
 [[nodiscard]] Names write_row_file(Engine& engine, const OutputRows& rows, const std::string& name,

@@ -1,28 +1,29 @@
 #pragma once
 
-#include "measure/rows/row_files.hpp"
-#include "measure/rows/row_writer.hpp"
+#include "measure/rows/marked_rows.hpp"
 
 namespace tidemark {
 
-/// A dataset's rows with the rules that each breaks, in a temporary file. Only when all cells of a text file have been
-/// seen can a type be chosen that holds each exactly.
+/// A first scan of a dataset. It keeps the failing rows in a temporary file, and looks at every cell, since only then
+/// can a type be chosen that holds each exactly. The passing rows are left to a second scan, unless a rule has a
+/// subquery, which is not to run twice.
 class StagedRows {
  public:
   /// Throws Error.
-  StagedRows(Dataset& data, const std::string& wanted, const std::vector<RowRule>& rules);
+  StagedRows(const MarkedRows& marked, const RowFiles& files);
 
-  /// The failing rows have one more column, of the rules' names.
-  [[nodiscard]] OutputRows rows(bool have_failed) const;
-  [[nodiscard]] RowCounts counts() const { return counts_; }
+  /// They have one more column, of the rules' names.
+  [[nodiscard]] const OutputRows& failing() const { return failing_; }
+  [[nodiscard]] const OutputRows& passing() const { return passing_; }
+  /// After the files are written. Throws Error if the second scan has found other rows to pass than the first.
+  [[nodiscard]] RowCounts counts() const;
 
  private:
-  [[nodiscard]] OutputColumn choose_type(Engine& engine, const Column& column) const;
-
   ScratchFolder scratch_;
-  std::string table_;
-  OutputRows rows_;
+  OutputRows failing_;
+  OutputRows passing_;
   RowCounts counts_;
+  std::optional<RowCounter> passed_again_;
 };
 
 }  // namespace tidemark

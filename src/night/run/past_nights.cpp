@@ -152,13 +152,13 @@ std::vector<FileNight> measure_file_nights(SuiteMeasurer& measurer, const std::v
   rules_before[0].set_value(measurer.next_rules());
 
   std::vector<FileNight> nights(periods.size());
-  std::vector<std::unique_ptr<SuiteMeasurer>> helpers(measurer.engine_options().workers());
+  std::vector<std::unique_ptr<SuiteMeasurer>> helpers(std::min(measurer.engine_options().workers(), periods.size()));
   std::mutex pace_mutex;
   Pace pace{measurer.engine_options().progress, periods.size()};
   side_by_side(periods.size(), helpers.size(), [&](std::size_t night, std::size_t worker) {
     // Should this throw, the promise breaks, and the next night does not wait for ever.
     std::promise<RuleBooks> rules_after = std::move(rules_before[night + 1]);
-    if (!helpers[worker]) helpers[worker] = measurer.helper();
+    if (!helpers[worker]) helpers[worker] = measurer.helper(helpers.size());
     SuiteMeasurer& helper = *helpers[worker];
     helper.start_from(awaited[night].share());
     nights[night] = measure_file_night(helper, periods[night], now);

@@ -230,8 +230,8 @@ RuleBooks& SuiteMeasurer::next_rules() {
   return next_rules_;
 }
 
-std::unique_ptr<SuiteMeasurer> SuiteMeasurer::helper() const {
-  RunRequest request{.engine = engine_options_};
+std::unique_ptr<SuiteMeasurer> SuiteMeasurer::helper(std::size_t helpers) const {
+  RunRequest request{.engine = engine_options_.shared_among(helpers)};
   request.engine.progress = nullptr;
   auto helper = std::make_unique<SuiteMeasurer>(suite_, request);
   // Measurements go by the addresses of their checks.

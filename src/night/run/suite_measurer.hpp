@@ -45,7 +45,7 @@ class SuiteMeasurer {
   void start_from(std::shared_future<RuleBooks> rules) { awaited_rules_ = std::move(rules); }
   [[nodiscard]] RuleBooks& next_rules();
   /// Measures the same checks with an engine of its own, on another thread. This one must outlive it.
-  [[nodiscard]] std::unique_ptr<SuiteMeasurer> helper() const;
+  [[nodiscard]] std::unique_ptr<SuiteMeasurer> helper(std::size_t helpers) const;
   [[nodiscard]] const EngineOptions& engine_options() const { return engine_options_; }
 
   /// Measures all the selected checks together. Throws Error if the source cannot be read.

@@ -3,6 +3,7 @@
 
 #include <map>
 
+#include "logic/watch/summary.hpp"
 #include "measure/analyzer/tallies.hpp"
 #include "measure/profiler/profiler.hpp"
 #include "support/fixtures.hpp"
@@ -26,6 +27,53 @@ TEST_CASE("a dependency is proved just where each key has one value", "[watch][r
         return proof.holds() == holds;
       },
       60);
+}
+
+TEST_CASE("a small file has the same profile from memory as from a scan", "[watch]") {
+  const Sandbox sandbox;
+  std::string rows = "id,placed,shop,amount\n";
+  for (int row = 0; row < 900; ++row)
+    rows += fmt::format("{},{} 10:{:02},{},{}\n", row / 2, date(0), row % 60, row % 7 == 0 ? "" : "shop",
+                        row % 9 == 0 ? "NA" : "1.50");
+  const auto profile_of = [](const std::string& text, bool is_held) {
+    write("night.csv", text);
+    Engine engine;
+    Dataset data{engine, {Files{"night.csv"}}};
+    CHECK((data.held_rows() != nullptr) == is_held);
+    return take_profiles(data, {}, {.rules = [] { return RuleBook{}; }}).at({}).table;
+  };
+  const TableProfile held = profile_of(rows, true);
+  for (const char* filler : {",,,\n", "id,placed,shop,amount\n"}) {
+    const TableProfile scanned = profile_of(rows + filler, false);
+    CHECK(held.rows == scanned.rows);
+    CHECK(held.fingerprint == scanned.fingerprint);
+    CHECK(held.row_marks == scanned.row_marks);
+    CHECK(held.rules.size() == scanned.rules.size());
+    for (std::size_t i = 0; i < 4; ++i) {
+      CHECK(held.columns.at(i).filled == scanned.columns.at(i).filled);
+      CHECK(held.columns.at(i).content == scanned.columns.at(i).content);
+    }
+  }
+}
+
+TEST_CASE("a number counts as the same value however it is spelt", "[watch][property]") {
+  const auto content_of = [](const std::string& text) {
+    TextCounts cells;
+    cells.add(text);
+    const CellReading reading{.number = parse_number};
+    ColumnProfile column{"v", Kind::number};
+    summarise(cells, read_values(cells, reading, Kind::number), reading, column);
+    return column.content;
+  };
+  check_property(
+      [&] {
+        std::string text = any::integer(0, 1) == 0 ? "" : "-";
+        text += std::to_string(any::integer(0, 3) == 0 ? 0 : any::integer(0, 99'999'999));
+        if (any::integer(0, 2) > 0)
+          text += "." + std::string(any::size(0, 6), '0') + std::to_string(any::integer(0, 9999));
+        return content_of(text) == text_id(exact_number(parse_number(text).value()));
+      },
+      2000);
 }
 
 TEST_CASE("a night has the same sample whether it is read alone or with others", "[watch]") {

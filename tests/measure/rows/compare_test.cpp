@@ -2,6 +2,7 @@
 
 #include <array>
 #include "data/engine/engine.hpp"
+#include "measure/rows/row_digests.hpp"
 #include "support/fixtures.hpp"
 #include "support/servers.hpp"
 
@@ -76,6 +77,50 @@ TEST_CASE("compare counts what was done to a table", "[rows]") {
     write("a.csv", left + late_twin);
     CHECK_SAYS(cli(words).said, "a.csv: the key id, part is not unique");
   }
+}
+
+TEST_CASE("rows that are set aside as the same hide no difference and no repeated key", "[rows]") {
+  const Sandbox sandbox;
+  std::string rows = "id,a,b\n";
+  // Beyond the rows whose keys are looked at ahead.
+  for (int id = 0; id < 21'000; ++id) rows += std::to_string(id) + ",x,1\n";
+  const auto compare = [&](const std::string& left, const std::string& right, Names words = {"--key", "id"}) {
+    write("a.csv", rows + left);
+    write("b.csv", rows + right);
+    words.insert(words.begin(), {"compare", "a.csv", "b.csv"});
+    return cli(words);
+  };
+  CHECK(counts_in(compare("", "")) == "[21000,0,0,0]");
+  CHECK(counts_in(compare("-1,x1,1\n-2,,1\n-3,x,1.0\n", "-1,x,11\n-2,1,\n-3.0,x,1\n")) == "[21001,2,0,0]");
+  CHECK_SAYS(compare("", "7,x,1\n").said, "b.csv: the key id is not unique");
+  CHECK_SAYS(compare("7.0,x,1\n", "").said, "a.csv: the key id is not unique");
+  CHECK_SAYS(compare("7,x,1\n", "7,x,1\n").said, "the key id is not unique");
+  CHECK(counts_in(compare("7,x,1\n8,x,1\n", "8,x,1.0\n9,x,1\n9,x,1\n", {})) == "[21001,0,1,2]");
+}
+
+TEST_CASE("long integers that DuckDB hashes alike differ", "[rows]") {
+  const Sandbox sandbox;
+  Engine engine;
+  engine.run("COPY (SELECT 1 AS id, 0::DECIMAL(38, 0) AS v) TO 'a.parquet'");
+  engine.run("COPY (SELECT 1 AS id, -1::DECIMAL(38, 0) AS v) TO 'b.parquet'");
+  CHECK(counts_in(cli({"compare", "a.parquet", "b.parquet", "--key", "id"})) == "[0,1,0,0]");
+}
+
+TEST_CASE("the rows whose digests find no room are left to be compared", "[rows]") {
+  std::mt19937_64 draw{1};
+  constexpr std::size_t k_rows = 2000;
+  std::array<std::int64_t, k_rows> keys{};
+  for (std::int64_t& key : keys) key = static_cast<std::int64_t>(draw());
+  const std::array<std::uint64_t, k_rows> digests{};
+  RowDigests kept{30'000};
+  kept.add_left(keys, digests);
+  std::array<bool, k_rows> right{};
+  std::array<bool, k_rows> left{};
+  kept.add_right(keys, digests, right);
+  kept.find_different(keys, left);
+  CHECK(left == right);
+  CHECK(kept.same() == 640);
+  CHECK(std::ranges::count(left, true) == k_rows - 640);
 }
 
 TEST_CASE("text that looks like numbers is compared as text", "[rows]") {

@@ -1,3 +1,5 @@
+#include "data/engine/engine.hpp"
+#include "measure/rows/spellings.hpp"
 #include "support/fixtures.hpp"
 
 namespace tidemark {
@@ -37,6 +39,63 @@ checks:
   CHECK(failures_in("bad.jsonl") == "1 once, 2 positive once either, 3 positive, 4 small");
   CHECK(read_file("good.csv", 1) == "id,day,shop,code,v\n6,2026-03-09,b,y,1\n");
   CHECK(ran.json["rows"] == Node{Node::Map{{"failing", 4}, {"passing", 1}}});
+}
+
+TEST_CASE("a table that several threads read is handed over in its order", "[rows][slow]") {
+  const Sandbox sandbox;
+  const std::string source = GENERATE("d.csv", "d.jsonl");
+  const std::string ending = GENERATE(".csv", ".jsonl", ".parquet");
+  // DuckDB makes a join of a long list.
+  const std::string rule = GENERATE("v < 7", "v IN (0, 1, 2, 3, 4, 5, 6, 10, 11, 12)");
+  CAPTURE(source, ending, rule);
+  Engine engine;
+  engine.run("COPY (SELECT n AS id, n % 10 AS v, repeat('x', 40) AS note FROM range(300000) AS t(n)) TO '" + source +
+             "'");
+  write("s.yaml", "source: " + source + "\nchecks: [{metric: 'compliance(" + rule + ")', expect: '> 0.5'}]");
+  const Ran ran = must({"verify", "s.yaml", "--failing-rows", "bad" + ending, "--passing-rows", "good" + ending});
+  CHECK(ran.json["rows"] == Node{Node::Map{{"failing", 90'000}, {"passing", 210'000}}});
+  for (const auto& [name, wanted] : {std::pair{"bad", "n % 10 >= 7"}, {"good", "n % 10 < 7"}}) {
+    const auto ids = [&](const std::string& rows) { return engine.columns("SELECT id FROM " + rows).integers(0); };
+    const bool is_in_order = ids("'" + (name + ending) + "'") ==
+                             ids(std::string{"(SELECT n AS id FROM range(300000) AS t(n) WHERE "} + wanted + ")");
+    CHECK(is_in_order);
+  }
+}
+
+TEST_CASE("a rule that is not the same in both scans loses no row", "[rows]") {
+  const Sandbox sandbox;
+  Engine{}.run("COPY (FROM range(20000) AS t(id)) TO 'd.parquet'");
+  // By the clock, one row in two passes, or none does.
+  write("s.yaml", "source: d.parquet\nchecks: [{metric: 'compliance(id % 2 < epoch_us(now()) % 2)', expect: '>= 0'}]");
+  for (int run = 0; run < 8; ++run) {
+    const Node rows =
+        must({"verify", "s.yaml", "--failing-rows", "bad.csv", "--passing-rows", "good.parquet"}).json["rows"];
+    CHECK(Engine{}.query("SELECT count(*) FROM 'good.parquet'")[0][0] == rows["passing"]);
+  }
+}
+
+TEST_CASE("a column gets a type only if that holds each of its cells", "[rows]") {
+  const auto [cells, type] = GENERATE(table<std::string, std::string>({
+      {"0 -12 123456789012345678", "BIGINT"},
+      {"1234567890123456789", "DECIMAL(19, 0)"},
+      {"12.50 -3.25", "DECIMAL(4, 2)"},
+      {"1.5 100", "DECIMAL(4, 1)"},
+      {"1.10 1.9", ""},
+      {"1e-05 1.5E7", "DOUBLE"},
+      {"12E3", ""},
+      {"007", ""},
+      {"+1", ""},
+      {"1.", ""},
+      {".5", ""},
+  }));
+  CAPTURE(cells);
+  Spellings all;
+  for (const std::string& cell : split(cells, ' ')) {
+    Spellings batch;
+    batch.add(cell);
+    all.add(batch);
+  }
+  CHECK(all.number_type().value_or("") == type);
 }
 
 TEST_CASE("keys that are equal as numbers are twins", "[rows]") {
