@@ -13,6 +13,9 @@ namespace {
 void run(const Names& words) {
   const std::string folder = words.size() == 2 ? canonical_path(words[1]) : TIDEMARK_BENCH;
   const std::map<std::string, std::function<void()>> benchmarks{{"scan", [&] { bench_scans(folder); }},
+                                                                {"polars", [&] { bench_polars(folder); }},
+                                                                {"rows", [&] { bench_row_files(folder); }},
+                                                                {"backfill", [&] { bench_backfill(folder); }},
                                                                 {"memory", [&] { bench_memory(folder); }},
                                                                 {"night", [&] { bench_night(folder); }},
                                                                 {"incremental", [&] { bench_incremental(folder); }},

@@ -27,6 +27,10 @@ Cost plain_duckdb(const std::string& sql);
 
 // `folder` has orders.sql, metrics.txt and baseline.sql.
 void bench_scans(const std::string& folder);
+/// The `python` on the PATH must have Polars.
+void bench_polars(const std::string& folder);
+void bench_row_files(const std::string& folder);
+void bench_backfill(const std::string& folder);
 void bench_memory(const std::string& folder);
 void bench_night(const std::string& folder);
 void bench_incremental(const std::string& folder);

@@ -88,6 +88,37 @@ void bench_scans(const std::string& folder) {
   }
 }
 
+void bench_polars(const std::string& folder) {
+  const Orders orders{folder};
+  for (const std::string file : {"orders.csv", "orders.parquet"}) {
+    orders.generate(file, 10'000'000);
+    const Work polars = [&] {
+      Cost cost = process({"python", "-B", folder + "/polars_metrics.py", file, "seconds.txt"});
+      cost.seconds = parse_number(read_file("seconds.txt", 1)).value_or(0);
+      return cost;
+    };
+    compare(
+        "30 metrics, " + file + " / Polars", [&] { return orders.analyze(file.c_str()); }, polars, 3);
+  }
+}
+
+void bench_row_files(const std::string& folder) {
+  const Orders orders{folder};
+  for (const char* source : {"orders.csv", "orders.parquet"}) {
+    orders.generate(source, 10'000'000);
+    replace_file("rows.yaml", fmt::format("source: {}\nchecks:\n- {{metric: completeness(email), expect: 1}}\n"
+                                          "- {{metric: minimum(amount), expect: '>= 0'}}\n",
+                                          source));
+    for (const std::string ending : {".csv", ".parquet"}) {
+      const Names words{TIDEMARK_PROGRAM, "verify",           "rows.yaml",      "--dry-run",
+                        "--failing-rows", "failing" + ending, "--passing-rows", "passing" + ending};
+      compare(
+          fmt::format("failing and passing rows, {} to {} / COPY", source, ending), [&] { return process(words); },
+          [&] { return plain_duckdb(fmt::format("COPY (FROM '{}') TO 'copy{}'", source, ending)); }, 3);
+    }
+  }
+}
+
 void bench_memory(const std::string& folder) {
   const Orders orders{folder};
   for (const char* file : {"orders.csv", "orders.parquet"}) {

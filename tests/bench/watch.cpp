@@ -54,13 +54,13 @@ void print_profile_size(const std::string& repository, int columns) {
              bytes / std::max<std::size_t>(nights, 1) / static_cast<std::size_t>(columns));
 }
 
-/// Three orders side by side are 30 columns.
-void bench_long_history(const std::string& folder) {
+/// Three orders side by side are 30 columns. Returns the last night.
+Timestamp write_nights(const std::string& folder, int nights) {
   std::string sql = orders_sql(folder, 30'000) + "CREATE TABLE three AS FROM orders;";
   std::filesystem::create_directory("year");
   const Zone utc;
   Timestamp time = from_millis(1.7e12);
-  for (int night = 0; night <= 365; ++night, time += k_day) {
+  for (int night = 0; night < nights; ++night, time += k_day) {
     sql += fmt::format(
         "COPY (FROM three a, three b, three c WHERE a.id < 10000 AND b.id = 10000 + (a.id + {0}) % 10000 AND "
         "c.id = b.id + 10000) TO 'year/{1}.csv';",
@@ -68,11 +68,16 @@ void bench_long_history(const std::string& folder) {
   }
   plain_duckdb(sql);
   replace_file("year.yaml", "source: year/{date}.csv\nevery: 1d\nchecks: [{watch: true}]\n");
+  return time - k_day;
+}
+
+void bench_long_history(const std::string& folder) {
+  const Timestamp last = write_nights(folder, 366);
   fmt::print("backfill of 366 nights takes {:.0f} s\n",
              tidemark({"backfill", "year.yaml", "--repo", "year.db"}).seconds);
   print_profile_size("year.db", 30);
   const auto night_with = [&](const char* repository) {
-    return [=] { return tidemark({"verify", "year.yaml", "--at", iso_time(time - k_day), "--repo", repository}); };
+    return [=] { return tidemark({"verify", "year.yaml", "--at", iso_time(last), "--repo", repository}); };
   };
   compare("watch, 10,000 rows of 30 columns, a year stored / nothing", night_with("year.db"), night_with("new.db"), 11);
 }
@@ -93,9 +98,31 @@ void bench_wide_table() {
   };
   compare("init, 1,000 rows of 1,000 / of 250 columns", init("1000"), init("250"), 3);
   compare("watch, likewise", verify("1000"), verify("250"), 3);
+  const auto profile = [](const std::string& name) { return [=] { return tidemark({"profile", name + ".csv"}); }; };
+  compare("profile, likewise", profile("1000"), profile("250"), 3);
 }
 
 }  // namespace
+
+void bench_backfill(const std::string& folder) {
+  const Timestamp last = write_nights(folder, 61);
+  const std::string tonight = "year/" + Zone{}.format(last, "%Y-%m-%d") + ".csv";
+  std::filesystem::rename(tonight, "tonight.csv");
+  const Work backfill = [] {
+    std::filesystem::remove("year.db");
+    return tidemark({"backfill", "year.yaml", "--repo", "year.db"});
+  };
+  compare(
+      "backfill, 60 nights of 10,000 rows of 30 columns / SUMMARIZE", backfill,
+      [] { return plain_duckdb("SUMMARIZE FROM 'year/*.csv'"); }, 3);
+  std::filesystem::rename("tonight.csv", tonight);
+  compare(
+      "the next night / SUMMARIZE",
+      [&] {
+        return tidemark({"verify", "year.yaml", "--at", iso_time(last), "--repo", "year.db"});
+      },
+      [&] { return plain_duckdb("SUMMARIZE FROM '" + tonight + "'"); }, 21);
+}
 
 void bench_watch(const std::string& folder) {
   bench_long_table(folder);
