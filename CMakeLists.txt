@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(tidemark VERSION 1.1.0 DESCRIPTION "Guards data pipelines with their own history" LANGUAGES C CXX)
+project(tidemark VERSION 1.2.0 DESCRIPTION "Guards data pipelines with their own history" LANGUAGES C CXX)
 
 option(TIDEMARK_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TIDEMARK_INSTALL "Define what is installed and packaged" ${PROJECT_IS_TOP_LEVEL})
@@ -61,6 +61,7 @@ find_package(zstd REQUIRED)
 include(LazyLibraries)
 
 add_subdirectory(src)
+include(Licences)
 if(SKBUILD)
   include(Wheel)
 elseif(TIDEMARK_INSTALL)

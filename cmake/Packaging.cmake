@@ -6,11 +6,12 @@ include(GNUInstallDirs)
 cmake_path(GET DuckDB_LIBRARY PARENT_PATH duckdb_folder)
 if(NOT duckdb_folder IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
   install(FILES "${DuckDB_LIBRARY}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/tidemark")
-  install(FILES "${duckdb_folder}/LICENSE" DESTINATION "${CMAKE_INSTALL_DOCDIR}" RENAME LICENSE.duckdb OPTIONAL)
   file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
   set_target_properties(tidemark PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries}/tidemark")
   set_target_properties(tidemark_library PROPERTIES INSTALL_RPATH "$ORIGIN/tidemark")
 endif()
+
+tidemark_install_licences("${CMAKE_INSTALL_DOCDIR}/licences" "${CMAKE_INSTALL_LIBDIR}/tidemark")
 
 install(TARGETS tidemark)
 install(TARGETS tidemark_library EXPORT tidemark INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")

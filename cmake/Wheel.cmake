@@ -4,5 +4,4 @@ install(TARGETS tidemark RUNTIME_DEPENDENCY_SET linked RUNTIME DESTINATION tidem
 # Those of the C and C++ runtimes, and zlib, are on any system that has a Python.
 install(RUNTIME_DEPENDENCY_SET linked DESTINATION tidemark/lib
   PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|z)\\.so")
-cmake_path(GET DuckDB_LIBRARY PARENT_PATH duckdb_folder)
-install(FILES "${duckdb_folder}/LICENSE" DESTINATION tidemark/lib RENAME LICENSE.duckdb OPTIONAL)
+tidemark_install_licences(tidemark/licences tidemark/lib)

@@ -19,6 +19,7 @@ def test_the_program_is_on_the_path_and_brings_its_libraries():
     assert subprocess.run(["tidemark", "verfy"], check=False, capture_output=True).returncode == 2
     package = Path(tidemark.__file__).parent
     assert (package / "py.typed").exists()
+    assert {"duckdb", "libsodium23", "nlohmann-json3-dev"} <= {each.name for each in (package / "licences").iterdir()}
     linked = subprocess.run(["ldd", package / "bin/tidemark"], check=True, capture_output=True, text=True).stdout
     foreign = {
         name for name, path in re.findall(r"(\w[\w+-]*)\.so\S* => (\S+)", linked) if not path.startswith(str(package))
