@@ -65,6 +65,7 @@ std::string table_name(const Suite& suite) {
 void read_identity(const SuiteDocument& root, const SuiteOverrides& overrides, Suite& suite) {
   for (const Setting& tags : root.each("tags")) suite.tags = merged(suite.tags, tags.tags());
   suite.name = suite.file == k_standard_input ? "suite" : file_stem(suite.file);
+  suite.is_nameless = suite.file == k_standard_input && !root["dataset"].given() && !root["name"].given();
   if (root["dataset"].given()) {
     suite.name = root["dataset"].text();
     if (!suite.tags.emplace("dataset", suite.name).second && suite.tags["dataset"] != suite.name)

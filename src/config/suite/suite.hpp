@@ -42,6 +42,7 @@ struct Suite {
   std::shared_ptr<const Lineage> lineage{};  ///< The suites of one source's tables share it.
   std::optional<Error> absence{};            ///< Why the source is known not to be there.
   std::string data_digest{};                 ///< Of which data it reads. Copies of one suite agree in it.
+  bool is_nameless = false;                  ///< As Claimant's.
   bool needs_source = false;                 ///< It is a file of rules or a contract, which names none.
   std::string source_name{};                 ///< Of such a file: what its data is called on every night.
   Address repository{};                      ///< Empty if it names none.
@@ -81,7 +82,7 @@ struct Suite {
   [[nodiscard]] std::vector<TimeRange> quiet_times() const;
   /// Null if there is none at that time.
   [[nodiscard]] const QuietWindow* quiet_at(Timestamp time) const;
-  [[nodiscard]] Claimant claimant() const { return {name, file, data_digest, !table.empty()}; }
+  [[nodiscard]] Claimant claimant() const { return {name, file, data_digest, !table.empty(), is_nameless}; }
   /// Whether the run itself finds the values, rather than judging stored ones.
   [[nodiscard]] bool measures(const Leaf& leaf) const { return source || leaf.pattern; }
   [[nodiscard]] bool measures(const Check& check) const { return source || check.pattern() != nullptr; }

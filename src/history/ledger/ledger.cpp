@@ -43,6 +43,14 @@ UsageError owned_by_namesake(const std::string& other_file, const Claimant& clai
                       claimant.has_many_tables ? "'tags'" : "'dataset'", claimant.suite)};
 }
 
+UsageError owned_by_nameless(const Claimant& claimant, const SeriesKey& series) {
+  return {{claimant.file},
+          fmt::format("another suite without a name measures {} from other data, which this one would overwrite",
+                      format_series(series)),
+          fmt::format("if this is another table, give it its own 'dataset'; if its source has moved, add 'name: {}'",
+                      claimant.suite)};
+}
+
 }  // namespace
 
 Ledger::Ledger(Store& store, const Address& address)
@@ -69,6 +77,8 @@ SeriesId Ledger::claim(const Metric& metric, const Tags& tags, const Claimant& c
   const std::string file = stored_path(claimant.file);
   if (own != owners.end()) {
     if (own->file == file && own->data == claimant.data) return id;
+    if (claimant.is_nameless && own->data != claimant.data && !own->data.empty())
+      throw owned_by_nameless(claimant, {metric.text(), tags});
     if (own->data != claimant.data && is_another_file(own->file, claimant.file))
       throw owned_by_namesake(canonical_path(home_ + "/" + own->file), claimant, {metric.text(), tags});
   }

@@ -1,8 +1,12 @@
 // What becomes of history and alarms when a suite is edited, moved or run again.
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <filesystem>
 
 #include "support/fixtures.hpp"
+#include "support/process.hpp"
 
 namespace tidemark {
 namespace {
@@ -93,6 +97,23 @@ TEST_CASE("a namesake of other data is refused, but a suite may be moved or chec
   std::filesystem::remove_all("orders");
   std::filesystem::remove_all("copy");
   CHECK(verify_in("moved", "renamed.csv").code == 0);
+}
+
+TEST_CASE("suites on standard input that have no name do not overwrite each other", "[run]") {
+  const Sandbox sandbox;
+  write("a.csv", "id\n1\n");
+  write("b.csv", "id\n1\n2\n");
+  const auto verify = [](const std::string& keys) {
+    write("piped.yaml", keys + "\nchecks: [{metric: size}]");
+    return Process{{"verify", "-", "--at", date(0)}, [] { ::dup2(::open("piped.yaml", O_RDONLY), STDIN_FILENO); }}
+        .wait();
+  };
+  CHECK(verify("source: a.csv") == 0);
+  CHECK(verify("source: a.csv") == 0);
+  CHECK(verify("source: b.csv") == 2);
+  CHECK(must({"history"}).each("points", "value") == "1");
+  CHECK(verify("source: b.csv\ndataset: b") == 0);
+  CHECK(verify("source: b.csv\nname: suite") == 0);
 }
 
 TEST_CASE("a missing source leaves an error verdict, but only where the night has none", "[run]") {
