@@ -1,0 +1,15 @@
+CREATE TABLE tidemark_progress (result_table TEXT NOT NULL, dataset TEXT NOT NULL, period_start TIMESTAMP NOT NULL, period_end TIMESTAMP NOT NULL, row_count INTEGER NOT NULL, PRIMARY KEY (result_table, dataset, period_start));
+INSERT INTO tidemark_progress VALUES('host_load','load','2026-03-09 06:00:00','2026-03-09 07:00:00',2);
+INSERT INTO tidemark_progress VALUES('host_traffic','traffic','2026-03-09 06:00:00','2026-03-09 07:00:00',6);
+CREATE TABLE `host_load` (`period` TIMESTAMP, `host` TEXT, `samples` INTEGER, `mean_load` REAL, `state` TEXT, `tidemark_dataset` TEXT, `tidemark_period` TIMESTAMP);
+INSERT INTO host_load VALUES('2026-03-09 06:00:00','web1',4,0.82000000000000006217,'calm','load','2026-03-09 06:00:00');
+INSERT INTO host_load VALUES('2026-03-09 06:00:00','web2',4,0.83250000000000001776,'calm','load','2026-03-09 06:00:00');
+CREATE TABLE `host_traffic` (`taken` TIMESTAMP, `host` TEXT, `megabytes` REAL, `tidemark_dataset` TEXT, `tidemark_period` TIMESTAMP);
+INSERT INTO host_traffic VALUES('2026-03-09 06:15:00','web1',368.0,'traffic','2026-03-09 06:00:00');
+INSERT INTO host_traffic VALUES('2026-03-09 06:15:00','web2',374.0,'traffic','2026-03-09 06:00:00');
+INSERT INTO host_traffic VALUES('2026-03-09 06:30:00','web1',364.0,'traffic','2026-03-09 06:00:00');
+INSERT INTO host_traffic VALUES('2026-03-09 06:30:00','web2',311.0,'traffic','2026-03-09 06:00:00');
+INSERT INTO host_traffic VALUES('2026-03-09 06:45:00','web1',308.0,'traffic','2026-03-09 06:00:00');
+INSERT INTO host_traffic VALUES('2026-03-09 06:45:00','web2',370.0,'traffic','2026-03-09 06:00:00');
+CREATE INDEX `tidemark_period_of_host_load` ON `host_load` (tidemark_period);
+CREATE INDEX `tidemark_period_of_host_traffic` ON `host_traffic` (tidemark_period);
