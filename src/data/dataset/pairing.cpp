@@ -215,7 +215,9 @@ std::optional<std::string> PairedColumn::spelling_for(const PairedColumn& other)
   const std::string& type = column_.stored_type;
   if (type.empty() || type != other.column_.stored_type || column_.kind() == Kind::other) return std::nullopt;
   // DuckDB's hash is one to one for up to 64 bits. Beyond them, it is the same for 0 and -1.
-  return type.ends_with("HUGEINT") || type.starts_with("DECIMAL") ? text() : "hash(" + cell() + ")";
+  return type.ends_with("HUGEINT") || type.starts_with("DECIMAL")
+             ? text()
+             : fmt::format("CASE WHEN {0} IS NOT NULL THEN hash({0}) END", cell());
 }
 
 Names PairedColumn::key_for(const PairedColumn& other) const {

@@ -147,7 +147,7 @@ class Engine {
   std::unique_ptr<Handles> handles_;
 };
 
-/// While it lives, all of the engine's statements have the same `now()`. They must change no table.
+/// While it lives, all of the engine's statements have the same `now()`. What they change in tables is undone with it.
 class OneMoment {
  public:
   explicit OneMoment(Engine& engine) : engine_{engine} { engine.run("BEGIN"); }

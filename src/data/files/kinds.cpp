@@ -117,10 +117,7 @@ std::optional<Guess> guess_times(const Cells& cells, const Source& source) {
 
 /// Text that is mostly numbers or times is likely to be asked for them, so say which cell is in the way.
 Guess explain_text(const Cells& cells, const Source& source) {
-  const auto is_number = [&](const Cell& cell) {
-    return !has_leading_zero(cell.text) &&
-           (parse_written_number(cell.text, '.') || parse_written_number(cell.text, ','));
-  };
+  const auto is_number = [&](const Cell& cell) { return looks_like_number(cell.text); };
   const auto is_time = [&](const Cell& cell) { return looks_like_time(cell.text); };
   const std::size_t rows = rows_where(cells, [](const Cell&) { return true; });
   const std::size_t words = rows_where(cells, [](const Cell& cell) { return is_null_word(cell.text); });
@@ -168,6 +165,10 @@ std::optional<Timestamp> parse_time_of_any_year(std::string_view text, const Zon
   const std::size_t end = std::min(text.find(' '), text.size());
   const bool short_year = end >= 6 && end <= 9 && contains("/-", text.substr(end - 3, 1)) && is_digit(text[0]);
   return short_year ? parse_written_time(std::string{text}.insert(end - 2, "20"), zone, order) : std::nullopt;
+}
+
+bool looks_like_number(std::string_view text) {
+  return !has_leading_zero(text) && (parse_written_number(text, '.') || parse_written_number(text, ','));
 }
 
 bool looks_like_time(std::string_view text) {

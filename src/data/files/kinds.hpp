@@ -60,6 +60,8 @@ struct Clues {
 
 /// As `parse_written_time`, but a year of two digits is one of this century.
 [[nodiscard]] std::optional<Timestamp> parse_time_of_any_year(std::string_view text, const Zone& zone, DateOrder order);
+/// Whether the text is a number with either decimal mark, and no code.
+[[nodiscard]] bool looks_like_number(std::string_view text);
 /// Whether the text is a date in any order of day and month, also with a year of two digits.
 [[nodiscard]] bool looks_like_time(std::string_view text);
 /// NA, NULL and the like, which may or may not mean that there is no value.

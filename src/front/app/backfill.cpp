@@ -20,7 +20,7 @@ PastNights measure_past(SuiteMeasurer& measurer, History& history, const RangeOp
   if (!has_past(suite))
     throw UsageError{{suite.file},
                      "backfill needs the column that dates each row, or files with {date} in their path",
-                     "add --time-column COLUMN"};
+                     suite.table.empty() ? "add --time-column COLUMN" : "give a table its time_column under per_table"};
   const Duration period = suite.every.value_or(Duration{.days = 1});
   // Only whole periods are measured: a part of one would be stored as a small one.
   TimeRange range = parse_range(given, suite.zone, now);

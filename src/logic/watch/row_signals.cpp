@@ -12,8 +12,10 @@ namespace tidemark {
 namespace {
 
 // On the scale of logarithms.
-/// A table of always the same size fails when it is about an eighth off.
+/// A table of nearly always the same size fails when it is about an eighth off.
 constexpr double k_least_size_noise = 0.03;
+/// A large one whose size has never varied fails when it is about 2% off.
+constexpr double k_least_noise_of_one_size = 0.005;
 /// One that gains as many rows each night fails when it gains about half or twice as many.
 constexpr double k_least_growth_noise = 0.15;
 /// With this many rows, that each is there an even number of times is a chance in a million.
@@ -27,6 +29,15 @@ constexpr std::size_t k_nights_rows_may_return_to = 14;
 bool is_doubled(const TableProfile& table) { return table.all_twice && table.distinct >= k_rows_to_see_doubling; }
 
 std::string rows_words(double rows) { return short_number(std::round(rows), 9); }
+
+double least_size_noise(const Trace& sizes) {
+  const auto [least, most] = std::ranges::minmax(sizes.past, {}, &Reading::value);
+  // Few rows vary by their square root, unless they have never varied.
+  if (least.value != most.value)
+    return std::max(k_least_size_noise, 0.5 / std::sqrt(std::clamp(sizes.tonight.value, least.value, most.value) + 1));
+  if (sizes.past.size() < k_nights_to_learn) return k_least_size_noise;
+  return std::clamp(1 / std::sqrt(most.value + 1), k_least_noise_of_one_size, k_least_size_noise);
+}
 
 class RowJudge {
  public:
@@ -53,12 +64,7 @@ class RowJudge {
     for (const DatedNight* dated : past_)
       trace.past.push_back(
           {&dated->when, table_on(dated).rows * context_.lessons.ripening().scale_of(dated->night->profile)});
-    // Few rows vary by their square root, unless they have never varied.
-    const auto [least, most] = std::ranges::minmax(trace.past, {}, &Reading::value);
-    const double by_chance =
-        least.value == most.value ? 0 : 0.5 / std::sqrt(std::clamp(tonight_.rows, least.value, most.value) + 1);
-    const LevelScale scale{[](double rows) { return std::log1p(rows); }, std::max(k_least_size_noise, by_chance),
-                           Side::both, true};
+    const LevelScale scale{[](double rows) { return std::log1p(rows); }, least_size_noise(trace), Side::both, true};
     const Surprise surprise = level_surprise(trace.past, trace.tonight, scale);
     const bool knows_weekday = surprise.is_weekly && surprise.level_since + 7 * k_day <= context_.tonight.time;
     context_.sheet.add(signal("size"), trace, surprise, [&](Signal& kept, const auto& /*value*/, const auto& usual) {

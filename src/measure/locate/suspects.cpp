@@ -94,6 +94,19 @@ std::optional<Suspects> of_cells(const Dataset& data, SignalKind signal, const s
   return share_of(sql, test.of == CellTest::Of::cell ? "true" : subject + " IS NOT NULL", failure);
 }
 
+/// The few cells that have made text of a text file's numbers or times.
+std::optional<Suspects> of_another_kind(const Dataset& data, const Column& column) {
+  const Kind meant = column.guess.leaning;
+  if (column.kind() != Kind::text || !column.stored_type.empty() || (meant != Kind::number && meant != Kind::time))
+    return std::nullopt;
+  const std::string fits =
+      data.engine().text_function(fmt::format("is {}", kind_name(meant)), [meant](std::string_view cell) {
+        const bool is_of_kind = meant == Kind::time ? looks_like_time(cell) : looks_like_number(cell);
+        return is_of_kind || may_mean_no_value(cell) ? 1.0 : 0.0;
+      });
+  return breaking(fmt::format("{}({}) = 0", fits, column.cell()), 0);
+}
+
 }  // namespace
 
 Suspects breaking(const std::string& offending, double allowed_share) {
@@ -113,7 +126,9 @@ std::optional<Suspects> suspects_of_signal(const Dataset& data, SignalKind signa
   const Column* column = failure.columns.size() == 1 ? data.find(failure.columns[0]) : nullptr;
   if (column == nullptr || column->kind() == Kind::other) return std::nullopt;
   const std::string subject = subject_of(data, *column, signal->cells.of);
-  std::optional<Suspects> suspects = subject.empty() ? std::nullopt : of_cells(data, signal, subject, failure);
+  std::optional<Suspects> suspects = signal.is("kind_changed") ? of_another_kind(data, *column)
+                                     : subject.empty()         ? std::nullopt
+                                                               : of_cells(data, signal, subject, failure);
   if (suspects) suspects->columns = {column};
   return suspects;
 }

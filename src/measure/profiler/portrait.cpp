@@ -18,13 +18,18 @@ constexpr std::size_t k_spreads_in_a_scan = 100;
 /// Each takes some megabytes, however few its values.
 constexpr std::size_t k_distinct_counts_in_a_scan = 50;
 
+/// Well below the numbers that a profile tells apart by their spelling.
+constexpr double k_short_numbers = 1e13;
+
 /// Whether the profile tells its values apart as `count_distinct` does, so that a whole sample spares a scan.
 bool are_told_apart_alike(const Dataset& data, const ColumnProfile& profile) {
   const Column& column = data.column(profile.name);
   if (!data.shows_rows() || column.kind() != profile.kind || column.guess.doubt != Doubt::none) return false;
-  const bool is_plain_number = column.kind() == Kind::number && !column.is_compared_as_text() &&
-                               !column.guess.non_finite && !column.stored_type.starts_with("DECIMAL");
-  return is_plain_number || column.kind() == Kind::text;
+  if (column.kind() != Kind::number) return column.kind() == Kind::text;
+  const bool are_short = profile.numbers && std::max(-profile.numbers->quantiles.lowest,
+                                                     profile.numbers->quantiles.highest) < k_short_numbers;
+  return are_short && !column.has_twins && !column.is_compared_as_text() && !column.guess.non_finite &&
+         !column.stored_type.starts_with("DECIMAL");
 }
 
 void count_distinct_values(Dataset& data, std::span<ColumnPortrait* const> columns) {

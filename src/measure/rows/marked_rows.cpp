@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "data/database/sql.hpp"
 #include "data/engine/row_order.hpp"
@@ -21,6 +22,12 @@ bool has_words_for_null(const Dataset& data, const Column& column) {
 bool is_untyped(const Column& column) {
   const bool has_strings = column.quoted == Quoted::all || column.quoted == Quoted::some || column.is_typed_text;
   return column.stored_type.empty() && !has_strings && !column.is_forced_text;
+}
+
+/// DuckDB would write such a value to Parquet rounded, or without its offset.
+bool is_beyond_parquet(const std::string& type) {
+  return type != "HUGEINT" && std::ranges::any_of(std::array{"HUGEINT", "INTERVAL", "TIME WITH TIME ZONE", "UNION("},
+                                                  [&](const char* part) { return contains(type, part); });
 }
 
 OutputColumn of_fitting_type(const Column& column, const Spellings& spellings) {
@@ -45,6 +52,7 @@ OutputColumn of_fitting_type(const Column& column, const Spellings& spellings) {
 
 OutputColumn output_column(const Dataset& data, const Column& column, const Spellings& spellings) {
   OutputColumn chosen = of_fitting_type(column, spellings);
+  if (data.format() != Format::parquet && is_beyond_parquet(column.stored_type)) chosen.value = chosen.text;
   if (!has_words_for_null(data, column)) return chosen;
   const OutputColumn written = OutputColumn::typed(column.name, column.written());
   chosen.text = written.text;
@@ -97,11 +105,12 @@ std::string MarkedRows::select(const Names& tests) const {
   const std::string source =
       needs_sorting_ ? fmt::format("(SELECT *, row_number() OVER () AS {} FROM {})", k_row_column, data_.written_rows())
                      : data_.written_rows();
+  // Outside a projection, a test that counts might be put before the filters of a view.
+  const std::string taken = fmt::format("(SELECT *, {} AS \"tidemark:taken\" FROM {} AS source)", condition, source);
   return fmt::format(
       "SELECT {}, list_filter(\"tidemark:names\", lambda name: name IS NOT NULL) AS \"tidemark:failed\" "
-      "FROM (SELECT *, {} AS \"tidemark:names\" FROM {} AS source WHERE {}){}",
-      join(cells, ", "), rule_names_, source, condition,
-      needs_sorting_ ? std::string{" ORDER BY "} + k_row_column : "");
+      "FROM (SELECT *, {} AS \"tidemark:names\" FROM {} AS source WHERE \"tidemark:taken\"){}",
+      join(cells, ", "), rule_names_, taken, needs_sorting_ ? std::string{" ORDER BY "} + k_row_column : "");
 }
 
 OutputRows MarkedRows::output(const std::string& from, const std::map<std::size_t, Spellings>& spellings) const {

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <mutex>
 
-#include "data/database/sql.hpp"
 #include "data/engine/tap.hpp"
 
 namespace tidemark {
@@ -46,11 +45,8 @@ StagedRows::StagedRows(const MarkedRows& marked, const RowFiles& files) {
     for (const Column* column : marked.untyped_columns()) looks.push_back(taps.look_at(engine, *column));
   }
   const bool keeps_passing = !files.passing.empty() && marked.needs_sorting();
-  const std::string path = scratch_.new_file_name();
-  engine.run(fmt::format("COPY ({}) TO {} (FORMAT parquet)",
-                         marked.select({join(looks, " AND "), keeps_passing ? "true" : marked.failing()}),
-                         sql_text(path)));
-  const std::string staged = "read_parquet(" + sql_text(escape_glob(path)) + ", hive_partitioning = false) WHERE ";
+  staged_.emplace(engine, marked.select({join(looks, " AND "), keeps_passing ? "true" : marked.failing()}));
+  const std::string staged = staged_->name() + " WHERE ";
   failing_ = marked.output(staged + MarkedRows::k_has_failed, taps.spellings());
   failing_.columns.push_back(MarkedRows::failed_rules());
   counts_.failing = static_cast<std::size_t>(engine.query("SELECT count(*)" + failing_.from)[0][0].number());

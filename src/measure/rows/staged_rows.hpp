@@ -1,10 +1,11 @@
 #pragma once
 
+#include "data/engine/scratch_table.hpp"
 #include "measure/rows/marked_rows.hpp"
 
 namespace tidemark {
 
-/// A first scan of a dataset. It keeps the failing rows in a temporary file, and looks at every cell, since only then
+/// A first scan of a dataset. It keeps the failing rows in a scratch table, and looks at every cell, since only then
 /// can a type be chosen that holds each exactly. The passing rows are left to a second scan, unless a rule has a
 /// subquery, which is not to run twice.
 class StagedRows {
@@ -19,7 +20,7 @@ class StagedRows {
   [[nodiscard]] RowCounts counts() const;
 
  private:
-  ScratchFolder scratch_;
+  std::optional<ScratchTable> staged_;
   OutputRows failing_;
   OutputRows passing_;
   RowCounts counts_;

@@ -28,6 +28,14 @@ TEST_CASE("profile describes each column, wherever the table lies", "[app]") {
   CHECK_SAYS(read_file("page.html", 1), "<code>&lt;b&gt;</code>");
 }
 
+TEST_CASE("profile counts a number once, however it is spelt", "[app]") {
+  const Sandbox sandbox;
+  write("d.csv", "long,short,twins\n1234567890123456,2,1.1\n1234567890123456.0,2e0,1.10\n3.5,3.5,1.2\n");
+  const Ran ran = must({"profile", "d.csv"});
+  CHECK(ran.each("columns", "distinct") == "2 2 2");
+  CHECK_SAYS(ran.said, "count as one");
+}
+
 TEST_CASE("profile of a table without rows names its columns", "[app]") {
   const Sandbox sandbox;
   write("d.csv", "a,b\n");

@@ -42,6 +42,31 @@ void check_damages(const Deliveries& deliveries, int night,
   }
 }
 
+TEST_CASE("the word that has made text of a column of numbers is named, and held back", "[watch]") {
+  const Sandbox sandbox;
+  learn_feed("checks: [{watch: true}]", orders_of, 10);
+  Delivery delivery = orders_of(10);
+  delivery.rows.at(7).at(4) = "err";
+  const Ran ran = verify_night(10, delivery, {"--failing-rows", "bad.csv"});
+  CHECK(ran.json["rows"]["failing"] == 1);
+  CHECK_SAYS(read_file("bad.csv", 1), ",err,");
+  CHECK_SAYS(ran.said, "\"err\"");
+}
+
+TEST_CASE("a large table whose size has never varied may not lose a tenth of its rows", "[watch]") {
+  const Sandbox sandbox;
+  const auto accounts = [](int night, int rows) {
+    Delivery delivery{{"id", "balance"}};
+    for (int id = 0; id < rows; ++id)
+      delivery.rows.push_back({std::to_string(id), std::to_string((id * 7 + night * id) % 997)});
+    return delivery;
+  };
+  learn_feed(
+      "checks: [{watch: true}]", [&](int night) { return accounts(night, 8000); }, 9);
+  CHECK(verify_night(9, accounts(9, 7980), {"--dry-run"}).code == 0);
+  CHECK(is_one_of("size", metrics_with(verify_night(9, accounts(9, 7200)), "fail")));
+}
+
 TEST_CASE("a watch names the signal of each kind of damage", "[watch]") {
   const Sandbox sandbox;
   learn_feed("checks: [{watch: true}]", orders_of, 23);

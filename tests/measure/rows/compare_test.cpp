@@ -98,11 +98,13 @@ TEST_CASE("rows that are set aside as the same hide no difference and no repeate
   CHECK(counts_in(compare("7,x,1\n8,x,1\n", "8,x,1.0\n9,x,1\n9,x,1\n", {})) == "[21001,0,1,2]");
 }
 
-TEST_CASE("long integers that DuckDB hashes alike differ", "[rows]") {
+TEST_CASE("cells that DuckDB hashes alike differ", "[rows]") {
   const Sandbox sandbox;
+  const auto [left, right] = GENERATE(table<std::string, std::string>(
+      {{"0::DECIMAL(38, 0)", "-1::DECIMAL(38, 0)"}, {"NULL::BIGINT", "-2930909409056394622"}}));
   Engine engine;
-  engine.run("COPY (SELECT 1 AS id, 0::DECIMAL(38, 0) AS v) TO 'a.parquet'");
-  engine.run("COPY (SELECT 1 AS id, -1::DECIMAL(38, 0) AS v) TO 'b.parquet'");
+  engine.run("COPY (SELECT 1 AS id, " + left + " AS v) TO 'a.parquet'");
+  engine.run("COPY (SELECT 1 AS id, " + right + " AS v) TO 'b.parquet'");
   CHECK(counts_in(cli({"compare", "a.parquet", "b.parquet", "--key", "id"})) == "[0,1,0,0]");
 }
 

@@ -74,6 +74,22 @@ TEST_CASE("a rule that is not the same in both scans loses no row", "[rows]") {
   }
 }
 
+TEST_CASE("a DuckDB file's view hands over its own rows, each cell as it is", "[rows]") {
+  const Sandbox sandbox;
+  {
+    Engine engine;
+    engine.run("ATTACH 'd.duckdb'");
+    engine.run("USE d");
+    engine.run("CREATE TABLE t AS SELECT id, INTERVAL 1000001 MICROSECOND AS took FROM range(30000) AS t(id)");
+    engine.run("CREATE VIEW even AS FROM t WHERE id % 2 = 0");
+  }
+  write("s.yaml", "source: {url: d.duckdb, table: even}\nchecks: [{metric: 'compliance(id >= 10)', expect: '> 0.5'}]");
+  const Ran ran = must({"verify", "s.yaml", "--failing-rows", "bad.parquet", "--passing-rows", "good.parquet"});
+  CHECK(ran.json["rows"] == Node{Node::Map{{"failing", 5}, {"passing", 14'995}}});
+  CHECK(Engine{}.query("SELECT DISTINCT CAST(took AS VARCHAR) FROM read_parquet('*.parquet', union_by_name = true)") ==
+        Table{{"00:00:01.000001"}});
+}
+
 TEST_CASE("a column gets a type only if that holds each of its cells", "[rows]") {
   const auto [cells, type] = GENERATE(table<std::string, std::string>({
       {"0 -12 123456789012345678", "BIGINT"},
