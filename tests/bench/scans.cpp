@@ -106,9 +106,18 @@ void bench_row_files(const std::string& folder) {
   const Orders orders{folder};
   for (const char* source : {"orders.csv", "orders.parquet"}) {
     orders.generate(source, 10'000'000);
-    replace_file("rows.yaml", fmt::format("source: {}\nchecks:\n- {{metric: completeness(email), expect: 1}}\n"
-                                          "- {{metric: minimum(amount), expect: '>= 0'}}\n",
-                                          source));
+    const auto write_suite = [&](const char* file, double share) {
+      replace_file(file, fmt::format("source: {0}\nchecks:\n- {{metric: completeness(email), expect: '>= {1}'}}\n"
+                                     "- {{metric: compliance(amount >= 0), expect: '>= {1}'}}\n",
+                                     source, share));
+    };
+    write_suite("rows.yaml", 0.9);
+    write_suite("red.yaml", 1);
+    const auto night = [](const char* suite) {
+      return [=] { return process({TIDEMARK_PROGRAM, "verify", suite, "--dry-run"}); };
+    };
+    compare(fmt::format("a night with two incidents, {} / with none", source), night("red.yaml"), night("rows.yaml"),
+            3);
     for (const std::string ending : {".csv", ".parquet"}) {
       const Names words{TIDEMARK_PROGRAM, "verify",           "rows.yaml",      "--dry-run",
                         "--failing-rows", "failing" + ending, "--passing-rows", "passing" + ending};
