@@ -3,9 +3,11 @@
 #include <arpa/inet.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
+#include <poll.h>
 #include <sys/socket.h>
 
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 
@@ -13,6 +15,8 @@
 
 namespace tidemark {
 namespace {
+
+constexpr int k_most_silent_ms = 10'000;
 
 using Stream = std::unique_ptr<BIO, void (*)(BIO*)>;
 
@@ -51,7 +55,11 @@ HttpServer::HttpServer(std::vector<std::string> replies, Security security)
     throw_system_error("127.0.0.1", "listen on");
   port_ = ntohs(address.sin_port);
   thread_ = std::thread{[this] {
-    for (int client = 0; (client = ::accept(listener_.number(), nullptr, nullptr)) >= 0;) serve(Descriptor{client});
+    while (true) {
+      const int client = ::accept(listener_.number(), nullptr, nullptr);
+      if (client < 0 && errno != EINTR && errno != ECONNABORTED) return;
+      if (client >= 0) serve(Descriptor{client});
+    }
   }};
 }
 
@@ -74,6 +82,9 @@ std::string HttpServer::certificate() const {
 }
 
 void HttpServer::serve(const Descriptor& client) {
+  // A client that says nothing must not keep the others waiting.
+  pollfd first_bytes{.fd = client.number(), .events = POLLIN, .revents = 0};
+  if (::poll(&first_bytes, 1, k_most_silent_ms) == 0) return;
   BIO* plain = BIO_new_socket(client.number(), BIO_NOCLOSE);
   const Stream stream{tls_ ? BIO_push(BIO_new_ssl(tls_.get(), 0), plain) : plain, BIO_free_all};
   std::string bytes;

@@ -51,7 +51,7 @@ TEST_CASE("what goes wrong in Trino is an error without secrets, and never a par
   CHECK(ran.code == 3);
   CHECK_SAYS(ran.said, message);
   CHECK_FALSE(contains(ran.said, "hunter2"));
-  CHECK_SAYS(server.requests()[0].head, "Authorization: Basic bWU6aHVudGVyMg==");
+  CHECK_SAYS(server.requests().at(0).head, "Authorization: Basic bWU6aHVudGVyMg==");
 }
 
 TEST_CASE("--timeout and Ctrl-C cancel the query in Trino", "[database]") {
