@@ -81,7 +81,7 @@ class DeltaTest(Sandbox):
         actions = map(json.loads, pathlib.Path(f"t/_delta_log/{0:020}.json").read_text().splitlines())
         metadata = next(action["metaData"] for action in actions if "metaData" in action)
         commit(1, {"metaData": metadata | {"configuration": {"delta.columnMapping.mode": "name"}}})
-        self.refuses("t", "columnMapping")
+        self.refuses("t", "damaged")  # Its columns have no physical names.
         self.measures("t", {"size": 2}, "--snapshot", "0")
         self.refuses("t", "no version 7", "--snapshot", "7")
         commit(1)
@@ -89,7 +89,7 @@ class DeltaTest(Sandbox):
         data.write_bytes(data.read_bytes()[:-1])
         self.refuses("t", data.name)
 
-    def test_deletion_vectors_are_refused_only_where_a_live_file_has_one(self):
+    def test_a_damaged_deletion_vector_is_refused(self):
         write_deltalake("t", pa.table({"n": [1, 2]}))
         commit(1, {"protocol": {"minReaderVersion": 3, "minWriterVersion": 7, "readerFeatures": ["deletionVectors"]}})
         self.measures("t", {"size": 2})
