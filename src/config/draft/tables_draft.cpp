@@ -8,6 +8,7 @@
 
 #include "base/address.hpp"
 #include "base/date_pattern.hpp"
+#include "base/mistakes.hpp"
 #include "config/suite/dated_paths.hpp"
 #include "config/suite/per_table.hpp"
 #include "data/lake/lake.hpp"

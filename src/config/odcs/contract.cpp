@@ -1,6 +1,7 @@
 #include "config/odcs/contract.hpp"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include "base/files.hpp"
 #include "data/storage/http.hpp"

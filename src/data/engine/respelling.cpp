@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "data/engine/sql_tokens.hpp"
+#include "tidemark/error.hpp"
 
 namespace tidemark {
 namespace {

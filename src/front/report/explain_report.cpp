@@ -1,4 +1,5 @@
 #include "front/report/explain_report.hpp"
+#include "logic/model/tags.hpp"
 #include "measure/profiler/rule_sql.hpp"
 
 #include <fmt/format.h>

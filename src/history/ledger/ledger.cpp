@@ -10,6 +10,7 @@
 
 #include "base/files.hpp"
 #include "history/ledger/series_rows.hpp"
+#include "logic/model/status.hpp"
 #include "logic/model/tags.hpp"
 
 namespace tidemark {

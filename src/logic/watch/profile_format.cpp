@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/time.hpp"
 #include "logic/model/bounds.hpp"
 #include "logic/model/tags.hpp"
 #include "logic/watch/past/past_format.hpp"

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "data/database/sql.hpp"
+#include "logic/model/bounds.hpp"
 
 namespace tidemark {
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/mistakes.hpp"
+#include "history/ledger/roster.hpp"
 #include "logic/watch/forecast.hpp"
 #include "night/judge/watch_memory.hpp"
 #include "night/run/check_forms.hpp"
